@@ -1,0 +1,128 @@
+VERSION = 0.1.0
+
+prefix = /usr/local
+exec_prefix = $(prefix)
+bindir = $(exec_prefix)/bin
+datarootdir = $(prefix)/share
+mandir = $(datarootdir)/man
+docdir = $(datarootdir)/doc/bgo
+completiondir = $(datarootdir)/bash-completion/completions
+
+BUILD = build
+CFLAGS = -O2 -g
+INSTALL = install
+PKG_CONFIG = pkg-config
+
+BUILD_PACKAGES = gcc libc6-dev pkg-config libcsv-dev libcjson-dev libopenblas-openmp-dev \
+	liblapacke-dev libnlopt-dev libgsl-dev check
+LINT_PACKAGES = clang clang-format clang-tidy libclang-rt-dev libomp-dev mandoc
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef \
+	-Wcast-qual -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wvla
+
+# Expanded only when a recipe runs, by which time `deps` has installed pkg-config.
+INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I openblas libcjson))
+BGO_CPPFLAGS = -Isrc $(INCLUDES) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DBGO_VERSION='"$(VERSION)"'
+# The three -f options let loops with sqrt and comparisons be vectorised; none reorders arithmetic.
+BGO_CFLAGS = -std=c11 -fopenmp -fno-math-errno -fno-trapping-math -ffp-contract=fast
+# OpenBLAS comes before GSL, whose own slow CBLAS has the same symbols.
+BGO_LIBS = -llapacke -lopenblas -lnlopt -lgsl -lcjson -lcsv -lm
+COMPILE = $(CC) $(BGO_CPPFLAGS) $(CPPFLAGS) $(BGO_CFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(BGO_CFLAGS) $(CFLAGS) $(LDFLAGS)
+
+LIBRARY_SOURCES = $(wildcard src/*/*.c)
+TEST_SOURCES = $(wildcard tests/*.c tests/unit/*.c tests/cli/*.c)
+BENCH_SOURCES = $(wildcard tests/bench/*.c)
+C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*.[ch] tests/*/*.[ch])
+MAN_PAGES = $(wildcard man/*.[157])
+EXAMPLES = $(wildcard data/*)
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+.PHONY: all deps deps-lint demo check sanitize lint format bench install uninstall clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/bgo
+
+# With `make -j deps check`, nothing is compiled until the packages are in.
+AFTER_DEPS = $(filter deps deps-lint,$(MAKECMDGOALS))
+
+deps: PACKAGES = $(BUILD_PACKAGES)
+deps-lint: PACKAGES = $(LINT_PACKAGES)
+deps-lint: deps
+deps deps-lint:
+	@missing=; for package in $(PACKAGES); do \
+	    dpkg-query -W -f '$${Status}' $$package 2>/dev/null | grep -q 'ok installed' || \
+	        missing="$$missing $$package"; \
+	done; \
+	[ -z "$$missing" ] || { \
+	    sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; echo "Installing$$missing"; \
+	    $$sudo apt-get update -qq && $$sudo env DEBIAN_FRONTEND=noninteractive \
+	        apt-get install -y -qq --no-install-recommends $$missing; }
+
+$(BUILD)/src/%.o: src/%.c Makefile | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(COMPILE) $(WARNINGS) -c $< -o $@
+
+$(BUILD)/tests/%.o: tests/%.c Makefile | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(COMPILE) -Itests -Wall -Wextra -c $< -o $@
+
+$(BUILD)/libbgo.a: $(call objects,$(LIBRARY_SOURCES))
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/bgo: $(BUILD)/src/main.o $(BUILD)/libbgo.a
+	$(LINK) $^ $(BGO_LIBS) $(LDLIBS) -o $@
+
+$(BUILD)/bgo-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libbgo.a
+	$(LINK) $^ $(BGO_LIBS) $(shell $(PKG_CONFIG) --libs check) $(LDLIBS) -o $@
+
+$(BUILD)/bgo-bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libbgo.a
+	$(LINK) $^ $(BGO_LIBS) $(LDLIBS) -o $@
+
+demo: $(BUILD)/bgo
+	$(BUILD)/bgo suggest data/runs.csv data/candidates.csv --maximize yield
+
+check: $(BUILD)/bgo $(BUILD)/bgo-tests
+	BGO=$(abspath $(BUILD)/bgo) $(BUILD)/bgo-tests
+
+sanitize:
+	$(MAKE) check BUILD=$(BUILD)/sanitize CPPFLAGS=-DBGO_PLAIN_CODE \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+bench: $(BUILD)/bgo $(BUILD)/bgo-bench
+	$(BUILD)/bgo-bench $(abspath $(BUILD)/bgo) $(BENCH)
+
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(BGO_CPPFLAGS) -Itests -std=c11 -fopenmp
+	@touch $@
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	mandoc -Tlint -Wwarning $(MAN_PAGES)
+	$(MAKE) all BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+
+format:
+	clang-format -i $(C_FILES)
+
+man_path = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))"
+
+install: $(BUILD)/bgo
+	$(INSTALL) -D $(BUILD)/bgo "$(DESTDIR)$(bindir)/bgo"
+	$(foreach page,$(MAN_PAGES),$(INSTALL) -D -m 644 $(page) $(call man_path,$(page)) &&) true
+	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(docdir)" README
+	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(docdir)/examples" $(EXAMPLES)
+	$(BUILD)/bgo --completion > $(BUILD)/bgo.bash
+	$(INSTALL) -D -m 644 $(BUILD)/bgo.bash "$(DESTDIR)$(completiondir)/bgo"
+
+uninstall:
+	rm -f "$(DESTDIR)$(bindir)/bgo" "$(DESTDIR)$(completiondir)/bgo" "$(DESTDIR)$(docdir)/README"
+	rm -f $(foreach page,$(MAN_PAGES),$(call man_path,$(page)))
+	rm -f $(foreach file,$(EXAMPLES),"$(DESTDIR)$(docdir)/examples/$(notdir $(file))")
+	-rmdir "$(DESTDIR)$(docdir)/examples" "$(DESTDIR)$(docdir)"
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

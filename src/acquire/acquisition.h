@@ -1,0 +1,78 @@
+/* Acquisitions say how much an experiment is worth. Each gives a key, which ranks candidates and
+ * cannot underflow; the score that users see follows from the key. */
+#ifndef BGO_ACQUIRE_ACQUISITION_H
+#define BGO_ACQUIRE_ACQUISITION_H
+
+#include "acquire/belief.h"
+
+typedef enum {
+    KEY_LOG_GAIN, /* the log of an amount of the target */
+    KEY_LOG,      /* the log of a pure number */
+    KEY_LOG_ODDS, /* of a probability */
+    KEY_LEVEL     /* a value of the target */
+} KeyKind;
+
+typedef enum {
+    ACQUISITION_BOUNDED = 1 << 0,   /* given upper bounds, `score` gives one too */
+    ACQUISITION_USES_BEST = 1 << 1, /* --best and --xi apply */
+} AcquisitionTrait;
+
+typedef struct Scorer Scorer;
+
+typedef struct {
+    const char *name;
+    unsigned needs; /* model traits */
+    unsigned traits;
+    KeyKind key;
+    size_t support; /* how many promising candidates it wants to look at together */
+
+    /* Does all that is random or can fail, and leaves the result in `state`. May be NULL. */
+    bool (*prepare)(Scorer *scorer, const Runtime *runtime, Error *error);
+    void (*release)(void *state);
+
+    /* Pure. */
+    void (*score)(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys);
+} Acquisition;
+
+typedef struct {
+    const char *name;
+    Best best;
+    double xi;   /* in the target's units */
+    double beta; /* the weight of the standard deviation in `ucb` */
+} AcquisitionSettings;
+
+/* An acquisition, ready to score under one belief. Set the members up to `seed`. */
+struct Scorer {
+    const Acquisition *acquisition;
+    const AcquisitionSettings *settings;
+    const Belief *belief;
+    const double *support; /* promising candidates, the most promising first */
+    size_t support_count;
+    uint64_t seed;
+
+    double level; /* the best so far plus xi, in standard units */
+    void *state;
+};
+
+extern const Acquisition expected_improvement, probability_of_improvement, augmented_improvement,
+    quantile_improvement, reinterpolated_improvement, upper_confidence_bound, posterior_mean,
+    posterior_std, predictive_entropy_search, max_value_entropy_search, knowledge_gradient,
+    thompson_sampling, density_ratio, probability_of_good;
+
+/* Each name once; NULL past the last. */
+const char *acquisition_name_at(size_t index);
+
+/* Fails, naming those that do, if the acquisition makes no sense for the model. */
+const Acquisition *acquisition_find(const char *name, const ModelType *model, Error *error);
+
+/* Call it again whenever the belief has changed. */
+bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error);
+void scorer_release(Scorer *scorer);
+
+/* The keys of a block, weighed by the chance of success. */
+void scorer_keys(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys);
+
+/* The score that a key stands for, in the target's units where it has any. */
+double scorer_score(const Scorer *scorer, double key);
+
+#endif

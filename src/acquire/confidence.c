@@ -1,0 +1,36 @@
+/* Acquisitions that are the forecast itself: its mean, its spread, or a mix. */
+#include "acquire/acquisition.h"
+
+/* Srinivas, Krause, Kakade and Seeger (2010), with a constant weight. */
+static void score_upper(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+                        double *keys)
+{
+    (void)scratch;
+    const Forecast *target = &outlook->outcomes[0];
+    for (size_t i = 0; i < outlook->count; i++)
+        keys[i] = target->mean[i] + scorer->settings->beta * target->open_std[i];
+}
+
+const Acquisition upper_confidence_bound = {
+    .name = "ucb", .traits = ACQUISITION_BOUNDED, .key = KEY_LEVEL, .score = score_upper};
+
+static void score_mean(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+{
+    (void)scorer;
+    (void)scratch;
+    memcpy(keys, outlook->outcomes[0].mean, outlook->count * sizeof *keys);
+}
+
+const Acquisition posterior_mean = {
+    .name = "mean", .traits = ACQUISITION_BOUNDED, .key = KEY_LEVEL, .score = score_mean};
+
+static void score_std(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+{
+    (void)scorer;
+    (void)scratch;
+    for (size_t i = 0; i < outlook->count; i++)
+        keys[i] = log(outlook->outcomes[0].open_std[i]);
+}
+
+const Acquisition posterior_std = {
+    .name = "std", .traits = ACQUISITION_BOUNDED, .key = KEY_LOG_GAIN, .score = score_std};

@@ -1,0 +1,153 @@
+/* Expected improvement, its probability, and the forms of it for noisy results. All are in logs
+ * (Ament et al. 2023). */
+#include <stdlib.h>
+
+#include "acquire/acquisition.h"
+#include "base/normal.h"
+#include "base/tune.h"
+#include "model/gp.h"
+
+/* Φ⁻¹(0.9), for the quantile that `eqi` improves. */
+static const double quantile_z = 1.2815515655446004;
+
+/* Jones, Schonlau and Welch (1998). */
+static void score_expected(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+                           double *keys)
+{
+    (void)scratch;
+    const Forecast *target = &outlook->outcomes[0];
+    for (size_t i = 0; i < outlook->count; i++)
+        keys[i] = log_improvement(target->mean[i], TUNE(sdk, 1) * target->open_std[i],
+                                  scorer->level + TUNE(xi, 0));
+}
+
+const Acquisition expected_improvement = {.name = "ei",
+                                          .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
+                                          .key = KEY_LOG_GAIN,
+                                          .score = score_expected};
+
+/* Kushner (1964). Above the level, less spread is better, so there is no bound. */
+static void score_probable(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+                           double *keys)
+{
+    (void)scratch;
+    const Forecast *target = &outlook->outcomes[0];
+    for (size_t i = 0; i < outlook->count; i++) {
+        const double z = (target->mean[i] - scorer->level) / target->open_std[i];
+        keys[i] = outlook->is_bound && z > 0 ? HUGE_VAL : normal_log_cdf(z) - normal_log_cdf(-z);
+    }
+}
+
+const Acquisition probability_of_improvement = {.name = "pi",
+                                                .needs = MODEL_GAUSSIAN,
+                                                .traits =
+                                                    ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
+                                                .key = KEY_LOG_ODDS,
+                                                .score = score_probable};
+
+/* The input with the highest mean less `caution` standard deviations: its mean, and that value. */
+static void find_safest(const Scorer *scorer, double caution, double *mean, double *quantile)
+{
+    const Gp *gp = as_gp(belief_model(scorer->belief));
+    double *std = allocate(gp->inputs.count, sizeof *std);
+    gp_std_at_inputs(gp, std);
+    *quantile = -HUGE_VAL;
+    for (size_t i = 0; i < gp->inputs.count; i++) {
+        if (gp_mean_at_input(gp, i) - caution * std[i] > *quantile) {
+            *mean = gp_mean_at_input(gp, i);
+            *quantile = *mean - caution * std[i];
+        }
+    }
+    free(std);
+}
+
+static bool prepare_augmented(Scorer *scorer, const Runtime *runtime, Error *error)
+{
+    (void)runtime;
+    (void)error;
+    double quantile = 0;
+    find_safest(scorer, 1, &scorer->level, &quantile);
+    return true;
+}
+
+/* Huang, Allen, Notz and Zeng (2006): times 1 - noise / √(std² + noise²). */
+static void score_augmented(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+                            double *keys)
+{
+    const double noise = belief_model(scorer->belief)->noise;
+    const double *std = outlook->outcomes[0].open_std;
+    score_expected(scorer, outlook, scratch, keys);
+    for (size_t i = 0; i < outlook->count; i++)
+        keys[i] += log_subtract(0, -0.5 * log1p(std[i] * std[i] / noise));
+}
+
+const Acquisition augmented_improvement = {.name = "aei",
+                                           .needs = MODEL_GAUSSIAN,
+                                           .traits = ACQUISITION_BOUNDED,
+                                           .key = KEY_LOG_GAIN,
+                                           .prepare = prepare_augmented,
+                                           .score = score_augmented};
+
+static bool prepare_quantile(Scorer *scorer, const Runtime *runtime, Error *error)
+{
+    (void)runtime;
+    (void)error;
+    double mean = 0;
+    find_safest(scorer, quantile_z, &mean, &scorer->level);
+    return true;
+}
+
+/* Picheny, Ginsbourger, Richet and Caplin (2013): of the cautious quantile after measuring. */
+static void score_quantile(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+                           double *keys)
+{
+    (void)scratch;
+    const double noise = belief_model(scorer->belief)->noise;
+    const Forecast *target = &outlook->outcomes[0];
+    for (size_t i = 0; i < outlook->count; i++) {
+        const double variance = target->open_std[i] * target->open_std[i];
+        const double left = outlook->is_bound ? 0 : sqrt(noise * variance / (noise + variance));
+        keys[i] = log_improvement(target->mean[i] - quantile_z * left,
+                                  variance / sqrt(noise + variance), scorer->level);
+    }
+}
+
+const Acquisition quantile_improvement = {.name = "eqi",
+                                          .needs = MODEL_GAUSSIAN,
+                                          .traits = ACQUISITION_BOUNDED,
+                                          .key = KEY_LOG_GAIN,
+                                          .prepare = prepare_quantile,
+                                          .score = score_quantile};
+
+static bool prepare_reinterpolated(Scorer *scorer, const Runtime *runtime, Error *error)
+{
+    scorer->state = gp_reinterpolate(as_gp(belief_model(scorer->belief)), runtime, error);
+    return scorer->state != NULL;
+}
+
+static void release_model(void *state)
+{
+    model_free(state);
+}
+
+/* Forrester, Keane and Bressloff (2006): with a spread that vanishes at every sample. */
+static void score_reinterpolated(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+                                 double *keys)
+{
+    const Model *smooth = scorer->state;
+    Forecast forecast;
+    (outlook->is_bound ? smooth->type->bound : smooth->type->predict)(
+        smooth, outlook->points, outlook->count, scratch, &forecast);
+    for (size_t i = 0; i < outlook->count; i++)
+        keys[i] =
+            log_improvement(outlook->outcomes[0].mean[i], forecast.open_std[i], scorer->level);
+}
+
+const Acquisition reinterpolated_improvement = {.name = "rei",
+                                                .needs = MODEL_GAUSSIAN,
+                                                .traits =
+                                                    ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
+                                                .key = KEY_LOG_GAIN,
+                                                .prepare = prepare_reinterpolated,
+                                                .release = release_model,
+                                                .score = score_reinterpolated};

@@ -1,0 +1,87 @@
+/* The knowledge gradient for correlated beliefs (Frazier, Powell and Dayanik 2009): the expected
+ * rise in the highest mean after one measurement, exact over the support and the candidate. */
+#include <stdlib.h>
+
+#include "acquire/support.h"
+#include "base/normal.h"
+
+enum { SUPPORT = 128 };
+
+/* A mean after the measurement, as a function of the measurement's standard score. */
+typedef struct {
+    double slope, height;
+} Line;
+
+static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
+{
+    (void)error;
+    scorer->state = support_joint(scorer, runtime);
+    return true;
+}
+
+static void release(void *state)
+{
+    joint_free(state);
+}
+
+/* Follows the upper envelope from the highest line towards large scores, and adds the log of each
+ * corner's share of E[max] - max. Lines that fall behind are dropped on the way. */
+static double add_corners(Line *lines, size_t count, Line top, double log_sum)
+{
+    while (count) {
+        Line next = top;
+        double corner = HUGE_VAL;
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            const Line line = lines[i];
+            lines[kept] = line;
+            kept += line.slope > top.slope + 1e-12;
+        }
+        for (size_t i = 0; i < kept; i++) {
+            const double rise = lines[i].slope - top.slope;
+            if (top.height - lines[i].height < corner * rise) {
+                corner = (top.height - lines[i].height) / rise;
+                next = lines[i];
+            }
+        }
+        if (kept == 0)
+            break;
+        const double term = log(next.slope - top.slope) + normal_log_excess(-corner);
+        log_sum = log_add(log_sum, term);
+        if (corner > 8 && normal_log_density(corner) < log_sum - 30)
+            break;
+        top = next;
+        count = kept;
+    }
+    return log_sum;
+}
+
+static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+{
+    const Joint *joint = scorer->state;
+    const Forecast *target = &outlook->outcomes[0];
+    const double *covariances = joint_covariances(joint, outlook->points, outlook->count, scratch);
+    Line *lines = scratch_take(scratch, joint->count + 1, sizeof *lines);
+    const size_t highest = support_argmax(joint, joint->mean);
+    for (size_t i = 0; i < outlook->count; i++) {
+        const double *covariance = covariances + i * joint->support.stride;
+        const double variance = target->open_std[i] * target->open_std[i];
+        keys[i] = -1e300;
+        for (int side = -1; side <= 1; side += 2) {
+            const double scale = side / sqrt(variance + joint->gp->base.noise);
+            for (size_t j = 0; j < joint->count; j++)
+                lines[j] = (Line){scale * covariance[j], joint->mean[j]};
+            const Line own = lines[joint->count] = (Line){scale * variance, target->mean[i]};
+            const Line top = own.height > lines[highest].height ? own : lines[highest];
+            keys[i] = add_corners(lines, joint->count + 1, top, keys[i]);
+        }
+    }
+}
+
+const Acquisition knowledge_gradient = {.name = "kg",
+                                        .needs = MODEL_GAUSSIAN,
+                                        .key = KEY_LOG_GAIN,
+                                        .support = SUPPORT,
+                                        .prepare = prepare,
+                                        .release = release,
+                                        .score = score};

@@ -1,0 +1,30 @@
+/* TPE's acquisitions, which both rise with l(x) / g(x) (Bergstra et al. 2011). */
+#include "acquire/acquisition.h"
+
+static void score_ratio(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+                        double *keys)
+{
+    (void)scorer;
+    (void)scratch;
+    memcpy(keys, outlook->outcomes[0].log_ratio, outlook->count * sizeof *keys);
+}
+
+const Acquisition density_ratio = {.name = "ei",
+                                   .needs = MODEL_DENSITIES,
+                                   .traits = ACQUISITION_BOUNDED,
+                                   .key = KEY_LOG,
+                                   .score = score_ratio};
+
+/* By Bayes' rule, the odds that a result is good are the ratio times the odds before. */
+static void score_good(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+{
+    score_ratio(scorer, outlook, scratch, keys);
+    for (size_t i = 0; i < outlook->count; i++)
+        keys[i] += belief_model(scorer->belief)->log_odds_of_good;
+}
+
+const Acquisition probability_of_good = {.name = "pi",
+                                         .needs = MODEL_DENSITIES,
+                                         .traits = ACQUISITION_BOUNDED,
+                                         .key = KEY_LOG_ODDS,
+                                         .score = score_good};

@@ -1,0 +1,36 @@
+/* Cholesky factors on all cores. Matrices are column-major, with the upper triangle in use, and
+ * are cut into tiles of one size so that results do not depend on the number of threads. */
+#ifndef BGO_BASE_CHOLESKY_H
+#define BGO_BASE_CHOLESKY_H
+
+#include "base/runtime.h"
+
+typedef struct {
+    double *cells;
+    size_t order, stride;
+} Matrix;
+
+static inline double *matrix_column(Matrix matrix, size_t column)
+{
+    return matrix.cells + column * matrix.stride;
+}
+
+/* Replaces A by U, where A = UᵀU. Fails if A is not positive definite. */
+bool cholesky_factor(Matrix matrix, const Runtime *runtime);
+
+/* Replaces U by its inverse W, so that A⁻¹ = WWᵀ. */
+void cholesky_invert_factor(Matrix matrix, const Runtime *runtime);
+
+/* Replaces W by A⁻¹. */
+void cholesky_expand_inverse(Matrix matrix);
+
+/* Replaces b by A⁻¹b, given W. */
+void cholesky_solve(Matrix inverse_factor, double *vector);
+
+/* log det A, given W. */
+double cholesky_log_determinant(Matrix inverse_factor);
+
+/* The diagonal of A⁻¹, given W. */
+void cholesky_inverse_diagonal(Matrix inverse_factor, double *diagonal);
+
+#endif

@@ -1,0 +1,186 @@
+#include "base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { EXACT_DIGITS = 15, GROUP_DIGITS = 3, LONGEST_NUMBER = 400 };
+
+static const double powers_of_ten[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+static bool could_lead_groups(const char *digits, size_t count)
+{
+    return count >= 1 && count <= GROUP_DIGITS && digits[0] != '0';
+}
+
+static Spelling decimal_spelling(char mark, bool doubtful)
+{
+    if (mark == '.')
+        return doubtful ? SPELLING_DOUBTFUL_POINT : SPELLING_POINT;
+    return doubtful ? SPELLING_DOUBTFUL_COMMA : SPELLING_COMMA;
+}
+
+/* Nearly every cell: up to 15 digits and one mark, where a division is exact (Clinger 1990). */
+static Spelling parse_short(Text text, DecimalMark mark, double *number)
+{
+    if (text.length > EXACT_DIGITS)
+        return SPELLING_NONE;
+    int64_t digits = 0;
+    size_t whole = 0;
+    for (; whole < text.length && is_digit(text.bytes[whole]); whole++)
+        digits = digits * 10 + (text.bytes[whole] - '0');
+    if (whole == text.length) {
+        *number = (double)digits;
+        return whole ? SPELLING_WHOLE : SPELLING_NONE;
+    }
+    const char written = text.bytes[whole];
+    if ((written != '.' && written != ',') || whole + 1 == text.length)
+        return SPELLING_NONE;
+    for (size_t i = whole + 1; i < text.length; i++) {
+        if (!is_digit(text.bytes[i]))
+            return SPELLING_NONE;
+        digits = digits * 10 + (text.bytes[i] - '0');
+    }
+    const size_t decimals = text.length - whole - 1;
+    const bool doubtful = decimals == GROUP_DIGITS && could_lead_groups(text.bytes, whole);
+    if (doubtful && mark == (written == '.' ? MARK_COMMA : MARK_POINT)) {
+        *number = (double)digits;
+        return written == '.' ? SPELLING_GROUPING_POINT : SPELLING_GROUPING_COMMA;
+    }
+    *number = (double)digits / powers_of_ten[decimals];
+    return decimal_spelling(written, doubtful && mark == MARK_UNKNOWN);
+}
+
+static size_t count_digits(Text text)
+{
+    size_t count = 0;
+    while (count < text.length && is_digit(text.bytes[count]))
+        count++;
+    return count;
+}
+
+/* Moves leading digits to the end of `plain`. */
+static size_t take_digits(Text *text, char **plain)
+{
+    const size_t count = count_digits(*text);
+    *plain = mempcpy(*plain, text->bytes, count);
+    *text = text_after(*text, count);
+    return count;
+}
+
+static bool starts_group(Text text, const char *separator)
+{
+    return text_starts_with(text, separator) &&
+           count_digits(text_after(text, strlen(separator))) == GROUP_DIGITS;
+}
+
+/* The thousands separator that starts `text`, or NULL. A lone ",234" or ".234" is a decimal. */
+static const char *group_separator(Text text)
+{
+    static const char *const separators[] = {",", ".", " ", "'", "\xC2\xA0", "\xE2\x80\xAF"};
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        if (!starts_group(text, separators[i]))
+            continue;
+        const Text rest = text_after(text, strlen(separators[i]) + GROUP_DIGITS);
+        const bool another_mark = text_starts_with(rest, ",") || text_starts_with(rest, ".");
+        return i >= 2 || another_mark ? separators[i] : NULL;
+    }
+    return NULL;
+}
+
+static bool take_exponent(Text *text, char **plain)
+{
+    if (!text_starts_with(*text, "e") && !text_starts_with(*text, "E"))
+        return true;
+    const size_t lead =
+        text->length > 1 && (text->bytes[1] == '-' || text->bytes[1] == '+') ? 2 : 1;
+    *plain = mempcpy(*plain, text->bytes, lead);
+    *text = text_after(*text, lead);
+    return take_digits(text, plain) > 0;
+}
+
+/* Everything else is respelt for strtod. */
+static Spelling parse_long(Text text, double *number)
+{
+    if (text.length >= LONGEST_NUMBER)
+        return SPELLING_NONE;
+    char plain[LONGEST_NUMBER];
+    char *end = plain;
+    size_t digits = take_digits(&text, &end);
+    const char *separator = could_lead_groups(plain, digits) ? group_separator(text) : NULL;
+    while (separator && starts_group(text, separator)) {
+        text = text_after(text, strlen(separator));
+        take_digits(&text, &end);
+    }
+    Spelling spelling = SPELLING_WHOLE;
+    if (text_starts_with(text, ".") || text_starts_with(text, ",")) {
+        if (separator && *separator == text.bytes[0])
+            return SPELLING_NONE;
+        spelling = decimal_spelling(text.bytes[0], false);
+        text = text_after(text, 1);
+        *end++ = '.';
+        digits += take_digits(&text, &end);
+    }
+    if (separator && (*separator == '.' || *separator == ','))
+        spelling = *separator == '.' ? SPELLING_GROUPING_POINT : SPELLING_GROUPING_COMMA;
+    if (digits == 0 || !take_exponent(&text, &end) || text.length)
+        return SPELLING_NONE;
+    *end = '\0';
+    *number = strtod(plain, NULL);
+    return isfinite(*number) ? spelling : SPELLING_NONE;
+}
+
+Spelling number_parse(Text text, DecimalMark mark, double *number)
+{
+    static const char unicode_minus[] = "\xE2\x88\x92";
+    if (text.length && text.bytes[text.length - 1] == '%')
+        text = text_trim((Text){text.bytes, text.length - 1});
+    bool negative = false;
+    if (text.length && !is_digit(text.bytes[0])) {
+        const bool wide = text_starts_with(text, unicode_minus);
+        negative = wide || text.bytes[0] == '-';
+        if (negative || text.bytes[0] == '+')
+            text = text_after(text, wide ? sizeof unicode_minus - 1 : 1);
+    }
+    Spelling spelling = parse_short(text, mark, number);
+    if (spelling == SPELLING_NONE)
+        spelling = parse_long(text, number);
+    if (spelling != SPELLING_NONE && negative)
+        *number = 0 - *number; /* so that -0 is 0 */
+    return spelling;
+}
+
+Numeral number_format(double number, int digits)
+{
+    Numeral numeral = {""};
+    if (!isnan(number))
+        snprintf(numeral.text, sizeof numeral.text, "%.*g", MIN(digits, ALL_DIGITS), number + 0.0);
+    return numeral;
+}
+
+Numeral number_format_exact(double number)
+{
+    for (int digits = EXACT_DIGITS;; digits++) {
+        const Numeral numeral = number_format(number, digits);
+        if (digits == ALL_DIGITS || strtod(numeral.text, NULL) == number)
+            return numeral;
+    }
+}
+
+int number_digits(double number, double spread)
+{
+    int digits = USUAL_DIGITS;
+    while (digits < EXACT_DIGITS && fabs(number) > spread * powers_of_ten[digits - 4])
+        digits++;
+    return digits;
+}
+
+int compare_doubles(const void *a, const void *b)
+{
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}

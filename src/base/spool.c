@@ -1,0 +1,93 @@
+#include "base/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/output.h"
+
+enum { HEAD_SIZE = 2 << 20 };
+
+static const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+static bool fail_to_spool(Error *error)
+{
+    return FAIL(error, STATUS_DATA,
+                "cannot use a temporary file in %s: %s; set TMPDIR to a folder with room",
+                temporary_folder(), strerror(errno));
+}
+
+static bool open_tail(Spool *spool)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/bgo-XXXXXX", temporary_folder());
+    spool->tail = mkostemp(path, O_CLOEXEC);
+    return spool->tail >= 0 && unlink(path) == 0;
+}
+
+static size_t part_in_head(uint64_t offset, size_t length)
+{
+    return offset < HEAD_SIZE ? MIN(length, HEAD_SIZE - (size_t)offset) : 0;
+}
+
+bool spool_add(Spool *spool, Text text, Error *error)
+{
+    if (!spool->head)
+        spool->head = reallocate(NULL, HEAD_SIZE, 1);
+    const uint64_t offset = spool->size;
+    const size_t kept = part_in_head(offset, text.length);
+    if (kept)
+        memcpy(spool->head + offset, text.bytes, kept);
+    spool->size += text.length;
+    if (kept == text.length)
+        return true;
+    const bool opened = offset > HEAD_SIZE || open_tail(spool);
+    return (opened && write_whole(spool->tail, text_after(text, kept))) || fail_to_spool(error);
+}
+
+const void *spool_peek(const Spool *spool, uint64_t offset, size_t length)
+{
+    return spool->head && offset + length <= HEAD_SIZE ? spool->head + offset : NULL;
+}
+
+bool read_whole(int descriptor, uint64_t offset, size_t length, void *bytes)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t got =
+            pread(descriptor, (char *)bytes + done, length - done, (off_t)(offset + done));
+        if (got == 0)
+            errno = ENODATA;
+        if (got > 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool spool_read(const Spool *spool, uint64_t offset, size_t length, void *bytes, Error *error)
+{
+    const size_t kept = part_in_head(offset, length);
+    if (kept)
+        memcpy(bytes, spool->head + offset, kept);
+    return kept == length ||
+           read_whole(spool->tail, offset + kept - HEAD_SIZE, length - kept,
+                      (char *)bytes + kept) ||
+           fail_to_spool(error);
+}
+
+void spool_release(Spool *spool)
+{
+    if (spool->size > HEAD_SIZE && spool->tail >= 0)
+        close(spool->tail);
+    free(spool->head);
+    *spool = (Spool){0};
+}

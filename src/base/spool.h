@@ -1,0 +1,26 @@
+/* Bytes set aside for later: the first few megabytes in memory, the rest in an unlinked file. */
+#ifndef BGO_BASE_SPOOL_H
+#define BGO_BASE_SPOOL_H
+
+#include "base/text.h"
+
+/* Starts as {0}. One thread may add; any number may read once it has finished. */
+typedef struct {
+    char *head;
+    uint64_t size;
+    int tail; /* open once `size` has outgrown the head */
+} Spool;
+
+bool spool_add(Spool *spool, Text text, Error *error);
+
+/* The bytes at `offset` if they are all in memory, else NULL. */
+const void *spool_peek(const Spool *spool, uint64_t offset, size_t length);
+
+bool spool_read(const Spool *spool, uint64_t offset, size_t length, void *bytes, Error *error);
+
+void spool_release(Spool *spool);
+
+/* Reads exactly `length` bytes of a file, or leaves the cause in errno. */
+bool read_whole(int descriptor, uint64_t offset, size_t length, void *bytes);
+
+#endif

@@ -1,0 +1,25 @@
+/* Standard error: messages, the summary and the progress bar. Users' text is made harmless here. */
+#ifndef BGO_CLI_CONSOLE_H
+#define BGO_CLI_CONSOLE_H
+
+#include "base/runtime.h"
+
+typedef struct {
+    bool talkative; /* on a terminal, or with -v */
+    double next_draw;
+    int drawn; /* the width of the bar that is showing */
+    unsigned ticks;
+} Console;
+
+Console console_new(bool verbose);
+Monitor console_monitor(Console *console);
+
+/* One line, after "bgo: ". */
+void console_message(Console *console, const char *format, ...) PRINTF_LIKE(2);
+
+/* One line of the summary, if the console is talkative. */
+void console_note(Console *console, const char *topic, const char *format, ...) PRINTF_LIKE(3);
+
+void console_wipe(Console *console);
+
+#endif

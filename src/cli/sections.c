@@ -1,0 +1,198 @@
+#include "cli/sections.h"
+
+static bool add_goal(Goals *goals, Goal goal, Error *error)
+{
+    if (goals->count == 1)
+        return FAIL(error, STATUS_USAGE, "give one goal");
+    goals->items[goals->count++] = goal;
+    return true;
+}
+
+static bool set_maximize(const Option *option, const char *value, void *field, Error *error)
+{
+    (void)option;
+    return add_goal(field, (Goal){value, AIM_MAXIMIZE}, error);
+}
+
+static bool set_minimize(const Option *option, const char *value, void *field, Error *error)
+{
+    (void)option;
+    return add_goal(field, (Goal){value, AIM_MINIMIZE}, error);
+}
+
+static bool set_acquisition(const Option *option, const char *value, void *field, Error *error)
+{
+    size_t index = 0;
+    const bool ok = option_choose(option, value, &index, error);
+    *(const char **)field = acquisition_name_at(index);
+    return ok;
+}
+
+static bool set_best(const Option *option, const char *value, void *field, Error *error)
+{
+    Best *best = field;
+    best->kind = strcmp(value, "fitted") == 0     ? BEST_FITTED
+                 : strcmp(value, "observed") == 0 ? BEST_OBSERVED
+                                                  : BEST_GIVEN;
+    return best->kind != BEST_GIVEN || set_number(option, value, &best->value, error) ||
+           FAIL(error, STATUS_USAGE, "\"%s\" is not fitted, observed or a number", value);
+}
+
+#define FIELD(member) .offset = offsetof(Strategy, member)
+
+static const Option goal_options[] = {
+    {"maximize", "COL", "seek the largest value of this column", set_maximize, FIELD(goals)},
+    {"minimize", "COL", "seek the smallest", set_minimize, FIELD(goals)},
+};
+
+static const Option acquisition_options[] = {
+    {"acq", "NAME", "what makes an experiment worth running", set_acquisition,
+     FIELD(acquisition.name), .fallback = "ei", .choice = acquisition_name_at},
+    {"best", "LEVEL", "the level to improve on: fitted, observed or a number", set_best,
+     FIELD(acquisition.best), .fallback = "fitted"},
+    {"xi", "X", "count only improvement beyond this, in the target's units", set_number,
+     FIELD(acquisition.xi), .fallback = "0"},
+    {"beta", "X", "ucb is the mean plus this many standard deviations", set_number,
+     FIELD(acquisition.beta), .fallback = "2", .high = HUGE_VAL},
+};
+
+static const Option seed_options[] = {
+    {"seed", "N", "for all that is random", set_count, FIELD(seed), .fallback = "0"},
+};
+
+static const Option stop_options[] = {
+    {"stop-below", "X", "stop when no expected improvement reaches X target units", set_number,
+     FIELD(stop_below), .high = HUGE_VAL},
+    {"repeat", NULL, "allow settings that have been measured", set_flag, FIELD(repeat)},
+};
+
+const Section goal_section = {"Goal", goal_options, COUNT_OF(goal_options)};
+const Section acquisition_section = {"Scoring", acquisition_options, COUNT_OF(acquisition_options)};
+const Section seed_section = {"Scoring", seed_options, COUNT_OF(seed_options)};
+const Section stop_section = {"Candidates", stop_options, COUNT_OF(stop_options)};
+
+static const char *model_choice(size_t index)
+{
+    return model_type_at(index) ? model_type_at(index)->name : NULL;
+}
+
+static bool set_model(const Option *option, const char *value, void *field, Error *error)
+{
+    size_t index = 0;
+    const bool ok = option_choose(option, value, &index, error);
+    *(const ModelType **)field = model_type_at(index);
+    return ok;
+}
+
+static const char *kernel_choice(size_t index)
+{
+    static const char *const names[] = {"matern52", "matern32", "rbf", NULL};
+    return names[index];
+}
+
+static bool set_gamma(const Option *option, const char *value, void *field, Error *error)
+{
+    double *gamma = field;
+    *gamma = NAN;
+    return strcmp(value, "auto") == 0 ||
+           (set_number(option, value, gamma, error) &&
+            ((*gamma > 0 && *gamma < 1) ||
+             FAIL(error, STATUS_USAGE, "%s is not between 0 and 1", value)));
+}
+
+#undef FIELD
+#define FIELD(member) .offset = offsetof(ModelSettings, member)
+
+static const Option model_options[] = {
+    {"model", "NAME", "a Gaussian process or a tree-structured Parzen estimator", set_model,
+     FIELD(type), .fallback = "gp", .choice = model_choice},
+    {"kernel", "NAME", "how smooth the GP is", set_choice, FIELD(kernel), .fallback = "matern52",
+     .choice = kernel_choice},
+    {"gamma", "X", "the share of results that TPE calls good", set_gamma, FIELD(gamma),
+     .fallback = "auto"},
+    {"independent", NULL, "classic TPE, with a density for each column alone", set_flag,
+     FIELD(independent)},
+};
+
+const Section model_section = {"Model", model_options, COUNT_OF(model_options)};
+
+static const char *mark_choice(size_t index)
+{
+    static const char *const names[] = {"auto", "point", "comma", NULL};
+    return names[index];
+}
+
+#undef FIELD
+#define FIELD(member) .offset = offsetof(StudySettings, member)
+
+static const Option noise_options[] = {
+    {"noise", "SD", "a measurement's standard deviation (default: learned)", set_number,
+     FIELD(noise), .high = HUGE_VAL},
+    {"noise-column", "COL", "the column that holds it for each result", set_text,
+     FIELD(noise_column)},
+};
+
+static const Option column_options[] = {
+    {"features", "COLS", "model these columns only (separate names with commas)", NULL,
+     FIELD(columns.features)},
+    {"ignore", "COLS", "do not model these", NULL, FIELD(columns.ignored)},
+    {"categorical", "COLS", "treat these as labels, even if they are numbers", NULL,
+     FIELD(columns.categorical)},
+    {"log", "COLS", "put these on a log scale", NULL, FIELD(columns.log)},
+    {"linear", "COLS", "keep these on a linear scale", NULL, FIELD(columns.linear)},
+};
+
+static const Option file_options[] = {
+    {"decimal", "MARK", "the decimal mark, which settles 1,234 and 1.234", set_choice,
+     FIELD(table.mark), .fallback = "auto", .choice = mark_choice},
+    {"encoding", "NAME", "convert the files from this encoding, such as UTF-16", set_text,
+     FIELD(table.encoding)},
+};
+
+static const Option where_options[] = {
+    {"where", "EXPR", "keep only candidates for which this holds; repeatable", NULL, FIELD(where)},
+};
+
+const Section noise_section = {"Model", noise_options, COUNT_OF(noise_options)};
+const Section column_section = {"Columns", column_options, COUNT_OF(column_options)};
+const Section file_section = {"Files", file_options, COUNT_OF(file_options)};
+const Section where_section = {"Candidates", where_options, COUNT_OF(where_options)};
+
+static void warn_of_idle_options(const Invocation *invocation, const Strategy *strategy,
+                                 Error *error)
+{
+    const unsigned model = strategy->model.type->traits;
+    const Acquisition *acquisition = strategy_acquisition(strategy, error);
+    const struct {
+        const char *name;
+        bool used;
+    } options[] = {
+        {"kernel", model & MODEL_GAUSSIAN},
+        {"gamma", model & MODEL_DENSITIES},
+        {"independent", model & MODEL_DENSITIES},
+        {"best", (acquisition->traits & ACQUISITION_USES_BEST) || !isnan(strategy->stop_below)},
+        {"xi", acquisition->traits & ACQUISITION_USES_BEST},
+        {"beta", acquisition == &upper_confidence_bound},
+    };
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (!options[i].used && invocation_has(invocation, options[i].name))
+            runtime_warn(invocation->runtime, "--%s has no effect with --model %s --acq %s",
+                         options[i].name, strategy->model.type->name, acquisition->name);
+}
+
+bool search_options_check(const Invocation *invocation, Error *error)
+{
+    static const char *const noises[] = {"noise", "noise-column", NULL};
+    const Strategy *strategy = &((const SearchOptions *)invocation->settings)->strategy;
+    if (strategy->goals.count == 0)
+        return FAIL(error, STATUS_USAGE,
+                    "name the target and its direction: --maximize COL or --minimize COL");
+    if (!invocation_check_exclusive(invocation, noises, error))
+        return false;
+    if (invocation_has(invocation, "compare"))
+        return true;
+    if (!strategy_acquisition(strategy, error))
+        return false;
+    warn_of_idle_options(invocation, strategy, error);
+    return true;
+}

@@ -1,0 +1,43 @@
+#include "model/axis_table.h"
+
+#include <stdlib.h>
+
+static AxisTable tabulate_labels(const double *codes, size_t count, const double *weights,
+                                 double apart)
+{
+    AxisTable table = {.labels = duplicate(codes, count, sizeof *codes)};
+    qsort(table.labels, count, sizeof *codes, compare_doubles);
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || table.labels[i] != table.labels[table.count - 1])
+            table.labels[table.count++] = table.labels[i];
+        total += weights[i];
+    }
+    table.sums = allocate(table.count + 1, sizeof(double));
+    for (size_t label = 0; label <= table.count; label++)
+        table.sums[label] = total * apart;
+    for (size_t i = 0; i < count; i++)
+        table.sums[axis_table_label(&table, codes[i])] += weights[i] * (1 - apart);
+    return table;
+}
+
+AxisTable axis_table_new(const Kernel *kernel, const Panel *panel, size_t axis,
+                         const double *weights, size_t fineness)
+{
+    if (kernel->axes.items[axis].categorical)
+        return tabulate_labels(panel->cells + axis * panel->stride, panel->count, weights,
+                               kernel->apart[axis]);
+    AxisTable table = {.count = (size_t)((double)fineness * (kernel->rates[axis] + 1))};
+    table.sums = allocate(table.count + 2, sizeof(double));
+    for (size_t i = 0; i < table.count + 2; i++)
+        table.sums[i] =
+            kernel_axis_sum(kernel, panel, axis, (double)i / (double)table.count, weights);
+    return table;
+}
+
+void axis_table_release(AxisTable *table)
+{
+    free(table->sums);
+    free(table->labels);
+    *table = (AxisTable){0};
+}

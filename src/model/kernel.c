@@ -1,0 +1,261 @@
+#include "model/kernel.h"
+
+#include <stdlib.h>
+
+/* Points whose sums stay in the first-level cache while the axes are gone through. */
+enum { RUN = 128 };
+
+static double shape_constant(KernelShape shape)
+{
+    return sqrt(shape == KERNEL_MATERN52 ? 5 : shape == KERNEL_MATERN32 ? 3 : 0.5);
+}
+
+Kernel kernel_new(KernelShape shape, Axes axes)
+{
+    return (Kernel){.shape = shape,
+                    .axes = axes,
+                    .joint = 1,
+                    .rates = allocate(axes.count, sizeof(double)),
+                    .apart = allocate(axes.count, sizeof(double))};
+}
+
+Kernel kernel_copy(const Kernel *kernel)
+{
+    Kernel copy = *kernel;
+    copy.rates = duplicate(kernel->rates, kernel->axes.count, sizeof(double));
+    copy.apart = duplicate(kernel->apart, kernel->axes.count, sizeof(double));
+    return copy;
+}
+
+void kernel_release(Kernel *kernel)
+{
+    free(kernel->rates);
+    free(kernel->apart);
+    kernel->rates = kernel->apart = NULL;
+}
+
+void kernel_set_lengthscale(Kernel *kernel, size_t axis, double lengthscale)
+{
+    const double rate = shape_constant(kernel->shape) / lengthscale;
+    kernel->rates[axis] = rate;
+    kernel->apart[axis] = kernel_profile(kernel->shape, rate, rate * rate);
+}
+
+double kernel_lengthscale(const Kernel *kernel, size_t axis)
+{
+    return shape_constant(kernel->shape) / kernel->rates[axis];
+}
+
+/* -2 dφ/d(squared). Times an axis's share of `squared`, it is dφ/d(log length scale). */
+INLINE double profile_slope(KernelShape shape, double distance, double squared)
+{
+    if (shape == KERNEL_RBF)
+        return 2 * decay(squared);
+    return (shape == KERNEL_MATERN52 ? (1 + distance) * (1.0 / 3) : 1) * decay(distance);
+}
+
+/* Sums over the axes for a run of points: squared distances and, if wanted, one-column terms. */
+INLINE void sum_axes(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t start,
+                     size_t count, const double *point, double *restrict squared,
+                     double *restrict additive)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        squared[i] = 0;
+        if (additive)
+            additive[i] = 0;
+    }
+    for (size_t axis = 0; axis < kernel->axes.count; axis++) {
+        const double *cells = panel->cells + axis * panel->stride + start;
+        const double x = kernel_coordinate(point[axis]);
+        const double rate = kernel->rates[axis];
+        const double apart = kernel->apart[axis];
+        if (kernel->axes.items[axis].categorical) {
+#pragma omp simd
+            for (size_t i = 0; i < count; i++) {
+                const double differs = cells[i] != x ? 1 : 0;
+                squared[i] += differs * (rate * rate);
+                if (additive)
+                    additive[i] += 1 + differs * (apart - 1);
+            }
+        } else {
+#pragma omp simd
+            for (size_t i = 0; i < count; i++) {
+                const double distance = fabs(cells[i] - x) * rate;
+                squared[i] += distance * distance;
+                if (additive)
+                    additive[i] += kernel_profile(shape, distance, distance * distance);
+            }
+        }
+    }
+}
+
+INLINE size_t whole_lanes(size_t count)
+{
+    return (count + LANES - 1) & ~(size_t)(LANES - 1);
+}
+
+INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t count,
+                     const double *point, double *row)
+{
+    const double joint = kernel->joint;
+    const double each = kernel->additive / (double)kernel->axes.count;
+    for (size_t start = 0; start < count; start += RUN) {
+        const size_t run = whole_lanes(MIN(count - start, RUN));
+        _Alignas(64) double squared[RUN];
+        _Alignas(64) double additive[RUN];
+        sum_axes(shape, kernel, panel, start, run, point, squared, additive);
+#pragma omp simd
+        for (size_t i = 0; i < run; i++)
+            row[start + i] =
+                joint * kernel_profile(shape, sqrt(squared[i]), squared[i]) + each * additive[i];
+    }
+}
+
+VECTORISED static void vector_row(const Kernel *kernel, const Panel *panel, size_t count,
+                                  const double *point, double *row)
+{
+    FOR_SHAPE(kernel->shape, fill_row, kernel, panel, count, point, row)
+}
+
+void kernel_row(const Kernel *kernel, const Panel *panel, size_t count, const double *point,
+                double *row)
+{
+    vector_row(kernel, panel, count, point, row);
+}
+
+VECTORISED static void vector_distances(const Kernel *kernel, const Panel *panel,
+                                        const double *point, double *row)
+{
+    sum_axes(KERNEL_RBF, kernel, panel, 0, whole_lanes(panel->count), point, row, NULL);
+}
+
+void kernel_distances(const Kernel *kernel, const Panel *panel, const double *point, double *row)
+{
+    vector_distances(kernel, panel, point, row);
+}
+
+INLINE void add_axis_gradient(KernelShape shape, const Kernel *kernel, size_t axis,
+                              const double *cells, double x, size_t count, const double *weights,
+                              const double *slopes, double *restrict scale_sums,
+                              double *restrict additive_sums)
+{
+    const double each = kernel->additive / (double)kernel->axes.count;
+    const double rate = kernel->rates[axis];
+    if (kernel->axes.items[axis].categorical) {
+        const double apart = kernel->apart[axis];
+        const double slope = each * profile_slope(shape, rate, rate * rate);
+        for (size_t start = 0; start < count; start += LANES) {
+#pragma omp simd
+            for (size_t lane = 0; lane < LANES; lane++) {
+                const size_t i = start + lane;
+                const double differs = cells[i] != x ? 1 : 0;
+                scale_sums[lane] += differs * (rate * rate) * (slopes[i] + weights[i] * slope);
+                additive_sums[lane] += weights[i] * each * (1 + differs * (apart - 1));
+            }
+        }
+        return;
+    }
+    for (size_t start = 0; start < count; start += LANES) {
+#pragma omp simd
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const size_t i = start + lane;
+            const double distance = fabs(cells[i] - x) * rate;
+            const double squared = distance * distance;
+            const double weight = weights[i] * each;
+            scale_sums[lane] +=
+                squared * (slopes[i] + weight * profile_slope(shape, distance, squared));
+            additive_sums[lane] += weight * kernel_profile(shape, distance, squared);
+        }
+    }
+}
+
+INLINE void add_gradient(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t count,
+                         const double *point, const double *weights, double *sums)
+{
+    const double joint = kernel->joint;
+    double *joint_sums = sums + kernel->axes.count * LANES;
+    for (size_t start = 0; start < count; start += RUN) {
+        const size_t run = whole_lanes(MIN(count - start, RUN));
+        _Alignas(64) double squared[RUN];
+        _Alignas(64) double slopes[RUN];
+        sum_axes(shape, kernel, panel, start, run, point, squared, NULL);
+        for (size_t first = 0; first < run; first += LANES) {
+#pragma omp simd
+            for (size_t lane = 0; lane < LANES; lane++) {
+                const size_t i = first + lane;
+                const double distance = sqrt(squared[i]);
+                const double weight = weights[start + i] * joint;
+                slopes[i] = weight * profile_slope(shape, distance, squared[i]);
+                joint_sums[lane] += weight * kernel_profile(shape, distance, squared[i]);
+            }
+        }
+        for (size_t axis = 0; axis < kernel->axes.count; axis++)
+            add_axis_gradient(shape, kernel, axis, panel->cells + axis * panel->stride + start,
+                              kernel_coordinate(point[axis]), run, weights + start, slopes,
+                              sums + axis * LANES, joint_sums + LANES);
+    }
+}
+
+VECTORISED static void vector_gradient(const Kernel *kernel, const Panel *panel, size_t count,
+                                       const double *point, const double *weights, double *sums)
+{
+    FOR_SHAPE(kernel->shape, add_gradient, kernel, panel, count, point, weights, sums)
+}
+
+void kernel_row_gradient(const Kernel *kernel, const Panel *panel, size_t count,
+                         const double *point, const double *weights, double *sums)
+{
+    vector_gradient(kernel, panel, count, point, weights, sums);
+}
+
+INLINE void sum_along(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t axis,
+                      double x, const double *weights, double *total)
+{
+    const double *cells = panel->cells + axis * panel->stride;
+    const double rate = kernel->rates[axis];
+    const size_t count = whole_lanes(panel->count);
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++) {
+        const double distance = fabs(cells[i] - x) * rate;
+        sum += weights[i] * kernel_profile(shape, distance, distance * distance);
+    }
+    *total = sum;
+}
+
+VECTORISED static double vector_axis_sum(const Kernel *kernel, const Panel *panel, size_t axis,
+                                         double x, const double *weights)
+{
+    double total = 0;
+    FOR_SHAPE(kernel->shape, sum_along, kernel, panel, axis, x, weights, &total)
+    return total;
+}
+
+double kernel_axis_sum(const Kernel *kernel, const Panel *panel, size_t axis, double x,
+                       const double *weights)
+{
+    return vector_axis_sum(kernel, panel, axis, x, weights);
+}
+
+void panel_add(Panel *panel, Axes axes, const double *point)
+{
+    for (size_t axis = 0; axis < axes.count; axis++)
+        panel->cells[axis * panel->stride + panel->count] = kernel_coordinate(point[axis]);
+    panel->count++;
+}
+
+Panel panel_in(double *cells, size_t stride, Axes axes, const double *points, size_t count)
+{
+    Panel panel = {memset(cells, 0, axes.count * stride * sizeof *cells), 0, stride};
+    for (size_t i = 0; i < count; i++)
+        panel_add(&panel, axes, points + i * axes.count);
+    return panel;
+}
+
+Panel panel_new(Axes axes, const double *points, size_t count, size_t capacity)
+{
+    const size_t stride = round_up(MAX(count, capacity), LANES);
+    return panel_in(allocate_aligned(axes.count * stride, sizeof(double)), stride, axes, points,
+                    count);
+}

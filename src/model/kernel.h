@@ -1,0 +1,93 @@
+/* The covariance function, with a length scale for each axis:
+ *
+ *     k(a, b) = joint φ(|a - b|) + additive mean_j φ(|a_j - b_j|)
+ *
+ * where distances are in length scales, and two labels are 0 or 1 apart. The second part carries
+ * what is learned about one column to settings that differ in all the others. */
+#ifndef BGO_MODEL_KERNEL_H
+#define BGO_MODEL_KERNEL_H
+
+#include "model/model.h"
+
+typedef struct {
+    KernelShape shape;
+    Axes axes;
+    double joint, additive; /* variances */
+    double *rates;          /* for each axis, the shape's constant over the length scale */
+    double *apart;          /* for each axis, φ between two different labels */
+} Kernel;
+
+/* Points stored axis by axis, for vector loops. Each axis is padded with zeros to `stride`. */
+typedef struct {
+    double *cells;
+    size_t count, stride;
+} Panel;
+
+/* The length scales must be set before use. */
+Kernel kernel_new(KernelShape shape, Axes axes);
+Kernel kernel_copy(const Kernel *kernel);
+void kernel_release(Kernel *kernel);
+
+void kernel_set_lengthscale(Kernel *kernel, size_t axis, double lengthscale);
+double kernel_lengthscale(const Kernel *kernel, size_t axis);
+
+static inline double kernel_variance(const Kernel *kernel)
+{
+    return kernel->joint + kernel->additive;
+}
+
+/* An inactive number sits mid-range; the label that switched it off keeps such points apart. */
+static inline double kernel_coordinate(double x)
+{
+    return isnan(x) ? 0.5 : x;
+}
+
+/* φ, given the square of a distance that has been multiplied by the rates. */
+INLINE double kernel_profile(KernelShape shape, double distance, double squared)
+{
+    if (shape == KERNEL_RBF)
+        return decay(squared);
+    return (1 + distance + (shape == KERNEL_MATERN52 ? squared * (1.0 / 3) : 0)) * decay(distance);
+}
+
+/* Gives the compiler one copy of an inlined loop for each shape. */
+#define FOR_SHAPE(shape, function, ...)         \
+    switch (shape) {                            \
+    case KERNEL_MATERN52:                       \
+        function(KERNEL_MATERN52, __VA_ARGS__); \
+        break;                                  \
+    case KERNEL_MATERN32:                       \
+        function(KERNEL_MATERN32, __VA_ARGS__); \
+        break;                                  \
+    case KERNEL_RBF:                            \
+        function(KERNEL_RBF, __VA_ARGS__);      \
+        break;                                  \
+    }
+
+/* The functions below write whole LANES, so arrays need `count` rounded up to a multiple. */
+
+/* k between a point and the panel's first `count`. */
+void kernel_row(const Kernel *kernel, const Panel *panel, size_t count, const double *point,
+                double *row);
+
+/* Squared distances, multiplied by the rates, to all of the panel's points. */
+void kernel_distances(const Kernel *kernel, const Panel *panel, const double *point, double *row);
+
+/* Adds Σ weights[i] ∂k(point, i) to `sums`, which has LANES partial sums for the log of each
+ * length scale and then for the logs of the two variances. Weights past `count` must be 0. */
+void kernel_row_gradient(const Kernel *kernel, const Panel *panel, size_t count,
+                         const double *point, const double *weights, double *sums);
+
+/* Σ weights[i] φ(|x - panel[i]|) along a numeric axis. Weights past the count must be 0. */
+double kernel_axis_sum(const Kernel *kernel, const Panel *panel, size_t axis, double x,
+                       const double *weights);
+
+/* `cells` needs room for `stride` points. */
+Panel panel_in(double *cells, size_t stride, Axes axes, const double *points, size_t count);
+
+/* With allocated cells, and room for at least `capacity` points. */
+Panel panel_new(Axes axes, const double *points, size_t count, size_t capacity);
+
+void panel_add(Panel *panel, Axes axes, const double *point);
+
+#endif

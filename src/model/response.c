@@ -1,0 +1,141 @@
+#include "model/response.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+
+#include "base/tune.h"
+
+enum { MOST_VALIDATED = 2000 };
+
+/* Moves values that lie beyond a huge gap up to just below the rest, and returns how many. The
+ * fewer they are, the smaller the gap that marks them as penalties and not results. */
+static size_t tame_low_values(double *values, size_t count)
+{
+    double *sorted = duplicate(values, count, sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    size_t tamed = 0;
+    for (size_t below = 1; below + 2 <= count; below++) {
+        const double range = sorted[count - 1] - sorted[below];
+        const double gaps = 8 * below <= count ? 8 : 3 * below <= count ? 100 : 1e4;
+        /* Results that differ only by rounding have no range to speak of. */
+        if (range > 1e-9 * fabs(sorted[below]) && sorted[below] - sorted[below - 1] > gaps * range)
+            tamed = below;
+    }
+    const double lowest = sorted[tamed];
+    const double floor = lowest - TUNE(tame, 0.1) * (sorted[count - 1] - lowest);
+    for (size_t i = 0; i < count; i++)
+        values[i] = values[i] < lowest ? floor : values[i];
+    free(sorted);
+    return tamed;
+}
+
+static void negate(double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = -values[i];
+}
+
+static void standardise(Response *response, double *values, Direction direction, double noise)
+{
+    const size_t count = response->data.count;
+    if (direction != LARGER_IS_BETTER) {
+        negate(values, count);
+        response->tamed += tame_low_values(values, count);
+        negate(values, count);
+    }
+    if (direction != SMALLER_IS_BETTER)
+        response->tamed += tame_low_values(values, count);
+    /* Dividing by the largest first keeps squares of very large or small results in range. */
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, fabs(values[i]));
+    const double unit = largest > 0 ? largest : 1;
+    for (size_t i = 0; i < count; i++)
+        values[i] /= unit;
+    const double mean = gsl_stats_mean(values, 1, count);
+    const double measured = gsl_stats_sd_with_fixed_mean(values, 1, count, mean);
+    const double spread = fmax(measured > 1e-14 ? measured : 0.1, noise / unit);
+    const double scale = direction == SMALLER_IS_BETTER ? -spread : spread;
+    for (size_t i = 0; i < count; i++)
+        values[i] = measured > 1e-14 ? (values[i] - mean) / scale : 0;
+    response->center = mean * unit;
+    response->scale = scale * unit;
+}
+
+static bool check_count(size_t count, const ModelType *type, Error *error)
+{
+    return count <= type->most_samples ||
+           FAIL(error, STATUS_DATA,
+                "%zu samples are more than the limit of %zu for --model %s; use --model tpe", count,
+                type->most_samples, type->name);
+}
+
+bool response_fit(Response *response, const Samples *samples, size_t outcome, Direction direction,
+                  const ModelSettings *settings, const Runtime *runtime, Error *error)
+{
+    const size_t width = samples->axes.count;
+    const size_t count = samples_count_results(samples, outcome);
+    *response = (Response){.samples = allocate(count, sizeof(size_t)),
+                           .storage = allocate(count * (width + 2), sizeof(double))};
+    double *values = response->storage;
+    double *noise = values + count;
+    double *points = noise + count;
+    double least_noise = NAN;
+    for (size_t i = 0, row = 0; i < samples->count; i++) {
+        const Sample *sample = &samples->items[i];
+        if (value_is_blank(sample->results[outcome]))
+            continue;
+        memcpy(points + row * width, samples_point(samples, i), width * sizeof *points);
+        values[row] = sample->results[outcome];
+        noise[row] = outcome == 0 ? sample->noise : (double)NAN;
+        least_noise = fmin(least_noise, noise[row]);
+        response->samples[row++] = i;
+    }
+    response->data =
+        (Dataset){samples->axes, count, points, values, isnan(least_noise) ? NULL : noise};
+    standardise(response, values, direction, least_noise);
+    for (size_t i = 0; i < count; i++)
+        noise[i] = fmin(pow(noise[i] / response->scale, 2), 1e12);
+    if (check_count(samples->count, settings->type, error))
+        response->model = settings->type->fit(&response->data, settings, runtime, error);
+    return response->model != NULL;
+}
+
+void response_release(Response *response)
+{
+    model_free(response->model);
+    free(response->samples);
+    free(response->storage);
+    *response = (Response){0};
+}
+
+double response_r_squared(const Response *response, const Runtime *runtime)
+{
+    const size_t count = MIN(response->data.count, MOST_VALIDATED);
+    double *mean = allocate(2 * count, sizeof *mean);
+    response->model->type->leave_one_out(response->model, count, runtime, mean, mean + count);
+    double residual = 0;
+    for (size_t i = 0; i < count; i++)
+        residual += pow(response->data.values[i] - mean[i], 2);
+    free(mean);
+    const double total = gsl_stats_tss(response->data.values, 1, count);
+    return total > 0 ? 1 - residual / total : (double)NAN;
+}
+
+Model *classifier_fit(const Samples *samples, const signed char *labels,
+                      const ModelSettings *settings, const Runtime *runtime, Error *error)
+{
+    const size_t width = samples->axes.count;
+    double *values = allocate(samples->count * (width + 1), sizeof *values);
+    double *points = values + samples->count;
+    Dataset data = {samples->axes, 0, points, values, NULL};
+    for (size_t i = 0; i < samples->count; i++) {
+        if (!labels[i])
+            continue;
+        memcpy(points + data.count * width, samples_point(samples, i), width * sizeof *points);
+        values[data.count++] = labels[i];
+    }
+    Model *model = settings->type->fit_classifier(&data, settings, runtime, error);
+    free(values);
+    return model;
+}

@@ -1,0 +1,44 @@
+/* A model of one measured column, with the change between its units and standard ones. */
+#ifndef BGO_MODEL_RESPONSE_H
+#define BGO_MODEL_RESPONSE_H
+
+#include "model/model.h"
+#include "space/samples.h"
+
+enum { FEWEST_RESULTS = 3 };
+
+typedef enum { LARGER_IS_BETTER, SMALLER_IS_BETTER, NEITHER_IS_BETTER } Direction;
+
+typedef struct {
+    Model *model;
+    double center,
+        scale; /* a result is center + scale * value; the scale is negative to minimise */
+    Dataset data;
+    size_t *samples; /* the index of each of the dataset's rows */
+    size_t tamed;    /* absurdly bad results, which were moved to just below the others */
+    double *storage;
+} Response;
+
+/* Fits the samples that have this outcome; there must be some. */
+bool response_fit(Response *response, const Samples *samples, size_t outcome, Direction direction,
+                  const ModelSettings *settings, const Runtime *runtime, Error *error);
+void response_release(Response *response);
+
+static inline double response_standardise(const Response *response, double result)
+{
+    return (result - response->center) / response->scale;
+}
+
+static inline double response_restore(const Response *response, double value)
+{
+    return response->center + response->scale * value;
+}
+
+/* Leave-one-out R², on at most a few thousand rows; NaN if the results are all the same. */
+double response_r_squared(const Response *response, const Runtime *runtime);
+
+/* A classifier of the samples whose label is 1 or -1; those with 0 are left out. */
+Model *classifier_fit(const Samples *samples, const signed char *labels,
+                      const ModelSettings *settings, const Runtime *runtime, Error *error);
+
+#endif

@@ -1,0 +1,206 @@
+#include "model/screen.h"
+
+#include <cblas.h>
+#include <stdlib.h>
+
+#include "model/axis_table.h"
+
+enum {
+    TERMS_PER_SUM = 16, /* added in single precision before the sum moves to double */
+    INTERVALS_PER_RATE = 12
+};
+
+struct Screen {
+    const Kernel *kernel;
+    AxisTable *tables; /* the additive part of the mean */
+    double offset;     /* the prior mean, and a margin for all that is approximate */
+    double rounding;   /* of one kernel value */
+    double noise;      /* the largest */
+    size_t count;
+    float *inputs; /* point by point */
+    float *weights;
+};
+
+/* Labels become whole numbers, and those that no result has share one. */
+static float rough_coordinate(const Screen *screen, size_t axis, double x)
+{
+    if (screen->kernel->axes.items[axis].categorical)
+        return (float)axis_table_label(&screen->tables[axis], x);
+    return (float)((kernel_coordinate(x) - 0.5) * screen->kernel->rates[axis]);
+}
+
+/* Four times the error that the worst curvature causes in linear interpolation. */
+static double interpolation_margin(const AxisTable *table)
+{
+    double margin = 0;
+    for (const double *sum = table->sums; sum < table->sums + table->count; sum++)
+        margin = fmax(margin, fabs(sum[0] - 2 * sum[1] + sum[2]) / 2);
+    return margin;
+}
+
+static double share_of_axis(const Kernel *kernel)
+{
+    return kernel->additive / (double)kernel->axes.count;
+}
+
+Screen *screen_new(const Gp *gp)
+{
+    const Kernel *kernel = &gp->kernel;
+    Screen *screen = allocate(1, sizeof *screen);
+    *screen = (Screen){.kernel = kernel,
+                       .tables = allocate(kernel->axes.count, sizeof(AxisTable)),
+                       .offset = gp->mean};
+    double squared_rates = 0;
+    for (size_t axis = 0; axis < kernel->axes.count; axis++) {
+        screen->tables[axis] =
+            axis_table_new(kernel, &gp->inputs, axis, gp->weights, INTERVALS_PER_RATE);
+        if (!kernel->axes.items[axis].categorical) {
+            screen->offset += share_of_axis(kernel) * interpolation_margin(&screen->tables[axis]);
+            squared_rates += kernel->rates[axis] * kernel->rates[axis];
+        }
+    }
+    /* Rounding errors do not conspire: by Hoeffding's inequality, their sum passes eight times the
+     * norm of their limits with a probability of 1e-14. */
+    screen->rounding = 1e-6 + 6e-8 * (sqrt(squared_rates) + sqrt((double)kernel->axes.count));
+    screen->offset += 8 * screen->rounding * kernel_variance(kernel) *
+                      (cblas_dnrm2((int)gp->measured, gp->weights, 1) + 1);
+    screen_update(screen, gp);
+    return screen;
+}
+
+void screen_update(Screen *screen, const Gp *gp)
+{
+    const Axes axes = gp->base.axes;
+    screen->inputs = reallocate(screen->inputs, gp->inputs.count * axes.count, sizeof(float));
+    screen->weights = reallocate(screen->weights, gp->inputs.count, sizeof(float));
+    for (; screen->count < gp->inputs.count; screen->count++) {
+        const size_t row = screen->count;
+        for (size_t axis = 0; axis < axes.count; axis++) {
+            const float x = rough_coordinate(screen, axis, gp->points[row * axes.count + axis]);
+            /* Otherwise a pending point would seem to match every unseen label. */
+            const bool unseen =
+                axes.items[axis].categorical && x == (float)screen->tables[axis].count;
+            screen->inputs[row * axes.count + axis] = unseen ? -1 : x;
+        }
+        screen->weights[row] = (float)(gp->weights[row] * gp->kernel.joint);
+        screen->noise = fmax(screen->noise, gp->noise[row]);
+    }
+}
+
+void screen_free(Screen *screen)
+{
+    if (!screen)
+        return;
+    for (size_t axis = 0; axis < screen->kernel->axes.count; axis++)
+        axis_table_release(&screen->tables[axis]);
+    free(screen->tables);
+    free(screen->inputs);
+    free(screen->weights);
+    free(screen);
+}
+
+INLINE float rough_profile(KernelShape shape, float squared)
+{
+    if (shape == KERNEL_RBF)
+        return rough_decay(squared);
+    const float distance = sqrtf(squared);
+    return (1 + distance + (shape == KERNEL_MATERN52 ? squared * (1.0F / 3) : 0)) *
+           rough_decay(distance);
+}
+
+INLINE void rough_distances(const Screen *screen, const float *input, const float *block,
+                            float *restrict squared)
+{
+    const Axes axes = screen->kernel->axes;
+#pragma omp simd
+    for (size_t i = 0; i < BLOCK; i++)
+        squared[i] = 0;
+    for (size_t axis = 0; axis < axes.count; axis++, block += BLOCK) {
+        const float x = input[axis];
+        if (axes.items[axis].categorical) {
+            const float apart = (float)(screen->kernel->rates[axis] * screen->kernel->rates[axis]);
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++)
+                squared[i] += block[i] != x ? apart : 0;
+        } else {
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++)
+                squared[i] += (block[i] - x) * (block[i] - x);
+        }
+    }
+}
+
+/* Variance given all samples is at most that given the nearest. φ is convex in the squared
+ * distance, so by Jensen's inequality the additive part is least when the axes share it evenly. */
+INLINE void bound_std(KernelShape shape, const Screen *screen, const float *nearest, double *std)
+{
+    const Kernel *kernel = screen->kernel;
+    const double variance = kernel_variance(kernel);
+    const double joint = kernel->joint;
+    const double additive = kernel->additive;
+    const double margin = 2 * screen->rounding * variance;
+    const double precision = 1 / (variance + screen->noise);
+    const float share = 1 / (float)kernel->axes.count;
+#pragma omp simd
+    for (size_t i = 0; i < BLOCK; i++) {
+        const double rough = joint * (double)rough_profile(shape, nearest[i]) +
+                             additive * (double)rough_profile(shape, nearest[i] * share) - margin;
+        const double covariance = MAX(rough, 0);
+        std[i] = sqrt(variance + margin - covariance * covariance * precision);
+    }
+}
+
+INLINE void sweep(KernelShape shape, const Screen *screen, const float *block, Forecast *forecast)
+{
+    _Alignas(64) float nearest[BLOCK];
+    for (size_t i = 0; i < BLOCK; i++)
+        nearest[i] = 1e6F;
+    for (size_t start = 0; start < screen->count; start += TERMS_PER_SUM) {
+        _Alignas(64) float sums[BLOCK] = {0};
+        for (size_t row = start; row < MIN(start + TERMS_PER_SUM, screen->count); row++) {
+            _Alignas(64) float squared[BLOCK];
+            rough_distances(screen, screen->inputs + row * screen->kernel->axes.count, block,
+                            squared);
+            const float weight = screen->weights[row];
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++) {
+                sums[i] += weight * rough_profile(shape, squared[i]);
+                nearest[i] = MIN(nearest[i], squared[i]);
+            }
+        }
+#pragma omp simd
+        for (size_t i = 0; i < BLOCK; i++)
+            forecast->mean[i] += (double)sums[i];
+    }
+    bound_std(shape, screen, nearest, forecast->open_std);
+}
+
+VECTORISED static void vector_sweep(const Screen *screen, const float *block, Forecast *forecast)
+{
+    FOR_SHAPE(screen->kernel->shape, sweep, screen, block, forecast)
+}
+
+void screen_bound(const Screen *screen, const double *points, size_t count, Scratch *scratch,
+                  Forecast *forecast)
+{
+    const Axes axes = screen->kernel->axes;
+    const size_t depth = scratch->depth;
+    const double share = share_of_axis(screen->kernel);
+    float *block = scratch_take(scratch, axes.count * BLOCK, sizeof *block);
+    for (size_t i = 0; i < BLOCK; i++)
+        forecast->mean[i] = screen->offset;
+    for (size_t axis = 0; axis < axes.count; axis++) {
+        const AxisTable *table = &screen->tables[axis];
+        float *cells = block + axis * BLOCK;
+        memset(cells + count, 0, (BLOCK - count) * sizeof *cells);
+        for (size_t i = 0; i < count; i++) {
+            const double x = points[i * axes.count + axis];
+            cells[i] = rough_coordinate(screen, axis, x);
+            forecast->mean[i] +=
+                share * (table->labels ? table->sums[(int)cells[i]]
+                                       : axis_table_at(table, kernel_coordinate(x)));
+        }
+    }
+    vector_sweep(screen, block, forecast);
+    scratch->depth = depth;
+}

@@ -1,0 +1,258 @@
+/* The tree-structured Parzen estimator (Bergstra et al. 2011): a density l(x) of the good results,
+ * a density g(x) of the rest, and their ratio. */
+#include <stdlib.h>
+
+#include "base/tune.h"
+#include "model/smoother.h"
+#include "space/samples.h"
+
+/* Of each density's uniform component, beside 1 for an average row. */
+#define flat_weight TUNE(tflat, 1)
+
+typedef struct {
+    Model base;
+    bool independent;
+    Density good, bad, pending;
+    Smoother smoother;
+} Tpe;
+
+typedef struct {
+    const Smoother *smoother;
+    size_t count;
+    double *mean, *std;
+} LeaveOut;
+
+static Bandwidth bandwidth_for(size_t rows)
+{
+    const double shrink = pow((double)MAX(rows, 1), -TUNE(tpow, 0.2));
+    return (Bandwidth){TUNE(tbw, 0.25) * shrink, TUNE(tcat, 0.5) * shrink};
+}
+
+/* Results above this are good. Those that tie with it are not, unless they are all the best. */
+static double threshold_of(const Dataset *data, double gamma)
+{
+    const double count = (double)data->count;
+    const double wanted = isnan(gamma) ? fmin(ceil(TUNE(tgamma, 0.15) * count - 1e-9), 25)
+                                       : ceil(gamma * count - 1e-9);
+    double *sorted = duplicate(data->values, data->count, sizeof *sorted);
+    qsort(sorted, data->count, sizeof *sorted, compare_doubles);
+    size_t index = data->count - 1 - (size_t)fmin(fmax(wanted, 1), count - 1);
+    while (index > 0 && sorted[index] == sorted[data->count - 1])
+        index--;
+    const double threshold = sorted[index];
+    free(sorted);
+    return threshold;
+}
+
+/* Good rows weigh as much as they improve on the threshold (Watanabe 2023). */
+static Density density_of(const Dataset *data, double threshold, bool good, const Runtime *runtime)
+{
+    const size_t width = data->axes.count;
+    double *points = allocate(data->count * width, sizeof *points);
+    double *weights = allocate(data->count, sizeof *weights);
+    size_t count = 0;
+    double total = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        if ((data->values[i] > threshold) != good)
+            continue;
+        memcpy(points + count * width, data->points + i * width, width * sizeof *points);
+        weights[count] = good ? pow(data->values[i] - threshold, TUNE(twp, 1)) : 1;
+        total += weights[count++];
+    }
+    for (size_t i = 0; i < count; i++)
+        weights[i] *= (double)count / total;
+    const Density density =
+        density_new(data->axes, points, weights, count, bandwidth_for(count), runtime);
+    free(points);
+    free(weights);
+    return density;
+}
+
+static Tpe *tpe_new(const Dataset *data, const Runtime *runtime)
+{
+    Tpe *tpe = allocate(1, sizeof *tpe);
+    tpe->smoother = smoother_new(data, runtime->scratch);
+    tpe->base = (Model){.type = &tpe_model, .axes = data->axes, .noise = tpe->smoother.noise};
+    return tpe;
+}
+
+static Model *fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
+                  Error *error)
+{
+    (void)error;
+    Tpe *tpe = tpe_new(data, runtime);
+    const double threshold = threshold_of(data, settings->gamma);
+    tpe->independent = settings->independent;
+    tpe->good = density_of(data, threshold, true, runtime);
+    tpe->bad = density_of(data, threshold, false, runtime);
+    tpe->base.log_odds_of_good =
+        log((flat_weight + tpe->good.weight) / (flat_weight + tpe->bad.weight));
+    return &tpe->base;
+}
+
+/* The smoothed mean of 1 and -1 is all that a probability needs. */
+static Model *fit_classifier(const Dataset *data, const ModelSettings *settings,
+                             const Runtime *runtime, Error *error)
+{
+    (void)settings;
+    (void)error;
+    return &tpe_new(data, runtime)->base;
+}
+
+static double log_chance(double mean, double std)
+{
+    (void)std;
+    return log(fmax((1 + mean) / 2, 1e-6));
+}
+
+static void destroy(Model *model)
+{
+    Tpe *tpe = (Tpe *)model;
+    density_release(&tpe->good);
+    density_release(&tpe->bad);
+    density_release(&tpe->pending);
+    smoother_release(&tpe->smoother);
+    free(tpe);
+}
+
+static double axis_weight(const Density *density, size_t axis)
+{
+    return density->count ? density->axis_weights[axis] : 0;
+}
+
+static double independent_log_ratio(const Tpe *tpe, const double *point)
+{
+    double log_ratio = 0;
+    double ratio = 1;
+    for (size_t axis = 0; axis < tpe->base.axes.count; axis++) {
+        const double x = point[axis];
+        if (isnan(x))
+            continue;
+        const double good = flat_weight + density_along(&tpe->good, axis, x);
+        const double bad =
+            flat_weight + density_along(&tpe->bad, axis, x) + density_along(&tpe->pending, axis, x);
+        ratio *= good * (flat_weight + axis_weight(&tpe->bad, axis)) /
+                 (bad * (flat_weight + axis_weight(&tpe->good, axis)));
+        if (ratio > 1e100 || ratio < 1e-100) {
+            log_ratio += log(ratio);
+            ratio = 1;
+        }
+    }
+    return log_ratio + log(ratio);
+}
+
+/* The mean of the joint log ratio, which sees interactions, and the per-column one, which learns
+ * faster. Leaving the bad rows out of the joint g(x) gives an upper bound. */
+static void find_log_ratios(const Tpe *tpe, const double *points, const Panel *block, bool exact,
+                            double *log_ratios)
+{
+    for (size_t i = 0; i < block->count; i++)
+        log_ratios[i] = independent_log_ratio(tpe, points + i * tpe->base.axes.count);
+    if (tpe->independent)
+        return;
+    Moments good;
+    Moments bad;
+    moments_start(&good, log(flat_weight));
+    moments_start(&bad, log(flat_weight));
+    density_add_joint(&tpe->good, block, &good);
+    density_add_joint(&tpe->pending, block, &bad);
+    if (exact)
+        density_add_joint(&tpe->bad, block, &bad);
+    for (size_t i = 0; i < block->count; i++) {
+        const double joint = good.shift[i] - bad.shift[i] + log(good.total[i] / bad.total[i]) -
+                             tpe->base.log_odds_of_good;
+        log_ratios[i] = (1 - TUNE(tj, 0.5)) * log_ratios[i] + TUNE(tj, 0.5) * joint;
+    }
+}
+
+static void forecast_block(const Model *model, const double *points, size_t count, bool exact,
+                           Scratch *scratch, Forecast *forecast)
+{
+    const Tpe *tpe = (const Tpe *)model;
+    const size_t depth = scratch->depth;
+    const Panel block = panel_in(scratch_take(scratch, model->axes.count * BLOCK, sizeof(double)),
+                                 BLOCK, model->axes, points, count);
+    if (tpe->bad.count)
+        find_log_ratios(tpe, points, &block, exact, forecast->log_ratio);
+    if (exact) {
+        Moments near;
+        smoother_predict(&tpe->smoother, &block, forecast->mean, forecast->std);
+        /* What is uncertain where an experiment is pending will not be for long. */
+        const Terms pending = {&tpe->smoother.kernel, tpe->pending.count, tpe->pending.points, NULL,
+                               NULL};
+        moments_start(&near, log(0.1));
+        moments_add(&near, &pending, &block);
+        for (size_t i = 0; i < count; i++)
+            forecast->open_std[i] = forecast->std[i];
+        for (size_t i = 0; pending.count && i < count; i++)
+            forecast->open_std[i] *= sqrt(0.1 * exp(-near.shift[i]) / near.total[i]);
+    }
+    scratch->depth = depth;
+}
+
+static void predict(const Model *model, const double *points, size_t count, Scratch *scratch,
+                    Forecast *forecast)
+{
+    forecast_block(model, points, count, true, scratch, forecast);
+}
+
+static void bound(const Model *model, const double *points, size_t count, Scratch *scratch,
+                  Forecast *forecast)
+{
+    forecast_block(model, points, count, false, scratch, forecast);
+    for (size_t i = 0; i < count; i++) {
+        forecast->mean[i] = forecast->open_std[i] = 1e30;
+        forecast->log_ratio[i] += 1e-9;
+    }
+}
+
+/* A pending row counts as bad, and as heavily in g(x) as a good row does in l(x). */
+static void add_pending(Model *model, const double *point, Scratch *scratch)
+{
+    Tpe *tpe = (Tpe *)model;
+    const size_t width = model->axes.count;
+    const size_t count = tpe->pending.count + 1;
+    double *points = reallocate(tpe->pending.points, count * width, sizeof *points);
+    double *weights = reallocate(tpe->pending.weights, count, sizeof *weights);
+    memcpy(points + (count - 1) * width, point, width * sizeof *point);
+    weights[count - 1] =
+        TUNE(tpw, 1) *
+        pow((flat_weight + tpe->bad.weight) / (flat_weight + tpe->good.weight), TUNE(tpp, 0.5));
+    tpe->pending.points = points;
+    tpe->pending.weights = weights;
+    const Runtime alone = {.threads = 1, .scratch = scratch};
+    const Density longer =
+        density_new(model->axes, points, weights, count, bandwidth_for(tpe->bad.count), &alone);
+    density_release(&tpe->pending);
+    tpe->pending = longer;
+}
+
+static bool leave_out_block(void *job, size_t task, const Worker *worker)
+{
+    const LeaveOut *out = job;
+    const size_t start = task * BLOCK;
+    smoother_leave_out(out->smoother, start, MIN(out->count - start, BLOCK), worker->scratch,
+                       out->mean + start, out->std + start);
+    return true;
+}
+
+static void leave_one_out(const Model *model, size_t count, const Runtime *runtime, double *mean,
+                          double *std)
+{
+    LeaveOut job = {.smoother = &((const Tpe *)model)->smoother, .count = count};
+    job.mean = mean;
+    job.std = std;
+    run_tasks(runtime, "validating", round_up(count, BLOCK) / BLOCK, leave_out_block, &job, NULL);
+}
+
+const ModelType tpe_model = {.name = "tpe",
+                             .traits = MODEL_DENSITIES,
+                             .most_samples = MOST_SAMPLES,
+                             .fit = fit,
+                             .fit_classifier = fit_classifier,
+                             .destroy = destroy,
+                             .predict = predict,
+                             .bound = bound,
+                             .log_chance = log_chance,
+                             .add_pending = add_pending,
+                             .leave_one_out = leave_one_out};

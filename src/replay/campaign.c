@@ -1,0 +1,153 @@
+#include "replay/campaign.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+
+typedef struct {
+    const Archive *archive;
+    const Contender *contender;
+    const Trial *trial;
+    double *best, *found; /* step by step, for each campaign */
+    double *needed;
+} Job;
+
+/* Overwrites the picks after the start. Fewer are left if the search runs out or stops. */
+static bool follow_suggestions(const Job *job, uint64_t seed, size_t *picks, size_t *count,
+                               const Worker *worker)
+{
+    const Archive *archive = job->archive;
+    const Contender *contender = job->contender;
+    const MemoryPool pool = memory_pool(archive->rows.axes, archive->points, NULL, archive->count);
+    const Runtime alone = runtime_within(worker);
+    Strategy strategy = *contender->strategy;
+    strategy.seed = seed;
+    Samples samples = {.axes = archive->rows.axes};
+    for (size_t i = 0; i < archive->known.count; i++)
+        samples_add(&samples, &archive->known.items[i], samples_point(&archive->known, i));
+    bool ok = true;
+    size_t measured = 0;
+    for (*count = job->trial->start; ok && measured < *count && *count < job->trial->budget;) {
+        for (; measured < *count; measured++)
+            samples_add(&samples, archive_measure(archive, picks[measured], seed),
+                        archive->points + picks[measured] * samples.axes.count);
+        for (size_t i = 0; !isnan(contender->noise) && i < samples.count; i++)
+            samples.items[i].noise = contender->noise;
+        samples_sort(&samples);
+        const Request request = {.count = MIN(contender->batch, job->trial->budget - *count),
+                                 .together = true};
+        Suggestions suggestions;
+        ok = search(&samples, &pool.base, &strategy, request, &alone, &suggestions, worker->error);
+        for (size_t i = 0; ok && i < suggestions.rows.count; i++)
+            picks[(*count)++] = suggestions.rows.entries[i].id;
+        suggestions_release(&suggestions);
+    }
+    samples_release(&samples);
+    return ok;
+}
+
+static void record_progress(const Job *job, size_t campaign, const size_t *picks, size_t count)
+{
+    const Archive *archive = job->archive;
+    double best = archive->worst;
+    size_t found = 0;
+    for (size_t step = 0; step < job->trial->budget; step++) {
+        const double merit = step < count ? archive->settings[picks[step]].merit : -HUGE_VAL;
+        best = fmax(best, merit);
+        found += merit >= archive->top_five;
+        job->best[step * job->trial->repeats + campaign] = best;
+        job->found[step * job->trial->repeats + campaign] =
+            (double)found / (double)archive->top_five_count;
+    }
+    size_t step = 0;
+    while (step < count && archive->settings[picks[step]].merit < archive->top_one)
+        step++;
+    job->needed[campaign] = step < count ? (double)(step + 1) : HUGE_VAL;
+}
+
+static bool run_campaign(void *context, size_t campaign, const Worker *worker)
+{
+    const Job *job = context;
+    const uint64_t seed = hash_add(hash_add(0, job->trial->seed), campaign);
+    /* Random search goes on past the budget, so that the experiments it needs are always known. */
+    size_t count = job->archive->count;
+    size_t *picks = scratch_take(worker->scratch, count, sizeof *picks);
+    gsl_rng *random = random_new(seed);
+    random_permutation(random, picks, count);
+    gsl_rng_free(random);
+    if (job->contender->strategy && !follow_suggestions(job, seed, picks, &count, worker))
+        return false;
+    record_progress(job, campaign, picks, count);
+    return true;
+}
+
+/* 0 at the table's best and 1 at its median, or at its worst if half of it ties for best. */
+static double regret_of(const Archive *archive, double merit)
+{
+    const double typical = archive->median < archive->best ? archive->median : archive->worst;
+    return (archive->best - merit) / (archive->best - typical);
+}
+
+static double spread_of(const double *values, size_t count)
+{
+    return count > 1 ? gsl_stats_sd(values, 1, count) : (double)NAN;
+}
+
+static Step summarise_step(const Job *job, size_t index)
+{
+    const Archive *archive = job->archive;
+    const size_t repeats = job->trial->repeats;
+    double *best = duplicate(job->best + index * repeats, repeats, sizeof *best);
+    Step step = {.regret = regret_of(archive, gsl_stats_mean(best, 1, repeats)),
+                 .top_five_found = gsl_stats_mean(job->found + index * repeats, 1, repeats)};
+    for (size_t i = 0; i < repeats; i++) {
+        step.top_one_reached += job->needed[i] <= (double)(index + 1);
+        best[i] *= archive->sign;
+    }
+    step.top_one_reached /= (double)repeats;
+    qsort(best, repeats, sizeof *best, compare_doubles);
+    step.best = gsl_stats_mean(best, 1, repeats);
+    step.best_std = spread_of(best, repeats);
+    step.best_low = gsl_stats_quantile_from_sorted_data(best, 1, repeats, 0.25);
+    step.best_high = gsl_stats_quantile_from_sorted_data(best, 1, repeats, 0.75);
+    free(best);
+    return step;
+}
+
+static void summarise(const Job *job, Performance *performance)
+{
+    const Trial *trial = job->trial;
+    for (size_t step = 0; step < trial->budget; step++)
+        performance->steps[step] = summarise_step(job, step);
+    double *regrets = allocate(trial->repeats, sizeof *regrets);
+    for (size_t i = 0; i < trial->repeats; i++)
+        regrets[i] =
+            regret_of(job->archive, gsl_stats_mean(job->best + trial->start * trial->repeats + i,
+                                                   trial->repeats, trial->budget - trial->start));
+    performance->regret = gsl_stats_mean(regrets, 1, trial->repeats);
+    performance->regret_error = spread_of(regrets, trial->repeats) / sqrt((double)trial->repeats);
+    free(regrets);
+    qsort(job->needed, trial->repeats, sizeof *job->needed, compare_doubles);
+    const double median = job->needed[(trial->repeats - 1) / 2];
+    performance->needed = isfinite(median) ? median : (double)NAN;
+}
+
+bool replay(const Archive *archive, const Contender *contender, const Trial *trial,
+            const Runtime *runtime, Performance *performance, Error *error)
+{
+    Job job = {archive,
+               contender,
+               trial,
+               allocate(trial->budget * trial->repeats, sizeof(double)),
+               allocate(trial->budget * trial->repeats, sizeof(double)),
+               allocate(trial->repeats, sizeof(double))};
+    performance->steps = allocate(trial->budget, sizeof(Step));
+    const bool ok = run_tasks(runtime, "replaying", trial->repeats, run_campaign, &job, error);
+    if (ok)
+        summarise(&job, performance);
+    free(job.best);
+    free(job.found);
+    free(job.needed);
+    return ok;
+}

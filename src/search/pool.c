@@ -1,0 +1,62 @@
+#include "search/pool.h"
+
+enum { PART_SIZE = 256 };
+
+static bool read_memory(const Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
+                        Error *error)
+{
+    (void)error;
+    const MemoryPool *memory = (const MemoryPool *)pool;
+    const size_t start = index * PART_SIZE;
+    const size_t count = MIN(pool->size - start, PART_SIZE);
+    uint64_t *ids = scratch_take(scratch, count, sizeof *ids);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = memory->ids ? memory->ids[start + i] : start + i;
+    *part = (PoolPart){count, memory->points + start * pool->axes.count, ids};
+    return true;
+}
+
+MemoryPool memory_pool(Axes axes, const double *points, const uint64_t *ids, size_t count)
+{
+    return (MemoryPool){{.axes = axes,
+                         .part_count = round_up(count, PART_SIZE) / PART_SIZE,
+                         .size = count,
+                         .read = read_memory},
+                        points,
+                        ids};
+}
+
+static bool read_sheet(const Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
+                       Error *error)
+{
+    const SheetPool *source = (const SheetPool *)pool;
+    Rows rows;
+    if (!table_rows(source->sheet->table, index, scratch, &rows, error))
+        return false;
+    double *points = scratch_take(scratch, rows.count * pool->axes.count, sizeof *points);
+    uint64_t *ids = scratch_take(scratch, rows.count, sizeof *ids);
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        const Value *row = rows_at(&rows, i);
+        if (!sheet_has(source->sheet, row) ||
+            (source->where->count && filter_test(source->where, row) != TRUTH_TRUE))
+            continue;
+        domain_encode(source->domain, source->columns, row, points + count * pool->axes.count);
+        ids[count++] = rows.ids[i];
+    }
+    *part = (PoolPart){count, points, ids};
+    return true;
+}
+
+SheetPool sheet_pool(const Sheet *sheet, const Domain *domain, const size_t *columns,
+                     const Filter *where)
+{
+    return (SheetPool){{.axes = domain->axes,
+                        .part_count = sheet->table->part_count,
+                        .size = sheet->row_count,
+                        .read = read_sheet},
+                       sheet,
+                       domain,
+                       columns,
+                       where};
+}

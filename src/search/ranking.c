@@ -1,0 +1,116 @@
+#include "search/ranking.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "space/point_set.h"
+
+enum { LEAST_SLACK = 16 };
+
+Ranking ranking_new(Axes axes, size_t wanted, size_t details)
+{
+    return (Ranking){.axes = axes, .wanted = wanted, .details = details, .threshold = -HUGE_VAL};
+}
+
+void ranking_release(Ranking *ranking)
+{
+    free(ranking->entries);
+    free(ranking->rows);
+    *ranking = ranking_new(ranking->axes, ranking->wanted, ranking->details);
+}
+
+double ranking_round(double key)
+{
+    if (!isfinite(key))
+        return isnan(key) ? -HUGE_VAL : key;
+    if (fabs(key) < 1)
+        return (key + 0x1.8p26) - 0x1.8p26;
+    return double_of((bits_of(key) + (1U << 25)) >> 26 << 26);
+}
+
+static size_t row_length(const Ranking *ranking)
+{
+    return ranking->axes.count + ranking->details;
+}
+
+void ranking_append(Ranking *ranking, Entry entry, const double *point, const double *details)
+{
+    if (ranking->count == ranking->capacity) {
+        ranking->entries = reserve(ranking->entries, &ranking->capacity,
+                                   ranking->count + LEAST_SLACK, sizeof entry);
+        ranking->rows =
+            reallocate(ranking->rows, ranking->capacity * row_length(ranking), sizeof(double));
+    }
+    entry.slot = ranking->count++;
+    ranking->entries[entry.slot] = entry;
+    double *row = ranking->rows + entry.slot * row_length(ranking);
+    memcpy(row, point, ranking->axes.count * sizeof *row);
+    for (size_t i = 0; i < ranking->details; i++)
+        row[ranking->axes.count + i] = details ? details[i] : (double)NAN;
+}
+
+static void append_all(Ranking *ranking, const Ranking *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        ranking_append(ranking, from->entries[i], ranking_point(from, i), ranking_details(from, i));
+}
+
+void ranking_offer(Ranking *ranking, Entry entry, const double *point, const double *details)
+{
+    ranking_append(ranking, entry, point, details);
+    if (ranking->count < LEAST_SLACK || (ranking->count - LEAST_SLACK) / 2 < ranking->wanted)
+        return;
+    ranking_settle(ranking);
+    Ranking packed = ranking_new(ranking->axes, ranking->wanted, ranking->details);
+    packed.threshold = ranking->threshold;
+    append_all(&packed, ranking);
+    ranking_release(ranking);
+    *ranking = packed;
+}
+
+void ranking_absorb(Ranking *ranking, Ranking *from)
+{
+    if (ranking->count == 0) {
+        ranking_release(ranking);
+        *ranking = *from;
+        *from = ranking_new(from->axes, from->wanted, from->details);
+    }
+    append_all(ranking, from);
+    ranking_release(from);
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    const Entry *left = a;
+    const Entry *right = b;
+    if (left->key != right->key)
+        return left->key > right->key ? -1 : 1;
+    if (left->tie != right->tie)
+        return left->tie > right->tie ? -1 : 1;
+    return (left->id > right->id) - (left->id < right->id);
+}
+
+void ranking_settle(Ranking *ranking)
+{
+    if (ranking->count == 0)
+        return;
+    qsort(ranking->entries, ranking->count, sizeof(Entry), compare_entries);
+    PointSet *seen = point_set_new(ranking->axes, MIN(ranking->count, ranking->wanted));
+    size_t kept = 0;
+    for (size_t i = 0; i < ranking->count && kept < ranking->wanted; i++)
+        if (point_set_add(seen, ranking_point(ranking, i)))
+            ranking->entries[kept++] = ranking->entries[i];
+    point_set_free(seen);
+    ranking->count = kept;
+    if (kept == ranking->wanted)
+        ranking->threshold = ranking->entries[kept - 1].key;
+}
+
+double *ranking_points(const Ranking *ranking)
+{
+    const size_t width = ranking->axes.count;
+    double *points = allocate(ranking->count * width, sizeof *points);
+    for (size_t i = 0; i < ranking->count; i++)
+        memcpy(points + i * width, ranking_point(ranking, i), width * sizeof *points);
+    return points;
+}

@@ -1,0 +1,55 @@
+/* The best distinct candidates so far, in memory that depends only on how many are wanted. */
+#ifndef BGO_SEARCH_RANKING_H
+#define BGO_SEARCH_RANKING_H
+
+#include "space/axes.h"
+
+typedef struct {
+    double key;
+    uint64_t tie; /* settles equal keys */
+    uint64_t id;
+    size_t slot;
+} Entry;
+
+/* Each entry has a row of numbers: its point, and then `details` more. */
+typedef struct {
+    Axes axes;
+    size_t wanted, details;
+    double threshold; /* no lower key can enter */
+    Entry *entries;
+    double *rows;
+    size_t count, capacity;
+} Ranking;
+
+Ranking ranking_new(Axes axes, size_t wanted, size_t details);
+void ranking_release(Ranking *ranking);
+
+static inline const double *ranking_point(const Ranking *ranking, size_t index)
+{
+    return ranking->rows + ranking->entries[index].slot * (ranking->axes.count + ranking->details);
+}
+
+static inline const double *ranking_details(const Ranking *ranking, size_t index)
+{
+    return ranking_point(ranking, index) + ranking->axes.count;
+}
+
+/* Rounds a key to 26 bits, so that keys which differ only by rounding tie. NaN ranks last. */
+double ranking_round(double key);
+
+/* Adds an entry at the end, whatever its key. */
+void ranking_append(Ranking *ranking, Entry entry, const double *point, const double *details);
+
+/* Adds an entry, and now and then drops those that can no longer be wanted. */
+void ranking_offer(Ranking *ranking, Entry entry, const double *point, const double *details);
+
+/* Moves all of `from` into the ranking, and releases it. */
+void ranking_absorb(Ranking *ranking, Ranking *from);
+
+/* Sorts, best first, and drops repeats and all beyond those wanted. */
+void ranking_settle(Ranking *ranking);
+
+/* The entries' points, one after another, in an allocated array. */
+double *ranking_points(const Ranking *ranking);
+
+#endif

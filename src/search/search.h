@@ -1,0 +1,42 @@
+/* From samples and candidates to suggestions. Every command that suggests comes through here. */
+#ifndef BGO_SEARCH_SEARCH_H
+#define BGO_SEARCH_SEARCH_H
+
+#include "search/scan.h"
+
+typedef struct {
+    Goals goals;
+    ModelSettings model;
+    AcquisitionSettings acquisition;
+    size_t seed;
+    bool repeat;       /* measured settings may be suggested again */
+    double stop_below; /* NaN never to stop */
+} Strategy;
+
+typedef struct {
+    size_t count;
+    bool together; /* choose each knowing those before it, and not on its own merit */
+    bool assess;   /* fill in `gain` and `ratio` even if nothing else needs them */
+} Request;
+
+typedef struct {
+    Ranking rows;   /* best first; each key is the score, or NaN with no model */
+    Belief *belief; /* NULL if there were too few results */
+    double gain;  /* the most expected improvement that any candidate has, in the target's units */
+    double ratio; /* TPE's largest l(x) / g(x) */
+    bool stopped; /* by `stop_below` */
+} Suggestions;
+
+/* Fails on a combination that makes no sense, so that it can be refused before reading files. */
+const Acquisition *strategy_acquisition(const Strategy *strategy, Error *error);
+
+/* The samples must be sorted. The caller releases the suggestions, also after a failure. */
+bool search(const Samples *samples, const Pool *pool, const Strategy *strategy, Request request,
+            const Runtime *runtime, Suggestions *suggestions, Error *error);
+
+void suggestions_release(Suggestions *suggestions);
+
+/* Whether the search looks to have little left to find. */
+bool suggestions_look_converged(const Suggestions *suggestions);
+
+#endif

@@ -1,0 +1,14 @@
+/* The names of the columns that bgo adds: choosing them, and knowing them when they come back. */
+#ifndef BGO_SPACE_ADDED_H
+#define BGO_SPACE_ADDED_H
+
+#include "base/text.h"
+
+/* An allocated copy of `name`, prefixed bgo_ if the samples or the carried columns have it, and
+ * again until it differs from every carried column. */
+char *added_name(const char *name, Names samples, Names carried);
+
+/* Whether a column is earlier output. A lone `rank` or `mean` is the user's own. */
+bool is_added_column(Names columns, size_t column, Names targets);
+
+#endif

@@ -1,0 +1,242 @@
+/* Pairs the two files' columns by name, and refuses names that look meant to pair but do not. */
+#include "space/columns.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "space/added.h"
+#include "space/pairing.h"
+
+typedef struct {
+    Pairing pairing;
+    unsigned *declared[SIDES]; /* for each column */
+    size_t *partner[SIDES];    /* each column's index on the other side, or NOT_FOUND */
+    Names reserved;
+} Matcher;
+
+static const Table *table_on(const Matcher *matcher, Side side)
+{
+    return matcher->pairing.sheet[side]->table;
+}
+
+static Side opposite(Side side)
+{
+    return side == SAMPLES ? CANDIDATES : SAMPLES;
+}
+
+static size_t find_partner(const Matcher *matcher, Side side, size_t column)
+{
+    const Names own = table_on(matcher, side)->columns;
+    const Names other = table_on(matcher, opposite(side))->columns;
+    if (own.items == other.items)
+        return column;
+    const size_t found = names_find(other, own.items[column]);
+    return found != NOT_FOUND && names_find(own, other.items[found]) == column ? found : NOT_FOUND;
+}
+
+/* Returns in how many of the two files the column is. */
+static size_t mark(Matcher *matcher, const char *name, Declaration declaration)
+{
+    size_t files = 0;
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        const size_t column = names_find(table_on(matcher, side)->columns, name);
+        if (column == NOT_FOUND)
+            continue;
+        /* Ignoring one file's "CO" must not ignore the other's "Co". */
+        const Names other = table_on(matcher, opposite(side))->columns;
+        const size_t rival = names_find(other, name);
+        if (rival != NOT_FOUND && matcher->partner[side][column] != rival &&
+            strcmp(other.items[rival], name) == 0)
+            continue;
+        matcher->declared[side][column] |= declaration;
+        files++;
+    }
+    return files;
+}
+
+static bool declare_one(Matcher *matcher, const char *name, Declaration declaration)
+{
+    Error *error = matcher->pairing.error;
+    if (declaration != DECLARED_IGNORED && names_find(matcher->reserved, name) != NOT_FOUND)
+        return FAIL(error, STATUS_USAGE, "\"%s\" is a measured column, so it cannot be a feature",
+                    name);
+    const size_t files = mark(matcher, name, declaration);
+    size_t column = 0;
+    if (files == SIDES || (files && declaration == DECLARED_IGNORED))
+        return true;
+    return table_column(table_on(matcher, SAMPLES), name, &column, error) &&
+           table_column(table_on(matcher, CANDIDATES), name, &column, error);
+}
+
+static bool declare(Matcher *matcher, Names lists, Declaration declaration)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < lists.count; i++) {
+        const bool one_name = mark(matcher, lists.items[i], 0) > 0;
+        char *copy = text_copy(text_of(lists.items[i]));
+        for (char *rest = copy; ok && rest;)
+            ok = declare_one(matcher, strsep(&rest, one_name ? "" : ","), declaration);
+        free(copy);
+    }
+    return ok;
+}
+
+/* Unshared, and with no explanation for it. */
+static bool is_stray(const Matcher *matcher, Side side, size_t column)
+{
+    const Names names = table_on(matcher, side)->columns;
+    return matcher->partner[side][column] == NOT_FOUND && !matcher->declared[side][column] &&
+           *names.items[column] && !is_added_column(names, column, matcher->reserved) &&
+           !is_sparse(matcher->pairing.sheet[side], column);
+}
+
+static bool is_varying_number(const Matcher *matcher, Side side, size_t column)
+{
+    const Survey *survey = &matcher->pairing.sheet[side]->surveys[column];
+    return survey_is_numeric(survey) && survey_varies(survey) &&
+           !is_named_like_an_id(table_on(matcher, side)->columns.items[column]);
+}
+
+/* ASCII letters and digits only, so that two encodings of one name agree. */
+static char *skeleton(const char *name)
+{
+    char *kept = allocate(strlen(name) + 1, 1);
+    for (char *end = kept; *name; name++)
+        if (isalnum((unsigned char)*name))
+            *end++ = (char)tolower((unsigned char)*name);
+    return kept;
+}
+
+static bool are_nearly_same(const char *first, const char *second)
+{
+    char *a = skeleton(first);
+    char *b = skeleton(second);
+    const size_t shorter = MIN(strlen(a), strlen(b));
+    const bool near = (shorter >= 4 && strncmp(a, b, shorter) == 0) ||
+                      (shorter > 0 && edit_distance(a, b) <= MIN(shorter / 4, 2));
+    free(a);
+    free(b);
+    return near;
+}
+
+static size_t *list_strays(const Matcher *matcher, Side side, size_t *count)
+{
+    const size_t columns = table_on(matcher, side)->columns.count;
+    size_t *strays = allocate(columns, sizeof *strays);
+    for (size_t column = 0; column < columns; column++)
+        if (is_stray(matcher, side, column))
+            strays[(*count)++] = column;
+    return strays;
+}
+
+static bool check_strays(const Matcher *matcher)
+{
+    const Table *samples = table_on(matcher, SAMPLES);
+    const Table *candidates = table_on(matcher, CANDIDATES);
+    size_t count[SIDES] = {0};
+    size_t *strays[SIDES] = {list_strays(matcher, SAMPLES, &count[SAMPLES]),
+                             list_strays(matcher, CANDIDATES, &count[CANDIDATES])};
+    const char *suspects[SIDES] = {NULL, NULL};
+    bool near = false;
+    for (size_t pair = 0; !near && pair < count[SAMPLES] * count[CANDIDATES]; pair++) {
+        const size_t s = strays[SAMPLES][pair / count[CANDIDATES]];
+        const size_t c = strays[CANDIDATES][pair % count[CANDIDATES]];
+        near = are_nearly_same(samples->columns.items[s], candidates->columns.items[c]);
+        if (near || (!suspects[SAMPLES] && is_varying_number(matcher, SAMPLES, s) &&
+                     is_varying_number(matcher, CANDIDATES, c))) {
+            suspects[SAMPLES] = samples->columns.items[s];
+            suspects[CANDIDATES] = candidates->columns.items[c];
+        }
+    }
+    free(strays[SAMPLES]);
+    free(strays[CANDIDATES]);
+    return !suspects[SAMPLES] ||
+           FAIL(
+               matcher->pairing.error, STATUS_DATA,
+               "only %s has a column \"%s\", and only %s has \"%s\"; if they are one setting, give "
+               "them one name (and one encoding), and if not, add --ignore '%s'",
+               samples->name, suspects[SAMPLES], candidates->name, suspects[CANDIDATES],
+               suspects[CANDIDATES]);
+}
+
+static bool share_columns(Matcher *matcher, bool listed)
+{
+    Pairing *pairing = &matcher->pairing;
+    const Names names = table_on(matcher, SAMPLES)->columns;
+    const Names candidates = table_on(matcher, CANDIDATES)->columns;
+    for (size_t column = 0; column < names.count; column++) {
+        const size_t partner = matcher->partner[SAMPLES][column];
+        const unsigned declared = matcher->declared[SAMPLES][column];
+        const unsigned kinds = declared & (DECLARED_CATEGORY | DECLARED_LOG | DECLARED_LINEAR);
+        if (kinds & (kinds - 1))
+            return FAIL(pairing->error, STATUS_USAGE,
+                        "\"%s\" can be only one of --categorical, --log and --linear",
+                        names.items[column]);
+        if (partner == NOT_FOUND || !*names.items[column] ||
+            (declared & (DECLARED_IGNORED | DECLARED_RESERVED)) ||
+            (listed && !(declared & DECLARED_FEATURE)) ||
+            (!declared && is_added_column(candidates, partner, matcher->reserved)))
+            continue;
+        Shared shared = {
+            .name = names.items[column], .column = {column, partner}, .declared = declared};
+        shared.both = survey_merge(*pairing_survey(pairing, &shared, SAMPLES),
+                                   *pairing_survey(pairing, &shared, CANDIDATES));
+        pairing->shared[pairing->count++] = shared;
+    }
+    return true;
+}
+
+static bool check_any_left(const Matcher *matcher)
+{
+    const Table *samples = table_on(matcher, SAMPLES);
+    const Table *candidates = table_on(matcher, CANDIDATES);
+    if (matcher->pairing.count)
+        return true;
+    if (samples == candidates)
+        return FAIL(matcher->pairing.error, STATUS_DATA,
+                    "%s: no column is left to be a feature; name the settings with --features",
+                    samples->name);
+    return FAIL(matcher->pairing.error, STATUS_DATA,
+                "%s and %s share no feature; the settings need the same names in both headers",
+                samples->name, candidates->name);
+}
+
+static bool choose(Matcher *matcher, const ColumnSettings *settings, Domain *domain)
+{
+    for (size_t i = 0; i < matcher->reserved.count; i++)
+        mark(matcher, matcher->reserved.items[i], DECLARED_RESERVED);
+    const bool listed = settings->features.count > 0;
+    return declare(matcher, settings->features, DECLARED_FEATURE) &&
+           declare(matcher, settings->ignored, DECLARED_IGNORED) &&
+           declare(matcher, settings->categorical, DECLARED_CATEGORY) &&
+           declare(matcher, settings->log, DECLARED_LOG) &&
+           declare(matcher, settings->linear, DECLARED_LINEAR) &&
+           (listed || check_strays(matcher)) && share_columns(matcher, listed) &&
+           pairing_drop_bookkeeping(&matcher->pairing) && check_any_left(matcher) &&
+           pairing_make_features(&matcher->pairing, domain);
+}
+
+bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnSettings *settings,
+                    Names reserved, const Runtime *runtime, Domain *domain, Error *error)
+{
+    Matcher matcher = {
+        .pairing = {.sheet = {samples, candidates},
+                    .shared = allocate(samples->table->columns.count, sizeof(Shared)),
+                    .runtime = runtime,
+                    .error = error},
+        .reserved = reserved};
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        const size_t columns = table_on(&matcher, side)->columns.count;
+        matcher.declared[side] = allocate(columns, sizeof(unsigned));
+        matcher.partner[side] = allocate(columns, sizeof(size_t));
+        for (size_t column = 0; column < columns; column++)
+            matcher.partner[side][column] = find_partner(&matcher, side, column);
+    }
+    const bool ok = choose(&matcher, settings, domain) && domain_finish(domain, error);
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        free(matcher.declared[side]);
+        free(matcher.partner[side]);
+    }
+    free(matcher.pairing.shared);
+    return ok;
+}

@@ -1,0 +1,18 @@
+/* Which columns are features, and of what kind. bgo(5) gives the rules. */
+#ifndef BGO_SPACE_COLUMNS_H
+#define BGO_SPACE_COLUMNS_H
+
+#include "space/domain.h"
+#include "space/sheet.h"
+
+/* Each item is a column's name, or several joined by commas. */
+typedef struct {
+    Names features, ignored, categorical, log, linear;
+} ColumnSettings;
+
+/* Fills in and finishes the domain. With one table, pass its sheet twice. `reserved` are columns
+ * with another use, such as targets. */
+bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnSettings *settings,
+                    Names reserved, const Runtime *runtime, Domain *domain, Error *error);
+
+#endif

@@ -1,0 +1,49 @@
+/* The features of a search, their scales, and how a row of values becomes a point. */
+#ifndef BGO_SPACE_DOMAIN_H
+#define BGO_SPACE_DOMAIN_H
+
+#include "space/axes.h"
+#include "table/table.h"
+
+enum { MOST_FEATURES = 1000 };
+
+typedef enum { SCALE_LINEAR, SCALE_LOG, SCALE_CATEGORY } Scale;
+
+typedef struct {
+    char *name;
+    Scale scale;
+    double low, high; /* of a number, in its own units */
+    size_t labels;    /* of a category */
+    bool conditional; /* may be empty */
+
+    size_t axis;            /* set by domain_finish, as are the next two */
+    double origin, stretch; /* a coordinate is (the number, or its log, - origin) * stretch */
+} Feature;
+
+/* Starts as {0}. Features are sorted by name, so that nothing depends on the order of columns. */
+typedef struct {
+    Feature *features;
+    size_t count, capacity;
+    Axes axes;
+    Axis *axis_storage;
+} Domain;
+
+/* Copies the name. */
+void domain_add(Domain *domain, const char *name, Feature feature);
+
+bool domain_finish(Domain *domain, Error *error);
+void domain_release(Domain *domain);
+
+/* The feature with exactly this name, or NULL. */
+const Feature *domain_find(const Domain *domain, const char *name);
+
+/* Each feature's column in a table, as an allocated array; NULL if one is missing. */
+size_t *domain_bind(const Domain *domain, const Table *table, Error *error);
+
+/* `columns` is from domain_bind, or NULL if the row is in the order of the features. */
+void domain_encode(const Domain *domain, const size_t *columns, const Value *row, double *point);
+
+/* The number at a coordinate. */
+double feature_decode(const Feature *feature, double coordinate);
+
+#endif

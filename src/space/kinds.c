@@ -1,0 +1,174 @@
+/* Decides whether each feature is a number, on which scale, or a category, and checks its cells. */
+#include <stdlib.h>
+
+#include "space/census.h"
+#include "space/labels.h"
+#include "space/pairing.h"
+#include "table/spelling.h"
+
+static const double two_decades = 100 * (1 - 1e-9);
+
+typedef struct {
+    const Table *table;
+    const Census *by_parent;
+    size_t parent, column;
+} BlankCheck;
+
+static bool is_category(const Pairing *pairing, const Shared *shared)
+{
+    if (shared->declared & (DECLARED_CATEGORY | DECLARED_LOG | DECLARED_LINEAR))
+        return shared->declared & DECLARED_CATEGORY;
+    /* A few samples may happen to be numbers where the candidates' labels are mostly not. */
+    const Survey *samples = pairing_survey(pairing, shared, SAMPLES);
+    const Survey *candidates = pairing_survey(pairing, shared, CANDIDATES);
+    return !survey_is_numeric(&shared->both) && !survey_is_numeric(candidates) &&
+           !(survey_is_numeric(samples) && candidates->numbers == 0);
+}
+
+/* Evenly spread values have their mean in the middle of their range. */
+static bool is_more_even_in_logs(const Survey *survey)
+{
+    if (survey->low <= 0 || survey->high < two_decades * survey->low)
+        return false;
+    const double count = (double)survey->numbers;
+    const double plain = (survey->sum / count - survey->low) / (survey->high - survey->low);
+    const double logged =
+        (survey->log2_sum / count - log2(survey->low)) / (log2(survey->high) - log2(survey->low));
+    return fabs(logged - 0.5) < fabs(plain - 0.5) - 0.002;
+}
+
+static bool fail_at_blank(const Table *table, RowId row, size_t column, Error *error)
+{
+    return FAIL_AT(table, row, column, error,
+                   "is not a number; fill it in, or leave the column out with --ignore");
+}
+
+static bool check_blank(void *context, RowId id, const Value *row, Error *error)
+{
+    const BlankCheck *check = context;
+    const Group *group = census_find(check->by_parent, row[check->parent]);
+    return !value_is_blank(row[check->column]) || !group || group->witnessed ||
+           fail_at_blank(check->table, id, check->column, error);
+}
+
+/* Whether the parent's value decides if the witness is blank, in groups too large for chance. */
+static bool decides_blanks(const Census *census)
+{
+    const CensusTotals totals = census_totals(census);
+    size_t blank_rows = 0;
+    for (size_t i = 0; i < census->capacity; i++)
+        blank_rows += census->slots[i].witnessed ? census->slots[i].rows : 0;
+    return !totals.splits && 2 * totals.groups <= totals.rows && blank_rows >= 2 &&
+           blank_rows < totals.rows;
+}
+
+/* A number may be blank only where another feature switches it off, as in a conditional grid. */
+static bool check_blanks(const Pairing *pairing, const Shared *shared)
+{
+    const Sheet *samples = pairing->sheet[SAMPLES];
+    Census *censuses = allocate(pairing->count, sizeof *censuses);
+    for (size_t i = 0; i < pairing->count; i++)
+        censuses[i] = (Census){.columns = &pairing->shared[i].column[CANDIDATES],
+                               .column_count = 1,
+                               .witness = shared->column[CANDIDATES],
+                               .blanks_only = true};
+    bool ok = census_take(pairing->sheet[CANDIDATES], censuses, pairing->count, pairing->runtime,
+                          pairing->error);
+    size_t parent = 0;
+    while (parent < pairing->count &&
+           (&pairing->shared[parent] == shared || !decides_blanks(&censuses[parent])))
+        parent++;
+    if (ok && parent < pairing->count) {
+        BlankCheck check = {samples->table, &censuses[parent],
+                            pairing->shared[parent].column[SAMPLES], shared->column[SAMPLES]};
+        ok = sheet_visit(samples, check_blank, &check, pairing->runtime, pairing->error);
+    } else if (ok) {
+        const Side side =
+            pairing_survey(pairing, shared, SAMPLES)->first_blank != NO_ROW ? SAMPLES : CANDIDATES;
+        ok = fail_at_blank(pairing->sheet[side]->table,
+                           pairing_survey(pairing, shared, side)->first_blank, shared->column[side],
+                           pairing->error);
+    }
+    census_free(censuses, pairing->count);
+    return ok;
+}
+
+static bool check_side(const Pairing *pairing, const Shared *shared, Side side)
+{
+    const Side other = side == SAMPLES ? CANDIDATES : SAMPLES;
+    const Table *table = pairing->sheet[side]->table;
+    const Survey *survey = pairing_survey(pairing, shared, side);
+    if ((shared->declared & DECLARED_LOG) && survey->first_not_positive != NO_ROW)
+        return FAIL_AT(table, survey->first_not_positive, shared->column[side], pairing->error,
+                       "is not positive, so the column cannot be --log");
+    return sheet_check_numbers(pairing->sheet[side], shared->column[side],
+                               "correct it, or give --categorical if the column holds labels",
+                               pairing->error) &&
+           spelling_check_percent(table, shared->column[side], pairing->sheet[other]->table,
+                                  shared->column[other],
+                                  pairing_survey(pairing, shared, other)->high, pairing->error);
+}
+
+static bool describe_number(const Pairing *pairing, const Shared *shared, Feature *feature)
+{
+    const Survey *both = &shared->both;
+    const bool logged = (shared->declared & DECLARED_LOG) ||
+                        (!(shared->declared & DECLARED_LINEAR) && is_more_even_in_logs(both));
+    *feature = (Feature){.scale = logged ? SCALE_LOG : SCALE_LINEAR,
+                         .low = both->numbers ? both->low : 1,
+                         .conditional = both->first_blank != NO_ROW};
+    feature->high = survey_varies(both) ? both->high : feature->low;
+    return check_side(pairing, shared, SAMPLES) && check_side(pairing, shared, CANDIDATES) &&
+           (!feature->conditional || check_blanks(pairing, shared));
+}
+
+static bool describe_category(const Pairing *pairing, const Shared *shared,
+                              const Census *const labels[SIDES], Feature *feature)
+{
+    *feature = (Feature){.scale = SCALE_CATEGORY,
+                         .labels = labels_count(labels[SAMPLES], labels[CANDIDATES])};
+    return (shared->declared & DECLARED_CATEGORY) ||
+           labels_check_spelling(pairing->sheet[SAMPLES]->table, labels[SAMPLES],
+                                 pairing->sheet[CANDIDATES]->table, labels[CANDIDATES],
+                                 pairing->error);
+}
+
+static bool varies(const Feature *feature)
+{
+    return feature->scale == SCALE_CATEGORY ? feature->labels > 1 : feature->high > feature->low;
+}
+
+bool pairing_make_features(const Pairing *pairing, Domain *domain)
+{
+    Census *labels[SIDES];
+    size_t categories = 0;
+    bool ok = true;
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        labels[side] = allocate(pairing->count, sizeof(Census));
+        categories = 0;
+        for (size_t i = 0; i < pairing->count; i++)
+            if (is_category(pairing, &pairing->shared[i]))
+                labels[side][categories++] = (Census){.columns = &pairing->shared[i].column[side],
+                                                      .column_count = 1,
+                                                      .witness = NOT_FOUND};
+        ok = ok && census_take(pairing->sheet[side], labels[side], categories, pairing->runtime,
+                               pairing->error);
+    }
+    for (size_t i = 0, next = 0; ok && i < pairing->count; i++) {
+        const Shared *shared = &pairing->shared[i];
+        Feature feature = {0};
+        if (is_category(pairing, shared)) {
+            const Census *const own[SIDES] = {&labels[SAMPLES][next], &labels[CANDIDATES][next]};
+            ok = describe_category(pairing, shared, own, &feature);
+            next++;
+        } else {
+            ok = describe_number(pairing, shared, &feature);
+        }
+        /* A constant tells a model nothing, but there must be some axis. */
+        if (ok && (varies(&feature) || (i + 1 == pairing->count && domain->count == 0)))
+            domain_add(domain, shared->name, feature);
+    }
+    census_free(labels[SAMPLES], categories);
+    census_free(labels[CANDIDATES], categories);
+    return ok;
+}

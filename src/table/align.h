@@ -1,0 +1,27 @@
+/* Lines up tab-separated rows for a terminal. Columns widen as rows stream through. */
+#ifndef BGO_TABLE_ALIGN_H
+#define BGO_TABLE_ALIGN_H
+
+#include "base/text.h"
+
+typedef struct {
+    size_t width;
+    size_t words; /* cells that are not numbers; the header is one */
+} AlignedColumn;
+
+/* Starts as {0}. */
+typedef struct {
+    AlignedColumn *columns;
+    size_t count, capacity;
+    Buffer aligned;
+} Alignment;
+
+/* Makes room for these rows, each of which ends with a newline. */
+void alignment_widen(Alignment *alignment, Text rows);
+
+/* Numbers go to the right and words to the left. The result lasts until the next call. */
+Text alignment_apply(Alignment *alignment, Text rows);
+
+void alignment_release(Alignment *alignment);
+
+#endif

@@ -1,0 +1,205 @@
+#include "table/dialect.h"
+
+#include "base/memory.h"
+#include "table/record.h"
+
+enum { LINES_SEEN = 60, FIRST_LOOK = 1 << 12, LONGEST_LOOK = 1 << 22 };
+
+typedef struct {
+    size_t start, length;
+    size_t cells, width; /* all cells, and those up to the last that is filled */
+    size_t matches;
+    bool has_number;
+} Line;
+
+/* The start of a file, as one separator would have it. */
+typedef struct {
+    char separator;
+    Line header;
+    size_t agreeing; /* lines below the header with as many cells as it has */
+} Reading;
+
+static bool check_is_text(const Source *source, Text head, Error *error)
+{
+    static const char workbook[] = "this is a workbook, not CSV; save the sheet as CSV "
+                                   "(in Excel: Save As, \"CSV UTF-8\")";
+    static const char wide[] = "this is UTF-16 text; save it as \"CSV UTF-8\", "
+                               "or give --encoding UTF-16";
+    static const struct {
+        const char *magic, *advice;
+    } signatures[] = {
+        {"PK\x03\x04", workbook},
+        {"\xD0\xCF\x11\xE0", workbook},
+        {"\xFF\xFE", wide},
+        {"\xFE\xFF", wide},
+        {"\x1F\x8B", "this is compressed; pipe it through zcat and give - as the file"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (text_starts_with(head, signatures[i].magic))
+            return FAIL(error, STATUS_DATA, "%s: %s", source->name, signatures[i].advice);
+    if (head.length > 1 && !head.bytes[0] != !head.bytes[1])
+        return FAIL(error, STATUS_DATA, "%s: %s", source->name, wide);
+    return true;
+}
+
+static void describe_line(const Record *record, Names expected, Line *line)
+{
+    line->cells = record->count;
+    line->width = record_width(record);
+    for (size_t column = 0; column < line->width; column++) {
+        double number = 0;
+        const Text cell = record_cell(record, column);
+        if (number_parse(cell, MARK_UNKNOWN, &number) != SPELLING_NONE)
+            line->has_number = true;
+    }
+    for (size_t i = 0; i < MIN(expected.count, LINES_SEEN); i++) {
+        const Text name = text_trim(text_of(expected.items[i]));
+        size_t column = 0;
+        while (column < line->width && !text_equal_folded(record_cell(record, column), name))
+            column++;
+        line->matches += name.length && column < line->width;
+    }
+}
+
+static size_t read_lines(Text head, size_t start, char separator, Names expected, Line *lines)
+{
+    Record record = {0};
+    size_t count = 0;
+    while (start < head.length && count < LINES_SEEN) {
+        Line line = {.start = start};
+        const Text rest = text_after(head, start);
+        if (record_measure(rest, separator, &line.length) <= RECORD_UNTERMINATED) {
+            record_split(&record, (Text){rest.bytes, line.length}, separator);
+            describe_line(&record, expected, &line);
+        } else {
+            line.length = strcspn(rest.bytes, "\r\n");
+        }
+        if (line.width)
+            lines[count++] = line;
+        start += line.length + 1;
+    }
+    record_release(&record);
+    return count;
+}
+
+static bool is_wider_than_most(const Line *lines, size_t count, size_t index)
+{
+    size_t wider = 0;
+    for (size_t i = index + 1; i < count; i++)
+        wider += lines[i].width > lines[index].width;
+    return 2 * wider < count - index;
+}
+
+/* The line with most of the expected names; failing that, the first that is not narrow. */
+static size_t find_header(const Line *lines, size_t count)
+{
+    size_t best = 0;
+    while (!is_wider_than_most(lines, count, best))
+        best++;
+    for (size_t i = 0; i < count; i++) {
+        const bool fits = is_wider_than_most(lines, count, i) && !lines[i].has_number;
+        if (lines[i].matches > lines[best].matches ||
+            (lines[i].matches && lines[i].matches == lines[best].matches && fits &&
+             lines[i].width > lines[best].width))
+            best = i;
+    }
+    return best;
+}
+
+static Reading read_with(Text head, size_t start, char separator, Names expected)
+{
+    Line lines[LINES_SEEN];
+    Reading reading = {.separator = separator};
+    const size_t count = read_lines(head, start, separator, expected, lines);
+    if (count == 0)
+        return reading;
+    const size_t header = find_header(lines, count);
+    reading.header = lines[header];
+    for (size_t i = header; i < count && reading.header.cells > 1; i++)
+        reading.agreeing += lines[i].cells == reading.header.cells;
+    return reading;
+}
+
+static bool is_better(const Reading *reading, const Reading *best)
+{
+    if (reading->header.matches != best->header.matches)
+        return reading->header.matches > best->header.matches;
+    if (reading->header.has_number != best->header.has_number && reading->header.width)
+        return best->header.has_number;
+    return reading->agreeing > best->agreeing || !best->header.width;
+}
+
+/* Excel's `sep=;` line, which some programs quote. */
+static char declared_separator(Text head, size_t *start)
+{
+    Text line = text_after(head, *start);
+    if (text_starts_with(line, "\""))
+        line = text_after(line, 1);
+    if (line.length < 5 || !text_equal_folded((Text){line.bytes, 4}, text_of("sep=")) ||
+        !strchr(",;\t|", line.bytes[4]))
+        return '\0';
+    *start += strcspn(head.bytes + *start, "\r\n");
+    return line.bytes[4];
+}
+
+static Reading best_reading(Text head, size_t start, Names expected)
+{
+    const char declared = declared_separator(head, &start);
+    if (declared)
+        return read_with(head, start, declared, expected);
+    /* With one column the first stays, so that 0,5 is one cell. */
+    Reading best = read_with(head, start, ';', expected);
+    for (const char *separator = "\t,"; *separator; separator++) {
+        if (!memchr(head.bytes, *separator, head.length))
+            continue;
+        const Reading reading = read_with(head, start, *separator, expected);
+        if (is_better(&reading, &best))
+            best = reading;
+    }
+    return best;
+}
+
+static bool read_head(const Source *source, Buffer *head, Error *error)
+{
+    size_t length = FIRST_LOOK;
+    do {
+        if (!source_read(source, 0, length, head, error))
+            return false;
+        length *= 4;
+    } while (head->length < source->size && length <= LONGEST_LOOK &&
+             count_line_breaks(buffer_text(head)) <= LINES_SEEN);
+    return true;
+}
+
+static bool detect_in(const Source *source, Text head, Names expected, Dialect *dialect,
+                      Error *error)
+{
+    static const char bom[] = "\xEF\xBB\xBF";
+    const size_t start = text_starts_with(head, bom) ? sizeof bom - 1 : 0;
+    const Reading best = best_reading(head, start, expected);
+    if (best.header.width == 0 && memchr(head.bytes, '"', head.length))
+        return FAIL(error, STATUS_DATA, "%s: the header's quotes do not pair up", source->name);
+    if (best.header.width == 0)
+        return FAIL(error, STATUS_DATA, "%s: the file is empty; it needs a line of column names",
+                    source->name);
+    const size_t end = best.header.start + best.header.length;
+    if (end == head.length && head.length < source->size)
+        return FAIL(error, STATUS_DATA, "%s: the header is too long; is this a CSV file?",
+                    source->name);
+    *dialect = (Dialect){.separator = best.separator,
+                         .bom = start > 0 || source->converted,
+                         .crlf = text_starts_with(text_after(head, end), "\r\n"),
+                         .header_start = best.header.start,
+                         .header_length = best.header.length};
+    return true;
+}
+
+bool dialect_detect(const Source *source, Names expected, Dialect *dialect, Error *error)
+{
+    Buffer head = {0};
+    const bool ok = read_head(source, &head, error) &&
+                    check_is_text(source, buffer_text(&head), error) &&
+                    detect_in(source, buffer_text(&head), expected, dialect, error);
+    buffer_release(&head);
+    return ok;
+}

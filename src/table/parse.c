@@ -1,0 +1,255 @@
+#include "table/parse.h"
+
+#include <stdlib.h>
+
+enum {
+    PART_SIZE = 1 << 15,
+    MOST_CELLS_LEFT_OUT = 200 /* keeps the values in proportion to the file */
+};
+
+/* One thread's state. It is padded so that threads share no cache line. */
+typedef struct {
+    const Table *table;
+    DecimalMark mark;
+    Record record;
+    Buffer text, ids, values;
+    Spellings *spellings;
+    size_t width;
+    RowId row;
+    Value *row_values;
+    size_t row_width;
+    size_t swallowing; /* the column of a cell that seems to hold whole rows, plus one */
+    char padding[64];
+} Parser;
+
+typedef struct {
+    Table *table;
+    Parser *parsers;
+} Job;
+
+static bool fail_at_record(const Table *table, RecordEnd end, uint64_t offset, Error *error)
+{
+    static const char *const faults[] = {
+        [RECORD_COMPLETE] = "the row is longer than the limit of 1 MiB",
+        [RECORD_UNTERMINATED] = "the row is longer than the limit of 1 MiB",
+        [RECORD_OPEN_QUOTE] = "a quote opens here and never closes; close or remove it",
+        [RECORD_TEXT_AFTER_QUOTE] = "a quote opens here, and text follows the quote that closes "
+                                    "it; remove them, or quote the cell and double those inside",
+        [RECORD_NUL] = "there is a NUL byte, so this is damaged or not text; save it again as CSV",
+    };
+    return FAIL(error, STATUS_DATA, "%s:%zu: %s", table->name, table_line(table, row_id(offset, 0)),
+                faults[end]);
+}
+
+/* How much of the text is whole records. A fault is left for the parser to word. */
+static size_t whole_records(Text text, char separator)
+{
+    size_t length = 0;
+    if (!memchr(text.bytes, '"', text.length)) {
+        length = text.length;
+        while (length && text.bytes[length - 1] != '\n' && text.bytes[length - 1] != '\r')
+            length--;
+        return length;
+    }
+    for (size_t start = 0;; start += length + 1) {
+        const RecordEnd end = record_measure(text_after(text, start), separator, &length);
+        if (end != RECORD_COMPLETE)
+            return end > RECORD_OPEN_QUOTE ? text.length : start;
+    }
+}
+
+/* Reads one byte more than the part, so that a CRLF across two parts counts once. */
+static bool cut_part(const Table *table, TablePart *part, Buffer *text, Error *error)
+{
+    const uint64_t left = table->source->size - part->offset;
+    for (size_t length = PART_SIZE; part->length == 0; length *= 2) {
+        if (!source_read(table->source, part->offset, length + 1, text, error))
+            return false;
+        if (left <= length || length > LONGEST_ROW) {
+            part->length = (size_t)MIN(left, length);
+            if (left <= length)
+                break;
+        }
+        const char next = text->bytes[length];
+        text->bytes[length] = '\0';
+        const size_t whole = whole_records((Text){text->bytes, length}, table->dialect.separator);
+        text->bytes[length] = next;
+        part->length = whole ? whole : part->length;
+    }
+    return true;
+}
+
+bool parse_cut_parts(Table *table, Error *error)
+{
+    Buffer text = {0};
+    size_t capacity = 0;
+    const size_t body = table->dialect.header_start + table->dialect.header_length;
+    bool ok = source_read(table->source, 0, body + 1, &text, error);
+    TablePart part = {.length = body, .first_line = 1};
+    while (ok && part.offset + part.length < table->source->size) {
+        const size_t breaks = count_line_breaks((Text){text.bytes, part.length});
+        part = (TablePart){.offset = part.offset + part.length,
+                           .first_line = part.first_line + breaks};
+        ok = cut_part(table, &part, &text, error);
+        table->parts = reserve(table->parts, &capacity, table->part_count + 1, sizeof part);
+        table->parts[table->part_count++] = part;
+    }
+    buffer_release(&text);
+    return ok;
+}
+
+static void keep_earlier(RowId *first, RowId row)
+{
+    if (row < *first)
+        *first = row;
+}
+
+/* A stray quote can be closed many rows later, by another or by an inch mark. */
+static bool swallows_rows(const Table *table, Text cell)
+{
+    const char *line_break = memchr(cell.bytes, '\n', cell.length);
+    if (!line_break || table->header.count < 2)
+        return false;
+    const Text below = text_after(cell, (size_t)(line_break - cell.bytes));
+    const size_t lines = text_count(below, '\n');
+    const size_t separators = text_count(cell, table->dialect.separator);
+    const size_t spaced =
+        table->dialect.separator == ',' && memmem(cell.bytes, cell.length, ", ", 2);
+    return !spaced && separators >= lines * (table->header.count - 1);
+}
+
+static void store_cell(void *context, size_t column, Text cell)
+{
+    Parser *parser = context;
+    if (cell.length)
+        parser->row_width = column + 1;
+    if (column >= parser->table->columns.count)
+        return;
+    Value *value = &parser->row_values[column];
+    const Spelling spelling = number_parse(cell, parser->mark, value);
+    if (spelling == SPELLING_NONE) {
+        *value = value_of_word(cell);
+        if (cell.length >= parser->table->header.count && swallows_rows(parser->table, cell))
+            parser->swallowing = column + 1;
+        return;
+    }
+    Spellings *seen = &parser->spellings[column];
+    keep_earlier(&seen->first[spelling], parser->row);
+    if (cell.bytes[cell.length - 1] == '%')
+        keep_earlier(&seen->first_percent, parser->row);
+    else if (parser->row<seen->first_fraction && * value> 0 && *value < 1)
+        seen->first_fraction = parser->row;
+}
+
+static bool check_row(const Parser *parser, size_t cells, Error *error)
+{
+    const Table *table = parser->table;
+    if (parser->swallowing)
+        return FAIL_AT(table, parser->row, parser->swallowing - 1, error,
+                       "opens a quote that takes in the rows below; close or remove it");
+    if (parser->row_width <= table->header.count &&
+        cells + MOST_CELLS_LEFT_OUT >= table->columns.count)
+        return true;
+    error_set(error, STATUS_DATA, "%s:%zu: the row has %zu cells but the header has %zu",
+              table->name, table_line(table, parser->row), cells, table->header.count);
+    if (cells > table->header.count)
+        error_append(error, "; name every column, and quote any cell that holds \"%c\"%s",
+                     table->dialect.separator,
+                     table->dialect.separator == ',' ? ", such as a decimal comma" : "");
+    return false;
+}
+
+static bool parse_row(Parser *parser, Text text, uint64_t offset, Error *error)
+{
+    const Table *table = parser->table;
+    /* Files that were joined with cat repeat their header. */
+    if (text.length == 0 || text_equal(text, buffer_text(&table->header.raw)))
+        return true;
+    const size_t bytes = table->columns.count * sizeof(Value);
+    parser->row = row_id(offset, text.length);
+    parser->row_values = (void *)buffer_extend(&parser->values, bytes);
+    parser->row_width = 0;
+    parser->swallowing = 0;
+    const size_t cells =
+        record_visit(&parser->record, text, table->dialect.separator, store_cell, parser);
+    if (parser->row_width == 0) {
+        parser->values.length -= bytes;
+        return true;
+    }
+    for (size_t column = cells; column < table->columns.count; column++)
+        parser->row_values[column] = value_empty();
+    parser->width = MAX(parser->width, parser->row_width);
+    buffer_add(&parser->ids, (Text){(const char *)&parser->row, sizeof parser->row});
+    return check_row(parser, cells, error);
+}
+
+static bool parse_part(void *context, size_t task, const Worker *worker)
+{
+    const Job *job = context;
+    Table *table = job->table;
+    TablePart *part = &table->parts[task];
+    Parser *parser = &job->parsers[worker->index];
+    if (!source_read(table->source, part->offset, part->length, &parser->text, worker->error))
+        return false;
+    parser->ids.length = parser->values.length = 0;
+    for (size_t start = 0, length = 0; start < part->length; start += length + 1) {
+        const Text rest = text_after(buffer_text(&parser->text), start);
+        const RecordEnd end = record_measure(rest, table->dialect.separator, &length);
+        if (end > RECORD_UNTERMINATED || length > LONGEST_ROW)
+            return fail_at_record(table, end, part->offset + start + length, worker->error);
+        if (!parse_row(parser, (Text){rest.bytes, length}, part->offset + start, worker->error))
+            return false;
+    }
+    part->row_count = parser->ids.length / sizeof(RowId);
+    bool ok = false;
+#pragma omp critical(spool_values)
+    {
+        part->spooled_at = table->values.size;
+        ok = spool_add(&table->values, buffer_text(&parser->ids), worker->error) &&
+             spool_add(&table->values, buffer_text(&parser->values), worker->error);
+    }
+    return ok;
+}
+
+static Spellings *no_spellings(size_t columns)
+{
+    _Static_assert(NO_ROW == ~(RowId)0, "NO_ROW has every bit set");
+    return memset(allocate(columns, sizeof(Spellings)), 0xFF, columns * sizeof(Spellings));
+}
+
+static void gather(Table *table, Parser *parser)
+{
+    for (size_t column = 0; column < table->columns.count; column++) {
+        Spellings *all = &table->spellings[column];
+        const Spellings *own = &parser->spellings[column];
+        for (size_t spelling = 0; spelling < SPELLING_COUNT; spelling++)
+            keep_earlier(&all->first[spelling], own->first[spelling]);
+        keep_earlier(&all->first_percent, own->first_percent);
+        keep_earlier(&all->first_fraction, own->first_fraction);
+    }
+    table->width = MAX(table->width, parser->width);
+    record_release(&parser->record);
+    buffer_release(&parser->text);
+    buffer_release(&parser->ids);
+    buffer_release(&parser->values);
+    free(parser->spellings);
+}
+
+bool parse_values(Table *table, DecimalMark mark, const Runtime *runtime, Error *error)
+{
+    spool_release(&table->values);
+    free(table->spellings);
+    table->spellings = no_spellings(table->columns.count);
+    Job job = {table, allocate(runtime->threads, sizeof(Parser))};
+    for (size_t i = 0; i < runtime->threads; i++)
+        job.parsers[i] =
+            (Parser){.table = table, .mark = mark, .spellings = no_spellings(table->columns.count)};
+    const bool ok = run_tasks(runtime, "reading", table->part_count, parse_part, &job, error);
+    for (size_t i = 0; i < runtime->threads; i++)
+        gather(table, &job.parsers[i]);
+    free(job.parsers);
+    table->row_count = 0;
+    for (size_t part = 0; part < table->part_count; part++)
+        table->row_count += table->parts[part].row_count;
+    return ok;
+}

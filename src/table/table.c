@@ -1,0 +1,170 @@
+#include "table/table.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "table/parse.h"
+#include "table/spelling.h"
+
+enum { LONGEST_QUOTED = 60 };
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool check_names_differ(const Table *table, Error *error)
+{
+    const size_t count = table->columns.count;
+    const char **sorted = duplicate(table->columns.items, count, sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_names);
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++)
+        if (*sorted[i] && strcmp(sorted[i - 1], sorted[i]) == 0)
+            ok = FAIL(error, STATUS_DATA, "%s: two columns are named \"%s\"; rename one",
+                      table->name, sorted[i]);
+    free(sorted);
+    return ok;
+}
+
+static bool read_header(Table *table, Error *error)
+{
+    const Dialect *dialect = &table->dialect;
+    Record *header = &table->header;
+    if (!source_read(table->source, dialect->header_start, dialect->header_length, &header->raw,
+                     error))
+        return false;
+    record_split(header, buffer_text(&header->raw), dialect->separator);
+    table->width = record_width(header);
+    if (table->width > MOST_COLUMNS)
+        return FAIL(error, STATUS_DATA, "%s: %zu columns are more than the limit of %d; cut some",
+                    table->name, table->width, MOST_COLUMNS);
+    table->names = allocate(table->width, sizeof *table->names);
+    for (size_t column = 0; column < table->width; column++)
+        table->names[column] = record_cell(header, column).bytes;
+    table->columns = (Names){table->names, table->width};
+    return check_names_differ(table, error);
+}
+
+static bool read_values(Table *table, DecimalMark given, const Runtime *runtime, Error *error)
+{
+    if (!parse_cut_parts(table, error) || !parse_values(table, given, runtime, error))
+        return false;
+    const DecimalMark shown = given == MARK_UNKNOWN ? spelling_needs_mark(table) : MARK_UNKNOWN;
+    if (shown != MARK_UNKNOWN && !parse_values(table, shown, runtime, error))
+        return false;
+    table->dialect.mark = given == MARK_UNKNOWN ? spelling_usual_mark(table) : given;
+    return true;
+}
+
+Table *table_open(const char *path, const TableSettings *settings, Names expected,
+                  const Runtime *runtime, Error *error)
+{
+    Table *table = allocate(1, sizeof *table);
+    table->source = source_open(path, settings->encoding, error);
+    if (table->source) {
+        table->name = table->source->name;
+        if (dialect_detect(table->source, expected, &table->dialect, error) &&
+            read_header(table, error) && read_values(table, settings->mark, runtime, error))
+            return table;
+    }
+    table_free(table);
+    return NULL;
+}
+
+void table_free(Table *table)
+{
+    if (!table)
+        return;
+    source_free(table->source);
+    free(table->names);
+    free(table->spellings);
+    free(table->parts);
+    record_release(&table->header);
+    spool_release(&table->values);
+    free(table);
+}
+
+bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, Error *error)
+{
+    const TablePart *where = &table->parts[part];
+    const size_t id_bytes = where->row_count * sizeof(RowId);
+    const size_t bytes = id_bytes + where->row_count * table->columns.count * sizeof(Value);
+    const void *stored = spool_peek(&table->values, where->spooled_at, bytes);
+    if (!stored) {
+        void *copy = scratch_take(scratch, bytes, 1);
+        if (!spool_read(&table->values, where->spooled_at, bytes, copy, error))
+            return false;
+        stored = copy;
+    }
+    const void *values = (const char *)stored + id_bytes;
+    *rows = (Rows){where->row_count, table->columns.count, stored, values};
+    return true;
+}
+
+bool table_record(const Table *table, RowId row, Record *record, Error *error)
+{
+    if (!source_read(table->source, row >> ROW_LENGTH_BITS, row & LONGEST_ROW, &record->raw, error))
+        return false;
+    record_split(record, buffer_text(&record->raw), table->dialect.separator);
+    return true;
+}
+
+void table_cell(const Table *table, RowId row, size_t column, Buffer *cell)
+{
+    Record record = {0};
+    Error ignored;
+    table_record(table, row, &record, &ignored);
+    buffer_add(cell, record_cell(&record, column));
+    record_release(&record);
+}
+
+size_t table_line(const Table *table, RowId row)
+{
+    const uint64_t offset = row >> ROW_LENGTH_BITS;
+    size_t part = table->part_count - 1;
+    while (part && table->parts[part].offset > offset)
+        part--;
+    const TablePart *where = &table->parts[part];
+    const size_t before = (size_t)(offset - where->offset);
+    Buffer text = {0};
+    Error ignored;
+    const bool readable = source_read(table->source, where->offset, before + 1, &text, &ignored);
+    const size_t breaks = readable ? count_line_breaks((Text){text.bytes, before}) : 0;
+    buffer_release(&text);
+    return where->first_line + breaks;
+}
+
+bool table_column(const Table *table, const char *name, size_t *column, Error *error)
+{
+    *column = names_find(table->columns, name);
+    if (*column != NOT_FOUND)
+        return true;
+    error_set(error, STATUS_DATA, "%s: there is no column \"%s\"", table->name, name);
+    if (table->columns.count == 1 && strpbrk(table->columns.items[0], " |"))
+        error_append(error, " (cells must be separated by commas, semicolons or tabs)");
+    names_suggest(table->columns, name, error);
+    return false;
+}
+
+void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,
+                 ...)
+{
+    char fault[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault, sizeof fault, format, arguments);
+    va_end(arguments);
+
+    Buffer cell = {0};
+    table_cell(table, row, column, &cell);
+    error_set(error, STATUS_DATA, "%s:%zu: column \"%.100s\": ", table->name,
+              table_line(table, row), record_cell(&table->header, column).bytes);
+    if (cell.length)
+        error_append(error, "\"%.*s%s\" %s", LONGEST_QUOTED, cell.bytes,
+                     cell.length > LONGEST_QUOTED ? "..." : "", fault);
+    else
+        error_append(error, "an empty cell %s", fault);
+    buffer_release(&cell);
+}

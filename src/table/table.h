@@ -1,0 +1,91 @@
+/* A CSV file, parsed once on all cores. Its values are spooled in parts and its text is read
+ * again only for the rows that are printed, so memory does not grow with the file. */
+#ifndef BGO_TABLE_TABLE_H
+#define BGO_TABLE_TABLE_H
+
+#include "base/runtime.h"
+#include "table/dialect.h"
+#include "table/record.h"
+#include "table/value.h"
+
+enum { MOST_COLUMNS = 20000, ROW_LENGTH_BITS = 20, LONGEST_ROW = (1 << ROW_LENGTH_BITS) - 1 };
+
+/* A row's offset and length in its file. Later rows have larger ids. */
+typedef uint64_t RowId;
+#define NO_ROW UINT64_MAX
+
+typedef struct {
+    const char *encoding; /* NULL to take bytes as they are */
+    DecimalMark mark;     /* MARK_UNKNOWN to work it out */
+} TableSettings;
+
+/* The first row of a column with each way of writing a number, or NO_ROW. */
+typedef struct {
+    RowId first[SPELLING_COUNT];
+    RowId first_percent;
+    RowId first_fraction; /* between 0 and 1, with no percent sign */
+} Spellings;
+
+typedef struct {
+    uint64_t offset, spooled_at;
+    size_t length, first_line, row_count;
+} TablePart;
+
+typedef struct {
+    Source *source;
+    const char *name;
+    Dialect dialect;
+    Names columns;    /* up to the last that has a name; each has values */
+    size_t width;     /* with any unnamed columns beyond them that hold something */
+    size_t row_count; /* not counting empty rows */
+    Spellings *spellings;
+    TablePart *parts;
+    size_t part_count;
+    Record header;
+    const char **names; /* behind `columns` */
+    Spool values;
+} Table;
+
+/* One part's rows. */
+typedef struct {
+    size_t count, stride;
+    const RowId *ids;
+    const Value *values;
+} Rows;
+
+static inline const Value *rows_at(const Rows *rows, size_t row)
+{
+    return rows->values + row * rows->stride;
+}
+
+/* `expected` are names likely to be in the header. */
+Table *table_open(const char *path, const TableSettings *settings, Names expected,
+                  const Runtime *runtime, Error *error);
+void table_free(Table *table);
+
+/* The rows last until the scratch that was taken for them is given back. */
+bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, Error *error);
+
+/* A row's cells as they were typed. */
+bool table_record(const Table *table, RowId row, Record *record, Error *error);
+
+/* Appends one cell as it was typed; nothing if the file can no longer be read. */
+void table_cell(const Table *table, RowId row, size_t column, Buffer *cell);
+
+size_t table_line(const Table *table, RowId row);
+
+/* Finds a column by name, or fails with the nearest name. */
+bool table_column(const Table *table, const char *name, size_t *column, Error *error);
+
+/* Sets an error such as `runs.csv:14: column "temp": "12O" is not a number`. */
+void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,
+                 ...) PRINTF_LIKE(5);
+#define FAIL_AT(...) (table_blame(__VA_ARGS__), false)
+
+/* For the parser and for messages about rows that could not be parsed. */
+static inline RowId row_id(uint64_t offset, size_t length)
+{
+    return offset << ROW_LENGTH_BITS | length;
+}
+
+#endif

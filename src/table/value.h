@@ -1,0 +1,58 @@
+/* A cell in eight bytes: its number, or a NaN that holds its kind and a hash of its text.
+ * Equal cells have equal bits, so threads and files agree on labels without a dictionary. */
+#ifndef BGO_TABLE_VALUE_H
+#define BGO_TABLE_VALUE_H
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "base/number.h"
+
+typedef double Value;
+
+typedef enum {
+    VALUE_EMPTY,
+    VALUE_UNAVAILABLE, /* NA, N/A, #N/A */
+    VALUE_RUNNING,     /* running, pending */
+    VALUE_FAILED,
+    VALUE_NOT_FINITE, /* NaN, inf */
+    VALUE_TEXT,
+    VALUE_NUMBER
+} ValueKind;
+
+enum { VALUE_HASH_BITS = 48 };
+
+static inline Value value_box(ValueKind kind, uint64_t hash)
+{
+    return double_of(0x7FF8000000000000U | (uint64_t)kind << VALUE_HASH_BITS |
+                     hash >> (64 - VALUE_HASH_BITS));
+}
+
+static inline ValueKind value_kind(Value value)
+{
+    return isnan(value) ? (ValueKind)(bits_of(value) >> VALUE_HASH_BITS & 7) : VALUE_NUMBER;
+}
+
+static inline Value value_empty(void)
+{
+    return value_box(VALUE_EMPTY, 0);
+}
+
+/* Empty or NA. */
+static inline bool value_is_blank(Value value)
+{
+    return value_kind(value) <= VALUE_UNAVAILABLE;
+}
+
+static inline bool value_equal(Value a, Value b)
+{
+    return bits_of(a) == bits_of(b);
+}
+
+/* The value of text that is not a number. */
+Value value_of_word(Text text);
+
+/* The value of any text, with a point as the decimal mark. */
+Value value_of(Text text);
+
+#endif

@@ -1,0 +1,45 @@
+/* Rows out, as CSV, TSV, JSON or an aligned table, formatted on all cores and written in order. */
+#ifndef BGO_TABLE_WRITER_H
+#define BGO_TABLE_WRITER_H
+
+#include "base/runtime.h"
+#include "table/dialect.h"
+
+typedef enum { FORMAT_CSV, FORMAT_TSV, FORMAT_JSON, FORMAT_TABLE } Format;
+
+typedef struct {
+    const char *path; /* NULL for standard output */
+    Format format;
+    char separator; /* of CSV; a comma if 0 */
+    DecimalMark mark;
+    bool bom;
+} Destination;
+
+/* Takes the cells of a run of rows. */
+typedef struct Pen Pen;
+
+/* Text as it was typed. It stays text in a spreadsheet, and is a JSON number if it is a number. */
+void pen_text(Pen *pen, Text text);
+
+/* As %.*g, with the destination's decimal mark. NaN is an empty cell. */
+void pen_number(Pen *pen, double number, int digits);
+
+/* A number that has been formatted with a point. */
+void pen_numeral(Pen *pen, Text numeral);
+
+void pen_count(Pen *pen, uint64_t count);
+void pen_end_row(Pen *pen);
+
+/* Writes the rows of one piece, or sets `worker->error` and returns false. */
+typedef bool PieceWriter(void *job, size_t piece, Pen *pen, const Worker *worker);
+
+/* Writes the header and pieces 0 to count - 1. A file is replaced only if all of that works. */
+bool write_rows(const Destination *destination, Names header, size_t count, PieceWriter *write,
+                void *job, const Runtime *runtime, Error *error);
+
+/* Takes on a file's separator, decimal mark and BOM, so that the output opens where it did.
+ * `columns` is its number of columns; `second` may be another file that shows the mark. */
+void destination_imitate(Destination *destination, const Dialect *dialect, size_t columns,
+                         const Dialect *second);
+
+#endif
