@@ -84,7 +84,7 @@ demo: $(BUILD)/bgo
 	$(BUILD)/bgo suggest data/runs.csv data/candidates.csv --maximize yield
 
 check: $(BUILD)/bgo $(BUILD)/bgo-tests
-	BGO=$(abspath $(BUILD)/bgo) $(BUILD)/bgo-tests
+	$(BUILD)/bgo-tests
 
 sanitize:
 	$(MAKE) check BUILD=$(BUILD)/sanitize CPPFLAGS=-DBGO_PLAIN_CODE \

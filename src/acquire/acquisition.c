@@ -4,10 +4,11 @@
 
 #include "base/normal.h"
 
-/* Of two with one name, the first that suits the model is used. */
+/* Of several with one name, or when none is named, the first that suits is used. */
 static const Acquisition *const registry[] = {
     &density_ratio,
     &expected_improvement,
+    &hypervolume_improvement,
     &probability_of_good,
     &probability_of_improvement,
     &upper_confidence_bound,
@@ -20,6 +21,9 @@ static const Acquisition *const registry[] = {
     &reinterpolated_improvement,
     &posterior_mean,
     &posterior_std,
+    &label_entropy,
+    &label_margin,
+    &label_doubt,
 };
 
 const char *acquisition_name_at(size_t index)
@@ -30,36 +34,45 @@ const char *acquisition_name_at(size_t index)
     return NULL;
 }
 
-static const Acquisition *find_suitable(const char *name, const ModelType *model)
+static const Acquisition *find_suitable(const char *name, const ModelType *model, Seeking seeking)
 {
     for (size_t i = 0; i < COUNT_OF(registry); i++)
-        if (strcmp(registry[i]->name, name) == 0 && !(registry[i]->needs & ~model->traits))
+        if ((!name || strcmp(registry[i]->name, name) == 0) &&
+            !(registry[i]->needs & ~model->traits) && (registry[i]->goals & 1U << seeking))
             return registry[i];
     return NULL;
 }
 
-const Acquisition *acquisition_find(const char *name, const ModelType *model, Error *error)
+const Acquisition *acquisition_find(const char *name, const ModelType *model, Seeking seeking,
+                                    Error *error)
 {
-    const Acquisition *found = find_suitable(name, model);
+    static const char *const goal_names[] = {[SEEK_OPTIMUM] = "--maximize or --minimize",
+                                             [SEEK_MATCH] = "--match",
+                                             [SEEK_COMPROMISE] = "--weights",
+                                             [SEEK_FRONT] = "several goals",
+                                             [SEEK_BOUNDARY] = "--boundary"};
+    const Acquisition *found = find_suitable(name, model, seeking);
     if (found)
         return found;
-    error_set(error, STATUS_USAGE, "--acq %s needs --model gp; --model %s works with --acq", name,
-              model->name);
+    error_set(error, STATUS_USAGE, "--acq %s does not suit --model %s with %s; these do:", name,
+              model->name, goal_names[seeking]);
     const char *separator = " ";
     for (size_t i = 0; acquisition_name_at(i); i++) {
-        if (find_suitable(acquisition_name_at(i), model)) {
+        if (find_suitable(acquisition_name_at(i), model, seeking)) {
             error_append(error, "%s%s", separator, acquisition_name_at(i));
             separator = ", ";
         }
     }
+    if (find_suitable(name, &gp_model, seeking))
+        error_append(error, " (%s needs --model gp)", name);
     return NULL;
 }
 
 bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     scorer_release(scorer);
-    const Belief *belief = scorer->belief;
-    scorer->level = belief->best + scorer->settings->xi / fabs(belief->responses[0].scale);
+    const Standing *standing = &scorer->belief->standing;
+    scorer->level = standing->best + scorer->settings->xi / standing->unit;
     return !scorer->acquisition->prepare || scorer->acquisition->prepare(scorer, runtime, error);
 }
 
@@ -78,7 +91,7 @@ static double weigh(const Scorer *scorer, double key, double log_chance)
     case KEY_LEVEL: {
         /* A failure is worse than the worst result and than this one, whatever their signs. The
          * last term keeps the order where the chance itself underflows. */
-        const double failure = fmin(key, scorer->belief->worst) - 1;
+        const double failure = fmin(key, scorer->belief->standing.worst) - 1;
         return key - expm1(log_chance) * (failure - key) + 1e-3 * log_chance;
     }
     default:
@@ -98,14 +111,14 @@ void scorer_keys(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
 
 double scorer_score(const Scorer *scorer, double key)
 {
-    const Response *response = &scorer->belief->responses[0];
+    const Standing *standing = &scorer->belief->standing;
     switch (scorer->acquisition->key) {
     case KEY_LOG_GAIN:
-        return exp(key + log(fabs(response->scale)));
+        return exp(key + log(standing->unit));
     case KEY_LOG_ODDS:
         return exp(-log_add(0, -key));
     case KEY_LEVEL:
-        return copysign(1, response->scale) * response_restore(response, key);
+        return standing->origin + standing->unit * key;
     default:
         return fmin(exp(key), DBL_MAX);
     }

@@ -17,11 +17,21 @@ typedef enum {
     ACQUISITION_USES_BEST = 1 << 1, /* --best and --xi apply */
 } AcquisitionTrait;
 
+typedef enum {
+    FOR_OPTIMUM = 1 << SEEK_OPTIMUM,
+    FOR_MATCH = 1 << SEEK_MATCH,
+    FOR_COMPROMISE = 1 << SEEK_COMPROMISE,
+    FOR_FRONT = 1 << SEEK_FRONT,
+    FOR_BOUNDARY = 1 << SEEK_BOUNDARY,
+    FOR_ONE_MERIT = FOR_OPTIMUM | FOR_MATCH | FOR_COMPROMISE
+} GoalsSuited;
+
 typedef struct Scorer Scorer;
 
 typedef struct {
     const char *name;
     unsigned needs; /* model traits */
+    unsigned goals;
     unsigned traits;
     KeyKind key;
     size_t support; /* how many promising candidates it wants to look at together */
@@ -35,7 +45,7 @@ typedef struct {
 } Acquisition;
 
 typedef struct {
-    const char *name;
+    const char *name; /* NULL for the one that suits the goals */
     Best best;
     double xi;   /* in the target's units */
     double beta; /* the weight of the standard deviation in `ucb` */
@@ -57,19 +67,21 @@ struct Scorer {
 extern const Acquisition expected_improvement, probability_of_improvement, augmented_improvement,
     quantile_improvement, reinterpolated_improvement, upper_confidence_bound, posterior_mean,
     posterior_std, predictive_entropy_search, max_value_entropy_search, knowledge_gradient,
-    thompson_sampling, density_ratio, probability_of_good;
+    thompson_sampling, density_ratio, probability_of_good, hypervolume_improvement, label_entropy,
+    label_margin, label_doubt;
 
 /* Each name once; NULL past the last. */
 const char *acquisition_name_at(size_t index);
 
-/* Fails, naming those that do, if the acquisition makes no sense for the model. */
-const Acquisition *acquisition_find(const char *name, const ModelType *model, Error *error);
+/* Fails, naming those that do, if the acquisition makes no sense for the model or the goals. */
+const Acquisition *acquisition_find(const char *name, const ModelType *model, Seeking seeking,
+                                    Error *error);
 
 /* Call it again whenever the belief has changed. */
 bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error);
 void scorer_release(Scorer *scorer);
 
-/* The keys of a block, weighed by the chance of success. */
+/* The keys of a block, weighed by the chance of success and of meeting the limits. */
 void scorer_keys(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys);
 
 /* The score that a key stands for, in the target's units where it has any. */

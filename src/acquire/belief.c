@@ -3,37 +3,48 @@
 #include <stdlib.h>
 
 #include "base/tune.h"
-#include "model/gp.h"
+
+/* Labels are not modelled by a response. */
+static size_t first_response(const Goals *goals)
+{
+    return goals->items[0].aim == AIM_LABELS;
+}
 
 bool belief_is_possible(const Samples *samples, const Goals *goals)
 {
     for (size_t outcome = 0; outcome < goals->count; outcome++)
         if (samples_count_results(samples, outcome) < FEWEST_RESULTS)
             return false;
-    return true;
+    Labeller labeller;
+    return goals->items[0].aim != AIM_LABELS || !labeller_list(&labeller, samples) ||
+           labeller.count > 1;
 }
 
-/* A result that --where rules out, such as one from an earlier campaign, is not one to beat. */
-static double best_so_far(const Response *response, const Samples *samples, bool fitted)
+static Direction direction_of(const Goal *goal)
 {
-    double best[2] = {-HUGE_VAL, -HUGE_VAL};
-    for (size_t i = 0; i < response->data.count; i++) {
-        const bool excluded = fitted && samples->items[response->samples[i]].excluded;
-        const bool smooth = fitted && (response->model->type->traits & MODEL_GAUSSIAN);
-        best[excluded] = fmax(best[excluded], smooth ? gp_mean_at_input(as_gp(response->model), i)
-                                                     : response->data.values[i]);
-    }
-    return isinf(best[0]) ? best[1] : best[0];
+    if (goal->aim == AIM_NONE && isfinite(goal->low) != isfinite(goal->high))
+        return isfinite(goal->low) ? LARGER_IS_BETTER : SMALLER_IS_BETTER;
+    return goal->aim == AIM_MAXIMIZE   ? LARGER_IS_BETTER
+           : goal->aim == AIM_MINIMIZE ? SMALLER_IS_BETTER
+                                       : NEITHER_IS_BETTER;
 }
 
-static void set_levels(Belief *belief, const Samples *samples, Best best)
+static bool fit_outcomes(Belief *belief, const Samples *samples, const ModelSettings *settings,
+                         const Runtime *runtime, Error *error)
 {
-    const Response *response = &belief->responses[0];
-    belief->best_is_given = best.kind == BEST_GIVEN;
-    belief->best = belief->best_is_given ? response_standardise(response, best.value)
-                                         : best_so_far(response, samples, best.kind == BEST_FITTED);
-    for (size_t i = 0; i < response->data.count; i++)
-        belief->worst = fmin(belief->worst, response->data.values[i]);
+    const Goals *goals = belief->goals;
+    for (size_t outcome = first_response(goals); outcome < goals->count; outcome++)
+        if (!response_fit(&belief->responses[outcome], samples, outcome,
+                          direction_of(&goals->items[outcome]), settings, runtime, error))
+            return false;
+    if (goals->items[0].aim != AIM_LABELS)
+        return true;
+    if (!labeller_list(&belief->labeller, samples))
+        return FAIL(error, STATUS_DATA,
+                    "column \"%s\" has more than %d labels; for a contour of a number, give "
+                    "--boundary COL=VALUE",
+                    goals->items[0].name, MOST_CLASSES);
+    return labeller_fit(&belief->labeller, samples, settings, runtime, error);
 }
 
 static bool fit_success(Belief *belief, const Samples *samples, const ModelSettings *settings,
@@ -51,16 +62,40 @@ static bool fit_success(Belief *belief, const Samples *samples, const ModelSetti
     return belief->success != NULL;
 }
 
+static bool fit_ranker(Belief *belief, const Samples *samples, const ModelSettings *settings,
+                       const Runtime *runtime, Error *error)
+{
+    const Goals *goals = belief->goals;
+    if (!(settings->type->traits & MODEL_DENSITIES) || goals->seeking == SEEK_BOUNDARY ||
+        (goals->seeking == SEEK_OPTIMUM && !goals_are_limited(goals)))
+        return true;
+    const Standing *standing = &belief->standing;
+    const size_t width = samples->axes.count;
+    double *points = allocate(standing->count * width, sizeof *points);
+    for (size_t i = 0; i < standing->count; i++)
+        memcpy(points + i * width, samples_point(samples, standing->rows[i].sample),
+               width * sizeof *points);
+    double *grades = standing_grades(standing);
+    const Dataset data = {samples->axes, standing->count, points, grades, NULL};
+    belief->ranker = settings->type->fit(&data, settings, runtime, error);
+    free(points);
+    free(grades);
+    return belief->ranker != NULL;
+}
+
 static void add_unfinished(Belief *belief, const Samples *samples, Scratch *scratch)
 {
     for (size_t i = 0; i < samples->count; i++) {
         const Sample *sample = &samples->items[i];
         if (sample->state == SAMPLE_RUNNING)
             belief_add_pending(belief, samples_point(samples, i), scratch);
+        if (sample->state != SAMPLE_FAILED || !TUNE(failpend, 1))
+            continue;
         /* Where an experiment has failed there is nothing to learn, however little is known. */
-        for (size_t outcome = 0; TUNE(failpend, 1) && outcome < belief->goals->count; outcome++) {
+        for (size_t outcome = first_response(belief->goals); outcome < belief->goals->count;
+             outcome++) {
             Model *model = belief->responses[outcome].model;
-            if (sample->state == SAMPLE_FAILED && value_is_blank(sample->results[outcome]))
+            if (value_is_blank(sample->results[outcome]) && (model->type->traits & MODEL_GAUSSIAN))
                 model->type->add_pending(model, samples_point(samples, i), scratch);
         }
     }
@@ -71,18 +106,14 @@ Belief *belief_new(const Samples *samples, const Goals *goals, const ModelSettin
 {
     Belief *belief = allocate(1, sizeof *belief);
     belief->goals = goals;
-    bool ok = true;
-    for (size_t outcome = 0; ok && outcome < goals->count; outcome++) {
-        const bool minimize = goals->items[outcome].aim == AIM_MINIMIZE;
-        ok =
-            response_fit(&belief->responses[outcome], samples, outcome,
-                         minimize ? SMALLER_IS_BETTER : LARGER_IS_BETTER, settings, runtime, error);
-    }
-    if (!ok || !fit_success(belief, samples, settings, runtime, error)) {
+    bool ok = fit_outcomes(belief, samples, settings, runtime, error) &&
+              fit_success(belief, samples, settings, runtime, error);
+    if (ok)
+        belief->standing = standing_new(samples, goals, belief->responses, best, runtime->scratch);
+    if (!ok || !fit_ranker(belief, samples, settings, runtime, error)) {
         belief_free(belief);
         return NULL;
     }
-    set_levels(belief, samples, best);
     add_unfinished(belief, samples, runtime->scratch);
     return belief;
 }
@@ -93,53 +124,27 @@ void belief_free(Belief *belief)
         return;
     for (size_t outcome = 0; outcome < belief->goals->count; outcome++)
         response_release(&belief->responses[outcome]);
+    labeller_release(&belief->labeller);
     model_free(belief->success);
+    model_free(belief->ranker);
+    standing_release(&belief->standing);
     free(belief);
 }
 
 void belief_add_pending(Belief *belief, const double *point, Scratch *scratch)
 {
+    const Goals *goals = belief->goals;
     Outlook outlook;
     belief_predict(belief, point, 1, scratch, &outlook);
-    if (!belief->best_is_given && outlook.log_chance[0] > log(0.5))
-        belief->best = fmax(belief->best, outlook.outcomes[0].mean[0]);
-    for (size_t outcome = 0; outcome < belief->goals->count; outcome++) {
+    double means[MOST_OUTCOMES] = {0};
+    for (size_t outcome = first_response(goals); outcome < goals->count; outcome++) {
         Model *model = belief->responses[outcome].model;
         model->type->add_pending(model, point, scratch);
+        means[outcome] = outlook.outcomes[outcome].mean[0];
     }
-}
-
-static void start_outlook(Outlook *outlook, const double *points, size_t count, bool is_bound)
-{
-    outlook->points = points;
-    outlook->count = count;
-    outlook->is_bound = is_bound;
-    memset(outlook->log_chance, 0, sizeof outlook->log_chance);
-}
-
-void belief_predict(const Belief *belief, const double *points, size_t count, Scratch *scratch,
-                    Outlook *outlook)
-{
-    start_outlook(outlook, points, count, false);
-    for (size_t outcome = 0; outcome < belief->goals->count; outcome++) {
-        const Model *model = belief->responses[outcome].model;
-        model->type->predict(model, points, count, scratch, &outlook->outcomes[outcome]);
-    }
-    const Model *success = belief->success;
-    if (success) {
-        Forecast latent;
-        success->type->predict(success, points, count, scratch, &latent);
-        for (size_t i = 0; i < count; i++)
-            outlook->log_chance[i] = success->type->log_chance(latent.mean[i], latent.std[i]);
-    }
-}
-
-void belief_bound(const Belief *belief, const double *points, size_t count, Scratch *scratch,
-                  Outlook *outlook)
-{
-    start_outlook(outlook, points, count, true);
-    for (size_t outcome = 0; outcome < belief->goals->count; outcome++) {
-        const Model *model = belief->responses[outcome].model;
-        model->type->bound(model, points, count, scratch, &outlook->outcomes[outcome]);
-    }
+    if (outlook.log_chance[0] > log(0.5))
+        standing_expect(&belief->standing, means);
+    labeller_add_pending(&belief->labeller, point, scratch);
+    if (belief->ranker)
+        belief->ranker->type->add_pending(belief->ranker, point, scratch);
 }

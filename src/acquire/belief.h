@@ -1,33 +1,31 @@
-/* All that is believed about an experiment before it is run: its outcomes, and whether it works. */
+/* All that is believed about an experiment before it is run: its outcomes, whether it meets the
+ * limits, and whether it works at all. A merit is in standard units, and larger is better. */
 #ifndef BGO_ACQUIRE_BELIEF_H
 #define BGO_ACQUIRE_BELIEF_H
 
-#include "acquire/goals.h"
-
-typedef enum { BEST_FITTED, BEST_OBSERVED, BEST_GIVEN } BestKind;
-
-/* The level to improve on. */
-typedef struct {
-    BestKind kind;
-    double value; /* in the target's units, if given */
-} Best;
+#include "acquire/standing.h"
+#include "model/labeller.h"
 
 typedef struct {
     const Goals *goals;
-    Response responses[MOST_OUTCOMES];
+    Response responses[MOST_OUTCOMES]; /* the first has no model if the goal is a map of labels */
+    Labeller labeller;
     Model *success; /* NULL if nothing has failed */
-    double best;    /* in standard units; it rises with what pending points are believed to give */
-    double worst;
-    bool best_is_given;
+    Model *ranker;  /* TPE's split of the samples, where that is not by one column's results */
+    Standing standing;
 } Belief;
 
-/* The forecasts for a block of points. */
+/* The forecasts for a block of points. It points into itself, so do not copy it. */
 typedef struct {
     const double *points;
     size_t count;
     bool is_bound; /* the forecasts are only upper bounds */
     Forecast outcomes[MOST_OUTCOMES];
-    double log_chance[BLOCK];
+    const Forecast *merit; /* of the one goal or the compromise, with TPE's ratio for any goals */
+    Forecast combined;
+    Verdicts verdicts; /* of a boundary; a contour's classes are below and above */
+    double log_feasible[BLOCK];
+    double log_chance[BLOCK]; /* of working and being feasible */
 } Outlook;
 
 /* Whether there are enough results to fit. */
@@ -42,12 +40,16 @@ void belief_add_pending(Belief *belief, const double *point, Scratch *scratch);
 
 void belief_predict(const Belief *belief, const double *points, size_t count, Scratch *scratch,
                     Outlook *outlook);
+
+/* Whether belief_bound holds: a model's bound is on one side only. */
+bool belief_has_bound(const Belief *belief);
 void belief_bound(const Belief *belief, const double *points, size_t count, Scratch *scratch,
                   Outlook *outlook);
 
+/* The model behind `merit` when the goal is one column's optimum, and behind TPE's ratio. */
 static inline const Model *belief_model(const Belief *belief)
 {
-    return belief->responses[0].model;
+    return belief->ranker ? belief->ranker : belief->responses[0].model;
 }
 
 #endif

@@ -6,31 +6,40 @@ static void score_upper(const Scorer *scorer, const Outlook *outlook, Scratch *s
                         double *keys)
 {
     (void)scratch;
-    const Forecast *target = &outlook->outcomes[0];
+    const Forecast *target = outlook->merit;
     for (size_t i = 0; i < outlook->count; i++)
         keys[i] = target->mean[i] + scorer->settings->beta * target->open_std[i];
 }
 
-const Acquisition upper_confidence_bound = {
-    .name = "ucb", .traits = ACQUISITION_BOUNDED, .key = KEY_LEVEL, .score = score_upper};
+const Acquisition upper_confidence_bound = {.name = "ucb",
+                                            .goals = FOR_ONE_MERIT,
+                                            .traits = ACQUISITION_BOUNDED,
+                                            .key = KEY_LEVEL,
+                                            .score = score_upper};
 
 static void score_mean(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
 {
     (void)scorer;
     (void)scratch;
-    memcpy(keys, outlook->outcomes[0].mean, outlook->count * sizeof *keys);
+    memcpy(keys, outlook->merit->mean, outlook->count * sizeof *keys);
 }
 
-const Acquisition posterior_mean = {
-    .name = "mean", .traits = ACQUISITION_BOUNDED, .key = KEY_LEVEL, .score = score_mean};
+const Acquisition posterior_mean = {.name = "mean",
+                                    .goals = FOR_ONE_MERIT,
+                                    .traits = ACQUISITION_BOUNDED,
+                                    .key = KEY_LEVEL,
+                                    .score = score_mean};
 
 static void score_std(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
 {
     (void)scorer;
     (void)scratch;
     for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = log(outlook->outcomes[0].open_std[i]);
+        keys[i] = log(outlook->merit->open_std[i]);
 }
 
-const Acquisition posterior_std = {
-    .name = "std", .traits = ACQUISITION_BOUNDED, .key = KEY_LOG_GAIN, .score = score_std};
+const Acquisition posterior_std = {.name = "std",
+                                   .goals = FOR_ONE_MERIT,
+                                   .traits = ACQUISITION_BOUNDED,
+                                   .key = KEY_LOG_GAIN,
+                                   .score = score_std};

@@ -4,7 +4,6 @@
 
 #include "acquire/acquisition.h"
 #include "base/normal.h"
-#include "base/tune.h"
 #include "model/gp.h"
 
 /* Φ⁻¹(0.9), for the quantile that `eqi` improves. */
@@ -15,13 +14,12 @@ static void score_expected(const Scorer *scorer, const Outlook *outlook, Scratch
                            double *keys)
 {
     (void)scratch;
-    const Forecast *target = &outlook->outcomes[0];
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = log_improvement(target->mean[i], TUNE(sdk, 1) * target->open_std[i],
-                                  scorer->level + TUNE(xi, 0));
+    log_improvements(outlook->merit->mean, outlook->merit->open_std, scorer->level, outlook->count,
+                     keys);
 }
 
 const Acquisition expected_improvement = {.name = "ei",
+                                          .goals = FOR_OPTIMUM | FOR_COMPROMISE,
                                           .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
                                           .key = KEY_LOG_GAIN,
                                           .score = score_expected};
@@ -31,7 +29,7 @@ static void score_probable(const Scorer *scorer, const Outlook *outlook, Scratch
                            double *keys)
 {
     (void)scratch;
-    const Forecast *target = &outlook->outcomes[0];
+    const Forecast *target = outlook->merit;
     for (size_t i = 0; i < outlook->count; i++) {
         const double z = (target->mean[i] - scorer->level) / target->open_std[i];
         keys[i] = outlook->is_bound && z > 0 ? HUGE_VAL : normal_log_cdf(z) - normal_log_cdf(-z);
@@ -40,6 +38,7 @@ static void score_probable(const Scorer *scorer, const Outlook *outlook, Scratch
 
 const Acquisition probability_of_improvement = {.name = "pi",
                                                 .needs = MODEL_GAUSSIAN,
+                                                .goals = FOR_OPTIMUM | FOR_COMPROMISE,
                                                 .traits =
                                                     ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
                                                 .key = KEY_LOG_ODDS,
@@ -75,7 +74,7 @@ static void score_augmented(const Scorer *scorer, const Outlook *outlook, Scratc
                             double *keys)
 {
     const double noise = belief_model(scorer->belief)->noise;
-    const double *std = outlook->outcomes[0].open_std;
+    const double *std = outlook->merit->open_std;
     score_expected(scorer, outlook, scratch, keys);
     for (size_t i = 0; i < outlook->count; i++)
         keys[i] += log_subtract(0, -0.5 * log1p(std[i] * std[i] / noise));
@@ -83,6 +82,7 @@ static void score_augmented(const Scorer *scorer, const Outlook *outlook, Scratc
 
 const Acquisition augmented_improvement = {.name = "aei",
                                            .needs = MODEL_GAUSSIAN,
+                                           .goals = FOR_OPTIMUM,
                                            .traits = ACQUISITION_BOUNDED,
                                            .key = KEY_LOG_GAIN,
                                            .prepare = prepare_augmented,
@@ -103,7 +103,7 @@ static void score_quantile(const Scorer *scorer, const Outlook *outlook, Scratch
 {
     (void)scratch;
     const double noise = belief_model(scorer->belief)->noise;
-    const Forecast *target = &outlook->outcomes[0];
+    const Forecast *target = outlook->merit;
     for (size_t i = 0; i < outlook->count; i++) {
         const double variance = target->open_std[i] * target->open_std[i];
         const double left = outlook->is_bound ? 0 : sqrt(noise * variance / (noise + variance));
@@ -114,6 +114,7 @@ static void score_quantile(const Scorer *scorer, const Outlook *outlook, Scratch
 
 const Acquisition quantile_improvement = {.name = "eqi",
                                           .needs = MODEL_GAUSSIAN,
+                                          .goals = FOR_OPTIMUM,
                                           .traits = ACQUISITION_BOUNDED,
                                           .key = KEY_LOG_GAIN,
                                           .prepare = prepare_quantile,
@@ -139,12 +140,12 @@ static void score_reinterpolated(const Scorer *scorer, const Outlook *outlook, S
     (outlook->is_bound ? smooth->type->bound : smooth->type->predict)(
         smooth, outlook->points, outlook->count, scratch, &forecast);
     for (size_t i = 0; i < outlook->count; i++)
-        keys[i] =
-            log_improvement(outlook->outcomes[0].mean[i], forecast.open_std[i], scorer->level);
+        keys[i] = log_improvement(outlook->merit->mean[i], forecast.open_std[i], scorer->level);
 }
 
 const Acquisition reinterpolated_improvement = {.name = "rei",
                                                 .needs = MODEL_GAUSSIAN,
+                                                .goals = FOR_OPTIMUM,
                                                 .traits =
                                                     ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
                                                 .key = KEY_LOG_GAIN,

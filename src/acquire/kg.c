@@ -59,7 +59,7 @@ static double add_corners(Line *lines, size_t count, Line top, double log_sum)
 static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
 {
     const Joint *joint = scorer->state;
-    const Forecast *target = &outlook->outcomes[0];
+    const Forecast *target = outlook->merit;
     const double *covariances = joint_covariances(joint, outlook->points, outlook->count, scratch);
     Line *lines = scratch_take(scratch, joint->count + 1, sizeof *lines);
     const size_t highest = support_argmax(joint, joint->mean);
@@ -80,6 +80,7 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
 
 const Acquisition knowledge_gradient = {.name = "kg",
                                         .needs = MODEL_GAUSSIAN,
+                                        .goals = FOR_OPTIMUM,
                                         .key = KEY_LOG_GAIN,
                                         .support = SUPPORT,
                                         .prepare = prepare,

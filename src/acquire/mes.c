@@ -46,7 +46,7 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
 {
     (void)scratch;
     const double *maxima = scorer->state;
-    const Forecast *target = &outlook->outcomes[0];
+    const Forecast *target = outlook->merit;
     for (size_t i = 0; i < outlook->count; i++) {
         const double nearest = (maxima[0] - target->mean[i]) / target->open_std[i];
         const double largest = mes_log_information(nearest);
@@ -64,6 +64,7 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
 
 const Acquisition max_value_entropy_search = {.name = "mes",
                                               .needs = MODEL_GAUSSIAN,
+                                              .goals = FOR_OPTIMUM,
                                               .traits = ACQUISITION_BOUNDED,
                                               .key = KEY_LOG,
                                               .support = SUPPORT,

@@ -147,7 +147,7 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
     double information[BLOCK] = {0};
     for (size_t i = 0; i < outlook->count; i++) {
         const double *own = loadings + i * stride;
-        const double std = outlook->outcomes[0].open_std[i];
+        const double std = outlook->merit->open_std[i];
         const double norm = fmax(cblas_dnrm2((int)joint->count, own, 1), 1e-150);
         explained[i] = norm * norm / (fmax(std * std, norm * norm) + joint->gp->base.noise);
         for (size_t j = 0; j < joint->count; j++)
@@ -171,6 +171,7 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
 
 const Acquisition predictive_entropy_search = {.name = "pes",
                                                .needs = MODEL_GAUSSIAN,
+                                               .goals = FOR_OPTIMUM,
                                                .key = KEY_LOG,
                                                .support = SUPPORT,
                                                .prepare = prepare,

@@ -6,11 +6,12 @@ static void score_ratio(const Scorer *scorer, const Outlook *outlook, Scratch *s
 {
     (void)scorer;
     (void)scratch;
-    memcpy(keys, outlook->outcomes[0].log_ratio, outlook->count * sizeof *keys);
+    memcpy(keys, outlook->merit->log_ratio, outlook->count * sizeof *keys);
 }
 
 const Acquisition density_ratio = {.name = "ei",
                                    .needs = MODEL_DENSITIES,
+                                   .goals = FOR_ONE_MERIT | FOR_FRONT,
                                    .traits = ACQUISITION_BOUNDED,
                                    .key = KEY_LOG,
                                    .score = score_ratio};
@@ -25,6 +26,7 @@ static void score_good(const Scorer *scorer, const Outlook *outlook, Scratch *sc
 
 const Acquisition probability_of_good = {.name = "pi",
                                          .needs = MODEL_DENSITIES,
+                                         .goals = FOR_ONE_MERIT | FOR_FRONT,
                                          .traits = ACQUISITION_BOUNDED,
                                          .key = KEY_LOG_ODDS,
                                          .score = score_good};

@@ -57,7 +57,7 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
     double *row = scratch_take(scratch, MAX(support->stride, gp->inputs.stride), sizeof *row);
     for (size_t i = 0; i < outlook->count; i++) {
         const double *point = outlook->points + i * gp->base.axes.count;
-        keys[i] = outlook->outcomes[0].mean[i] +
+        keys[i] = outlook->merit->mean[i] +
                   weighted_row(&gp->kernel, support, point, draw->on_support, row) -
                   weighted_row(&gp->kernel, &gp->inputs, point, draw->on_inputs, row);
     }
@@ -65,6 +65,7 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
 
 const Acquisition thompson_sampling = {.name = "thompson",
                                        .needs = MODEL_GAUSSIAN,
+                                       .goals = FOR_OPTIMUM,
                                        .traits = ACQUISITION_BOUNDED,
                                        .key = KEY_LEVEL,
                                        .support = SUPPORT,

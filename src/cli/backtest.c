@@ -47,8 +47,8 @@ static const Option trial_options[] = {
 static const Section trial_section = {"Campaigns", trial_options, COUNT_OF(trial_options)};
 
 static const Placement placements[] = {
-    GOAL_PLACEMENTS,      {&trial_section, 0},   SEARCH_PLACEMENTS,
-    {&output_section, 0}, {&general_section, 0},
+    GOAL_PLACEMENTS,   {&trial_section, 0},  {&same_section, offsetof(SearchOptions, study)},
+    SEARCH_PLACEMENTS, {&output_section, 0}, {&general_section, 0},
 };
 
 static bool find_compared(const char *name, Given *found, Error *error)
@@ -111,14 +111,26 @@ static bool enter_all(Contest *contest, const BacktestOptions *options, Error *e
              multiply_entrants(contest, &compared, values, error);
         free(name);
     }
-    for (size_t i = 0; ok && i < contest->count; i++)
-        ok = strategy_acquisition(&contest->entrants[i].options.search.strategy, error) != NULL;
-    if (options->compare.count == 0)
-        buffer_format(&contest->entrants[0].name, "model=%s acq=%s",
-                      options->search.strategy.model.type->name,
-                      options->search.strategy.acquisition.name);
-    buffer_add(&contest->entrants[contest->count++].name, text_of("random"));
+    Entrant *baseline = &contest->entrants[contest->count++];
+    baseline->options = contest->entrants[0].options;
+    buffer_add(&baseline->name, text_of("random"));
     return ok;
+}
+
+static bool check_entrants(Contest *contest, const Goals *goals, Error *error)
+{
+    for (Entrant *entrant = contest->entrants; entrant < contest->entrants + contest->count;
+         entrant++) {
+        Strategy *strategy = &entrant->options.search.strategy;
+        strategy->stop_below = NAN;
+        const Acquisition *acquisition = strategy_acquisition(strategy, goals, error);
+        if (!acquisition)
+            return false;
+        if (!entrant->name.length)
+            buffer_format(&entrant->name, "model=%s acq=%s", strategy->model.type->name,
+                          acquisition->name);
+    }
+    return true;
 }
 
 static bool fit_trial(Contest *contest, const Invocation *invocation, const Archive *archive,
@@ -140,16 +152,15 @@ static bool fit_trial(Contest *contest, const Invocation *invocation, const Arch
                 archive->count, trial->start);
 }
 
-static bool replay_all(Contest *contest, const Archive *archive, const Runtime *runtime,
+static bool replay_all(Contest *contest, const Yardstick *yardstick, const Runtime *runtime,
                        Error *error)
 {
     for (size_t i = 0; i < contest->count; i++) {
         Entrant *entrant = &contest->entrants[i];
-        Strategy *strategy = &entrant->options.search.strategy;
-        strategy->stop_below = NAN;
-        const Contender contender = {i + 1 < contest->count ? strategy : NULL,
-                                     entrant->options.batch, entrant->options.search.study.noise};
-        if (!replay(archive, &contender, &contest->trial, runtime, &entrant->performance, error))
+        const SearchOptions *options = &entrant->options.search;
+        const Contender contender = {&options->strategy, i + 1 == contest->count,
+                                     entrant->options.batch, options->study.noise};
+        if (!replay(yardstick, &contender, &contest->trial, runtime, &entrant->performance, error))
             return false;
     }
     return true;
@@ -223,17 +234,21 @@ static bool write_contest(Contest *contest, const Invocation *invocation, const 
 static bool hold_contest(Contest *contest, const Invocation *invocation, Error *error)
 {
     const SearchOptions *options = invocation->settings;
-    const StudyFiles files = {.samples = invocation->operands.items[0], .source = CANDIDATES_NONE};
-    Study *study =
-        study_open(&files, &options->strategy.goals, &options->study, invocation->runtime, error);
+    const StudyInputs inputs = {.samples = invocation->operands.items[0], .samples_only = true};
+    Study *study = study_open(&inputs, &options->study, invocation->runtime, error);
     if (!study)
         return false;
     summarise_study(invocation->console, study);
-    Archive archive;
-    const bool ok = archive_build(&archive, &study->samples, &options->strategy.goals, error) &&
-                    fit_trial(contest, invocation, &archive, error) &&
-                    replay_all(contest, &archive, invocation->runtime, error) &&
-                    write_contest(contest, invocation, study, error);
+    const Goals *goals = &study->goals;
+    Archive archive = archive_new(&study->samples, goals->count, goals->items[0].aim == AIM_LABELS);
+    Yardstick yardstick = {0};
+    bool ok = check_entrants(contest, goals, error) &&
+              yardstick_make(&yardstick, &archive, goals, error) &&
+              fit_trial(contest, invocation, &archive, error);
+    contest->trial.same = study->problem.same;
+    ok = ok && replay_all(contest, &yardstick, invocation->runtime, error) &&
+         write_contest(contest, invocation, study, error);
+    yardstick_release(&yardstick);
     archive_release(&archive);
     study_free(study);
     return ok;
@@ -257,7 +272,7 @@ static bool run(const Invocation *invocation, Error *error)
 const Command backtest_command = {
     .name = "backtest",
     .summary = "Replay campaigns on a fully measured table, beside random search",
-    .usage = "DATA --maximize COL | --minimize COL [OPTION...]",
+    .usage = "DATA GOAL [OPTION...]",
     .examples =
         "  bgo backtest all-results.csv --maximize yield\n"
         "  bgo backtest all-results.csv --maximize yield --compare model=gp,tpe --batch 5\n",

@@ -55,7 +55,8 @@ struct Command {
 /* -o and --format; and --threads, -v and --help. Both lie at offset 0. */
 extern const Section output_section, general_section;
 
-extern const Command suggest_command, backtest_command;
+extern const Command suggest_command, grid_command, run_command, check_command, predict_command,
+    backtest_command, report_command;
 
 /* NULL past the last. */
 const Command *command_at(size_t index);

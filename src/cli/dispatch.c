@@ -5,7 +5,9 @@
 #include "base/output.h"
 #include "cli/help.h"
 
-static const Command *const commands[] = {&suggest_command, &backtest_command};
+static const Command *const commands[] = {&suggest_command, &grid_command,    &run_command,
+                                          &check_command,   &predict_command, &backtest_command,
+                                          &report_command};
 
 const Command *command_at(size_t index)
 {
@@ -32,8 +34,8 @@ static bool print(Buffer *text, Error *error)
     return ok;
 }
 
-static bool run_command(const Command *command, int count, char **arguments, Console *console,
-                        Error *error)
+static bool invoke(const Command *command, int count, char **arguments, Console *console,
+                   Error *error)
 {
     Invocation invocation;
     bool ok = invocation_parse(&invocation, command, count, arguments, error);
@@ -94,7 +96,7 @@ static bool dispatch(int count, char **arguments, Console *console, Error *error
         }
     }
     const Command *command = find_command(arguments[1], error);
-    return command && run_command(command, count - 1, arguments + 1, console, error);
+    return command && invoke(command, count - 1, arguments + 1, console, error);
 }
 
 Status cli_main(int count, char **arguments)

@@ -4,91 +4,138 @@
 
 #include "space/added.h"
 
-enum { ROWS_PER_PIECE = 512, MANY_ROWS = 2000, MOST_ADDED = 2 * MOST_OUTCOMES + 4 };
+enum { ROWS_PER_PIECE = 512, MANY_ROWS = 2000 };
 
-typedef struct {
-    const Study *study;
-    const Goals *goals;
-    const Ranking *rows;
-    const char **header;
-    size_t width;
-    char *added[MOST_ADDED];
-    size_t added_count;
-} Listing;
-
-static void add_column(Listing *listing, const char *name)
+static char *name_for(const Study *study, const char *name)
 {
-    const Study *study = listing->study;
-    char *chosen = listing->added[listing->added_count++] =
-        added_name(name, study->sample_table->columns, study->candidate_table->columns);
-    listing->header[listing->width++] = chosen;
+    return added_name(name, study->sample_table->columns, study_candidate_names(study));
 }
 
-static void make_header(Listing *listing)
+static void add_column(Listing *listing, const char *target, const char *name, size_t detail,
+                       size_t spread)
 {
-    const Table *table = listing->study->candidate_table;
-    listing->header = allocate(table->width + MOST_ADDED, sizeof *listing->header);
-    add_column(listing, "rank");
-    for (size_t column = 0; column < table->width; column++)
-        listing->header[listing->width++] = record_cell(&table->header, column).bytes;
-    add_column(listing, "mean");
-    add_column(listing, "std");
-    add_column(listing, "score");
+    Buffer whole = {0};
+    buffer_format(&whole, "%s%s%s", target, *target ? "_" : "", name);
+    listing->added[listing->added_count++] =
+        (AddedColumn){name_for(listing->study, whole.bytes), detail, spread};
+    buffer_release(&whole);
 }
 
-static void write_predictions(const Listing *listing, size_t index, Pen *pen)
+static void add_columns(Listing *listing, const Goals *goals)
 {
-    const Ranking *rows = listing->rows;
-    const double *details = ranking_details(rows, index);
-    double spread = HUGE_VAL;
-    for (size_t outcome = 0; outcome < listing->goals->count; outcome++) {
-        const double *own = details + outcome * DETAILS_PER_OUTCOME;
-        const double mean = rows->details ? own[DETAIL_MEAN] : (double)NAN;
-        const double std = rows->details ? own[DETAIL_STD] : (double)NAN;
-        pen_number(pen, mean, number_digits(mean, std));
-        pen_number(pen, std, USUAL_DIGITS);
-        spread = listing->goals->count == 1 ? std : spread;
+    for (size_t outcome = goals->items[0].aim == AIM_LABELS; outcome < goals->count; outcome++) {
+        const char *target =
+            outcome == 0 && goals->objectives == 1 ? "" : goals->items[outcome].name;
+        add_column(listing, target, "mean", detail_mean(outcome), detail_std(outcome));
+        add_column(listing, target, "std", detail_std(outcome), NOT_FOUND);
     }
-    const double score = rows->entries[index].key;
-    pen_number(pen, score, number_digits(score, spread));
+    if (goals->seeking == SEEK_BOUNDARY) {
+        add_column(listing, "", "label", DETAIL_CLASS, NOT_FOUND);
+        add_column(listing, "", "probability", DETAIL_PROBABILITY, NOT_FOUND);
+    }
+    if (goals_are_limited(goals))
+        add_column(listing, "", "feasible", DETAIL_FEASIBLE, NOT_FOUND);
+    add_column(listing, "", "score", NOT_FOUND,
+               goals->seeking == SEEK_OPTIMUM ? detail_std(0) : NOT_FOUND);
+}
+
+Listing listing_new(const Study *study, const Suggestions *suggestions)
+{
+    Listing listing = {.study = study, .rows = &suggestions->rows, .rank = name_for(study, "rank")};
+    add_columns(&listing, &study->goals);
+    if (study->goals.seeking != SEEK_BOUNDARY || !suggestions->belief)
+        return listing;
+    const Labeller *labeller = &suggestions->belief->labeller;
+    listing.class_count = labeller->count ? labeller->count : 2;
+    for (size_t class = 0; class < listing.class_count; class ++)
+        study_class_name(study, labeller->count ? labeller->labels[class] : (double)class,
+                         &listing.class_names[class]);
+    return listing;
+}
+
+void listing_release(Listing *listing)
+{
+    free(listing->rank);
+    for (size_t i = 0; i < listing->added_count; i++)
+        free(listing->added[i].name);
+    for (size_t class = 0; class < listing->class_count; class ++)
+        buffer_release(&listing->class_names[class]);
+}
+
+Text listing_cell(const Listing *listing, size_t row, size_t added, Numeral *numeral,
+                  bool *is_number)
+{
+    const AddedColumn *column = &listing->added[added];
+    const double *details = ranking_details(listing->rows, row);
+    *is_number = listing->rows->details && column->detail != DETAIL_CLASS;
+    if (!listing->rows->details)
+        return text_of("");
+    if (column->detail == DETAIL_CLASS)
+        return buffer_text(&listing->class_names[(size_t)details[DETAIL_CLASS]]);
+    const double number =
+        column->detail == NOT_FOUND ? listing->rows->entries[row].key : details[column->detail];
+    *numeral = number_format(number, column->spread == NOT_FOUND
+                                         ? USUAL_DIGITS
+                                         : number_digits(number, details[column->spread]));
+    return text_of(numeral->text);
+}
+
+static void write_row(const Listing *listing, size_t row, const Cells *cells, Pen *pen)
+{
+    pen_count(pen, row + 1);
+    for (size_t column = 0; column < listing->study->candidate_width; column++) {
+        const Text cell = cells_at(cells, column);
+        (listing->study->space ? pen_plain : pen_text)(pen, cell);
+    }
+    for (size_t added = 0; added < listing->added_count; added++) {
+        Numeral numeral;
+        bool is_number = false;
+        const Text cell = listing_cell(listing, row, added, &numeral, &is_number);
+        (is_number ? pen_numeral : pen_text)(pen, cell);
+    }
+    pen_end_row(pen);
 }
 
 static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
 {
     const Listing *listing = job;
-    const Table *table = listing->study->candidate_table;
-    const size_t end = MIN((piece + 1) * ROWS_PER_PIECE, listing->rows->count);
-    Record record = {0};
+    const Ranking *rows = listing->rows;
+    Cells cells = {0};
     bool ok = true;
-    for (size_t index = piece * ROWS_PER_PIECE; ok && index < end; index++) {
-        ok = table_record(table, listing->rows->entries[index].id, &record, worker->error);
-        pen_count(pen, index + 1);
-        for (size_t column = 0; column < table->width; column++)
-            pen_text(pen, record_cell(&record, column));
-        write_predictions(listing, index, pen);
-        pen_end_row(pen);
+    for (size_t row = piece * ROWS_PER_PIECE;
+         ok && row < MIN((piece + 1) * ROWS_PER_PIECE, rows->count); row++) {
+        ok = study_read_cells(listing->study, rows->entries[row].id, ranking_point(rows, row),
+                              &cells, worker->error);
+        write_row(listing, row, &cells, pen);
     }
-    record_release(&record);
+    cells_release(&cells);
     return ok;
 }
 
-bool write_suggestions(const Destination *destination, const Study *study, const Goals *goals,
-                       const Ranking *rows, const Runtime *runtime, Error *error)
+bool write_suggestions(const Destination *destination, const Study *study,
+                       const Suggestions *suggestions, const Runtime *runtime, Error *error)
 {
     const Table *table = study->candidate_table;
     Destination styled = *destination;
     destination_imitate(&styled, &table->dialect, table->header.count,
                         &study->sample_table->dialect);
-    Listing listing = {.study = study, .goals = goals, .rows = rows};
-    make_header(&listing);
-    const bool many = rows->count > MAX(MANY_ROWS, table->row_count / 20);
-    const bool ok = (!many || source_hold(table->source, error)) &&
-                    source_check_unchanged(table->source, error) &&
-                    write_rows(&styled, (Names){listing.header, listing.width},
-                               round_up(rows->count, ROWS_PER_PIECE) / ROWS_PER_PIECE, write_piece,
+    Listing listing = listing_new(study, suggestions);
+    const char **header = allocate(study->candidate_width + MOST_ADDED + 1, sizeof *header);
+    size_t width = 0;
+    header[width++] = listing.rank;
+    for (size_t column = 0; column < study->candidate_width; column++)
+        header[width++] = study->candidate_names[column];
+    for (size_t added = 0; added < listing.added_count; added++)
+        header[width++] = listing.added[added].name;
+
+    const size_t count = suggestions->rows.count;
+    const bool many = count > MAX(MANY_ROWS, table->row_count / 20);
+    const bool ok = (study->space || ((!many || source_hold(table->source, error)) &&
+                                      source_check_unchanged(table->source, error))) &&
+                    write_rows(&styled, (Names){header, width},
+                               round_up(count, ROWS_PER_PIECE) / ROWS_PER_PIECE, write_piece,
                                &listing, runtime, error);
-    for (size_t i = 0; i < listing.added_count; i++)
-        free(listing.added[i]);
-    free(listing.header);
+    free(header);
+    listing_release(&listing);
     return ok;
 }

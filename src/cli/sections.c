@@ -1,23 +1,18 @@
 #include "cli/sections.h"
 
-static bool add_goal(Goals *goals, Goal goal, Error *error)
-{
-    if (goals->count == 1)
-        return FAIL(error, STATUS_USAGE, "give one goal");
-    goals->items[goals->count++] = goal;
-    return true;
-}
+enum { LARGEST_BATCH = 2000 };
 
-static bool set_maximize(const Option *option, const char *value, void *field, Error *error)
+static bool set_goal(const Option *option, const char *value, void *field, Error *error)
 {
-    (void)option;
-    return add_goal(field, (Goal){value, AIM_MAXIMIZE}, error);
-}
-
-static bool set_minimize(const Option *option, const char *value, void *field, Error *error)
-{
-    (void)option;
-    return add_goal(field, (Goal){value, AIM_MINIMIZE}, error);
+    GoalSettings *goals = field;
+    if (goals->count == MOST_OBJECTIVES)
+        return FAIL(error, STATUS_USAGE, "there can be at most %d goals; turn one into a --require",
+                    MOST_OBJECTIVES);
+    Aim aim = AIM_MAXIMIZE;
+    while (strcmp(aim_option(aim), option->name) != 0)
+        aim++;
+    goals->items[goals->count].aim = aim;
+    return set_text(option, value, &goals->items[goals->count++].text, error);
 }
 
 static bool set_acquisition(const Option *option, const char *value, void *field, Error *error)
@@ -40,14 +35,10 @@ static bool set_best(const Option *option, const char *value, void *field, Error
 
 #define FIELD(member) .offset = offsetof(Strategy, member)
 
-static const Option goal_options[] = {
-    {"maximize", "COL", "seek the largest value of this column", set_maximize, FIELD(goals)},
-    {"minimize", "COL", "seek the smallest", set_minimize, FIELD(goals)},
-};
-
 static const Option acquisition_options[] = {
-    {"acq", "NAME", "what makes an experiment worth running", set_acquisition,
-     FIELD(acquisition.name), .fallback = "ei", .choice = acquisition_name_at},
+    {"acq", "NAME",
+     "what makes an experiment worth running (default: ei, or entropy for a boundary)",
+     set_acquisition, FIELD(acquisition.name), .choice = acquisition_name_at},
     {"best", "LEVEL", "the level to improve on: fitted, observed or a number", set_best,
      FIELD(acquisition.best), .fallback = "fitted"},
     {"xi", "X", "count only improvement beyond this, in the target's units", set_number,
@@ -66,7 +57,6 @@ static const Option stop_options[] = {
     {"repeat", NULL, "allow settings that have been measured", set_flag, FIELD(repeat)},
 };
 
-const Section goal_section = {"Goal", goal_options, COUNT_OF(goal_options)};
 const Section acquisition_section = {"Scoring", acquisition_options, COUNT_OF(acquisition_options)};
 const Section seed_section = {"Scoring", seed_options, COUNT_OF(seed_options)};
 const Section stop_section = {"Candidates", stop_options, COUNT_OF(stop_options)};
@@ -125,6 +115,25 @@ static const char *mark_choice(size_t index)
 #undef FIELD
 #define FIELD(member) .offset = offsetof(StudySettings, member)
 
+static const Option goal_options[] = {
+    {"maximize", "COL", "seek the largest value of this column", set_goal, FIELD(goals)},
+    {"minimize", "COL", "seek the smallest", set_goal, FIELD(goals)},
+    {"match", "COL=VALUE", "seek this value; up to four goals seek their Pareto front", set_goal,
+     FIELD(goals)},
+    {"boundary", "COL[=VALUE]", "map where a label changes, or a number crosses the value",
+     set_goal, FIELD(goals)},
+    {"require", "LIMIT", "a limit on a measured column, as in 'purity >= 95'; repeatable", NULL,
+     FIELD(goals.requirements)},
+    {"weights", "W1,W2", "seek a weighted compromise of the goals, not their front", set_text,
+     FIELD(goals.weights)},
+    {"reference", "R1,R2", "the worst result of interest for each goal of a front", set_text,
+     FIELD(goals.reference)},
+};
+
+static const Option same_options[] = {
+    {"same", "COL", "give a batch one value of this column; repeatable", NULL, FIELD(same)},
+};
+
 static const Option noise_options[] = {
     {"noise", "SD", "a measurement's standard deviation (default: learned)", set_number,
      FIELD(noise), .high = HUGE_VAL},
@@ -140,6 +149,8 @@ static const Option column_options[] = {
      FIELD(columns.categorical)},
     {"log", "COLS", "put these on a log scale", NULL, FIELD(columns.log)},
     {"linear", "COLS", "keep these on a linear scale", NULL, FIELD(columns.linear)},
+    {"descriptors", "COL=FILE", "numeric properties of a column's labels; repeatable", NULL,
+     FIELD(descriptors), .names_input = true},
 };
 
 static const Option file_options[] = {
@@ -153,16 +164,42 @@ static const Option where_options[] = {
     {"where", "EXPR", "keep only candidates for which this holds; repeatable", NULL, FIELD(where)},
 };
 
+const Section goal_section = {"Goal", goal_options, COUNT_OF(goal_options)};
+const Section same_section = {"Candidates", same_options, COUNT_OF(same_options)};
 const Section noise_section = {"Model", noise_options, COUNT_OF(noise_options)};
 const Section column_section = {"Columns", column_options, COUNT_OF(column_options)};
 const Section file_section = {"Files", file_options, COUNT_OF(file_options)};
 const Section where_section = {"Candidates", where_options, COUNT_OF(where_options)};
 
-static void warn_of_idle_options(const Invocation *invocation, const Strategy *strategy,
-                                 Error *error)
+static const Option space_options[] = {
+    {"space", "FILE", "take candidates from the ranges in this JSON file", set_text,
+     .offset = offsetof(SpaceSettings, file), .names_input = true},
+    {"param", "NAME=RANGE", "a range: x=0:1, temperature=100:500:10 or solvent=DMF,THF; repeatable",
+     NULL, .offset = offsetof(SpaceSettings, parameters)},
+};
+
+const Section space_section = {"Candidates", space_options, COUNT_OF(space_options)};
+
+#undef FIELD
+#define FIELD(member) .offset = offsetof(SuggestOptions, member)
+
+static const Option count_options[] = {
+    {"top", "N", "the N best, each on its own merit", set_count, FIELD(top), .fallback = "10",
+     .low = 1, .high = HUGE_VAL},
+    {"all", NULL, "rank every candidate", set_flag, FIELD(all)},
+    {"batch", "N", "N that are best run together", set_count, FIELD(batch), .low = 1,
+     .high = LARGEST_BATCH},
+};
+
+const Section count_section = {"How many", count_options, COUNT_OF(count_options)};
+
+bool search_options_fit(const Invocation *invocation, const Goals *goals, Error *error)
 {
+    const Strategy *strategy = &((const SearchOptions *)invocation->settings)->strategy;
     const unsigned model = strategy->model.type->traits;
-    const Acquisition *acquisition = strategy_acquisition(strategy, error);
+    const Acquisition *acquisition = strategy_acquisition(strategy, goals, error);
+    if (!acquisition)
+        return false;
     const struct {
         const char *name;
         bool used;
@@ -178,21 +215,15 @@ static void warn_of_idle_options(const Invocation *invocation, const Strategy *s
         if (!options[i].used && invocation_has(invocation, options[i].name))
             runtime_warn(invocation->runtime, "--%s has no effect with --model %s --acq %s",
                          options[i].name, strategy->model.type->name, acquisition->name);
+    return true;
 }
 
 bool search_options_check(const Invocation *invocation, Error *error)
 {
     static const char *const noises[] = {"noise", "noise-column", NULL};
-    const Strategy *strategy = &((const SearchOptions *)invocation->settings)->strategy;
-    if (strategy->goals.count == 0)
+    if (((const SearchOptions *)invocation->settings)->study.goals.count == 0)
         return FAIL(error, STATUS_USAGE,
-                    "name the target and its direction: --maximize COL or --minimize COL");
-    if (!invocation_check_exclusive(invocation, noises, error))
-        return false;
-    if (invocation_has(invocation, "compare"))
-        return true;
-    if (!strategy_acquisition(strategy, error))
-        return false;
-    warn_of_idle_options(invocation, strategy, error);
-    return true;
+                    "name the target and its direction: --maximize COL, --minimize COL or --match "
+                    "COL=VALUE");
+    return invocation_check_exclusive(invocation, noises, error);
 }

@@ -7,13 +7,17 @@
 #include "search/study.h"
 
 /* In a Strategy. */
-extern const Section goal_section, acquisition_section, seed_section, stop_section;
+extern const Section acquisition_section, seed_section, stop_section;
 
 /* In a ModelSettings. */
 extern const Section model_section;
 
+/* In a SpaceSettings. */
+extern const Section space_section;
+
 /* In a StudySettings. */
-extern const Section noise_section, column_section, file_section, where_section;
+extern const Section goal_section, same_section, noise_section, column_section, file_section,
+    where_section;
 
 /* The first member of the settings of every command that searches. */
 typedef struct {
@@ -22,12 +26,9 @@ typedef struct {
     StudySettings study;
 } SearchOptions;
 
-#define GOAL_PLACEMENTS                                  \
-    {                                                    \
-        &goal_section, offsetof(SearchOptions, strategy) \
-    }
-
 // clang-format off
+#define GOAL_PLACEMENTS {&goal_section, offsetof(SearchOptions, study)}
+
 #define SEARCH_PLACEMENTS                                      \
     {&where_section, offsetof(SearchOptions, study)},          \
     {&model_section, offsetof(SearchOptions, strategy.model)}, \
@@ -38,8 +39,29 @@ typedef struct {
     {&file_section, offsetof(SearchOptions, study)}
 // clang-format on
 
-/* Fails on a missing goal or on options that contradict each other, and warns of those that the
- * model or the acquisition has no use for. */
+/* The first member of the settings of `suggest` and of commands that take its arguments. */
+typedef struct {
+    SearchOptions search;
+    size_t top, batch;
+    bool all;
+} SuggestOptions;
+
+extern const Section count_section;
+
+// clang-format off
+#define SUGGEST_PLACEMENTS                                  \
+    GOAL_PLACEMENTS,                                        \
+    {&count_section, 0},                                    \
+    {&same_section, offsetof(SearchOptions, study)},        \
+    {&space_section, offsetof(SearchOptions, study.space)}, \
+    {&stop_section, offsetof(SearchOptions, strategy)},     \
+    SEARCH_PLACEMENTS
+// clang-format on
+
+/* Fails on a missing goal, or on options that contradict each other. */
 bool search_options_check(const Invocation *invocation, Error *error);
+
+/* Fails if the strategy does not suit the goals, and warns of options that it has no use for. */
+bool search_options_fit(const Invocation *invocation, const Goals *goals, Error *error);
 
 #endif

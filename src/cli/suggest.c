@@ -1,31 +1,10 @@
+#include "cli/suggest.h"
+
 #include "cli/listing.h"
-#include "cli/sections.h"
 #include "cli/summary.h"
 
-enum { LARGEST_BATCH = 2000 };
-
-typedef struct {
-    SearchOptions search;
-    size_t top, batch;
-    bool all;
-} SuggestOptions;
-
-#define FIELD(member) .offset = offsetof(SuggestOptions, member)
-
-static const Option count_options[] = {
-    {"top", "N", "the N best, each on its own merit", set_count, FIELD(top), .fallback = "10",
-     .low = 1, .high = HUGE_VAL},
-    {"all", NULL, "rank every candidate", set_flag, FIELD(all)},
-    {"batch", "N", "N that are best run together", set_count, FIELD(batch), .low = 1,
-     .high = LARGEST_BATCH},
-};
-
-static const Section count_section = {"How many", count_options, COUNT_OF(count_options)};
-
 static const Placement placements[] = {
-    GOAL_PLACEMENTS,   {&count_section, 0},  {&stop_section, offsetof(SearchOptions, strategy)},
-    SEARCH_PLACEMENTS, {&output_section, 0}, {&general_section, 0},
-};
+    SUGGEST_PLACEMENTS, {&output_section, 0}, {&general_section, 0}};
 
 static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
                               const Suggestions *suggestions, Error *error)
@@ -34,12 +13,13 @@ static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
         return FAIL(error, STATUS_EXHAUSTED,
                     "nothing left worth running: the best expected improvement is %.3g, below %g",
                     suggestions->gain, options->search.strategy.stop_below);
-    if (study->pool->size == 0 && study->candidate_table == study->sample_table)
+    if (study->problem.pool->size == 0 && !study->space &&
+        study->candidate_table == study->sample_table)
         return FAIL(error, STATUS_EXHAUSTED,
                     "nothing left to run: %s has no row with an empty \"%s\"; add some, or give a "
                     "candidate file",
-                    study->sample_table->name, study_outcome_name(study, 0));
-    if (study->pool->size == 0)
+                    study->sample_table->name, study->goals.items[0].name);
+    if (study->problem.pool->size == 0 && !study->space)
         return FAIL(error, STATUS_EXHAUSTED, "nothing left to run: %s has no rows",
                     study->candidate_table->name);
     return FAIL(
@@ -47,10 +27,18 @@ static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
         options->search.study.where.count ? ", failed or ruled out by --where" : " or failed");
 }
 
-static bool suggest_from(const Invocation *invocation, const Study *study, Error *error)
+static bool check_counts(const Invocation *invocation, Error *error)
+{
+    static const char *const counts[] = {"top", "all", "batch", NULL};
+    return invocation_check_exclusive(invocation, counts, error) &&
+           (!invocation_has(invocation, "same") || invocation_has(invocation, "batch") ||
+            FAIL(error, STATUS_USAGE, "--same is about rows that are run together; add --batch N"));
+}
+
+static bool search_and_present(const Invocation *invocation, const Study *study, Presenter *present,
+                               Error *error)
 {
     const SuggestOptions *options = invocation->settings;
-    const Strategy *strategy = &options->search.strategy;
     const Request request = {.count = options->all     ? SIZE_MAX
                                       : options->batch ? options->batch
                                                        : options->top,
@@ -58,39 +46,48 @@ static bool suggest_from(const Invocation *invocation, const Study *study, Error
                              .assess = invocation->console->talkative};
     Suggestions suggestions;
     summarise_study(invocation->console, study);
-    bool ok = search(&study->samples, study->pool, strategy, request, invocation->runtime,
+    bool ok = search(&study->problem, &options->search.strategy, request, invocation->runtime,
                      &suggestions, error);
     if (ok)
         summarise_search(invocation->console, study, &suggestions, invocation->runtime);
-    ok = ok &&
-         write_suggestions(&options->search.general.output, study, &strategy->goals,
-                           &suggestions.rows, invocation->runtime, error) &&
+    ok = ok && present(invocation, study, &suggestions, error) &&
          (suggestions.rows.count || fail_as_exhausted(options, study, &suggestions, error));
     suggestions_release(&suggestions);
     return ok;
 }
 
-static bool run(const Invocation *invocation, Error *error)
+bool suggest_and_present(const Invocation *invocation, Presenter *present, Error *error)
 {
-    static const char *const counts[] = {"top", "all", "batch", NULL};
-    const SuggestOptions *options = invocation->settings;
-    if (!search_options_check(invocation, error) ||
-        !invocation_check_exclusive(invocation, counts, error))
+    const SearchOptions *options = invocation->settings;
+    if (!search_options_check(invocation, error) || !check_counts(invocation, error))
         return false;
     const Names operands = invocation->operands;
-    const StudyFiles files = {operands.items[0], operands.count > 1 ? operands.items[1] : NULL,
-                              operands.count > 1 ? CANDIDATES_IN_FILE : CANDIDATES_IN_SHEET};
-    Study *study = study_open(&files, &options->search.strategy.goals, &options->search.study,
-                              invocation->runtime, error);
-    const bool ok = study && suggest_from(invocation, study, error);
+    const StudyInputs inputs = {.samples = operands.items[0],
+                                .candidates = operands.count > 1 ? operands.items[1] : NULL,
+                                .seed = options->strategy.seed};
+    Study *study = study_open(&inputs, &options->study, invocation->runtime, error);
+    const bool ok = study && search_options_fit(invocation, &study->goals, error) &&
+                    search_and_present(invocation, study, present, error);
     study_free(study);
     return ok;
+}
+
+static bool present_as_rows(const Invocation *invocation, const Study *study,
+                            const Suggestions *suggestions, Error *error)
+{
+    const GeneralOptions *general = invocation->settings;
+    return write_suggestions(&general->output, study, suggestions, invocation->runtime, error);
+}
+
+static bool run(const Invocation *invocation, Error *error)
+{
+    return suggest_and_present(invocation, present_as_rows, error);
 }
 
 const Command suggest_command = {
     .name = "suggest",
     .summary = "Rank the experiments that are best to run next",
-    .usage = "SAMPLES [CANDIDATES] --maximize COL | --minimize COL [OPTION...]",
+    .usage = "SAMPLES [CANDIDATES] GOAL [OPTION...]",
     .examples =
         "  bgo suggest runs.csv candidates.csv --maximize yield\n"
         "  bgo suggest plan.csv --maximize yield --batch 8 -o plate.csv\n"

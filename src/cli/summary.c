@@ -1,6 +1,8 @@
 #include "cli/summary.h"
 
-enum { MOST_NAMED = 30 };
+#include <stdlib.h>
+
+enum { MOST_NAMED = 30, MOST_OF_FRONT = 12 };
 
 static void add_item(Buffer *list, size_t index, const char *item)
 {
@@ -15,7 +17,8 @@ static void note_features(Console *console, const Domain *domain)
         const Feature *feature = &domain->features[i];
         Buffer item = {0};
         if (feature->scale == SCALE_CATEGORY)
-            buffer_format(&item, "%s (%zu labels)", feature->name, feature->labels);
+            buffer_format(&item, "%s (%zu labels%s)", feature->name, feature->labels,
+                          feature->descriptors ? ", described" : "");
         else
             buffer_format(&item, "%s (%g to %g%s)", feature->name, feature->low, feature->high,
                           feature->scale == SCALE_LOG ? ", log" : "");
@@ -32,7 +35,7 @@ static bool is_used(const Study *study, Names columns, size_t column)
         if (names_find(columns, study->domain.features[i].name) == column)
             return true;
     for (size_t i = 0; i < study->sample_sheet.outcome_count; i++)
-        if (names_find(columns, study_outcome_name(study, i)) == column)
+        if (names_find(columns, study->goals.items[i].name) == column)
             return true;
     return false;
 }
@@ -65,20 +68,36 @@ void summarise_study(Console *console, const Study *study)
         note_unused(console, study, study->candidate_table);
 }
 
-static void note_response(Console *console, const Study *study, const Response *response,
-                          size_t outcome, const Runtime *runtime)
+static void note_best(Console *console, const Study *study)
 {
-    const char *name = study_outcome_name(study, outcome);
-    const Sample *best = NULL;
-    for (size_t i = 0; i < response->data.count; i++) {
-        const Sample *sample = &study->samples.items[response->samples[i]];
-        if (!best ||
-            (sample->results[outcome] - best->results[outcome]) * copysign(1, response->scale) > 0)
-            best = sample;
+    const Goals *goals = &study->goals;
+    size_t count = 0;
+    size_t *front = pareto_samples(&study->samples, goals, &count);
+    const size_t shown = MIN(count, goals->objectives > 1 ? MOST_OF_FRONT : 1);
+    for (size_t i = 0; i < shown; i++) {
+        const Sample *sample = &study->samples.items[front[i]];
+        Buffer results = {0};
+        for (size_t j = 0; j < goals->count; j++)
+            buffer_format(&results, "%s%s %.10g", j ? ", " : "", goals->items[j].name,
+                          sample->results[j]);
+        console_note(console,
+                     i                       ? ""
+                     : goals->objectives > 1 ? "front"
+                                             : "best",
+                     "%s (%s:%zu)", results.bytes, study->sample_table->name,
+                     table_line(study->sample_table, sample->row));
+        buffer_release(&results);
     }
-    if (best)
-        console_note(console, "best", "%s %.10g (%s:%zu)", name, best->results[outcome],
-                     study->sample_table->name, table_line(study->sample_table, best->row));
+    if (count > shown && goals->objectives > 1)
+        console_note(console, "", "and %zu more", count - shown);
+    if (count == 0)
+        console_note(console, "best", "no sample is known to meet every condition yet");
+    free(front);
+}
+
+static void note_fit(Console *console, const char *name, const Response *response,
+                     const Runtime *runtime)
+{
     const double r_squared = response_r_squared(response, runtime);
     if (isnan(r_squared))
         console_note(console, "fit", "every %s is the same, so the search explores", name);
@@ -98,12 +117,18 @@ void summarise_search(Console *console, const Study *study, const Suggestions *s
     if (!console->talkative)
         return;
     if (!belief) {
-        console_note(console, "design", "space-filling, until there are %d results",
-                     FEWEST_RESULTS);
+        console_note(console, "design", "space-filling, until there are enough results to model");
         return;
     }
-    for (size_t outcome = 0; outcome < belief->goals->count; outcome++)
-        note_response(console, study, &belief->responses[outcome], outcome, runtime);
+    if (study->goals.seeking != SEEK_BOUNDARY)
+        note_best(console, study);
+    if (belief->labeller.count)
+        console_note(console, "labels", "%zu of %s", belief->labeller.count,
+                     study->goals.items[0].name);
+    for (size_t outcome = 0; outcome < study->goals.count; outcome++)
+        if (belief->responses[outcome].model)
+            note_fit(console, study->goals.items[outcome].name, &belief->responses[outcome],
+                     runtime);
     if (!suggestions_look_converged(suggestions))
         return;
     if (isnan(suggestions->ratio))

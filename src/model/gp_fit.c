@@ -52,12 +52,19 @@ static Prior *usual_priors(Axes axes)
 {
     Prior *priors = allocate(axes.count + FURTHER_PARAMETERS, sizeof *priors);
     /* Distances grow with the root of the dimension (Hvarfner, Hellsten and Nardi 2024). */
-    const double stretch =
-        pow(fmax((double)axes.count / TUNE(d0, 5), TUNE(dmin, 1)), TUNE(dpow, 0.5));
+    size_t own = 0;
+    for (size_t axis = 0; axis < axes.count; axis++)
+        own += !axes.items[axis].derived;
+    const double stretch = pow(fmax((double)own / TUNE(d0, 5), TUNE(dmin, 1)), TUNE(dpow, 0.5));
     for (size_t axis = 0; axis < axes.count; axis++)
         priors[axis] = axes.items[axis].categorical
                            ? log_normal(TUNE(lc, 1.5) * stretch, TUNE(slc, 0.6), 0.05, 1000)
                            : log_normal(TUNE(ln, 0.5) * stretch, TUNE(sln, 0.6), 0.01, 1000);
+    for (size_t axis = 0; axis < axes.count; axis++)
+        if (axes.items[axis].derived)
+            priors[axis] = log_normal(TUNE(ld, 1), TUNE(sld, 0.6), 0.01, 1000);
+        else if (axis + 1 < axes.count && axes.items[axis + 1].derived)
+            priors[axis].center += log(TUNE(lcd, 1));
     Prior *further = priors + axes.count;
     further[BY_LOG_JOINT] = log_normal(TUNE(vj, 1), TUNE(svj, 1), 1e-4, 1e3);
     further[BY_LOG_ADDITIVE] = log_normal(TUNE(va, 1), TUNE(sva, 1), 1e-4, 1e3);
@@ -200,6 +207,7 @@ Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mea
     /* Beside the probit's unit noise, these let a boundary be sharp. */
     further[BY_LOG_JOINT] = log_normal(TUNE(cj, 4), TUNE(cs, 1.5), 1e-3, 400);
     further[BY_LOG_ADDITIVE] = log_normal(TUNE(ca, 4), TUNE(cs, 1.5), 1e-3, 400);
+    further[BY_LOG_NOISE] = fixed(0); /* a pending label counts as a measurement with this noise */
     further[BY_MEAN] = fixed(mean);
     return fit_with(data, shape, priors, runtime);
 }

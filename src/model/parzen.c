@@ -8,7 +8,6 @@ enum { TERMS_PER_SHIFT = 16, INTERVALS_PER_RATE = 32, MANY_ROWS = 400 };
 
 typedef struct {
     Density *density;
-    Bandwidth bandwidth;
     Panel panel;
     double *peaks; /* axis by axis, each row's kernel at its own centre */
 } Builder;
@@ -94,8 +93,8 @@ static bool build_axis(void *job, size_t axis, const Worker *worker)
         if (isnan(x))
             continue;
         peaks[row] = axes.items[axis].categorical
-                         ? label_peak(&axes.items[axis], builder->bandwidth)
-                         : number_peak(x, builder->bandwidth.number);
+                         ? label_peak(&axes.items[axis], density->bandwidth)
+                         : number_peak(x, density->bandwidth.number);
         weights[row] = density->weights[row] * peaks[row];
         density->axis_weights[axis] += density->weights[row];
     }
@@ -107,7 +106,8 @@ static bool build_axis(void *job, size_t axis, const Worker *worker)
 Density density_new(Axes axes, const double *points, const double *weights, size_t count,
                     Bandwidth bandwidth, const Runtime *runtime)
 {
-    Density density = {.kernel = kernel_new(KERNEL_RBF, axes),
+    Density density = {.bandwidth = bandwidth,
+                       .kernel = kernel_new(KERNEL_RBF, axes),
                        .count = count,
                        .points = duplicate(points, count * axes.count, sizeof *points),
                        .weights = duplicate(weights, count, sizeof *weights),
@@ -120,7 +120,7 @@ Density density_new(Axes axes, const double *points, const double *weights, size
                                axes.items[axis].categorical ? sqrt(0.5 / contrast)
                                                             : bandwidth.number);
     }
-    Builder builder = {&density, bandwidth, panel_new(axes, points, count, 0),
+    Builder builder = {&density, panel_new(axes, points, count, 0),
                        allocate(axes.count * count, sizeof(double))};
     Runtime chosen = *runtime;
     chosen.threads = count > MANY_ROWS ? runtime->threads : 1;

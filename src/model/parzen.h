@@ -23,10 +23,16 @@ void moments_start(Moments *moments, double log_weight);
 /* The block's stride must be BLOCK. */
 void moments_add(Moments *moments, const Terms *terms, const Panel *block);
 
+typedef struct {
+    double number; /* the Gaussian's standard deviation */
+    double label;  /* the share of a label's weight that is spread evenly */
+} Bandwidth;
+
 /* A weighted set of rows as a density, relative to the uniform one, and not yet divided by its
  * total weight. Numbers have Gaussians cut off at 0 and 1; a label keeps most of its weight and
  * shares the rest evenly. A row counts on an axis only where it is active. */
 typedef struct {
+    Bandwidth bandwidth;
     Kernel kernel;
     size_t count;
     double *points, *weights, *log_weights;
@@ -34,11 +40,6 @@ typedef struct {
     AxisTable *tables;
     double *axis_weights;
 } Density;
-
-typedef struct {
-    double number; /* the Gaussian's standard deviation */
-    double label;  /* the share of a label's weight that is spread evenly */
-} Bandwidth;
 
 Density density_new(Axes axes, const double *points, const double *weights, size_t count,
                     Bandwidth bandwidth, const Runtime *runtime);

@@ -55,7 +55,7 @@ static double squared_error(const Smoother *smoother, Scratch *scratch)
     const size_t judged = MIN(smoother->count, MOST_JUDGED);
     double sum = 0;
     for (size_t start = 0; start < judged; start += BLOCK) {
-        double mean[BLOCK];
+        double mean[BLOCK] = {0};
         double std[BLOCK];
         const size_t count = MIN(judged - start, BLOCK);
         smoother_leave_out(smoother, start, count, scratch, mean, std);

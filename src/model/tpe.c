@@ -1,5 +1,7 @@
 /* The tree-structured Parzen estimator (Bergstra et al. 2011): a density l(x) of the good results,
  * a density g(x) of the rest, and their ratio. */
+#include "model/tpe.h"
+
 #include <stdlib.h>
 
 #include "base/tune.h"
@@ -225,6 +227,37 @@ static void add_pending(Model *model, const double *point, Scratch *scratch)
         density_new(model->axes, points, weights, count, bandwidth_for(tpe->bad.count), &alone);
     density_release(&tpe->pending);
     tpe->pending = longer;
+}
+
+/* A good row by its weight, or NULL for the flat component. */
+static const double *draw_row(const Density *good, gsl_rng *random)
+{
+    double left = gsl_rng_uniform(random) * (good->weight + flat_weight);
+    for (size_t row = 0; row < good->count; row++) {
+        left -= good->weights[row];
+        if (left < 0)
+            return good->points + row * good->kernel.axes.count;
+    }
+    return NULL;
+}
+
+void tpe_draw(const Model *model, gsl_rng *random, double *point)
+{
+    const Tpe *tpe = (const Tpe *)model;
+    const Bandwidth bandwidth = tpe->good.bandwidth;
+    const double *row = draw_row(&tpe->good, random);
+    for (size_t axis = 0; axis < model->axes.count; axis++) {
+        row = tpe->independent ? draw_row(&tpe->good, random) : row;
+        point[axis] = NAN;
+        if (!row || isnan(row[axis]))
+            continue;
+        if (model->axes.items[axis].categorical) {
+            point[axis] = gsl_rng_uniform(random) < bandwidth.label ? (double)NAN : row[axis];
+            continue;
+        }
+        while (!(point[axis] >= 0 && point[axis] <= 1))
+            point[axis] = row[axis] + bandwidth.number * random_normal(random);
+    }
 }
 
 static bool leave_out_block(void *job, size_t task, const Worker *worker)

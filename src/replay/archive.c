@@ -1,6 +1,5 @@
 #include "replay/archive.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
 #include "space/point_set.h"
@@ -49,56 +48,32 @@ static void group_replicates(Archive *archive, const Samples *samples)
     free(setting_of);
 }
 
-static double merit_of(const Archive *archive, const Setting *setting)
+static Value truth_of(const Archive *archive, const Setting *setting, size_t outcome, bool label)
 {
-    double sum = 0;
-    size_t count = 0;
+    Value truth = value_empty();
+    double count = 0;
     for (size_t i = setting->first; i < setting->first + setting->replicates; i++) {
-        const Value result = archive->rows.items[i].results[0];
-        sum += isnan(result) ? 0 : result;
-        count += isnan(result) ? 0 : 1;
+        const Value result = archive->rows.items[i].results[outcome];
+        if (value_is_blank(result))
+            continue;
+        count++;
+        truth = label || count == 1 ? result : truth + (result - truth) / count;
     }
-    return count ? archive->sign * sum / (double)count : -HUGE_VAL;
+    return truth;
 }
 
-static double top_share(const double *sorted, size_t count, size_t settings, double share)
+Archive archive_new(const Samples *samples, size_t outcomes, bool labelled)
 {
-    return sorted[count - MIN((size_t)ceil(share * (double)settings - 1e-9), count)];
-}
-
-static bool set_levels(Archive *archive, Error *error)
-{
-    double *merits = allocate(archive->count, sizeof *merits);
-    size_t count = 0;
-    for (size_t i = 0; i < archive->count; i++)
-        if (isfinite(archive->settings[i].merit))
-            merits[count++] = archive->settings[i].merit;
-    qsort(merits, count, sizeof *merits, compare_doubles);
-    if (count) {
-        archive->worst = merits[0];
-        archive->best = merits[count - 1];
-        archive->median = gsl_stats_median_from_sorted_data(merits, 1, count);
-        archive->top_five = top_share(merits, count, archive->count, 0.05);
-        archive->top_one = top_share(merits, count, archive->count, 0.01);
-    }
-    for (size_t i = 0; i < count; i++)
-        archive->top_five_count += merits[i] >= archive->top_five;
-    free(merits);
-    return archive->best > archive->worst ||
-           FAIL(error, STATUS_DATA, "a backtest needs measured rows whose results differ");
-}
-
-bool archive_build(Archive *archive, const Samples *samples, const Goals *goals, Error *error)
-{
-    *archive = (Archive){.rows = {.axes = samples->axes},
-                         .known = {.axes = samples->axes},
-                         .settings = allocate(samples->count, sizeof(Setting)),
-                         .points = allocate(samples->count * samples->axes.count, sizeof(double)),
-                         .sign = goals->items[0].aim == AIM_MINIMIZE ? -1 : 1};
-    group_replicates(archive, samples);
-    for (size_t i = 0; i < archive->count; i++)
-        archive->settings[i].merit = merit_of(archive, &archive->settings[i]);
-    return set_levels(archive, error);
+    Archive archive = {.rows = {.axes = samples->axes},
+                       .known = {.axes = samples->axes},
+                       .settings = allocate(samples->count, sizeof(Setting)),
+                       .points = allocate(samples->count * samples->axes.count, sizeof(double))};
+    group_replicates(&archive, samples);
+    for (Setting *setting = archive.settings; setting < archive.settings + archive.count; setting++)
+        for (size_t outcome = 0; outcome < outcomes; outcome++)
+            setting->truth[outcome] =
+                truth_of(&archive, setting, outcome, labelled && outcome == 0);
+    return archive;
 }
 
 void archive_release(Archive *archive)
@@ -109,8 +84,18 @@ void archive_release(Archive *archive)
     free(archive->points);
 }
 
-const Sample *archive_measure(const Archive *archive, size_t setting, uint64_t seed)
+void archive_measure(const Archive *archive, size_t setting, uint64_t seed, Samples *samples)
 {
     const Setting *chosen = &archive->settings[setting];
-    return &archive->rows.items[chosen->first + hash_add(seed, setting) % chosen->replicates];
+    samples_add(samples,
+                &archive->rows.items[chosen->first + hash_add(seed, setting) % chosen->replicates],
+                archive->points + setting * samples->axes.count);
+}
+
+Samples archive_start(const Archive *archive)
+{
+    Samples samples = {.axes = archive->known.axes};
+    for (size_t i = 0; i < archive->known.count; i++)
+        samples_add(&samples, &archive->known.items[i], samples_point(&archive->known, i));
+    return samples;
 }

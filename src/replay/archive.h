@@ -2,12 +2,12 @@
 #ifndef BGO_REPLAY_ARCHIVE_H
 #define BGO_REPLAY_ARCHIVE_H
 
-#include "acquire/goals.h"
+#include "space/samples.h"
 
-/* A distinct setting, whose replicates are consecutive samples. */
+/* A distinct setting, whose replicates are consecutive rows. */
 typedef struct {
     size_t first, replicates;
-    double merit; /* of their mean; larger is better, and -inf if all failed */
+    Value truth[MOST_OUTCOMES]; /* the replicates' mean, or a label; empty if there is none */
 } Setting;
 
 typedef struct {
@@ -16,16 +16,16 @@ typedef struct {
     Setting *settings;
     double *points;
     size_t count;
-    double sign; /* a merit times this is in the target's units */
-    double best, median, worst;
-    double top_five, top_one; /* the least merit in the top 5% and 1% of settings */
-    size_t top_five_count;
 } Archive;
 
-bool archive_build(Archive *archive, const Samples *samples, const Goals *goals, Error *error);
+/* `labelled` says that the first outcome is a label. */
+Archive archive_new(const Samples *samples, size_t outcomes, bool labelled);
 void archive_release(Archive *archive);
 
-/* The outcome of running a setting: one of its replicates, chosen by the seed. */
-const Sample *archive_measure(const Archive *archive, size_t setting, uint64_t seed);
+/* Adds the outcome of running a setting: one of its replicates, chosen by the seed. */
+void archive_measure(const Archive *archive, size_t setting, uint64_t seed, Samples *samples);
+
+/* The samples that a campaign has before its first experiment. */
+Samples archive_start(const Archive *archive);
 
 #endif

@@ -6,39 +6,37 @@
 #include "base/random.h"
 
 typedef struct {
-    const Archive *archive;
+    const Yardstick *yardstick;
     const Contender *contender;
     const Trial *trial;
     double *best, *found; /* step by step, for each campaign */
     double *needed;
 } Job;
 
-/* Overwrites the picks after the start. Fewer are left if the search runs out or stops. */
+/* Overwrites the picks after the start. Fewer are left if the search runs out. */
 static bool follow_suggestions(const Job *job, uint64_t seed, size_t *picks, size_t *count,
                                const Worker *worker)
 {
-    const Archive *archive = job->archive;
+    const Archive *archive = job->yardstick->archive;
     const Contender *contender = job->contender;
     const MemoryPool pool = memory_pool(archive->rows.axes, archive->points, NULL, archive->count);
     const Runtime alone = runtime_within(worker);
     Strategy strategy = *contender->strategy;
     strategy.seed = seed;
-    Samples samples = {.axes = archive->rows.axes};
-    for (size_t i = 0; i < archive->known.count; i++)
-        samples_add(&samples, &archive->known.items[i], samples_point(&archive->known, i));
+    Samples samples = archive_start(archive);
+    const Problem problem = {job->yardstick->goals, &samples, &pool.base, job->trial->same};
     bool ok = true;
     size_t measured = 0;
     for (*count = job->trial->start; ok && measured < *count && *count < job->trial->budget;) {
         for (; measured < *count; measured++)
-            samples_add(&samples, archive_measure(archive, picks[measured], seed),
-                        archive->points + picks[measured] * samples.axes.count);
+            archive_measure(archive, picks[measured], seed, &samples);
         for (size_t i = 0; !isnan(contender->noise) && i < samples.count; i++)
             samples.items[i].noise = contender->noise;
         samples_sort(&samples);
         const Request request = {.count = MIN(contender->batch, job->trial->budget - *count),
                                  .together = true};
         Suggestions suggestions;
-        ok = search(&samples, &pool.base, &strategy, request, &alone, &suggestions, worker->error);
+        ok = search(&problem, &strategy, request, &alone, &suggestions, worker->error);
         for (size_t i = 0; ok && i < suggestions.rows.count; i++)
             picks[(*count)++] = suggestions.rows.entries[i].id;
         suggestions_release(&suggestions);
@@ -47,21 +45,19 @@ static bool follow_suggestions(const Job *job, uint64_t seed, size_t *picks, siz
     return ok;
 }
 
-static void record_progress(const Job *job, size_t campaign, const size_t *picks, size_t count)
+static void record_progress(const Job *job, size_t campaign, const size_t *picks, size_t count,
+                            const double *progress)
 {
-    const Archive *archive = job->archive;
-    double best = archive->worst;
-    size_t found = 0;
+    const Yardstick *yardstick = job->yardstick;
+    double found = 0;
     for (size_t step = 0; step < job->trial->budget; step++) {
-        const double merit = step < count ? archive->settings[picks[step]].merit : -HUGE_VAL;
-        best = fmax(best, merit);
-        found += merit >= archive->top_five;
-        job->best[step * job->trial->repeats + campaign] = best;
+        found += step < count && yardstick->grades[picks[step]] >= yardstick->top_five;
+        job->best[step * job->trial->repeats + campaign] = progress[MIN(step, count - 1)];
         job->found[step * job->trial->repeats + campaign] =
-            (double)found / (double)archive->top_five_count;
+            found / (double)yardstick->top_five_count;
     }
     size_t step = 0;
-    while (step < count && archive->settings[picks[step]].merit < archive->top_one)
+    while (step < count && yardstick->grades[picks[step]] < yardstick->top_one)
         step++;
     job->needed[campaign] = step < count ? (double)(step + 1) : HUGE_VAL;
 }
@@ -71,22 +67,23 @@ static bool run_campaign(void *context, size_t campaign, const Worker *worker)
     const Job *job = context;
     const uint64_t seed = hash_add(hash_add(0, job->trial->seed), campaign);
     /* Random search goes on past the budget, so that the experiments it needs are always known. */
-    size_t count = job->archive->count;
+    size_t count = job->yardstick->archive->count;
     size_t *picks = scratch_take(worker->scratch, count, sizeof *picks);
+    double *progress = scratch_take(worker->scratch, job->trial->budget, sizeof *progress);
     gsl_rng *random = random_new(seed);
     random_permutation(random, picks, count);
     gsl_rng_free(random);
-    if (job->contender->strategy && !follow_suggestions(job, seed, picks, &count, worker))
+    if ((!job->contender->random && !follow_suggestions(job, seed, picks, &count, worker)) ||
+        !yardstick_measure(job->yardstick, picks, MIN(count, job->trial->budget),
+                           &job->contender->strategy->model, seed, worker, progress))
         return false;
-    record_progress(job, campaign, picks, count);
+    record_progress(job, campaign, picks, count, progress);
     return true;
 }
 
-/* 0 at the table's best and 1 at its median, or at its worst if half of it ties for best. */
-static double regret_of(const Archive *archive, double merit)
+static double regret_of(const Yardstick *yardstick, double progress)
 {
-    const double typical = archive->median < archive->best ? archive->median : archive->worst;
-    return (archive->best - merit) / (archive->best - typical);
+    return fmax(yardstick->best - progress, 0) / (yardstick->best - yardstick->typical);
 }
 
 static double spread_of(const double *values, size_t count)
@@ -96,16 +93,16 @@ static double spread_of(const double *values, size_t count)
 
 static Step summarise_step(const Job *job, size_t index)
 {
-    const Archive *archive = job->archive;
+    const Yardstick *yardstick = job->yardstick;
     const size_t repeats = job->trial->repeats;
     double *best = duplicate(job->best + index * repeats, repeats, sizeof *best);
-    Step step = {.regret = regret_of(archive, gsl_stats_mean(best, 1, repeats)),
+    Step step = {.regret = regret_of(yardstick, gsl_stats_mean(best, 1, repeats)),
                  .top_five_found = gsl_stats_mean(job->found + index * repeats, 1, repeats)};
     for (size_t i = 0; i < repeats; i++) {
         step.top_one_reached += job->needed[i] <= (double)(index + 1);
-        best[i] *= archive->sign;
+        best[i] *= yardstick->sign;
     }
-    step.top_one_reached /= (double)repeats;
+    step.top_one_reached /= yardstick->top_five_count ? (double)repeats : (double)NAN;
     qsort(best, repeats, sizeof *best, compare_doubles);
     step.best = gsl_stats_mean(best, 1, repeats);
     step.best_std = spread_of(best, repeats);
@@ -123,8 +120,8 @@ static void summarise(const Job *job, Performance *performance)
     double *regrets = allocate(trial->repeats, sizeof *regrets);
     for (size_t i = 0; i < trial->repeats; i++)
         regrets[i] =
-            regret_of(job->archive, gsl_stats_mean(job->best + trial->start * trial->repeats + i,
-                                                   trial->repeats, trial->budget - trial->start));
+            regret_of(job->yardstick, gsl_stats_mean(job->best + trial->start * trial->repeats + i,
+                                                     trial->repeats, trial->budget - trial->start));
     performance->regret = gsl_stats_mean(regrets, 1, trial->repeats);
     performance->regret_error = spread_of(regrets, trial->repeats) / sqrt((double)trial->repeats);
     free(regrets);
@@ -133,10 +130,10 @@ static void summarise(const Job *job, Performance *performance)
     performance->needed = isfinite(median) ? median : (double)NAN;
 }
 
-bool replay(const Archive *archive, const Contender *contender, const Trial *trial,
+bool replay(const Yardstick *yardstick, const Contender *contender, const Trial *trial,
             const Runtime *runtime, Performance *performance, Error *error)
 {
-    Job job = {archive,
+    Job job = {yardstick,
                contender,
                trial,
                allocate(trial->budget * trial->repeats, sizeof(double)),

@@ -2,11 +2,12 @@
 #ifndef BGO_REPLAY_CAMPAIGN_H
 #define BGO_REPLAY_CAMPAIGN_H
 
-#include "replay/archive.h"
+#include "replay/yardstick.h"
 #include "search/search.h"
 
 typedef struct {
-    const Strategy *strategy; /* NULL for random search */
+    const Strategy *strategy;
+    bool random; /* picks at random, and uses the strategy only to draw a map */
     size_t batch;
     double noise; /* in place of the archive's, unless NaN */
 } Contender;
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     size_t start, budget, repeats;
     uint64_t seed;
+    Restriction same;
 } Trial;
 
 /* Over the campaigns, after some number of experiments. Results are in the target's units. */
@@ -31,7 +33,7 @@ typedef struct {
 } Performance;
 
 /* Every contender's campaigns start from the same random rows. */
-bool replay(const Archive *archive, const Contender *contender, const Trial *trial,
+bool replay(const Yardstick *yardstick, const Contender *contender, const Trial *trial,
             const Runtime *runtime, Performance *performance, Error *error);
 
 #endif

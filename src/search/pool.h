@@ -2,6 +2,7 @@
 #ifndef BGO_SEARCH_POOL_H
 #define BGO_SEARCH_POOL_H
 
+#include "search/ranking.h"
 #include "space/domain.h"
 #include "space/filter.h"
 
@@ -11,6 +12,8 @@ typedef struct {
     const uint64_t *ids; /* of two candidates that are the same, the lower id is kept */
 } PoolPart;
 
+typedef struct Scan Scan;
+
 /* Each kind of pool's own struct begins with this. */
 typedef struct Pool {
     Axes axes;
@@ -18,6 +21,12 @@ typedef struct Pool {
     size_t size; /* at most */
     bool (*read)(const struct Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
                  Error *error);
+
+    /* NULL if `read` gives every candidate. Otherwise it is called after each scan, to offer the
+     * settled ranking further candidates that the scan's rules allow, and settles it again. */
+    bool (*refine)(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error *error);
+
+    size_t results_before_model; /* if it should be explored for longer than usual */
 } Pool;
 
 typedef struct {

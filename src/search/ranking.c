@@ -16,7 +16,9 @@ void ranking_release(Ranking *ranking)
 {
     free(ranking->entries);
     free(ranking->rows);
-    *ranking = ranking_new(ranking->axes, ranking->wanted, ranking->details);
+    ranking->entries = NULL;
+    ranking->rows = NULL;
+    ranking->count = ranking->capacity = 0;
 }
 
 double ranking_round(double key)
@@ -70,10 +72,10 @@ void ranking_offer(Ranking *ranking, Entry entry, const double *point, const dou
 
 void ranking_absorb(Ranking *ranking, Ranking *from)
 {
-    if (ranking->count == 0) {
-        ranking_release(ranking);
+    if (from->count > ranking->count) {
+        const Ranking smaller = *ranking;
         *ranking = *from;
-        *from = ranking_new(from->axes, from->wanted, from->details);
+        *from = smaller;
     }
     append_all(ranking, from);
     ranking_release(from);

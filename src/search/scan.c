@@ -18,7 +18,16 @@ typedef struct {
 
 size_t scan_detail_count(const Scorer *scorer)
 {
-    return scorer ? DETAILS_PER_OUTCOME * scorer->belief->goals->count : 0;
+    return scorer ? detail_mean(scorer->belief->goals->count) : 0;
+}
+
+bool restriction_allows(const Restriction *restriction, const double *point)
+{
+    for (size_t i = 0; restriction->point && i < restriction->count; i++)
+        if (!coordinates_agree(point[restriction->axes[i]],
+                               restriction->point[restriction->axes[i]]))
+            return false;
+    return true;
 }
 
 static uint64_t tie_of(const Scan *scan, const double *point)
@@ -34,11 +43,19 @@ static double final_key(const Scan *scan, double key, const double *point)
 
 static void fill_details(const Belief *belief, const Outlook *outlook, size_t i, double *details)
 {
+    details[DETAIL_FEASIBLE] = exp(outlook->log_feasible[i]);
+    if (belief->goals->seeking == SEEK_BOUNDARY) {
+        const size_t class = verdicts_likeliest(&outlook->verdicts, i, NOT_FOUND);
+        details[DETAIL_CLASS] = (double)class;
+        details[DETAIL_PROBABILITY] = exp(outlook->verdicts.log_chances[class][i]);
+    }
     for (size_t outcome = 0; outcome < belief->goals->count; outcome++) {
         const Response *response = &belief->responses[outcome];
-        double *own = details + outcome * DETAILS_PER_OUTCOME;
-        own[DETAIL_MEAN] = response_restore(response, outlook->outcomes[outcome].mean[i]);
-        own[DETAIL_STD] = fabs(response->scale) * outlook->outcomes[outcome].std[i];
+        if (!response->model)
+            continue;
+        details[detail_mean(outcome)] =
+            response_restore(response, outlook->outcomes[outcome].mean[i]);
+        details[detail_std(outcome)] = fabs(response->scale) * outlook->outcomes[outcome].std[i];
     }
 }
 
@@ -56,7 +73,7 @@ static void score_waiting(const Scan *scan, Lane *lane, Scratch *scratch)
         const double key = final_key(scan, keys[i], point);
         if (key < lane->ranking.threshold || point_set_find(scan->taken, point) != NOT_FOUND)
             continue;
-        double details[DETAILS_PER_OUTCOME * MOST_OUTCOMES];
+        double details[FIXED_DETAILS + 2 * MOST_OUTCOMES] = {0};
         if (scorer)
             fill_details(scorer->belief, &outlook, i, details);
         const Entry entry = {.key = key, .tie = tie_of(scan, point), .id = lane->ids[i]};
@@ -79,6 +96,8 @@ static void scan_block(const Job *job, Lane *lane, PoolPart block, Scratch *scra
     for (size_t i = 0; i < block.count; i++) {
         const double *point = block.points + i * width;
         if (bounded && final_key(scan, bounds[i], point) < lane->ranking.threshold)
+            continue;
+        if (!restriction_allows(&scan->same, point))
             continue;
         memcpy(lane->points + lane->count * width, point, width * sizeof *point);
         lane->ids[lane->count++] = block.ids[i];
@@ -115,7 +134,8 @@ bool scan_run(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error 
     *ranking = ranking_new(pool->axes, scan->wanted, scan_detail_count(scan->scorer));
     const size_t lanes = MIN(runtime->threads, pool->part_count);
     Job job = {scan, allocate(lanes, sizeof(Lane)),
-               scan->scorer && (scan->scorer->acquisition->traits & ACQUISITION_BOUNDED)};
+               scan->scorer && (scan->scorer->acquisition->traits & ACQUISITION_BOUNDED) &&
+                   belief_has_bound(scan->scorer->belief)};
     for (size_t i = 0; i < lanes; i++)
         job.lanes[i] = (Lane){.ranking = *ranking,
                               .points = allocate_aligned(BLOCK * pool->axes.count, sizeof(double))};

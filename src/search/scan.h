@@ -8,17 +8,37 @@
 #include "search/ranking.h"
 #include "space/point_set.h"
 
-/* An entry's details are these for each outcome, in the outcome's units. */
-typedef enum { DETAIL_MEAN, DETAIL_STD, DETAILS_PER_OUTCOME } Detail;
+/* An entry's details, in users' units. A mean and a std for each outcome follow these. */
+typedef enum { DETAIL_FEASIBLE, DETAIL_CLASS, DETAIL_PROBABILITY, FIXED_DETAILS } Detail;
 
+static inline size_t detail_mean(size_t outcome)
+{
+    return FIXED_DETAILS + 2 * outcome;
+}
+
+static inline size_t detail_std(size_t outcome)
+{
+    return detail_mean(outcome) + 1;
+}
+
+/* Allows only candidates that agree with a point on some axes; all, if there is no point. */
 typedef struct {
+    const size_t *axes;
+    size_t count;
+    const double *point;
+} Restriction;
+
+bool restriction_allows(const Restriction *restriction, const double *point);
+
+struct Scan {
     const Pool *pool;
     const Scorer *scorer;  /* NULL to give every candidate the same key */
     const PointSet *taken; /* candidates to leave out */
+    Restriction same;
     size_t wanted;
     uint64_t seed;
     bool scatter; /* draw in proportion to exp(key), without replacement, in place of the top */
-} Scan;
+};
 
 size_t scan_detail_count(const Scorer *scorer);
 

@@ -2,215 +2,155 @@
 
 #include <stdlib.h>
 
+#include "search/batch.h"
 #include "search/design.h"
 
-/* After its first pick, a batch looks among this many candidates. */
-enum { SHORTLIST = 1024 };
-
-typedef struct {
-    const Samples *samples;
-    const Pool *pool;
-    const Strategy *strategy;
-    const Runtime *runtime;
-    Error *error;
-    uint64_t seed;
-    PointSet *taken;
-    Belief *belief;
-    Scorer scorer;
-} Search;
-
-/* Candidates held in memory, and the key that no other had when they were chosen. */
-typedef struct {
-    double *points;
-    uint64_t *ids;
-    MemoryPool pool;
-    double cutoff;
-} Shortlist;
-
-const Acquisition *strategy_acquisition(const Strategy *strategy, Error *error)
+const Acquisition *strategy_acquisition(const Strategy *strategy, const Goals *goals, Error *error)
 {
-    return acquisition_find(strategy->acquisition.name, strategy->model.type, error);
+    const AcquisitionSettings *settings = &strategy->acquisition;
+    const char *fault = NULL;
+    if (goals->seeking == SEEK_BOUNDARY && !isnan(strategy->stop_below))
+        fault = "--stop-below needs something to improve, and --boundary seeks no optimum";
+    else if (goals->objectives > 1 && (settings->best.kind == BEST_GIVEN || settings->xi != 0))
+        fault =
+            "--best VALUE and --xi are in one target's units; for several goals, see --reference";
+    if (!fault)
+        return acquisition_find(settings->name, strategy->model.type, goals->seeking, error);
+    error_set(error, STATUS_USAGE, "%s", fault);
+    return NULL;
 }
 
-static bool rank(const Search *search, const Pool *pool, const Scorer *scorer, size_t wanted,
-                 Ranking *ranking)
+static bool first_design(Search *search, const Problem *problem, size_t count, double *shared,
+                         Ranking *rows)
 {
-    const Scan scan = {pool, scorer, search->taken, wanted, search->seed, false};
-    return scan_run(&scan, search->runtime, ranking, search->error);
-}
-
-static bool first_design(const Search *search, size_t count, Ranking *rows)
-{
-    const Scan scan = {search->pool, NULL, search->taken, MAX(count, DESIGN_CHOICE),
-                       search->seed, true};
-    if (!scan_run(&scan, search->runtime, rows, search->error))
+    search->scan.scatter = true;
+    if ((problem->same.count && !batch_choose_shared(search, problem->same, count, shared)) ||
+        !search_rank(search, search->scan, MAX(count, DESIGN_CHOICE), rows))
         return false;
-    design_arrange(rows, count, search->samples);
+    design_arrange(rows, count, problem->samples);
     for (size_t i = 0; i < rows->count; i++)
         rows->entries[i].key = NAN;
     return true;
 }
 
-static void shortlist_release(Shortlist *shortlist)
+/* Ranks by an acquisition that is not the user's. */
+static bool rank_by(const Search *search, const Acquisition *acquisition, bool scatter,
+                    size_t count, Ranking *ranking, double *top_score)
 {
-    free(shortlist->points);
-    free(shortlist->ids);
-    *shortlist = (Shortlist){0};
-}
-
-static void shortlist_set(Shortlist *shortlist, const Ranking *ranking, double cutoff)
-{
-    shortlist_release(shortlist);
-    shortlist->points = ranking_points(ranking);
-    shortlist->ids = allocate(ranking->count, sizeof *shortlist->ids);
-    for (size_t i = 0; i < ranking->count; i++)
-        shortlist->ids[i] = ranking->entries[i].id;
-    shortlist->pool = memory_pool(ranking->axes, shortlist->points, shortlist->ids, ranking->count);
-    shortlist->cutoff = cutoff;
-}
-
-static Scorer plain_scorer(const Search *search, const Acquisition *acquisition)
-{
-    return (Scorer){
-        .acquisition = acquisition, .belief = search->belief, .level = search->belief->best};
-}
-
-/* Drawn in proportion to expected improvement, so that a dense pool does not fill the list with
- * one peak's neighbours. */
-static bool find_promising(const Search *search, size_t count, Shortlist *promising)
-{
-    const Scorer scorer = plain_scorer(search, &expected_improvement);
-    const Scan scan = {search->pool, &scorer, search->taken, count, search->seed, true};
-    Ranking ranking;
-    const bool ok = scan_run(&scan, search->runtime, &ranking, search->error);
-    shortlist_set(promising, &ranking, -HUGE_VAL);
-    ranking_release(&ranking);
+    const AcquisitionSettings plain = {0};
+    Scorer scorer = {.acquisition = acquisition, .settings = &plain, .belief = search->belief};
+    Scan scan = search->scan;
+    scan.scorer = &scorer;
+    scan.scatter = scatter;
+    *ranking = ranking_new(scan.pool->axes, count, 0);
+    const bool ok = scorer_prepare(&scorer, search->runtime, search->error) &&
+                    search_rank(search, scan, count, ranking);
+    if (top_score && ranking->count)
+        *top_score = scorer_score(&scorer, ranking->entries[0].key);
+    scorer_release(&scorer);
     return ok;
 }
 
-/* Pending points only lower keys, so a pick that beats the cutoff is the best of the whole pool.
- * Acquisitions with a support stay among the promising candidates. */
-static bool next_pick(const Search *search, const Shortlist *promising, Shortlist *shortlist,
-                      Ranking *best)
+static bool find_top_score(const Search *search, const Acquisition *acquisition, double *score)
 {
-    if (shortlist->points) {
-        const Shortlist *among = promising->points ? promising : shortlist;
-        if (!rank(search, &among->pool.base, &search->scorer, 1, best))
-            return false;
-        if (best->count && best->entries[0].key > among->cutoff)
-            return true;
-        ranking_release(best);
-    }
-    const bool ok = rank(search, search->pool, &search->scorer, SHORTLIST, best);
-    shortlist_set(shortlist, best, best->threshold);
-    return ok;
-}
-
-static bool pick_batch(Search *search, const Shortlist *promising, size_t count, Ranking *rows)
-{
-    const size_t width = search->pool->axes.count;
-    double *picked = allocate(count * width, sizeof *picked);
-    Shortlist shortlist = {0};
-    bool ok = true;
-    *rows = ranking_new(search->pool->axes, count, scan_detail_count(&search->scorer));
-    for (size_t pick = 0; ok && pick < count && pick == rows->count; pick++) {
-        runtime_progress(search->runtime, "picking", (double)pick / (double)count);
-        if (pick) {
-            double *last =
-                memcpy(picked + pick * width, ranking_point(rows, pick - 1), width * sizeof *last);
-            point_set_add(search->taken, last);
-            belief_add_pending(search->belief, last, search->runtime->scratch);
-            search->scorer.seed = hash_add(search->seed, pick);
-            ok = scorer_prepare(&search->scorer, search->runtime, search->error);
-        }
-        Ranking best = ranking_new(rows->axes, 1, 0);
-        ok = ok && next_pick(search, promising, &shortlist, &best);
-        if (ok && best.count)
-            ranking_append(rows, best.entries[0], ranking_point(&best, 0),
-                           ranking_details(&best, 0));
-        ranking_release(&best);
-    }
-    shortlist_release(&shortlist);
-    free(picked);
-    return ok;
-}
-
-static bool top_score(const Search *search, const Acquisition *acquisition, double *score)
-{
-    const Scorer scorer = plain_scorer(search, acquisition);
     Ranking best;
-    const bool ok = rank(search, search->pool, &scorer, 1, &best);
-    *score = best.count ? scorer_score(&scorer, best.entries[0].key) : (double)NAN;
+    const bool ok = rank_by(search, acquisition, false, 1, &best, score);
     ranking_release(&best);
     return ok;
 }
 
-static bool assess(const Search *search, Request request, Suggestions *suggestions)
+/* Drawn in proportion to expected improvement, so that a dense pool does not fill the list with
+ * one peak's neighbours. */
+static bool find_promising(Search *search, size_t count)
 {
-    const bool densities = search->strategy->model.type->traits & MODEL_DENSITIES;
-    const bool needs_gain = !isnan(search->strategy->stop_below) || (request.assess && !densities);
-    if ((needs_gain && !top_score(search, &expected_improvement, &suggestions->gain)) ||
-        (request.assess && densities && !top_score(search, &density_ratio, &suggestions->ratio)))
-        return false;
-    suggestions->stopped = suggestions->gain < search->strategy->stop_below;
-    return true;
-}
-
-static bool choose(Search *search, Request request, Ranking *rows)
-{
-    const Strategy *strategy = search->strategy;
-    const Acquisition *acquisition = strategy_acquisition(strategy, search->error);
-    const bool batch = request.together && request.count > 1;
-    Shortlist promising = {0};
-    bool ok = acquisition &&
-              (!acquisition->support ||
-               find_promising(search, batch ? SHORTLIST : acquisition->support, &promising));
-    search->scorer = (Scorer){.acquisition = acquisition,
-                              .settings = &strategy->acquisition,
-                              .belief = search->belief,
-                              .support = promising.points,
-                              .support_count = promising.pool.base.size,
-                              .seed = hash_add(search->seed, 0)};
-    ok = ok && scorer_prepare(&search->scorer, search->runtime, search->error) &&
-         (batch ? pick_batch(search, &promising, request.count, rows)
-                : rank(search, search->pool, &search->scorer, request.count, rows));
-    for (size_t i = 0; ok && i < rows->count; i++)
-        rows->entries[i].key = scorer_score(&search->scorer, rows->entries[i].key);
-    scorer_release(&search->scorer);
-    shortlist_release(&promising);
+    Ranking ranking;
+    const bool ok = rank_by(search, &expected_improvement, true, count, &ranking, NULL);
+    shortlist_set(&search->promising, &ranking, -HUGE_VAL);
+    search->scorer.support = search->promising.points;
+    search->scorer.support_count = ranking.count;
+    ranking_release(&ranking);
     return ok;
 }
 
-static bool suggest(Search *search, Request request, Suggestions *suggestions)
+static bool assess(const Search *search, const Strategy *strategy, Request request,
+                   Suggestions *suggestions)
 {
-    const Strategy *strategy = search->strategy;
-    if (!belief_is_possible(search->samples, &strategy->goals))
-        return first_design(search, request.count, &suggestions->rows);
-    search->belief = suggestions->belief =
-        belief_new(search->samples, &strategy->goals, &strategy->model, strategy->acquisition.best,
-                   search->runtime, search->error);
-    return search->belief && assess(search, request, suggestions) &&
-           (suggestions->stopped || choose(search, request, &suggestions->rows));
+    const Seeking seeking = search->belief->goals->seeking;
+    if (seeking == SEEK_BOUNDARY)
+        return true;
+    const bool densities = strategy->model.type->traits & MODEL_DENSITIES;
+    const bool needs_gain = !isnan(strategy->stop_below) || (request.assess && !densities);
+    if ((needs_gain &&
+         !find_top_score(search, acquisition_find("ei", &gp_model, seeking, search->error),
+                         &suggestions->gain)) ||
+        (request.assess && densities &&
+         !find_top_score(search, &density_ratio, &suggestions->ratio)))
+        return false;
+    suggestions->stopped = suggestions->gain < strategy->stop_below;
+    return true;
 }
 
-bool search(const Samples *samples, const Pool *pool, const Strategy *strategy, Request request,
+static bool choose(Search *search, const Problem *problem, Request request, double *shared,
+                   Ranking *rows)
+{
+    const size_t support = search->scorer.acquisition->support;
+    const bool batch = request.together && request.count > 1;
+    search->scorer.belief = search->belief;
+    search->scan.scorer = &search->scorer;
+    const bool ok = (!support || find_promising(search, batch ? SHORTLIST : support)) &&
+                    scorer_prepare(&search->scorer, search->runtime, search->error) &&
+                    (!batch || !problem->same.count ||
+                     batch_choose_shared(search, problem->same, request.count, shared)) &&
+                    (batch ? batch_pick(search, request.count, rows)
+                           : search_rank(search, search->scan, request.count, rows));
+    for (size_t i = 0; ok && i < rows->count; i++)
+        rows->entries[i].key = scorer_score(&search->scorer, rows->entries[i].key);
+    return ok;
+}
+
+static bool suggest(Search *search, const Problem *problem, const Strategy *strategy,
+                    Request request, double *shared, Suggestions *suggestions)
+{
+    const Samples *samples = problem->samples;
+    if (!belief_is_possible(samples, problem->goals) ||
+        samples_count_results(samples, 0) < problem->pool->results_before_model)
+        return first_design(search, problem, request.count, shared, &suggestions->rows);
+    search->belief = suggestions->belief =
+        belief_new(samples, problem->goals, &strategy->model, strategy->acquisition.best,
+                   search->runtime, search->error);
+    return search->belief && assess(search, strategy, request, suggestions) &&
+           (suggestions->stopped || choose(search, problem, request, shared, &suggestions->rows));
+}
+
+bool search(const Problem *problem, const Strategy *strategy, Request request,
             const Runtime *runtime, Suggestions *suggestions, Error *error)
 {
+    const Pool *pool = problem->pool;
+    const Samples *samples = problem->samples;
     *suggestions = (Suggestions){.rows = ranking_new(pool->axes, 0, 0), .gain = NAN, .ratio = NAN};
+    const Acquisition *acquisition = strategy_acquisition(strategy, problem->goals, error);
+    if (!acquisition)
+        return false;
     request.count = MIN(request.count, MAX(pool->size, 1));
-    Search state = {.samples = samples,
-                    .pool = pool,
-                    .strategy = strategy,
-                    .runtime = runtime,
-                    .error = error,
-                    .seed = hash_add(hash_add(0, strategy->seed), samples->count),
-                    .taken = point_set_new(pool->axes, samples->count +
-                                                           (request.together ? request.count : 0))};
+    const uint64_t seed = hash_add(hash_add(0, strategy->seed), samples->count);
+    PointSet *taken =
+        point_set_new(pool->axes, samples->count + (request.together ? request.count : 0));
     for (size_t i = 0; i < samples->count; i++)
         if (!strategy->repeat || samples->items[i].state != SAMPLE_MEASURED)
-            point_set_add(state.taken, samples_point(samples, i));
-    const bool ok = suggest(&state, request, suggestions);
-    point_set_free(state.taken);
+            point_set_add(taken, samples_point(samples, i));
+    Search state = {.scan = {.pool = pool, .taken = taken, .seed = seed},
+                    .taken = taken,
+                    .scorer = {.acquisition = acquisition,
+                               .settings = &strategy->acquisition,
+                               .seed = hash_add(seed, 0)},
+                    .runtime = runtime,
+                    .error = error};
+    double *shared = allocate(pool->axes.count, sizeof *shared);
+    const bool ok = suggest(&state, problem, strategy, request, shared, suggestions);
+    free(shared);
+    scorer_release(&state.scorer);
+    shortlist_release(&state.promising);
+    point_set_free(taken);
     return ok;
 }
 
@@ -229,5 +169,5 @@ bool suggestions_look_converged(const Suggestions *suggestions)
         return false;
     if (!isnan(suggestions->ratio))
         return suggestions->ratio < 1.5;
-    return suggestions->gain < 0.005 * fabs(belief->responses[0].scale);
+    return suggestions->gain < 0.005 * belief->standing.unit;
 }

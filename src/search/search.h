@@ -5,7 +5,13 @@
 #include "search/scan.h"
 
 typedef struct {
-    Goals goals;
+    const Goals *goals;
+    const Samples *samples; /* sorted */
+    const Pool *pool;
+    Restriction same; /* the axes on which a batch's rows must agree; it has no point */
+} Problem;
+
+typedef struct {
     ModelSettings model;
     AcquisitionSettings acquisition;
     size_t seed;
@@ -16,22 +22,22 @@ typedef struct {
 typedef struct {
     size_t count;
     bool together; /* choose each knowing those before it, and not on its own merit */
-    bool assess;   /* fill in `gain` and `ratio` even if nothing else needs them */
+    bool assess;   /* fill in `gain` or `ratio` even if nothing else needs them */
 } Request;
 
 typedef struct {
     Ranking rows;   /* best first; each key is the score, or NaN with no model */
     Belief *belief; /* NULL if there were too few results */
-    double gain;  /* the most expected improvement that any candidate has, in the target's units */
-    double ratio; /* TPE's largest l(x) / g(x) */
-    bool stopped; /* by `stop_below` */
+    double gain;    /* the most expected improvement that any candidate has, in users' units */
+    double ratio;   /* TPE's largest l(x) / g(x) */
+    bool stopped;   /* by `stop_below` */
 } Suggestions;
 
-/* Fails on a combination that makes no sense, so that it can be refused before reading files. */
-const Acquisition *strategy_acquisition(const Strategy *strategy, Error *error);
+/* Fails, with the reason, on a combination that makes no sense. */
+const Acquisition *strategy_acquisition(const Strategy *strategy, const Goals *goals, Error *error);
 
-/* The samples must be sorted. The caller releases the suggestions, also after a failure. */
-bool search(const Samples *samples, const Pool *pool, const Strategy *strategy, Request request,
+/* The caller releases the suggestions, also after a failure. */
+bool search(const Problem *problem, const Strategy *strategy, Request request,
             const Runtime *runtime, Suggestions *suggestions, Error *error);
 
 void suggestions_release(Suggestions *suggestions);

@@ -7,6 +7,7 @@
 
 typedef struct {
     bool categorical;
+    bool derived;  /* a descriptor of the category before it */
     size_t labels; /* how many a category has */
 } Axis;
 
@@ -14,6 +15,13 @@ typedef struct {
     const Axis *items;
     size_t count;
 } Axes;
+
+static const double coordinate_tolerance = 1e-9;
+
+static inline bool coordinates_agree(double a, double b)
+{
+    return fabs(a - b) <= coordinate_tolerance || (isnan(a) && isnan(b));
+}
 
 /* A whole number below 2^52 that stands for a label. */
 static inline double label_code(Value label)

@@ -232,7 +232,7 @@ bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnS
         for (size_t column = 0; column < columns; column++)
             matcher.partner[side][column] = find_partner(&matcher, side, column);
     }
-    const bool ok = choose(&matcher, settings, domain) && domain_finish(domain, error);
+    const bool ok = choose(&matcher, settings, domain);
     for (Side side = SAMPLES; side < SIDES; side++) {
         free(matcher.declared[side]);
         free(matcher.partner[side]);

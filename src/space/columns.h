@@ -10,7 +10,7 @@ typedef struct {
     Names features, ignored, categorical, log, linear;
 } ColumnSettings;
 
-/* Fills in and finishes the domain. With one table, pass its sheet twice. `reserved` are columns
+/* Adds the features to the domain. With one table, pass its sheet twice. `reserved` are columns
  * with another use, such as targets. */
 bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnSettings *settings,
                     Names reserved, const Runtime *runtime, Domain *domain, Error *error);

@@ -3,6 +3,35 @@
 #include <stdlib.h>
 #include <strings.h>
 
+Descriptors *descriptors_new(const char *source, size_t count, size_t width)
+{
+    Descriptors *descriptors = allocate(1, sizeof *descriptors);
+    *descriptors =
+        (Descriptors){text_copy(text_of(source)), count, width, allocate(count, sizeof(double)),
+                      allocate(count * width, sizeof(double))};
+    return descriptors;
+}
+
+static void descriptors_free(Descriptors *descriptors)
+{
+    if (!descriptors)
+        return;
+    free(descriptors->source);
+    free(descriptors->codes);
+    free(descriptors->coordinates);
+    free(descriptors);
+}
+
+const double *descriptors_find(const Descriptors *descriptors, Value label)
+{
+    const double code = label_code(label);
+    const double *found =
+        bsearch(&code, descriptors->codes, descriptors->count, sizeof code, compare_doubles);
+    return found ? descriptors->coordinates +
+                       (size_t)(found - descriptors->codes) * descriptors->width
+                 : NULL;
+}
+
 void domain_add(Domain *domain, const char *name, Feature feature)
 {
     domain->features =
@@ -43,12 +72,17 @@ bool domain_finish(Domain *domain, Error *error)
                     domain->count, MOST_FEATURES);
     if (domain->count > 1)
         qsort(domain->features, domain->count, sizeof(Feature), compare_features);
-    domain->axis_storage = reallocate(domain->axis_storage, domain->count, sizeof(Axis));
-    domain->axes = (Axes){domain->axis_storage, domain->count};
+    size_t capacity = 0;
     for (size_t i = 0; i < domain->count; i++) {
         Feature *feature = &domain->features[i];
-        feature->axis = i;
-        domain->axis_storage[i] = (Axis){feature->scale == SCALE_CATEGORY, feature->labels};
+        feature->axis = domain->axes.count;
+        domain->axes.count += 1 + (feature->descriptors ? feature->descriptors->width : 0);
+        domain->axes.items = domain->axis_storage =
+            reserve(domain->axis_storage, &capacity, domain->axes.count, sizeof(Axis));
+        domain->axis_storage[feature->axis] =
+            (Axis){.categorical = feature->scale == SCALE_CATEGORY, .labels = feature->labels};
+        for (size_t axis = feature->axis + 1; axis < domain->axes.count; axis++)
+            domain->axis_storage[axis] = (Axis){.derived = true};
         if (feature->scale != SCALE_CATEGORY && !set_scaling(feature, error))
             return false;
     }
@@ -57,19 +91,13 @@ bool domain_finish(Domain *domain, Error *error)
 
 void domain_release(Domain *domain)
 {
-    for (size_t i = 0; i < domain->count; i++)
+    for (size_t i = 0; i < domain->count; i++) {
         free(domain->features[i].name);
+        descriptors_free(domain->features[i].descriptors);
+    }
     free(domain->features);
     free(domain->axis_storage);
     *domain = (Domain){0};
-}
-
-const Feature *domain_find(const Domain *domain, const char *name)
-{
-    for (size_t i = 0; i < domain->count; i++)
-        if (strcmp(domain->features[i].name, name) == 0)
-            return &domain->features[i];
-    return NULL;
 }
 
 size_t *domain_bind(const Domain *domain, const Table *table, Error *error)
@@ -90,6 +118,14 @@ size_t *domain_bind(const Domain *domain, const Table *table, Error *error)
     return NULL;
 }
 
+/* An empty label has no descriptors, so they are inactive. */
+static void describe(const Descriptors *descriptors, Value label, double *coordinates)
+{
+    const double *found = descriptors_find(descriptors, label);
+    for (size_t k = 0; k < descriptors->width; k++)
+        coordinates[k] = found ? found[k] : (double)NAN;
+}
+
 void domain_encode(const Domain *domain, const size_t *columns, const Value *row, double *point)
 {
     for (size_t i = 0; i < domain->count; i++) {
@@ -99,6 +135,8 @@ void domain_encode(const Domain *domain, const size_t *columns, const Value *row
             feature->scale == SCALE_CATEGORY
                 ? label_code(value)
                 : (on_scale(feature, value) - feature->origin) * feature->stretch;
+        if (feature->descriptors)
+            describe(feature->descriptors, value, point + feature->axis + 1);
     }
 }
 

@@ -9,12 +9,26 @@ enum { MOST_FEATURES = 1000 };
 
 typedef enum { SCALE_LINEAR, SCALE_LOG, SCALE_CATEGORY } Scale;
 
+/* Where each label of a category lies on some further axes. */
+typedef struct {
+    char *source; /* for messages */
+    size_t count, width;
+    double *codes;       /* sorted */
+    double *coordinates; /* label by label */
+} Descriptors;
+
+Descriptors *descriptors_new(const char *source, size_t count, size_t width);
+
+/* A label's coordinates, or NULL. */
+const double *descriptors_find(const Descriptors *descriptors, Value label);
+
 typedef struct {
     char *name;
     Scale scale;
-    double low, high; /* of a number, in its own units */
-    size_t labels;    /* of a category */
-    bool conditional; /* may be empty */
+    double low, high;         /* of a number, in its own units */
+    size_t labels;            /* of a category */
+    bool conditional;         /* may be empty */
+    Descriptors *descriptors; /* owned, or NULL; their axes follow the feature's own */
 
     size_t axis;            /* set by domain_finish, as are the next two */
     double origin, stretch; /* a coordinate is (the number, or its log, - origin) * stretch */
@@ -33,9 +47,6 @@ void domain_add(Domain *domain, const char *name, Feature feature);
 
 bool domain_finish(Domain *domain, Error *error);
 void domain_release(Domain *domain);
-
-/* The feature with exactly this name, or NULL. */
-const Feature *domain_find(const Domain *domain, const char *name);
 
 /* Each feature's column in a table, as an allocated array; NULL if one is missing. */
 size_t *domain_bind(const Domain *domain, const Table *table, Error *error);

@@ -124,12 +124,12 @@ static Operand combine(Operation operation, Operand a, Operand b)
     return operation >= OP_LESS ? compare(operation, a, b) : calculate(operation, a, b);
 }
 
-Truth expression_test(const Expression *expression, const Value *row)
+static Value run(const Expression *expression, size_t start, size_t end, const Value *row)
 {
     Operand below[DEEPEST_EXPRESSION + 1];
     Operand top = unknown();
     size_t depth = 0;
-    for (size_t i = 0; i < expression->length; i++) {
+    for (size_t i = start; i < end; i++) {
         const Instruction *step = &expression->code[i];
         const size_t operands = operand_count(step->operation);
         if (operands == 0) {
@@ -141,7 +141,18 @@ Truth expression_test(const Expression *expression, const Value *row)
             top = combine(step->operation, below[--depth], top);
         }
     }
-    return isnan(top.value) ? TRUTH_UNKNOWN : top.value != 0 ? TRUTH_TRUE : TRUTH_FALSE;
+    return top.value;
+}
+
+Truth expression_test(const Expression *expression, const Value *row)
+{
+    const Value value = run(expression, 0, expression->length, row);
+    return isnan(value) ? TRUTH_UNKNOWN : value != 0 ? TRUTH_TRUE : TRUTH_FALSE;
+}
+
+Value expression_evaluate(const Expression *expression, size_t last, const Value *row)
+{
+    return run(expression, expression_operand_start(expression, last), last + 1, row);
 }
 
 size_t expression_operand_start(const Expression *expression, size_t last)

@@ -54,6 +54,9 @@ void expression_free(Expression *expression);
  * result unknown unless the rest settles it. */
 Truth expression_test(const Expression *expression, const Value *row);
 
+/* The value of the operand that ends at `last`. */
+Value expression_evaluate(const Expression *expression, size_t last, const Value *row);
+
 /* Where the operand that ends at `last` begins. */
 size_t expression_operand_start(const Expression *expression, size_t last);
 

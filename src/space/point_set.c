@@ -7,8 +7,6 @@
 
 #include "base/memory.h"
 
-static const double tolerance = 1e-9;
-
 /* A bucket is this many times as wide as the reach of the tolerance. */
 enum { BUCKET_REACHES = 16 };
 
@@ -37,7 +35,7 @@ PointSet *point_set_new(Axes axes, size_t capacity)
                       .slots = allocate(slots, sizeof(Slot)),
                       .capacity = capacity,
                       .mask = slots - 1};
-    const double bucket = BUCKET_REACHES * tolerance * (double)axes.count;
+    const double bucket = BUCKET_REACHES * coordinate_tolerance * (double)axes.count;
     for (size_t axis = 0; axis < axes.count; axis++)
         set->direction[axis] = (0.5 + 0.5 * hash_uniform(hash_add(1, axis))) / bucket *
                                (axes.items[axis].categorical ? 0x1p-52 : 1);
@@ -65,7 +63,7 @@ static double project(const PointSet *set, const double *point)
 static bool is_same(Axes axes, const double *a, const double *b)
 {
     for (size_t axis = 0; axis < axes.count; axis++)
-        if (!(fabs(a[axis] - b[axis]) <= tolerance) && !(isnan(a[axis]) && isnan(b[axis])))
+        if (!coordinates_agree(a[axis], b[axis]))
             return false;
     return true;
 }

@@ -51,8 +51,7 @@ static bool read_results(Reader *reader, const Value *row, Sample *sample, Error
     for (size_t outcome = 0; outcome < sheet->outcome_count; outcome++) {
         const size_t column = sheet->outcomes[outcome];
         const ValueKind kind = value_kind(row[column]);
-        const bool is_label = reader->columns->labelled && outcome == 0 &&
-                              (kind == VALUE_TEXT || kind == VALUE_FAILED);
+        const bool is_label = reader->columns->labelled && outcome == 0 && kind == VALUE_TEXT;
         const bool is_result = kind == VALUE_NUMBER || is_label;
         if (kind == VALUE_TEXT && !is_label)
             return FAIL_AT(sheet->table, sample->row, column, error,
@@ -100,6 +99,24 @@ static bool check_spellings(const Sheet *sheet, const SampleColumns *columns, Er
            spelling_check(sheet->table, columns->noise_column, error);
 }
 
+/* Beside one other label, as in passed or failed, "failed" is what the user wants mapped. */
+static void label_failures(Samples *samples)
+{
+    Value only = value_empty();
+    for (size_t i = 0; i < samples->count; i++) {
+        const Value label = samples->items[i].results[0];
+        if (!value_is_blank(label) && !value_is_blank(only) && !value_equal(label, only))
+            return;
+        only = value_is_blank(label) ? only : label;
+    }
+    for (Sample *sample = samples->items; sample < samples->items + samples->count; sample++) {
+        if (sample->state == SAMPLE_FAILED && value_is_blank(sample->results[0])) {
+            sample->state = SAMPLE_MEASURED;
+            sample->results[0] = value_of_word(text_of("failed"));
+        }
+    }
+}
+
 bool samples_read(Samples *samples, const Sheet *sheet, const Domain *domain,
                   const SampleColumns *columns, const Runtime *runtime, Error *error)
 {
@@ -117,6 +134,8 @@ bool samples_read(Samples *samples, const Sheet *sheet, const Domain *domain,
                      .point = allocate(domain->axes.count, sizeof(double))};
     const bool ok = reader.features && check_spellings(sheet, columns, error) &&
                     sheet_visit(sheet, read_row, &reader, runtime, error);
+    if (ok && columns->labelled && samples->count)
+        label_failures(samples);
     if (ok && reader.not_finite > MOST_WARNINGS)
         runtime_warn(runtime, "%s: %zu more results are NaN or infinite, and count as failed",
                      sheet->table->name, reader.not_finite - MOST_WARNINGS);
@@ -131,10 +150,14 @@ static int compare_keys(const void *a, const void *b)
     const SortKey *right = b;
     if (left->hash != right->hash)
         return left->hash < right->hash ? -1 : 1;
-    const int results =
-        memcmp(left->sample->results, right->sample->results, sizeof left->sample->results);
-    if (results || left->sample->state != right->sample->state)
-        return results ? results : (int)left->sample->state - (int)right->sample->state;
+    for (size_t outcome = 0; outcome < MOST_OUTCOMES; outcome++) {
+        const uint64_t first = bits_of(left->sample->results[outcome]);
+        const uint64_t second = bits_of(right->sample->results[outcome]);
+        if (first != second)
+            return first < second ? -1 : 1;
+    }
+    if (left->sample->state != right->sample->state)
+        return left->sample->state < right->sample->state ? -1 : 1;
     return compare_doubles(&left->sample->noise, &right->sample->noise);
 }
 

@@ -139,6 +139,17 @@ void pen_numeral(Pen *pen, Text numeral)
         cell[0] = cell[numeral.length + 1] = '"';
 }
 
+void pen_plain(Pen *pen, Text text)
+{
+    double number = 0;
+    const bool respelt = pen->writer->to.mark == MARK_COMMA &&
+                         number_parse(text, MARK_POINT, &number) == SPELLING_POINT;
+    if (respelt && pen->writer->to.format == FORMAT_JSON)
+        pen_numeral(pen, text_of(number_format_exact(number).text));
+    else
+        (respelt ? pen_numeral : pen_text)(pen, text);
+}
+
 void pen_number(Pen *pen, double number, int digits)
 {
     pen_numeral(pen, text_of(number_format(number, digits).text));

@@ -1,0 +1,48 @@
+/* How the campaign stands: the merits that a new experiment has to beat, in standard units. */
+#ifndef BGO_ACQUIRE_STANDING_H
+#define BGO_ACQUIRE_STANDING_H
+
+#include "acquire/pareto.h"
+
+typedef enum { BEST_FITTED, BEST_OBSERVED, BEST_GIVEN } BestKind;
+
+typedef struct {
+    BestKind kind;
+    double value; /* in the target's units, if given */
+} Best;
+
+typedef struct {
+    size_t sample; /* NOT_FOUND for a pending point */
+    bool feasible;
+    bool rival; /* feasible, and not ruled out by --where */
+    double merits[MOST_OBJECTIVES];
+} StandingRow;
+
+typedef struct {
+    const Goals *goals;
+    const Response *responses;
+    StandingRow *rows;
+    size_t count, capacity;
+    double best,
+        worst; /* of the one goal or the compromise; `best` is `worst` until one is feasible */
+    bool best_is_given;
+    double reference[MOST_OBJECTIVES];
+    double origin, unit; /* a merit, or a hypervolume, is origin + unit * value in users' units */
+} Standing;
+
+/* Where a sample lacks an outcome, the model's mean stands in. Goals and responses are borrowed. */
+Standing standing_new(const Samples *samples, const Goals *goals, const Response *responses,
+                      Best best, Scratch *scratch);
+void standing_release(Standing *standing);
+
+/* Counts on a pending point to give these values of the outcomes. */
+void standing_expect(Standing *standing, const double *values);
+
+/* What is left to improve on. For one goal, that is all above `level`. */
+Region standing_region(const Standing *standing, double level);
+
+/* One number for each row that orders them for TPE, as an allocated array: by non-dominated rank
+ * if there are several goals (Ozaki et al. 2022), and infeasible rows last. */
+double *standing_grades(const Standing *standing);
+
+#endif

@@ -1,0 +1,31 @@
+/* How far a replayed campaign has come, for each kind of goal: the best result or compromise, the
+ * least distance to a value, the share of the front's hypervolume, or the share of a map that the
+ * model gets right. Larger progress is always better. */
+#ifndef BGO_REPLAY_YARDSTICK_H
+#define BGO_REPLAY_YARDSTICK_H
+
+#include "acquire/goals.h"
+#include "replay/archive.h"
+
+typedef struct {
+    const Archive *archive;
+    const Goals *goals;
+    double *merits;              /* each setting's, for each objective; NaN if it is infeasible */
+    double *grades;              /* order the settings; -inf for those that cannot be the best */
+    double top_five, top_one;    /* the least grade in the top 5% and 1% */
+    size_t top_five_count;       /* 0 for a map, in which no setting is better than another */
+    double worst, typical, best; /* progress; regret is 0 at the best and 1 at the typical */
+    double hypervolume;
+    double sign; /* progress times this is in users' units */
+} Yardstick;
+
+/* Release it also after a failure. */
+bool yardstick_make(Yardstick *yardstick, const Archive *archive, const Goals *goals, Error *error);
+void yardstick_release(Yardstick *yardstick);
+
+/* The progress after each of the picks. The model and the seed matter only for a map. */
+bool yardstick_measure(const Yardstick *yardstick, const size_t *picks, size_t count,
+                       const ModelSettings *model, uint64_t seed, const Worker *worker,
+                       double *progress);
+
+#endif

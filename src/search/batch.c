@@ -1,0 +1,149 @@
+#include "search/batch.h"
+
+#include <stdlib.h>
+
+#include "base/normal.h"
+
+enum { MOST_SHARED_TRIED = 16 };
+
+void shortlist_release(Shortlist *shortlist)
+{
+    free(shortlist->points);
+    free(shortlist->ids);
+    *shortlist = (Shortlist){0};
+}
+
+void shortlist_set(Shortlist *shortlist, const Ranking *ranking, double cutoff)
+{
+    shortlist_release(shortlist);
+    shortlist->points = ranking_points(ranking);
+    shortlist->ids = allocate(ranking->count, sizeof *shortlist->ids);
+    for (size_t i = 0; i < ranking->count; i++)
+        shortlist->ids[i] = ranking->entries[i].id;
+    shortlist->pool = memory_pool(ranking->axes, shortlist->points, shortlist->ids, ranking->count);
+    shortlist->cutoff = cutoff;
+}
+
+static bool refine(const Search *search, Scan scan, Ranking *ranking)
+{
+    const Pool *pool = search->scan.pool;
+    scan.pool = pool;
+    scan.wanted = ranking->wanted;
+    return !pool->refine || pool->refine(&scan, search->runtime, ranking, search->error);
+}
+
+bool search_rank(const Search *search, Scan scan, size_t count, Ranking *ranking)
+{
+    scan.wanted = count;
+    return scan_run(&scan, search->runtime, ranking, search->error) &&
+           refine(search, scan, ranking);
+}
+
+/* Pending points only lower keys, so a pick that beats the cutoff is the best of the whole pool.
+ * Acquisitions with a support stay among the promising candidates, and the shortlist of a pool
+ * that refines only says where to start. */
+static bool next_pick(const Search *search, Shortlist *shortlist, Ranking *best)
+{
+    Scan scan = search->scan;
+    if (shortlist->points) {
+        const Shortlist *among = search->promising.points ? &search->promising : shortlist;
+        scan.pool = &among->pool.base;
+        if (!search_rank(search, scan, 1, best))
+            return false;
+        if (best->count && best->entries[0].key > among->cutoff)
+            return true;
+        ranking_release(best);
+    }
+    scan = search->scan;
+    scan.wanted = SHORTLIST;
+    if (!scan_run(&scan, search->runtime, best, search->error))
+        return false;
+    shortlist_set(shortlist, best, best->threshold);
+    best->wanted = 1;
+    ranking_settle(best);
+    return refine(search, scan, best);
+}
+
+static bool count_on(Search *search, const double *point, size_t pick)
+{
+    point_set_add(search->taken, point);
+    belief_add_pending(search->belief, point, search->runtime->scratch);
+    search->scorer.seed = hash_add(search->scan.seed, pick);
+    return scorer_prepare(&search->scorer, search->runtime, search->error);
+}
+
+bool batch_pick(Search *search, size_t count, Ranking *rows)
+{
+    const Axes axes = search->scan.pool->axes;
+    double *picked = allocate(count * axes.count, sizeof *picked);
+    Shortlist shortlist = {0};
+    bool ok = true;
+    *rows = ranking_new(axes, count, scan_detail_count(&search->scorer));
+    for (size_t pick = 0; ok && pick < count && pick == rows->count; pick++) {
+        runtime_progress(search->runtime, "picking", (double)pick / (double)count);
+        Ranking best = ranking_new(axes, 1, 0);
+        ok = (pick == 0 || count_on(search, picked + (pick - 1) * axes.count, pick)) &&
+             next_pick(search, &shortlist, &best);
+        if (ok && best.count) {
+            memcpy(picked + pick * axes.count, ranking_point(&best, 0),
+                   axes.count * sizeof *picked);
+            ranking_append(rows, best.entries[0], ranking_point(&best, 0),
+                           ranking_details(&best, 0));
+        }
+        ranking_release(&best);
+    }
+    shortlist_release(&shortlist);
+    free(picked);
+    return ok;
+}
+
+/* The sum of the scores, in the keys' own form. With no model, every value is as good as another.
+ */
+static double worth_of(const Scan *scan, const Ranking *rows)
+{
+    const bool in_logs = scan->scorer && scan->scorer->acquisition->key != KEY_LEVEL;
+    double worth = in_logs ? -HUGE_VAL : 0;
+    for (size_t i = 0; scan->scorer && i < rows->count; i++)
+        worth = in_logs ? log_add(worth, rows->entries[i].key) : worth + rows->entries[i].key;
+    return worth;
+}
+
+static bool is_new_value(const Ranking *leaders, size_t index, Restriction same)
+{
+    for (size_t i = 0; i < index; i++) {
+        same.point = ranking_point(leaders, i);
+        if (restriction_allows(&same, ranking_point(leaders, index)))
+            return false;
+    }
+    return true;
+}
+
+bool batch_choose_shared(Search *search, Restriction same, size_t count, double *shared)
+{
+    Scan scan = search->scan;
+    Ranking leaders;
+    bool ok =
+        search_rank(search, scan, scan.pool->refine ? MOST_SHARED_TRIED / 4 : SHORTLIST, &leaders);
+    size_t most_rows = 0;
+    double best_worth = -HUGE_VAL;
+    scan.same = same;
+    for (size_t i = 0, tried = 0; ok && i < leaders.count && tried < MOST_SHARED_TRIED; i++) {
+        if (!is_new_value(&leaders, i, same))
+            continue;
+        Ranking rows;
+        scan.same.point = ranking_point(&leaders, i);
+        ok = search_rank(search, scan, count, &rows);
+        const double worth = worth_of(&scan, &rows);
+        /* A value that cannot fill the batch is chosen only if none can. */
+        if (rows.count > most_rows || (rows.count == most_rows && worth > best_worth)) {
+            most_rows = rows.count;
+            best_worth = worth;
+            same.point = memcpy(shared, scan.same.point, leaders.axes.count * sizeof *shared);
+            search->scan.same = same;
+        }
+        ranking_release(&rows);
+        tried++;
+    }
+    ranking_release(&leaders);
+    return ok;
+}

@@ -1,0 +1,41 @@
+/* One search in progress, and the ways of choosing rows in it. Only search.c calls these. */
+#ifndef BGO_SEARCH_BATCH_H
+#define BGO_SEARCH_BATCH_H
+
+#include "search/search.h"
+
+/* After its first pick, a batch looks among this many candidates. */
+enum { SHORTLIST = 1024 };
+
+/* Candidates held in memory, and a key that no other had when they were chosen. */
+typedef struct {
+    double *points;
+    uint64_t *ids;
+    MemoryPool pool;
+    double cutoff;
+} Shortlist;
+
+typedef struct {
+    Scan scan; /* of the whole pool, with the scorer if there is a model */
+    PointSet *taken;
+    Belief *belief;
+    Scorer scorer;
+    Shortlist promising; /* for an acquisition with a support */
+    const Runtime *runtime;
+    Error *error;
+} Search;
+
+void shortlist_set(Shortlist *shortlist, const Ranking *ranking, double cutoff);
+void shortlist_release(Shortlist *shortlist);
+
+/* The best `count` of the pool, refined if the pool can do that. */
+bool search_rank(const Search *search, Scan scan, size_t count, Ranking *ranking);
+
+/* Picks rows one at a time, each time counting on those before. */
+bool batch_pick(Search *search, size_t count, Ranking *rows);
+
+/* Chooses what the rows of a batch will share, by how good the best `count` with each value are.
+ * `shared` has room for a point, and the scan's restriction points to it afterwards. */
+bool batch_choose_shared(Search *search, Restriction same, size_t count, double *shared);
+
+#endif
