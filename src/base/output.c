@@ -65,16 +65,37 @@ static mode_t usual_mode(void)
     return 0666 & ~mask;
 }
 
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Unlike realpath, also follows a link to a file that does not exist yet. The caller has
+ * ruled out a loop. */
+static char *follow_links(const char *path)
+{
+    char *followed = text_copy(text_of(path));
+    char target[PATH_MAX];
+    for (ssize_t length = 0; (length = readlink(followed, target, sizeof target)) > 0;) {
+        Buffer next = {0};
+        buffer_format(&next, "%.*s%.*s", target[0] == '/' ? 0 : folder_length(followed), followed,
+                      (int)length, target);
+        free(followed);
+        followed = next.bytes;
+    }
+    return followed;
+}
+
 /* The draft sits beside the file that a link points to, and takes its owner and permissions. */
 static bool open_draft(Output *output, const struct stat *old)
 {
-    output->destination = old ? realpath(output->name, NULL) : text_copy(text_of(output->name));
-    if (!output->destination || (old && access(output->destination, W_OK) != 0))
+    output->destination = follow_links(output->name);
+    if (old && access(output->destination, W_OK) != 0)
         return false;
-    const char *slash = strrchr(output->destination, '/');
-    const int folder = slash ? (int)(slash + 1 - output->destination) : 0;
     guard_draft();
-    snprintf(draft, sizeof draft, "%.*s.bgo-XXXXXX", folder, output->destination);
+    snprintf(draft, sizeof draft, "%.*s.bgo-XXXXXX", folder_length(output->destination),
+             output->destination);
     output->descriptor = mkostemp(draft, O_CLOEXEC);
     if (output->descriptor < 0)
         return false;
@@ -95,7 +116,7 @@ static bool open_path(Output *output)
     struct stat old;
     struct stat standard;
     if (stat(output->name, &old) != 0)
-        return open_draft(output, NULL);
+        return errno == ENOENT && open_draft(output, NULL);
     if (fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&old, &standard))
         return true;
     if (S_ISREG(old.st_mode))

@@ -3,10 +3,18 @@
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
 #include <omp.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/output.h"
+
+enum { BLAS_BUFFER = 128 << 20 };
 
 typedef struct {
     const Runtime *runtime;
@@ -17,6 +25,36 @@ typedef struct {
     atomic_size_t next, first_failure;
     Error *error;
 } Queue;
+
+/* OpenBLAS reserves a buffer for each thread as it loads and one more in use, and if `ulimit -v`
+ * forbids that, it tries for ever. This runs before any library has started, so without getenv. */
+static void check_address_space(int count, char **arguments, char **environment)
+{
+    static const char variable[] = "OMP_NUM_THREADS=";
+    (void)count;
+    (void)arguments;
+    struct rlimit limit;
+    cpu_set_t cores;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
+        sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return;
+    size_t threads = (size_t)CPU_COUNT(&cores);
+    for (; *environment; environment++)
+        if (text_starts_with(text_of(*environment), variable))
+            threads = MIN(threads, strtoul(*environment + strlen(variable), NULL, 10));
+    const size_t bytes = (threads + 1) * BLAS_BUFFER;
+    void *trial = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (trial == MAP_FAILED) {
+        write_whole(STDERR_FILENO, text_of("bgo: ulimit -v is too low: OpenBLAS reserves 128 MiB "
+                                           "for each core; raise it, or set OMP_NUM_THREADS=1\n"));
+        _exit(STATUS_DATA);
+    }
+    munmap(trial, bytes);
+}
+
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(int, char **,
+                                                            char **) = check_address_space;
 
 Runtime *runtime_new(size_t threads, Monitor monitor)
 {

@@ -31,6 +31,14 @@ bool text_starts_with(Text text, const char *prefix)
     return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
 }
 
+bool text_is_among(Text text, Names names)
+{
+    for (size_t i = 0; i < names.count; i++)
+        if (text_equal_folded(text, text_of(names.items[i])))
+            return true;
+    return false;
+}
+
 size_t text_count(Text text, char byte)
 {
     size_t count = 0;

@@ -27,6 +27,8 @@ typedef struct {
     size_t count;
 } Names;
 
+#define NAMES_OF(array) ((Names){array, sizeof(array) / sizeof *(array)})
+
 static inline Text text_of(const char *string)
 {
     return (Text){string, strlen(string)};
@@ -46,6 +48,7 @@ char *text_copy(Text text);
 bool text_equal(Text a, Text b);
 bool text_equal_folded(Text a, Text b); /* ignoring ASCII case */
 bool text_starts_with(Text text, const char *prefix);
+bool text_is_among(Text text, Names names); /* ignoring ASCII case */
 size_t text_count(Text text, char byte);
 
 /* Without outer spaces, tabs and no-break spaces. */

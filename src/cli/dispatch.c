@@ -69,6 +69,16 @@ static void move_command_first(int count, char **arguments)
     }
 }
 
+static bool fail_without_command(const char *option, Error *error)
+{
+    static const char *const options[] = {"--help", "--version", "--completion"};
+    const char *nearest = names_nearest(NAMES_OF(options), option);
+    if (nearest)
+        return FAIL(error, STATUS_USAGE, "unknown option \"%s\"; did you mean %s?", option,
+                    nearest);
+    return FAIL(error, STATUS_USAGE, "a command is missing; `bgo --help` lists them");
+}
+
 static bool dispatch(int count, char **arguments, Console *console, Error *error)
 {
     static const struct {
@@ -80,7 +90,7 @@ static bool dispatch(int count, char **arguments, Console *console, Error *error
                     {"--version", help_version},
                     {"--completion", help_completion}};
     if (count < 2)
-        return FAIL(error, STATUS_USAGE, "a command is missing; `bgo --help` lists them");
+        return fail_without_command("", error);
     move_command_first(count, arguments);
     Buffer text = {0};
     if (count > 2 && strcmp(arguments[1], "help") == 0) {
@@ -95,6 +105,8 @@ static bool dispatch(int count, char **arguments, Console *console, Error *error
             return print(&text, error);
         }
     }
+    if (arguments[1][0] == '-')
+        return fail_without_command(arguments[1], error);
     const Command *command = find_command(arguments[1], error);
     return command && invoke(command, count - 1, arguments + 1, console, error);
 }

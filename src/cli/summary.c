@@ -29,28 +29,30 @@ static void note_features(Console *console, const Domain *domain)
     buffer_release(&list);
 }
 
-static bool is_used(const Study *study, Names columns, size_t column)
+static void mark_used(Names columns, const char *name, bool *used)
 {
-    for (size_t i = 0; i < study->domain.count; i++)
-        if (names_find(columns, study->domain.features[i].name) == column)
-            return true;
-    for (size_t i = 0; i < study->sample_sheet.outcome_count; i++)
-        if (names_find(columns, study->goals.items[i].name) == column)
-            return true;
-    return false;
+    const size_t column = names_find(columns, name);
+    if (column != NOT_FOUND)
+        used[column] = true;
 }
 
 static void note_unused(Console *console, const Study *study, const Table *table)
 {
+    bool *used = allocate(table->columns.count, sizeof *used);
+    for (size_t i = 0; i < study->domain.count; i++)
+        mark_used(table->columns, study->domain.features[i].name, used);
+    for (size_t i = 0; i < study->sample_sheet.outcome_count; i++)
+        mark_used(table->columns, study->goals.items[i].name, used);
     Buffer list = {0};
     size_t count = 0;
     for (size_t column = 0; column < table->columns.count && count <= MOST_NAMED; column++)
-        if (!is_used(study, table->columns, column))
+        if (!used[column])
             add_item(&list, count++,
                      *table->columns.items[column] ? table->columns.items[column] : "(unnamed)");
     if (count)
         console_note(console, "not used", "%s in %s", list.bytes, table->name);
     buffer_release(&list);
+    free(used);
 }
 
 void summarise_study(Console *console, const Study *study)

@@ -16,10 +16,7 @@ static const char *without_prefixes(const char *name)
 
 static bool is_among(Names names, const char *name)
 {
-    for (size_t i = 0; i < names.count; i++)
-        if (strcasecmp(names.items[i], name) == 0)
-            return true;
-    return false;
+    return text_is_among(text_of(name), names);
 }
 
 char *added_name(const char *name, Names samples, Names carried)
@@ -55,31 +52,30 @@ static bool is_prediction_of(const char *name, Names targets)
     return false;
 }
 
+/* bgo writes at most one variant of a name each time. */
+static bool is_written_with(Names columns, const char *name, const char *first, const char *second,
+                            Names targets)
+{
+    const size_t outputs =
+        MIN(count_variants(columns, first, targets), count_variants(columns, second, targets));
+    return count_variants(columns, name, targets) <= outputs;
+}
+
+/* A user's own column may have any of these names, so each is known by its company. */
 bool is_added_column(Names columns, size_t column, Names targets)
 {
-    /* A command's columns are known by the two that it always writes. */
-    static const struct {
-        const char *names[8];
-        size_t count;
-    } families[] = {
-        {{"rank", "score", "mean", "std", "feasible", "label", "probability"}, 7},
-        {{"mean", "std", "score", "low", "high"}, 5},
-    };
+    static const char *const suggested[] = {"rank",     "score", "mean",       "std",
+                                            "feasible", "label", "probability"};
+    static const char *const predicted[] = {"mean", "std", "score", "low", "high"};
     const char *name = columns.items[column];
     if (without_prefixes(name) != name || is_prediction_of(name, targets))
         return true;
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        const char *const *names = families[i].names;
-        if (!is_among((Names){names, families[i].count}, name))
-            continue;
-        const size_t first = count_variants(columns, names[0], targets);
-        const size_t second = count_variants(columns, names[1], targets);
-        const size_t others =
-            count_variants(columns, names[2], targets) + count_variants(columns, names[3], targets);
-        const bool several_targets = targets.count > 1 && i == 0;
-        if ((others || several_targets || is_among(columns, "probability")) &&
-            count_variants(columns, name, targets) <= MIN(first, second))
-            return true;
-    }
-    return false;
+    if (is_among(NAMES_OF(suggested), name) &&
+        is_written_with(columns, name, "rank", "score", targets) &&
+        (targets.count > 1 || is_among(columns, "probability") ||
+         (count_variants(columns, "mean", targets) && count_variants(columns, "std", targets))))
+        return true;
+    return is_among(NAMES_OF(predicted), name) &&
+           is_written_with(columns, name, "mean", "std", targets) &&
+           (count_variants(columns, "score", targets) || count_variants(columns, "low", targets));
 }

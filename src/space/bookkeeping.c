@@ -10,41 +10,79 @@ enum { SHORTEST_RUN = 4 };
 /* In the order in which they are asked whether they are needed. */
 typedef enum { ROLE_SETTING, ROLE_SPARSE, ROLE_NAME, ROLE_COUNTER, ROLE_ID, ROLE_DROPPED } Role;
 
-static bool is_one_of(Text word, const char *const *words, size_t count)
+static bool is_word_byte(char byte)
 {
-    for (size_t i = 0; i < count; i++)
-        if (text_equal_folded(word, text_of(words[i])))
-            return true;
-    return false;
+    return isalnum((unsigned char)byte) || byte == '%' || (byte & 0x80);
+}
+
+/* Takes the next word of a name such as `run_id` or `RunID`; it is empty past the last. */
+static Text take_word(const char **rest)
+{
+    while (**rest && !is_word_byte(**rest))
+        ++*rest;
+    const char *start = *rest;
+    while (is_word_byte(**rest) && !(*rest > start && islower((unsigned char)(*rest)[-1]) &&
+                                     isupper((unsigned char)**rest)))
+        ++*rest;
+    return (Text){start, (size_t)(*rest - start)};
 }
 
 bool is_named_like_an_id(const char *name)
 {
-    static const char *const numbering[] = {"id", "no", "nr", "num", "number", "index", "idx"};
-    static const char *const numbered[] = {
-        "run",    "entry",    "row",   "trial", "experiment", "exp",       "expt",     "sample",
-        "serial", "unnamed",  "0",     "std",   "order",      "candidate", "runorder", "stdorder",
-        "runid",  "sampleid", "expid", "rowid", "obs",        "test"};
+    static const char *const enough[] = {
+        "id",       "no",       "nr",    "num",        "number",    "index", "idx",   "run",
+        "entry",    "row",      "trial", "experiment", "exp",       "expt",  "obs",   "sample",
+        "serial",   "unnamed",  "runid", "sampleid",   "candidate", "expid", "rowid", "barcode",
+        "runorder", "stdorder", "rxn",   "versuch",    "specimen",  "vial",  "well"};
+    /* Alone, each of these may be a setting. */
+    static const char *const joined[] = {"std",   "order", "test",  "reaction", "name",
+                                         "batch", "case",  "point", "design",   "s",
+                                         "sr",    "sl",    "0",     "1",        "2"};
+    size_t words = 0;
+    size_t known = 0;
+    bool sure = false;
     Text last = {name, 0};
-    bool all_known = true;
-    for (const char *at = name; *at;) {
-        Text word = {at, 0};
-        while (isalnum((unsigned char)at[word.length]) || (at[word.length] & 0x80))
-            word.length++;
-        at += MAX(word.length, 1);
-        if (word.length == 0)
-            continue;
+    const char *rest = name;
+    for (Text word = take_word(&rest); word.length; word = take_word(&rest), words++) {
+        sure |= text_is_among(word, NAMES_OF(enough));
+        known += text_is_among(word, NAMES_OF(enough)) || text_is_among(word, NAMES_OF(joined));
         last = word;
-        all_known &= is_one_of(word, numbering, COUNT_OF(numbering)) ||
-                     is_one_of(word, numbered, COUNT_OF(numbered));
     }
-    return all_known || is_one_of(last, numbering, 1);
+    if (strcmp(name, "NO") == 0) /* nitric oxide */
+        return false;
+    /* R's readr calls an unnamed column "...1". */
+    sure |= words == 0 || strchr(name, '#') || text_starts_with(text_of(name), "...") ||
+            (words == 2 && text_equal_folded(last, text_of("order")) && known == 2);
+    return (sure && known == words) || text_equal_folded(last, text_of("id"));
+}
+
+static bool is_named_like_notes(const char *name)
+{
+    static const char *const notes[] = {"note",   "notes",   "comment", "comments",
+                                        "remark", "remarks", "status",  "done"};
+    return text_is_among(text_of(name), NAMES_OF(notes));
 }
 
 bool is_sparse(const Sheet *sheet, size_t column)
 {
     const Survey *survey = &sheet->surveys[column];
     return 2 * (survey->numbers + survey->words) < sheet->row_count;
+}
+
+/* Another outcome, whose place in the candidates is held by a dash or the like. */
+static bool awaits_numbers(const Pairing *pairing, const Shared *shared)
+{
+    static const char *const holders[] = {"-", "--", "?", "nan", "tbd", "n.d.", "null", "pending"};
+    const Survey *survey = pairing_survey(pairing, shared, CANDIDATES);
+    if (survey->numbers || !survey->words ||
+        !survey_is_numeric(pairing_survey(pairing, shared, SAMPLES)))
+        return false;
+    Buffer cell = {0};
+    table_cell(pairing->sheet[CANDIDATES]->table, survey->first_word, shared->column[CANDIDATES],
+               &cell);
+    const bool held = text_is_among(buffer_text(&cell), NAMES_OF(holders));
+    buffer_release(&cell);
+    return held;
 }
 
 /* Whole numbers with few gaps, allowing for rows that have moved to the samples. */
@@ -65,51 +103,88 @@ static Role suspected_role(const Pairing *pairing, const Shared *shared)
 {
     if (shared->declared)
         return ROLE_SETTING;
+    if (is_named_like_notes(shared->name))
+        return ROLE_DROPPED;
     if (is_named_like_an_id(shared->name) && !shared->both.fractions)
         return ROLE_ID;
-    if (is_sparse(pairing->sheet[CANDIDATES], shared->column[CANDIDATES]))
+    if (is_sparse(pairing->sheet[CANDIDATES], shared->column[CANDIDATES]) ||
+        awaits_numbers(pairing, shared))
         return ROLE_SPARSE;
     if (!survey_is_numeric(&shared->both))
         return ROLE_NAME;
     return could_be_running(pairing, shared) ? ROLE_COUNTER : ROLE_SETTING;
 }
 
+static bool must_be_unique(Role role)
+{
+    return role >= ROLE_NAME && role <= ROLE_ID;
+}
+
+/* Replicates may share a name, so if the distinct rows were counted, one for each will do. */
+static bool repeats(const Census *column, const Census *rows)
+{
+    const CensusTotals totals = census_totals(column);
+    return totals.groups < totals.rows && (rows->column_count == 0 || column->halvings ||
+                                           totals.distinct < census_totals(rows).distinct);
+}
+
 /* A column that repeats its values is a setting after all. */
 static bool clear_repeating(const Pairing *pairing, Side side, Role *roles)
 {
-    Census *censuses = allocate(pairing->count, sizeof *censuses);
-    size_t count = 0;
-    for (size_t i = 0; i < pairing->count; i++)
-        if (roles[i] >= ROLE_NAME)
-            censuses[count++] = (Census){.columns = &pairing->shared[i].column[side],
-                                         .column_count = 1,
-                                         .witness = NOT_FOUND};
+    size_t *columns = allocate(pairing->count, sizeof *columns);
+    Census *censuses = allocate(pairing->count + 1, sizeof *censuses);
+    Census *rows = &censuses[0];
+    *rows = (Census){.columns = columns, .witness = NOT_FOUND};
+    size_t count = 1;
+    for (size_t i = 0; i < pairing->count; i++) {
+        const size_t *column = &pairing->shared[i].column[side];
+        if (must_be_unique(roles[i]))
+            censuses[count++] =
+                (Census){.columns = column, .column_count = 1, .witness = NOT_FOUND};
+        if (roles[i] == ROLE_SETTING || roles[i] == ROLE_NAME || roles[i] == ROLE_COUNTER)
+            columns[rows->column_count++] = *column;
+    }
     const Sheet *sheet = pairing->sheet[side];
-    const bool ok = census_take(sheet, censuses, count, pairing->runtime, pairing->error);
-    for (size_t i = 0, next = 0; i < pairing->count; i++) {
-        if (roles[i] < ROLE_NAME)
+    /* Only samples are replicates, and the candidates are too many to count without need. */
+    if (sheet != pairing->sheet[SAMPLES])
+        rows->column_count = 0;
+    const bool ok =
+        count == 1 || census_take(sheet, censuses, count, pairing->runtime, pairing->error);
+    for (size_t i = 0, next = 1; i < pairing->count; i++) {
+        if (!must_be_unique(roles[i]))
             continue;
-        const CensusTotals totals = census_totals(&censuses[next++]);
-        const bool sparse = is_sparse(sheet, pairing->shared[i].column[side]);
-        if (roles[i] != ROLE_ID && totals.groups < totals.rows)
+        const Census *census = &censuses[next++];
+        const CensusTotals totals = census_totals(census);
+        if (roles[i] != ROLE_ID && repeats(census, rows))
             roles[i] = ROLE_SETTING;
         /* An id may be shared by replicates, or not be given out yet. */
-        if (roles[i] == ROLE_ID && side == CANDIDATES && 2 * totals.groups <= totals.rows)
-            roles[i] = sparse ? ROLE_SPARSE : ROLE_SETTING;
+        if (roles[i] == ROLE_ID && side == CANDIDATES && 2 * totals.groups <= totals.rows &&
+            repeats(census, rows))
+            roles[i] = is_sparse(sheet, *census->columns) ? ROLE_SPARSE : ROLE_SETTING;
     }
     census_free(censuses, count);
+    free(columns);
     return ok;
 }
 
 static bool settle(Pairing *pairing, Shared *shared, CensusTotals others, Role *role)
 {
-    /* An id makes every row differ, so a few rows that are listed twice do not make it needed. */
-    const bool needed = others.splits && (*role != ROLE_ID || 2 * others.groups <= others.rows);
+    /* Numbering makes every row differ, so a few rows that are listed twice do not make it needed.
+     */
+    const double least_share = *role == ROLE_ID ? 0.5 : *role == ROLE_COUNTER ? 0.1 : 0;
+    const bool needed =
+        others.splits && (double)(others.rows - others.groups) >= least_share * (double)others.rows;
+    const char *file = pairing->sheet[CANDIDATES]->table->name;
     if (*role == ROLE_COUNTER && !needed)
         return FAIL(pairing->error, STATUS_DATA,
                     "%s: column \"%s\" looks like a running number; if it is, add --ignore '%s', "
                     "and if it is a setting, list the settings with --features",
-                    pairing->sheet[CANDIDATES]->table->name, shared->name, shared->name);
+                    file, shared->name, shared->name);
+    if (needed && others.groups > 1 && (*role == ROLE_ID || *role == ROLE_NAME))
+        runtime_warn(pairing->runtime,
+                     "%s: column \"%s\" is a feature, since some rows differ in nothing else; "
+                     "settle it with --ignore '%s' or --categorical '%s'",
+                     file, shared->name, shared->name, shared->name);
     if (*role == ROLE_ID && needed)
         shared->declared |= DECLARED_CATEGORY;
     *role = needed ? ROLE_SETTING : ROLE_DROPPED;

@@ -5,7 +5,11 @@
 #include <stdlib.h>
 
 #include "space/added.h"
+#include "space/labels.h"
 #include "space/pairing.h"
+
+/* Comparing every pair of unshared names would take minutes in a table of descriptors. */
+enum { MOST_STRAYS = 300 };
 
 typedef struct {
     Pairing pairing;
@@ -28,7 +32,8 @@ static size_t find_partner(const Matcher *matcher, Side side, size_t column)
 {
     const Names own = table_on(matcher, side)->columns;
     const Names other = table_on(matcher, opposite(side))->columns;
-    if (own.items == other.items)
+    if (own.items == other.items || (column < other.count && *own.items[column] &&
+                                     strcmp(own.items[column], other.items[column]) == 0))
         return column;
     const size_t found = names_find(other, own.items[column]);
     return found != NOT_FOUND && names_find(own, other.items[found]) == column ? found : NOT_FOUND;
@@ -122,11 +127,45 @@ static bool are_nearly_same(const char *first, const char *second)
 static size_t *list_strays(const Matcher *matcher, Side side, size_t *count)
 {
     const size_t columns = table_on(matcher, side)->columns.count;
-    size_t *strays = allocate(columns, sizeof *strays);
-    for (size_t column = 0; column < columns; column++)
+    size_t *strays = allocate(MOST_STRAYS, sizeof *strays);
+    for (size_t column = 0; column < columns && *count < MOST_STRAYS; column++)
         if (is_stray(matcher, side, column))
             strays[(*count)++] = column;
     return strays;
+}
+
+/* A column of labels under two names, such as "solvent" and "medium", is known by its labels. */
+static bool warn_of_shared_labels(const Matcher *matcher, size_t *const strays[SIDES],
+                                  const size_t count[SIDES])
+{
+    const Pairing *pairing = &matcher->pairing;
+    Census *labels[SIDES];
+    size_t kept[SIDES] = {0};
+    bool ok = true;
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        labels[side] = allocate(count[side], sizeof(Census));
+        for (size_t i = 0; i < count[side] && (side == SAMPLES || kept[SAMPLES]); i++)
+            if (!survey_is_numeric(&pairing->sheet[side]->surveys[strays[side][i]]))
+                labels[side][kept[side]++] =
+                    (Census){.columns = &strays[side][i], .column_count = 1, .witness = NOT_FOUND};
+        ok = ok && census_take(pairing->sheet[side], labels[side], kept[side], pairing->runtime,
+                               pairing->error);
+    }
+    for (size_t pair = 0; ok && pair < kept[SAMPLES] * kept[CANDIDATES]; pair++) {
+        const Census *own = &labels[SAMPLES][pair / kept[CANDIDATES]];
+        const Census *other = &labels[CANDIDATES][pair % kept[CANDIDATES]];
+        if (own->count > 1 && !other->halvings && labels_count(own, other) == other->count)
+            runtime_warn(pairing->runtime,
+                         "\"%s\" in %s has the labels of \"%s\" in %s, and neither is used; give "
+                         "them one name, or --ignore one",
+                         table_on(matcher, SAMPLES)->columns.items[*own->columns],
+                         table_on(matcher, SAMPLES)->name,
+                         table_on(matcher, CANDIDATES)->columns.items[*other->columns],
+                         table_on(matcher, CANDIDATES)->name);
+    }
+    census_free(labels[SAMPLES], kept[SAMPLES]);
+    census_free(labels[CANDIDATES], kept[CANDIDATES]);
+    return ok;
 }
 
 static bool check_strays(const Matcher *matcher)
@@ -148,15 +187,16 @@ static bool check_strays(const Matcher *matcher)
             suspects[CANDIDATES] = candidates->columns.items[c];
         }
     }
+    if (suspects[SAMPLES])
+        error_set(matcher->pairing.error, STATUS_DATA,
+                  "only %s has a column \"%s\", and only %s has \"%s\"; if they are one setting, "
+                  "give them one name (and one encoding), and if not, add --ignore '%s'",
+                  samples->name, suspects[SAMPLES], candidates->name, suspects[CANDIDATES],
+                  suspects[CANDIDATES]);
+    const bool ok = !suspects[SAMPLES] && warn_of_shared_labels(matcher, strays, count);
     free(strays[SAMPLES]);
     free(strays[CANDIDATES]);
-    return !suspects[SAMPLES] ||
-           FAIL(
-               matcher->pairing.error, STATUS_DATA,
-               "only %s has a column \"%s\", and only %s has \"%s\"; if they are one setting, give "
-               "them one name (and one encoding), and if not, add --ignore '%s'",
-               samples->name, suspects[SAMPLES], candidates->name, suspects[CANDIDATES],
-               suspects[CANDIDATES]);
+    return ok;
 }
 
 static bool share_columns(Matcher *matcher, bool listed)

@@ -122,15 +122,59 @@ static bool describe_number(const Pairing *pairing, const Shared *shared, Featur
            (!feature->conditional || check_blanks(pairing, shared));
 }
 
+/* Whether a row stops before the column, or holds a single cell, as a note or a sum does. Among
+ * numeric features such a row is refused anyway. */
+static bool is_fragment(const Pairing *pairing, const Table *table, RowId row, size_t column)
+{
+    bool only_labels = pairing->count > 1;
+    for (size_t i = 0; i < pairing->count; i++)
+        only_labels &= is_category(pairing, &pairing->shared[i]);
+    Record record = {0};
+    Error ignored;
+    table_record(table, row, &record, &ignored);
+    size_t filled = 0;
+    for (size_t i = 0; i < record.count; i++)
+        filled += record_cell(&record, i).length > 0;
+    const bool fragment = record.count <= column || (only_labels && filled == 1);
+    record_release(&record);
+    return fragment;
+}
+
+/* An empty label is a label, but not if its only row is no experiment. */
+static bool check_empty_label(const Pairing *pairing, const Shared *shared,
+                              const Census *const labels[SIDES], Side side)
+{
+    const Side other = side == SAMPLES ? CANDIDATES : SAMPLES;
+    const Table *table = pairing->sheet[side]->table;
+    const Group *empty = census_find(labels[side], value_empty());
+    const bool one_table = pairing->sheet[SAMPLES] == pairing->sheet[CANDIDATES];
+    if (!empty || (!one_table && !census_lacks(labels[other], value_empty())))
+        return true;
+    if (empty->rows == 1 && is_fragment(pairing, table, empty->first, shared->column[side]))
+        return FAIL_AT(
+            table, empty->first, shared->column[side], pairing->error,
+            "is in no other row; if this one is cut short, a note or a sum, mend or delete it, and "
+            "if not, give --categorical");
+    if (side == SAMPLES && !one_table && pairing->sheet[CANDIDATES]->row_count) {
+        Error warning;
+        table_blame(table, empty->first, shared->column[side], &warning,
+                    "counts as a label of its own, which no candidate has");
+        runtime_warn(pairing->runtime, "%s", warning.message);
+    }
+    return true;
+}
+
 static bool describe_category(const Pairing *pairing, const Shared *shared,
                               const Census *const labels[SIDES], Feature *feature)
 {
     *feature = (Feature){.scale = SCALE_CATEGORY,
                          .labels = labels_count(labels[SAMPLES], labels[CANDIDATES])};
     return (shared->declared & DECLARED_CATEGORY) ||
-           labels_check_spelling(pairing->sheet[SAMPLES]->table, labels[SAMPLES],
-                                 pairing->sheet[CANDIDATES]->table, labels[CANDIDATES],
-                                 pairing->error);
+           (labels_check_spelling(pairing->sheet[SAMPLES]->table, labels[SAMPLES],
+                                  pairing->sheet[CANDIDATES]->table, labels[CANDIDATES],
+                                  pairing->error) &&
+            check_empty_label(pairing, shared, labels, SAMPLES) &&
+            check_empty_label(pairing, shared, labels, CANDIDATES));
 }
 
 static bool varies(const Feature *feature)

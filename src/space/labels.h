@@ -12,7 +12,8 @@ size_t labels_count(const Census *samples, const Census *candidates);
 bool labels_check_spelling(const Table *samples, const Census *sample_labels,
                            const Table *candidates, const Census *candidate_labels, Error *error);
 
-/* Whether two different labels differ only in case, spacing, a final full stop or encoding. */
+/* Whether two different labels differ only in case, spacing, a final full stop, encoding or
+ * Unicode form, or both stand for a missing value. */
 bool labels_look_alike(Text a, Text b);
 
 #endif

@@ -131,11 +131,26 @@ bool survey_varies(const Survey *survey)
     return survey->high - survey->low > 4e-15 * fmax(fabs(survey->low), fabs(survey->high));
 }
 
+/* As a row of units, or a note below the table, has none. */
+static bool lacks_numbers(const Table *table, RowId row)
+{
+    Record record = {0};
+    Error ignored;
+    bool lacks = table->columns.count > 1 && table_record(table, row, &record, &ignored);
+    for (size_t column = 0; lacks && column < record.count; column++)
+        lacks = !is_digit(*record_cell(&record, column).bytes);
+    record_release(&record);
+    return lacks;
+}
+
 bool sheet_check_numbers(const Sheet *sheet, size_t column, const char *advice, Error *error)
 {
     const Survey *survey = &sheet->surveys[column];
     if (survey->words)
-        return FAIL_AT(sheet->table, survey->first_word, column, error, "is not a number; %s",
+        return FAIL_AT(sheet->table, survey->first_word, column, error, "is not a number; %s%s",
+                       survey->numbers && lacks_numbers(sheet->table, survey->first_word)
+                           ? "delete the row if it holds units, names or a note; otherwise "
+                           : "",
                        advice);
     return spelling_check(sheet->table, column, error) &&
            spelling_check_percent(sheet->table, column, sheet->table, column, survey->high, error);

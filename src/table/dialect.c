@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "table/record.h"
 
-enum { LINES_SEEN = 60, FIRST_LOOK = 1 << 12, LONGEST_LOOK = 1 << 22 };
+enum { LINES_SEEN = 200, NAMES_SOUGHT = 60, FIRST_LOOK = 1 << 12, LONGEST_LOOK = 1 << 22 };
 
 typedef struct {
     size_t start, length;
@@ -46,13 +46,12 @@ static void describe_line(const Record *record, Names expected, Line *line)
 {
     line->cells = record->count;
     line->width = record_width(record);
-    for (size_t column = 0; column < line->width; column++) {
+    for (size_t column = 0; column < line->width && !line->has_number; column++) {
         double number = 0;
         const Text cell = record_cell(record, column);
-        if (number_parse(cell, MARK_UNKNOWN, &number) != SPELLING_NONE)
-            line->has_number = true;
+        line->has_number = number_parse(cell, MARK_UNKNOWN, &number) != SPELLING_NONE;
     }
-    for (size_t i = 0; i < MIN(expected.count, LINES_SEEN); i++) {
+    for (size_t i = 0; i < MIN(expected.count, NAMES_SOUGHT); i++) {
         const Text name = text_trim(text_of(expected.items[i]));
         size_t column = 0;
         while (column < line->width && !text_equal_folded(record_cell(record, column), name))
@@ -90,17 +89,28 @@ static bool is_wider_than_most(const Line *lines, size_t count, size_t index)
     return 2 * wider < count - index;
 }
 
-/* The line with most of the expected names; failing that, the first that is not narrow. */
+/* A line is no title if rows of data follow it, or if the later one only repeats it. */
+static bool is_title_of(const Line *lines, size_t title, size_t header)
+{
+    for (size_t i = title + 1; i < header; i++)
+        if (lines[i].has_number && lines[i].width >= lines[header].width)
+            return false;
+    return title < header && lines[title].length != lines[header].length;
+}
+
+/* The line with most of the expected names; failing that, the first that is not narrow. A title may
+ * have as many of them as the header, which is then the next such line that could be one. */
 static size_t find_header(const Line *lines, size_t count)
 {
     size_t best = 0;
     while (!is_wider_than_most(lines, count, best))
         best++;
     for (size_t i = 0; i < count; i++) {
-        const bool fits = is_wider_than_most(lines, count, i) && !lines[i].has_number;
-        if (lines[i].matches > lines[best].matches ||
-            (lines[i].matches && lines[i].matches == lines[best].matches && fits &&
-             lines[i].width > lines[best].width))
+        const Line *line = &lines[i];
+        const bool rivals = line->matches && line->matches == lines[best].matches &&
+                            !line->has_number && is_wider_than_most(lines, count, i);
+        if (line->matches > lines[best].matches ||
+            (rivals && (line->width > lines[best].width || is_title_of(lines, best, i))))
             best = i;
     }
     return best;
@@ -174,8 +184,7 @@ static bool read_head(const Source *source, Buffer *head, Error *error)
 static bool detect_in(const Source *source, Text head, Names expected, Dialect *dialect,
                       Error *error)
 {
-    static const char bom[] = "\xEF\xBB\xBF";
-    const size_t start = text_starts_with(head, bom) ? sizeof bom - 1 : 0;
+    const size_t start = text_starts_with(head, BOM) ? strlen(BOM) : 0;
     const Reading best = best_reading(head, start, expected);
     if (best.header.width == 0 && memchr(head.bytes, '"', head.length))
         return FAIL(error, STATUS_DATA, "%s: the header's quotes do not pair up", source->name);

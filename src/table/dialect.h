@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "table/source.h"
 
+#define BOM "\xEF\xBB\xBF"
+
 typedef struct {
     char separator;
     DecimalMark mark;

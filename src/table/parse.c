@@ -58,23 +58,22 @@ static size_t whole_records(Text text, char separator)
     }
 }
 
-/* Reads one byte more than the part, so that a CRLF across two parts counts once. */
+/* Reads one byte more than the part, so that a CRLF across two parts counts once. A row that is
+ * too long is left for the parser to word. */
 static bool cut_part(const Table *table, TablePart *part, Buffer *text, Error *error)
 {
-    const uint64_t left = table->source->size - part->offset;
     for (size_t length = PART_SIZE; part->length == 0; length *= 2) {
         if (!source_read(table->source, part->offset, length + 1, text, error))
             return false;
-        if (left <= length || length > LONGEST_ROW) {
-            part->length = (size_t)MIN(left, length);
-            if (left <= length)
-                break;
+        if (text->length <= length) {
+            part->length = text->length;
+            break;
         }
         const char next = text->bytes[length];
         text->bytes[length] = '\0';
         const size_t whole = whole_records((Text){text->bytes, length}, table->dialect.separator);
         text->bytes[length] = next;
-        part->length = whole ? whole : part->length;
+        part->length = whole == 0 && length > LONGEST_ROW ? length : whole;
     }
     return true;
 }
@@ -137,7 +136,7 @@ static void store_cell(void *context, size_t column, Text cell)
     keep_earlier(&seen->first[spelling], parser->row);
     if (cell.bytes[cell.length - 1] == '%')
         keep_earlier(&seen->first_percent, parser->row);
-    else if (parser->row<seen->first_fraction && * value> 0 && *value < 1)
+    else if (parser->row < seen->first_fraction && 0 < *value && *value < 1)
         seen->first_fraction = parser->row;
 }
 
@@ -153,17 +152,31 @@ static bool check_row(const Parser *parser, size_t cells, Error *error)
     error_set(error, STATUS_DATA, "%s:%zu: the row has %zu cells but the header has %zu",
               table->name, table_line(table, parser->row), cells, table->header.count);
     if (cells > table->header.count)
-        error_append(error, "; name every column, and quote any cell that holds \"%c\"%s",
-                     table->dialect.separator,
-                     table->dialect.separator == ',' ? ", such as a decimal comma" : "");
+        error_append(error, "; name every column (in R: row.names = FALSE), and quote any %s",
+                     table->dialect.separator == ',' ? "cell with a comma, such as a decimal one"
+                                                     : "cell that holds the separator");
     return false;
+}
+
+/* Files that were joined with cat repeat their header. */
+static bool repeats_header(const Table *table, Text text)
+{
+    const Text header = buffer_text(&table->header.raw);
+    if (text.length == header.length + strlen(BOM) && text_starts_with(text, BOM))
+        text = text_after(text, strlen(BOM));
+    return text_equal(text, header);
+}
+
+/* A comment, or the mark with which DOS ended a file, alone on a line. */
+static bool is_remark(const Table *table, Text text)
+{
+    return text.bytes[0] == '\x1A' || (table->columns.count > 1 && text_starts_with(text, "# "));
 }
 
 static bool parse_row(Parser *parser, Text text, uint64_t offset, Error *error)
 {
     const Table *table = parser->table;
-    /* Files that were joined with cat repeat their header. */
-    if (text.length == 0 || text_equal(text, buffer_text(&table->header.raw)))
+    if (text.length == 0 || repeats_header(table, text))
         return true;
     const size_t bytes = table->columns.count * sizeof(Value);
     parser->row = row_id(offset, text.length);
@@ -172,7 +185,7 @@ static bool parse_row(Parser *parser, Text text, uint64_t offset, Error *error)
     parser->swallowing = 0;
     const size_t cells =
         record_visit(&parser->record, text, table->dialect.separator, store_cell, parser);
-    if (parser->row_width == 0) {
+    if (parser->row_width == 0 || (parser->row_width == 1 && is_remark(table, text))) {
         parser->values.length -= bytes;
         return true;
     }

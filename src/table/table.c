@@ -6,6 +6,7 @@
 
 #include "table/parse.h"
 #include "table/spelling.h"
+#include "table/totals.h"
 
 enum { LONGEST_QUOTED = 60 };
 
@@ -55,7 +56,7 @@ static bool read_values(Table *table, DecimalMark given, const Runtime *runtime,
     if (shown != MARK_UNKNOWN && !parse_values(table, shown, runtime, error))
         return false;
     table->dialect.mark = given == MARK_UNKNOWN ? spelling_usual_mark(table) : given;
-    return true;
+    return totals_check(table, runtime->scratch, error);
 }
 
 Table *table_open(const char *path, const TableSettings *settings, Names expected,
@@ -144,6 +145,8 @@ bool table_column(const Table *table, const char *name, size_t *column, Error *e
     error_set(error, STATUS_DATA, "%s: there is no column \"%s\"", table->name, name);
     if (table->columns.count == 1 && strpbrk(table->columns.items[0], " |"))
         error_append(error, " (cells must be separated by commas, semicolons or tabs)");
+    else if (table->columns.count && is_digit(*table->columns.items[0]))
+        error_append(error, " (the first line must name the columns)");
     names_suggest(table->columns, name, error);
     return false;
 }

@@ -20,6 +20,8 @@ static const struct {
     WORD("-infinity", VALUE_NOT_FINITE),
 };
 
+static const Text sodium = {"Na", 2};
+
 Value value_of_word(Text text)
 {
     if (text.length == 0)
@@ -29,7 +31,7 @@ Value value_of_word(Text text)
         if (words[i].text.length == text.length &&
             (words[i].text.bytes[1] | ' ') == (text.bytes[1] | ' ') &&
             text_equal_folded(words[i].text, text))
-            kind = words[i].kind;
+            kind = text_equal(text, sodium) ? VALUE_TEXT : words[i].kind;
     return value_box(kind, hash_text(text));
 }
 

@@ -188,7 +188,7 @@ static void write_header(Writer *writer, Names header)
         return;
     }
     if (writer->to.bom && writer->to.format == FORMAT_CSV)
-        buffer_add(&pen->text, text_of("\xEF\xBB\xBF"));
+        buffer_add(&pen->text, text_of(BOM));
     for (size_t column = 0; column < header.count; column++)
         pen_text(pen, text_of(header.items[column]));
     pen_end_row(pen);
