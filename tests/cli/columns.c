@@ -1,0 +1,231 @@
+/* Which rows are samples and candidates, and which columns are features. */
+#include "cli/oven.h"
+
+static const char *summary_of(const char *command)
+{
+    const Outcome outcome = shell("%s -v", command);
+    ck_assert_msg(outcome.status == 0, "%s", outcome.err);
+    return outcome.err;
+}
+
+/* Adds a first column, whose cells are an awk expression. */
+static void add_column(const char *path, const char *name, const char *cell)
+{
+    rewrite(path, formatted("awk -F, '{ print (NR == 1 ? \"%s\" : %s) FS $0 }'", name, cell));
+}
+
+TEST(each_kind_of_result_is_counted)
+{
+    write_oven_files();
+    rewrite("s.csv", "cat; printf '%s\\n' 100,1,air, 100,2,air,NA 120,1,air,#N/A 120,2,air,running "
+                     "160,1,air,Pending 160,2,air,failed 180,1,air,NaN 140,1,air,59");
+    const Outcome outcome = shell(SUGGEST " --all -v");
+    assert_contains(outcome.err, "7 measured, 5 running, 2 failed");
+    assert_contains(outcome.err, "warning: s.csv:14: column \"gloss\": \"NaN\" counts as a failed");
+    ck_assert_uint_eq(csv_rows(outcome.out), UNTRIED - 7);
+    ck_assert_uint_eq(csv_rows(shell(SUGGEST " --all --repeat").out), UNTRIED - 1);
+}
+
+TEST(in_one_sheet_na_is_a_candidate_and_running_is_not)
+{
+    write_oven_files();
+    rewrite("sheet.csv", "sed '3s/$/running/; s/,$/,NA/'");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST_SHEET " --all")), UNTRIED - 1);
+}
+
+TEST(two_results_give_a_design_and_three_a_model)
+{
+    write_oven_files();
+    rewrite("s.csv", "head -4");
+    ck_assert_double_gt(csv_number(output_of(SUGGEST), 0, "std"), 0);
+    rewrite("s.csv", "head -3");
+    assert_contains(output_of(SUGGEST " --top 1"), ",,,\n");
+}
+
+static const struct {
+    const char *name, *cell;
+} bookkeeping[] = {
+    {"id", "NR + 100"},
+    {"RunOrder", "NR * 7 % 31"},
+    {"code", "\"E\" NR"},
+    {"tag", "$1 $2 $3"},
+    {"notes", "NR % 3 ? \"fine\" : \"cloudy\""},
+    {"status", "$4 == \"\" ? \"to do\" : \"done\""},
+    {"haze", "$4 == \"\" ? \"\" : $4 / 2"},
+    {"haze", "$4 == \"\" ? \"-\" : $4 / 2"},
+    {"haze", "$4 == \"\" ? \"nan\" : $4 / 2"},
+    {"oven", "\"big\""},
+};
+
+TEST_EACH(bookkeeping_is_carried_and_not_modelled, COUNT_OF(bookkeeping))
+{
+    write_oven_files();
+    const char *clean = predictions_of(SUGGEST);
+    for (const char *const *file = (const char *[]){"s.csv", "c.csv", "sheet.csv", NULL}; *file;
+         file++)
+        add_column(*file, bookkeeping[_i].name, bookkeeping[_i].cell);
+    ck_assert_str_eq(predictions_of(SUGGEST), clean);
+    ck_assert_str_eq(predictions_of(SUGGEST_SHEET), clean);
+    assert_contains(output_of(SUGGEST), formatted("rank,%s,heat,", bookkeeping[_i].name));
+    assert_contains(summary_of(SUGGEST),
+                    formatted("not used    %s in c.csv", bookkeeping[_i].name));
+}
+
+TEST(replicates_may_share_a_name)
+{
+    write_oven_files();
+    rewrite("s.csv", "cat; echo 140,1,air,58");
+    const char *clean = predictions_of(SUGGEST);
+    add_column("s.csv", "tag", "$1 $2 $3");
+    add_column("c.csv", "tag", "$1 $2 $3");
+    ck_assert_str_eq(predictions_of(SUGGEST), clean);
+}
+
+TEST(a_running_number_with_another_name_must_be_settled)
+{
+    write_oven_files();
+    const char *clean = predictions_of(SUGGEST);
+    rewrite("c.csv", "cat; echo 100,1,air");
+    add_column("s.csv", "k", "NR");
+    add_column("c.csv", "k", "NR");
+    assert_refused(1, "\"k\" looks like a running number; if it is, add --ignore 'k'", SUGGEST);
+    ck_assert_str_eq(predictions_of(SUGGEST " --ignore k"), clean);
+    assert_contains(summary_of(SUGGEST " --features k,heat"), "heat (100 to 180), k (2 to 32)\n");
+}
+
+TEST(a_name_that_tells_candidates_apart_is_a_feature)
+{
+    write_file("s.csv", "dye,mass,gloss\nred,10,1\nblue,20,2\ngreen,30,3\n");
+    write_file("c.csv", "dye,mass\nteal,20\npink,40\nplum,40\n");
+    const Outcome outcome = shell(SUGGEST);
+    ck_assert_uint_eq(csv_rows(outcome.out), 3);
+    assert_contains(outcome.err, "warning: c.csv: column \"dye\" is a feature, since");
+    ck_assert_str_eq(output_of(SUGGEST " --categorical dye"), outcome.out);
+}
+
+TEST(sodium_and_nitric_oxide_are_chemistry)
+{
+    write_file("s.csv", "NO,ion,heat,gloss\n10,Na,1.5,3\n25,K,2.5,5\n47,Na,3.5,6\n");
+    write_file("c.csv", "NO,ion,heat\n11,Na,1.1\n33,Na,1.2\n52,K,1.3\n95,Na,1.4\n");
+    assert_contains(summary_of(SUGGEST), "ion (2 labels), NO (10 to 95)");
+}
+
+TEST(pasted_back_output_changes_nothing_however_often)
+{
+    write_oven_files();
+    const char *clean = predictions_of(SUGGEST);
+    for (int round = 0; round < 3; round++) {
+        output_of(SUGGEST " --all -o next.csv && mv next.csv c.csv");
+        ck_assert_str_eq(predictions_of(SUGGEST), clean);
+    }
+    assert_contains(read_file("c.csv"), "bgo_bgo_rank,bgo_rank,rank,heat,");
+}
+
+TEST(a_plate_with_results_is_a_samples_file)
+{
+    write_oven_files();
+    output_of(SUGGEST
+              " --all -o next.csv && mv next.csv c.csv &&"
+              "head -6 c.csv | awk '{ print $0 \",\" (NR > 1 ? NR * NR : \"gloss\") }' > s.csv");
+    assert_contains(summary_of(SUGGEST), "gas (2 labels), heat (100 to 180), time (0.5 to 2)\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --all")), UNTRIED - 5);
+}
+
+TEST(a_users_own_rank_and_mean_stay_theirs)
+{
+    write_file("s.csv", "rank,mean,score\n1,1,3\n2,3,5\n8,1,4\n");
+    write_file("c.csv", "rank,mean\n1,2\n2,2\n8,2\n8,3\n");
+    const char *command = "bgo suggest s.csv c.csv --maximize score";
+    assert_contains(summary_of(command), "features    mean (1 to 3), rank (1 to 8)\n");
+    assert_contains(output_of("%s", command), "bgo_rank,rank,mean,bgo_mean,std,bgo_score\n");
+}
+
+TEST(a_setting_under_two_names_is_reported)
+{
+    write_oven_files();
+    rewrite("c.csv", "sed 1s/heat/celsius/");
+    assert_refused(1, "only s.csv has a column \"heat\", and only c.csv has \"celsius\"", SUGGEST);
+    ck_assert_uint_gt(csv_rows(output_of(SUGGEST " --ignore celsius")), 0);
+    rewrite("c.csv", "sed '1s/celsius/heat/; 1s/gas/Gas_/'");
+    assert_refused(1, "\"gas\", and only c.csv has \"Gas_\"", SUGGEST);
+    rewrite("c.csv", "sed 1s/Gas_/atmosphere/");
+    assert_refused(0, "\"gas\" in s.csv has the labels of \"atmosphere\" in c.csv", SUGGEST);
+}
+
+TEST(cobalt_is_not_carbon_monoxide)
+{
+    write_file("s.csv", "Co,CO,gloss\n1,50,3\n2,70,5\n5,60,4\n");
+    write_file("c.csv", "CO,Co\n50,2\n90,2\n50,5\n");
+    assert_contains(summary_of(SUGGEST), "CO (50 to 90), Co (1 to 5)");
+}
+
+TEST(none_and_empty_are_labels)
+{
+    write_file("s.csv", "heat,salt,gloss\n10,None,3\n20,,5\n30,KCl,4\n");
+    write_file("c.csv", "heat,salt\n10,None\n20,None\n20,\n30,\n10,new\n20,KCl\n10,KCl\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 5);
+    rewrite("c.csv", "sed 's/,$/,NA/'");
+    assert_refused(1, "an empty cell is nearly \"NA\"", SUGGEST);
+    rewrite("c.csv", "grep -v NA");
+    assert_refused(0, "s.csv:3: column \"salt\": an empty cell counts as a label of its", SUGGEST);
+}
+
+TEST(a_number_may_be_empty_only_where_it_is_switched_off)
+{
+    write_file("s.csv", "kind,heat,flow,gloss\nstill,1,,3\nblown,1,5,5\nblown,3,9,4\n");
+    write_file("c.csv", "kind,heat,flow\nstill,1,\nstill,3,\nblown,1,5\nblown,1,9\nblown,3,5\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 3);
+    rewrite("s.csv", "sed 4s/9//");
+    assert_refused(1, "s.csv:4: column \"flow\": an empty cell is not a number", SUGGEST);
+}
+
+TEST(scales_are_chosen_or_declared)
+{
+    write_file("s.csv", "dose,step,gloss\n0.01,1,3\n1,250,5\n100,1000,4\n");
+    write_file("c.csv", "dose,step\n0.1,500\n10,750\n0.1,750\n");
+    assert_contains(summary_of(SUGGEST), "dose (0.01 to 100, log), step (1 to 1000)\n");
+    assert_contains(summary_of(SUGGEST " --linear dose --log step"),
+                    "dose (0.01 to 100), step (1 to 1000, log)\n");
+    assert_contains(summary_of(SUGGEST " --categorical step"), "step (5 labels)");
+    assert_refused(2, "only one of --categorical, --log", SUGGEST " --log dose --linear dose");
+    assert_refused(2, "\"gloss\" is a measured column", SUGGEST " --features gloss");
+    assert_refused(1, "no column \"does\"; did you mean \"dose\"?", SUGGEST " --log does");
+    rewrite("c.csv", "sed 2s/0.1/0/");
+    assert_refused(1, "c.csv:2: column \"dose\": \"0\" is not positive", SUGGEST " --log dose");
+}
+
+TEST(rows_match_within_rounding_and_no_further)
+{
+    write_file("s.csv", "share,hertz,gloss\n0.3,7300000001,1\n");
+    write_file("c.csv", "share,hertz\n0.30000000000000004,7300000001\n0.3,7300000002\n"
+                        "0.30,7300000002\n0.6,7300000001\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 2);
+}
+
+static const struct {
+    const char *condition;
+    size_t rows;
+} conditions[] = {
+    {"120 < heat <= 160", 9},
+    {"gas == \"air\" and not time > 0.5", 4},
+    {"`heat` / 100 + 0.2 <= 1.4 && (gas != \"air\" || time ^ 2 >= 4)", 7},
+    {"(heat > 100) + (time > 0.5) + (gas == \"argon\") <= 1", 7},
+    {"max(log10(heat), 1) == 2", 5},
+};
+
+TEST_EACH(where_keeps_the_candidates_that_meet_it, COUNT_OF(conditions))
+{
+    write_oven_files();
+    const Outcome outcome = shell(SUGGEST " --all -v --where '%s'", conditions[_i].condition);
+    ck_assert_uint_eq(csv_rows(outcome.out), conditions[_i].rows);
+    assert_contains(outcome.err, "6 measured");
+}
+
+TEST(a_mistaken_condition_is_explained)
+{
+    write_oven_files();
+    assert_refused(1, "did you mean \"heat\"?", SUGGEST " --where 'haet > 1'");
+    assert_refused(2, "this is not a condition", SUGGEST " --where 'heat + 1'");
+    assert_refused(1, "\"air\" is not a number", SUGGEST " --where 'gas > 1'");
+    assert_refused(3, "no candidate in c.csv has \"Air\"", SUGGEST " --where 'gas == \"Air\"'");
+}

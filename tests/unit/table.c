@@ -1,0 +1,120 @@
+#include "table/table.h"
+
+#include "harness.h"
+#include "space/census.h"
+
+static const struct {
+    const char *text;
+    RecordEnd end;
+    size_t length;
+} records[] = {
+    {"a,b\nc", RECORD_COMPLETE, 3},
+    {"a,b\r\n", RECORD_COMPLETE, 3},
+    {"a,b", RECORD_UNTERMINATED, 3},
+    {"\"a\nb\",c\n", RECORD_COMPLETE, 7},
+    {"\"a\"\"\n\"\n", RECORD_COMPLETE, 6},
+    {"4\" wafer,b\n", RECORD_COMPLETE, 10},
+    {"a, \"b\" ,c\n", RECORD_COMPLETE, 9},
+    {"a,\"b\nc\n", RECORD_OPEN_QUOTE, 2},
+    {"a,\"b\"c\n", RECORD_TEXT_AFTER_QUOTE, 2},
+};
+
+TEST_EACH(a_record_ends_outside_quotes, COUNT_OF(records))
+{
+    size_t length = 0;
+    ck_assert_int_eq(record_measure(text_of(records[_i].text), ',', &length), records[_i].end);
+    ck_assert_uint_eq(length, records[_i].length);
+}
+
+TEST(cells_lose_their_quotes_spaces_and_guards)
+{
+    static const char *const cells[] = {"a", "b;\"c\"", "=1+1", "'tis", "", "4\" x", ""};
+    Record record = {0};
+    record_split(&record, text_of(" a ;\"b;\"\"c\"\"\";'=1+1;'tis;;4\" x;"), ';');
+    ck_assert_uint_eq(record.count, COUNT_OF(cells));
+    ck_assert_uint_eq(record_width(&record), COUNT_OF(cells) - 1);
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        ck_assert_str_eq(record_cell(&record, i).bytes, cells[i]);
+    record_release(&record);
+}
+
+TEST(words_have_their_kinds)
+{
+    ck_assert_int_eq(value_kind(value_of(text_of("#N/A"))), VALUE_UNAVAILABLE);
+    ck_assert_int_eq(value_kind(value_of(text_of("Pending"))), VALUE_RUNNING);
+    ck_assert_int_eq(value_kind(value_of(text_of("FAILED"))), VALUE_FAILED);
+    ck_assert_int_eq(value_kind(value_of(text_of("-Inf"))), VALUE_NOT_FINITE);
+    ck_assert_int_eq(value_kind(value_of(text_of("None"))), VALUE_TEXT);
+    ck_assert_int_eq(value_kind(value_of(text_of("Na"))), VALUE_TEXT);
+}
+
+static Table *open_text(Buffer *text, const Runtime *runtime)
+{
+    write_file("table.csv", keep(text->bytes));
+    Error error = {0};
+    Table *table = table_open("table.csv", &(TableSettings){0}, (Names){0}, runtime, &error);
+    ck_assert_msg(table, "%s", error.message);
+    return table;
+}
+
+typedef struct {
+    const Table *table;
+    size_t rows;
+} Walk;
+
+static bool check_row(void *context, RowId id, const Value *row, Error *error)
+{
+    (void)error;
+    Walk *walk = context;
+    assert_near(row[0], (double)walk->rows, 0);
+    assert_near(row[2], (double)walk->rows + 0.5, 0);
+    if (walk->rows % 499 == 0)
+        ck_assert_uint_eq(table_line(walk->table, id), 2 + 2 * walk->rows);
+    walk->rows++;
+    return true;
+}
+
+/* The header's length moves every byte of a row on to a boundary in turn. */
+TEST_EACH(quoted_line_breaks_survive_the_cut_into_parts, 27)
+{
+    enum { ROWS = 4000 };
+    const char *line_break = (const char *[]){"\r\n", "\n", "\r"}[_i % 3];
+    Buffer text = {0};
+    buffer_format(&text, "x,note,y%s", line_break);
+    for (int row = 0; row < ROWS; row++)
+        buffer_format(&text, "%*d,\"a \"\"b\"\"%sc\",%d.5%s", row ? 0 : _i, row, line_break, row,
+                      line_break);
+    Runtime *runtime = runtime_new(2, (Monitor){0});
+    Table *table = open_text(&text, runtime);
+    ck_assert_uint_gt(table->part_count, 2);
+    Walk walk = {table, 0};
+    ck_assert(sheet_visit(&(Sheet){.table = table}, check_row, &walk, runtime, NULL));
+    ck_assert_uint_eq(walk.rows, ROWS);
+    table_free(table);
+    runtime_free(runtime);
+}
+
+TEST(a_census_is_exact_when_small_and_close_when_large)
+{
+    enum { ROWS = 100000 };
+    Buffer text = {0};
+    buffer_format(&text, "unique,few,parity\n");
+    for (int row = 0; row < ROWS; row++)
+        buffer_format(&text, "%d,%s,%d\n", row,
+                      (const char *[]){"0.3", "1", "0.30000000000000004", "a"}[row % 4], row % 2);
+    Runtime *runtime = runtime_new(1, (Monitor){0});
+    Table *table = open_text(&text, runtime);
+    static const size_t columns[] = {0, 1, 2};
+    Census *censuses = allocate(3, sizeof *censuses);
+    for (size_t i = 0; i < 3; i++)
+        censuses[i] = (Census){.columns = &columns[i], .column_count = 1, .witness = 1};
+    ck_assert(census_take(&(Sheet){.table = table}, censuses, 3, runtime, NULL));
+    assert_near((double)census_totals(&censuses[0]).distinct, ROWS, 0.03 * ROWS);
+    ck_assert_uint_eq(census_totals(&censuses[1]).distinct, 3);
+    ck_assert_uint_eq(census_find(&censuses[1], 0.3)->rows, ROWS / 2);
+    ck_assert(census_lacks(&censuses[1], 2) && !census_lacks(&censuses[0], 2));
+    ck_assert_uint_eq(census_totals(&censuses[2]).splits, 1);
+    census_free(censuses, 3);
+    table_free(table);
+    runtime_free(runtime);
+}

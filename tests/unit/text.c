@@ -1,0 +1,85 @@
+#include "base/text.h"
+
+#include "harness.h"
+#include "space/labels.h"
+#include "space/pairing.h"
+
+TEST(trimming_takes_no_break_spaces_too)
+{
+    ck_assert(text_equal(text_trim(text_of(" \t\u00A0a b\u00A0 ")), text_of("a b")));
+    ck_assert(text_equal(text_trim(text_of("\u00E0")), text_of("\u00E0")));
+    ck_assert_uint_eq(text_trim(text_of("  ")).length, 0);
+}
+
+TEST(only_well_formed_utf8_passes)
+{
+    static const char *const broken[] = {"\xB0", "\xC3", "\xC0\xAF", "\xED\xA0\x80",
+                                         "\xF4\x90\x80\x80"};
+    ck_assert(text_is_utf8(text_of("°C 温度 \U0001F9EA")));
+    for (size_t i = 0; i < COUNT_OF(broken); i++)
+        ck_assert(!text_is_utf8(text_of(broken[i])));
+}
+
+TEST(width_counts_terminal_columns)
+{
+    ck_assert_uint_eq(text_width(text_of("温度")), 4);
+    ck_assert_uint_eq(text_width(text_of("e\u0301°")), 2);
+    ck_assert_uint_eq(text_width(text_of("\xB0\x43")), 2);
+}
+
+TEST(a_swap_is_one_edit_and_case_is_none)
+{
+    ck_assert_uint_eq(edit_distance("yeild", "Yield"), 1);
+    ck_assert_uint_eq(edit_distance("kitten", "sitting"), 3);
+    ck_assert_uint_eq(edit_distance("", "abc"), 3);
+}
+
+TEST(case_matters_only_between_rivals)
+{
+    static const char *const names[] = {"Co", "CO", "Temperature"};
+    ck_assert_uint_eq(names_find(NAMES_OF(names), "CO"), 1);
+    ck_assert_uint_eq(names_find(NAMES_OF(names), "co"), NOT_FOUND);
+    ck_assert_uint_eq(names_find(NAMES_OF(names), " temperature "), 2);
+    ck_assert_str_eq(names_nearest(NAMES_OF(names), "temp"), "Temperature");
+    ck_assert_ptr_null(names_nearest(NAMES_OF(names), "pressure"));
+}
+
+TEST(a_terminal_is_given_nothing_to_obey)
+{
+    Buffer text = {0};
+    buffer_add_printable(&text, text_of("\x1B[2J\xC2\x9B é\n"));
+    ck_assert_str_eq(keep(text.bytes), "\\x1b[2J\\x9b é\\x0a");
+}
+
+static const struct {
+    const char *a, *b;
+    bool alike;
+} labels[] = {
+    {"THF", "thf.", true},       {"tert butanol", "tertbutanol", true},
+    {"THF", "\uFF34HF", true},   {"\u00E9ther", "e\u0301ther", true},
+    {"\xE9ther", "éther", true}, {"2-MeTHF", "2\u2013MeTHF", true},
+    {"5 µM", "5 \u03BCM", true}, {"NA", "", true},
+    {"Na", "NA", false},         {"None", "", false},
+    {"L1", "L2", false},         {"L1", "L11", false},
+    {"α", "β", false},           {"e\u0301", "a\u0301", false},
+};
+
+TEST_EACH(labels_that_read_the_same_look_alike, COUNT_OF(labels))
+{
+    ck_assert(labels_look_alike(text_of(labels[_i].a), text_of(labels[_i].b)) == labels[_i].alike);
+    ck_assert(labels_look_alike(text_of(labels[_i].b), text_of(labels[_i].a)) == labels[_i].alike);
+}
+
+TEST(ids_are_known_by_their_names)
+{
+    static const char *const ids[] = {"",     "#",         "id",           "Run #",
+                                      "S.No", "StdOrder",  "compound_id",  "ExperimentID",
+                                      "...1", "run order", "Unnamed: 0.1", "Reaction number"};
+    static const char *const settings[] = {
+        "NO",       "%",        "0", "order", "acid", "atomic number", "refractive index",
+        "run time", "# layers", "λ"};
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        ck_assert_msg(is_named_like_an_id(ids[i]), "%s", ids[i]);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        ck_assert_msg(!is_named_like_an_id(settings[i]), "%s", settings[i]);
+}
