@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/tune.h"
-
 /* Labels are not modelled by a response. */
 static size_t first_response(const Goals *goals)
 {
@@ -89,7 +87,7 @@ static void add_unfinished(Belief *belief, const Samples *samples, Scratch *scra
         const Sample *sample = &samples->items[i];
         if (sample->state == SAMPLE_RUNNING)
             belief_add_pending(belief, samples_point(samples, i), scratch);
-        if (sample->state != SAMPLE_FAILED || !TUNE(failpend, 1))
+        if (sample->state != SAMPLE_FAILED)
             continue;
         /* Where an experiment has failed there is nothing to learn, however little is known. */
         for (size_t outcome = first_response(belief->goals); outcome < belief->goals->count;

@@ -125,7 +125,7 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
     make_room(gp, data->count + data->count / 64 + 1);
     for (size_t i = 0; i < data->count; i++) {
         append(gp, data->points + i * data->axes.count, data->values[i],
-               data->noise ? data->noise[i] : hyperparameters->noise);
+               gp_noise_of(hyperparameters, data, i));
         gp->weights[i] = data->values[i] - gp->mean;
     }
     if (!factor(gp, runtime)) {
@@ -265,7 +265,7 @@ Model *gp_reinterpolate(const Gp *gp, const Runtime *runtime, Error *error)
 static Model *fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
                   Error *error)
 {
-    Hyperparameters fitted = gp_fit(data, settings->kernel, runtime);
+    Hyperparameters fitted = gp_fit(data, settings, runtime);
     Model *model = gp_new(data, &fitted, runtime, error);
     kernel_release(&fitted.kernel);
     return model;

@@ -12,7 +12,20 @@ typedef struct {
     Kernel kernel;
     double noise; /* the variance of a measurement, where the dataset gives none */
     double mean;  /* of the prior */
+
+    /* Real poor results scatter more, and fitting them closely costs accuracy near the best ones.
+     * So a value's variance grows by `scatter` times the square of its shortfall from `top`. */
+    double scatter, top;
 } Hyperparameters;
+
+/* The variance of one of the dataset's values. */
+static inline double gp_noise_of(const Hyperparameters *hyperparameters, const Dataset *data,
+                                 size_t row)
+{
+    const double shortfall = hyperparameters->top - data->values[row];
+    return data->noise ? data->noise[row]
+                       : hyperparameters->noise + hyperparameters->scatter * shortfall * shortfall;
+}
 
 typedef struct Screen Screen;
 

@@ -1,5 +1,6 @@
 #include "model/gp_fit.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <nlopt.h>
 #include <stdlib.h>
 
@@ -45,7 +46,7 @@ static Prior log_normal(double median, double spread, double low, double high)
 
 static Prior fixed(double value)
 {
-    return (Prior){value, 1, value, value};
+    return (Prior){value, 0, value, value};
 }
 
 static Prior *usual_priors(Axes axes)
@@ -55,22 +56,22 @@ static Prior *usual_priors(Axes axes)
     size_t own = 0;
     for (size_t axis = 0; axis < axes.count; axis++)
         own += !axes.items[axis].derived;
-    const double stretch = pow(fmax((double)own / TUNE(d0, 5), TUNE(dmin, 1)), TUNE(dpow, 0.5));
+    const double stretch = pow(fmax((double)own / TUNE(d0, 5), TUNE(dmin, 0.5)), TUNE(dpow, 0.5));
     for (size_t axis = 0; axis < axes.count; axis++)
         priors[axis] = axes.items[axis].categorical
-                           ? log_normal(TUNE(lc, 1.5) * stretch, TUNE(slc, 0.6), 0.05, 1000)
-                           : log_normal(TUNE(ln, 0.5) * stretch, TUNE(sln, 0.6), 0.01, 1000);
+                           ? log_normal(TUNE(lc, 2) * stretch, TUNE(slc, 0.9), 0.05, 1000)
+                           : log_normal(TUNE(ln, 0.65) * stretch, TUNE(sln, 0.65), 0.01, 1000);
     for (size_t axis = 0; axis < axes.count; axis++)
         if (axes.items[axis].derived)
             priors[axis] = log_normal(TUNE(ld, 1), TUNE(sld, 0.6), 0.01, 1000);
         else if (axis + 1 < axes.count && axes.items[axis + 1].derived)
             priors[axis].center += log(TUNE(lcd, 1));
     Prior *further = priors + axes.count;
-    further[BY_LOG_JOINT] = log_normal(TUNE(vj, 1), TUNE(svj, 1), 1e-4, 1e3);
-    further[BY_LOG_ADDITIVE] = log_normal(TUNE(va, 1), TUNE(sva, 1), 1e-4, 1e3);
-    further[BY_LOG_NOISE] = log_normal(TUNE(vn, 0.005), TUNE(svn, 1.5), 1e-7, 10);
-    further[BY_MEAN] =
-        TUNE(sm, 0) > 0 ? (Prior){TUNE(m, 0), TUNE(sm, 0), -5, 5} : fixed(TUNE(m, 0));
+    further[BY_LOG_JOINT] = log_normal(TUNE(vj, 2.5), TUNE(svj, 0.8), 1e-4, 1e3);
+    further[BY_LOG_ADDITIVE] = log_normal(TUNE(va, 6), TUNE(sva, 0.7), 1e-4, 1e3);
+    further[BY_LOG_NOISE] = log_normal(TUNE(vn, 0.015), TUNE(svn, 2), 1e-7, 10);
+    further[BY_LOG_SCATTER] = fixed(-HUGE_VAL);
+    further[BY_MEAN] = (Prior){0, 1, -5, 5};
     return priors;
 }
 
@@ -90,6 +91,7 @@ static void set_parameters(Fit *fit, const double *steps)
     current->kernel.joint = exp(further[BY_LOG_JOINT]);
     current->kernel.additive = exp(further[BY_LOG_ADDITIVE]);
     current->noise = exp(further[BY_LOG_NOISE]);
+    current->scatter = exp(further[BY_LOG_SCATTER]);
     current->mean = further[BY_MEAN];
 }
 
@@ -136,8 +138,11 @@ static void optimise(Fit *fit)
     nlopt_opt optimiser = allocated(nlopt_create(NLOPT_LD_LBFGS, (unsigned)fit->count));
     for (size_t i = 0; i < fit->count; i++) {
         const Prior *prior = &fit->priors[i];
-        nlopt_set_lower_bound(optimiser, (int)i, (prior->low - prior->center) / prior->spread);
-        nlopt_set_upper_bound(optimiser, (int)i, (prior->high - prior->center) / prior->spread);
+        const bool moves = prior->spread > 0;
+        nlopt_set_lower_bound(optimiser, (int)i,
+                              moves ? (prior->low - prior->center) / prior->spread : 0);
+        nlopt_set_upper_bound(optimiser, (int)i,
+                              moves ? (prior->high - prior->center) / prior->spread : 0);
     }
     nlopt_set_min_objective(optimiser, objective, fit);
     nlopt_set_vector_storage(optimiser, REMEMBERED_STEPS);
@@ -172,7 +177,8 @@ static Hyperparameters fit_with(const Dataset *data, KernelShape shape, Prior *p
                                 const Runtime *runtime)
 {
     const size_t count = data->axes.count + FURTHER_PARAMETERS;
-    Fit fit = {.current = {.kernel = kernel_new(shape, data->axes)},
+    Fit fit = {.current = {.kernel = kernel_new(shape, data->axes),
+                           .top = data->count ? gsl_stats_max(data->values, 1, data->count) : 0},
                .count = count,
                .priors = priors,
                .best = allocate(count, sizeof(double)),
@@ -191,9 +197,13 @@ static Hyperparameters fit_with(const Dataset *data, KernelShape shape, Prior *p
     return fit.current;
 }
 
-Hyperparameters gp_fit(const Dataset *data, KernelShape shape, const Runtime *runtime)
+Hyperparameters gp_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime)
 {
-    Hyperparameters fitted = fit_with(data, shape, usual_priors(data->axes), runtime);
+    Prior *priors = usual_priors(data->axes);
+    if (settings->favour_best)
+        priors[data->axes.count + BY_LOG_SCATTER] =
+            log_normal(TUNE(asym, 0.03), TUNE(sas, 1.8), 1e-8, 1);
+    Hyperparameters fitted = fit_with(data, settings->kernel, priors, runtime);
     if (data->noise)
         fitted.noise = dataset_typical_noise(data);
     return fitted;

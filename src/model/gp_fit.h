@@ -6,7 +6,7 @@
 
 /* The caller releases the kernel of each result. */
 
-Hyperparameters gp_fit(const Dataset *data, KernelShape shape, const Runtime *runtime);
+Hyperparameters gp_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime);
 
 /* For a classifier's latent function. With no data, gives the medians of the priors. */
 Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mean,

@@ -12,6 +12,7 @@ static void find_gradient(const Dataset *data, const Panel *inputs,
     double *sums =
         memset(scratch_take(scratch, sum_count, sizeof *sums), 0, sum_count * sizeof *sums);
     double trace = 0;
+    double by_scatter = 0;
     double total_weight = 0;
     for (size_t j = 0; j < data->count; j++) {
         double *column = matrix_column(inverse, j);
@@ -19,6 +20,8 @@ static void find_gradient(const Dataset *data, const Panel *inputs,
         for (size_t i = 0; i <= j; i++)
             column[i] = weights[i] * weights[j] - column[i];
         trace += column[j] / 2;
+        by_scatter +=
+            column[j] / 2 * (gp_noise_of(hyperparameters, data, j) - hyperparameters->noise);
         total_weight += weights[j];
         for (size_t i = j; i % LANES; i++)
             column[i] = 0;
@@ -33,6 +36,7 @@ static void find_gradient(const Dataset *data, const Panel *inputs,
     gradient[axes + BY_LOG_JOINT] += trace * hyperparameters->kernel.joint;
     gradient[axes + BY_LOG_ADDITIVE] += trace * hyperparameters->kernel.additive;
     gradient[axes + BY_LOG_NOISE] = data->noise ? 0 : trace * hyperparameters->noise;
+    gradient[axes + BY_LOG_SCATTER] = data->noise ? 0 : by_scatter;
     gradient[axes + BY_MEAN] = total_weight;
 }
 
@@ -48,7 +52,7 @@ double log_likelihood(const Dataset *data, const Panel *inputs,
     double *noise = scratch_take(scratch, count, sizeof *noise);
     double *weights = scratch_take(scratch, count, sizeof *weights);
     for (size_t i = 0; i < count; i++) {
-        noise[i] = (data->noise ? data->noise[i] : hyperparameters->noise) + gp_least_noise;
+        noise[i] = gp_noise_of(hyperparameters, data, i) + gp_least_noise;
         weights[i] = data->values[i] - hyperparameters->mean;
     }
     double likelihood = -HUGE_VAL;

@@ -3,8 +3,6 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
-#include "base/tune.h"
-
 enum { MOST_VALIDATED = 2000 };
 
 /* Moves values that lie beyond a huge gap up to just below the rest, and returns how many. The
@@ -22,7 +20,7 @@ static size_t tame_low_values(double *values, size_t count)
             tamed = below;
     }
     const double lowest = sorted[tamed];
-    const double floor = lowest - TUNE(tame, 0.1) * (sorted[count - 1] - lowest);
+    const double floor = lowest - 0.1 * (sorted[count - 1] - lowest);
     for (size_t i = 0; i < count; i++)
         values[i] = values[i] < lowest ? floor : values[i];
     free(sorted);
@@ -96,8 +94,10 @@ bool response_fit(Response *response, const Samples *samples, size_t outcome, Di
     standardise(response, values, direction, least_noise);
     for (size_t i = 0; i < count; i++)
         noise[i] = fmin(pow(noise[i] / response->scale, 2), 1e12);
+    ModelSettings directed = *settings;
+    directed.favour_best = direction != NEITHER_IS_BETTER;
     if (check_count(samples->count, settings->type, error))
-        response->model = settings->type->fit(&response->data, settings, runtime, error);
+        response->model = settings->type->fit(&response->data, &directed, runtime, error);
     return response->model != NULL;
 }
 

@@ -48,6 +48,30 @@ static int compare_features(const void *a, const void *b)
     return folded ? folded : strcmp(left, right);
 }
 
+double bend_for(double mean_share)
+{
+    const double log_odds = log((1 - mean_share) / mean_share);
+    /* Whole steps keep a few more rows, or rounding, from changing it. */
+    const double steps = fmin(floor(3 * (fabs(log_odds) - 0.9) + 0.5), 5);
+    return steps > 0 ? copysign(expm1(steps), log_odds) : 0;
+}
+
+/* Maps [0, 1] to itself by a shifted logarithm, and goes on straight beyond the stretched end. */
+static double bent(double bend, double x)
+{
+    if (bend < 0)
+        return 1 - bent(-bend, 1 - x);
+    return (x > 0 ? log1p(bend * x) : bend * x) / log1p(bend);
+}
+
+static double unbent(double bend, double coordinate)
+{
+    if (bend < 0)
+        return 1 - unbent(-bend, 1 - coordinate);
+    const double scaled = coordinate * log1p(bend);
+    return (scaled > 0 ? expm1(scaled) : scaled) / bend;
+}
+
 static double on_scale(const Feature *feature, double number)
 {
     return feature->scale == SCALE_LOG ? log(number) : number;
@@ -135,6 +159,8 @@ void domain_encode(const Domain *domain, const size_t *columns, const Value *row
             feature->scale == SCALE_CATEGORY
                 ? label_code(value)
                 : (on_scale(feature, value) - feature->origin) * feature->stretch;
+        if (feature->bend != 0)
+            point[feature->axis] = bent(feature->bend, point[feature->axis]);
         if (feature->descriptors)
             describe(feature->descriptors, value, point + feature->axis + 1);
     }
@@ -142,6 +168,8 @@ void domain_encode(const Domain *domain, const size_t *columns, const Value *row
 
 double feature_decode(const Feature *feature, double coordinate)
 {
-    const double number = feature->origin + coordinate / feature->stretch;
+    const double number =
+        feature->origin +
+        (feature->bend != 0 ? unbent(feature->bend, coordinate) : coordinate) / feature->stretch;
     return feature->scale == SCALE_LOG ? exp(number) : number;
 }

@@ -25,13 +25,14 @@ const double *descriptors_find(const Descriptors *descriptors, Value label);
 typedef struct {
     char *name;
     Scale scale;
-    double low, high;         /* of a number, in its own units */
-    size_t labels;            /* of a category */
+    double low, high; /* of a number, in its own units */
+    double bend;   /* of a linear number: stretches the low end if positive, the high if negative */
+    size_t labels; /* of a category */
     bool conditional;         /* may be empty */
     Descriptors *descriptors; /* owned, or NULL; their axes follow the feature's own */
 
     size_t axis;            /* set by domain_finish, as are the next two */
-    double origin, stretch; /* a coordinate is (the number, or its log, - origin) * stretch */
+    double origin, stretch; /* before bending, a coordinate is (number or log - origin) * stretch */
 } Feature;
 
 /* Starts as {0}. Features are sorted by name, so that nothing depends on the order of columns. */
@@ -41,6 +42,10 @@ typedef struct {
     Axes axes;
     Axis *axis_storage;
 } Domain;
+
+/* The bend for a column whose mean lies at this share of its range. Values that crowd at one end,
+ * as a minor component's do near 0, have most of their effect there. */
+double bend_for(double mean_share);
 
 /* Copies the name. */
 void domain_add(Domain *domain, const char *name, Feature feature);

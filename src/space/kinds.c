@@ -118,6 +118,9 @@ static bool describe_number(const Pairing *pairing, const Shared *shared, Featur
                          .low = both->numbers ? both->low : 1,
                          .conditional = both->first_blank != NO_ROW};
     feature->high = survey_varies(both) ? both->high : feature->low;
+    if (!logged && !(shared->declared & DECLARED_LINEAR) && survey_varies(both))
+        feature->bend =
+            bend_for((both->sum / (double)both->numbers - both->low) / (both->high - both->low));
     return check_side(pairing, shared, SAMPLES) && check_side(pairing, shared, CANDIDATES) &&
            (!feature->conditional || check_blanks(pairing, shared));
 }
