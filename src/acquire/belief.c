@@ -27,13 +27,25 @@ static Direction direction_of(const Goal *goal)
                                        : NEITHER_IS_BETTER;
 }
 
+static Levels levels_of(const Goal *goal)
+{
+    const bool has_value = goal->aim == AIM_MATCH || goal->aim == AIM_CONTOUR;
+    const double given[] = {goal->low, goal->high, has_value ? goal->value : (double)NAN};
+    Levels levels = {NAN, NAN};
+    for (size_t i = 0; i < COUNT_OF(given); i++)
+        if (isfinite(given[i]))
+            levels = (Levels){fmin(levels.lowest, given[i]), fmax(levels.highest, given[i])};
+    return levels;
+}
+
 static bool fit_outcomes(Belief *belief, const Samples *samples, const ModelSettings *settings,
                          const Runtime *runtime, Error *error)
 {
     const Goals *goals = belief->goals;
     for (size_t outcome = first_response(goals); outcome < goals->count; outcome++)
-        if (!response_fit(&belief->responses[outcome], samples, outcome,
-                          direction_of(&goals->items[outcome]), settings, runtime, error))
+        if (!response_fit_around(&belief->responses[outcome], samples, outcome,
+                                 direction_of(&goals->items[outcome]),
+                                 levels_of(&goals->items[outcome]), settings, runtime, error))
             return false;
     if (goals->items[0].aim != AIM_LABELS)
         return true;

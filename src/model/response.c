@@ -6,8 +6,9 @@
 enum { MOST_VALIDATED = 2000 };
 
 /* Moves values that lie beyond a huge gap up to just below the rest, and returns how many. The
- * fewer they are, the smaller the gap that marks them as penalties and not results. */
-static size_t tame_low_values(double *values, size_t count)
+ * fewer they are, the smaller the gap that marks them as penalties and not results. They stay
+ * well below `level`, which may be NaN. */
+static size_t tame_low_values(double *values, size_t count, double level)
 {
     double *sorted = duplicate(values, count, sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, compare_doubles);
@@ -20,9 +21,14 @@ static size_t tame_low_values(double *values, size_t count)
             tamed = below;
     }
     const double lowest = sorted[tamed];
-    const double floor = lowest - 0.1 * (sorted[count - 1] - lowest);
-    for (size_t i = 0; i < count; i++)
-        values[i] = values[i] < lowest ? floor : values[i];
+    const double highest = sorted[count - 1];
+    const double floor =
+        fmin(lowest - 0.1 * (highest - lowest), level < lowest ? 2 * level - highest : HUGE_VAL);
+    tamed = 0;
+    for (size_t i = 0; i < count; i++) {
+        tamed += values[i] < floor;
+        values[i] = fmax(values[i], floor);
+    }
     free(sorted);
     return tamed;
 }
@@ -33,16 +39,17 @@ static void negate(double *values, size_t count)
         values[i] = -values[i];
 }
 
-static void standardise(Response *response, double *values, Direction direction, double noise)
+static void standardise(Response *response, double *values, Direction direction, Levels levels,
+                        double noise)
 {
     const size_t count = response->data.count;
     if (direction != LARGER_IS_BETTER) {
         negate(values, count);
-        response->tamed += tame_low_values(values, count);
+        response->tamed += tame_low_values(values, count, -levels.highest);
         negate(values, count);
     }
     if (direction != SMALLER_IS_BETTER)
-        response->tamed += tame_low_values(values, count);
+        response->tamed += tame_low_values(values, count, levels.lowest);
     /* Dividing by the largest first keeps squares of very large or small results in range. */
     double largest = 0;
     for (size_t i = 0; i < count; i++)
@@ -71,6 +78,14 @@ static bool check_count(size_t count, const ModelType *type, Error *error)
 bool response_fit(Response *response, const Samples *samples, size_t outcome, Direction direction,
                   const ModelSettings *settings, const Runtime *runtime, Error *error)
 {
+    return response_fit_around(response, samples, outcome, direction, (Levels){NAN, NAN}, settings,
+                               runtime, error);
+}
+
+bool response_fit_around(Response *response, const Samples *samples, size_t outcome,
+                         Direction direction, Levels levels, const ModelSettings *settings,
+                         const Runtime *runtime, Error *error)
+{
     const size_t width = samples->axes.count;
     const size_t count = samples_count_results(samples, outcome);
     *response = (Response){.samples = allocate(count, sizeof(size_t)),
@@ -91,11 +106,11 @@ bool response_fit(Response *response, const Samples *samples, size_t outcome, Di
     }
     response->data =
         (Dataset){samples->axes, count, points, values, isnan(least_noise) ? NULL : noise};
-    standardise(response, values, direction, least_noise);
+    standardise(response, values, direction, levels, least_noise);
     for (size_t i = 0; i < count; i++)
         noise[i] = fmin(pow(noise[i] / response->scale, 2), 1e12);
     ModelSettings directed = *settings;
-    directed.favour_best = direction != NEITHER_IS_BETTER;
+    directed.favour_best = direction != NEITHER_IS_BETTER && isnan(levels.lowest);
     if (check_count(samples->count, settings->type, error))
         response->model = settings->type->fit(&response->data, &directed, runtime, error);
     return response->model != NULL;

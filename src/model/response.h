@@ -22,6 +22,16 @@ typedef struct {
 /* Fits the samples that have this outcome; there must be some. */
 bool response_fit(Response *response, const Samples *samples, size_t outcome, Direction direction,
                   const ModelSettings *settings, const Runtime *runtime, Error *error);
+
+/* The extremes of the values that results are compared with: limits, a match or a contour. */
+typedef struct {
+    double lowest, highest; /* NaN if there are none */
+} Levels;
+
+/* The same, but an outlying result stays on its own side of the levels. */
+bool response_fit_around(Response *response, const Samples *samples, size_t outcome,
+                         Direction direction, Levels levels, const ModelSettings *settings,
+                         const Runtime *runtime, Error *error);
 void response_release(Response *response);
 
 static inline double response_standardise(const Response *response, double result)
