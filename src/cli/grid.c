@@ -1,17 +1,214 @@
-#include "cli/command.h"
+#include "space/grid.h"
 
-static const Placement placements[] = {{&general_section, 0}};
+#include <stdlib.h>
+
+#include "base/output.h"
+#include "cli/sections.h"
+#include "space/draw.h"
+
+enum { CELLS_PER_PIECE = 4096, LARGEST_SAMPLE = 1000000, MOST_SAMPLED_CELLS = 50000000 };
+
+static const long double most_rows = 1e10L;
+static const uint64_t counting_effort = 2000000000;
+
+typedef struct {
+    GeneralOptions general;
+    SpaceSettings space;
+    Names where;
+    bool count;
+    size_t sample, seed;
+    CubeMethod method;
+} GridOptions;
+
+/* A cell's text, which is kept while its value stays. */
+typedef struct {
+    Value value;
+    Text text;
+    Numeral numeral;
+} Cell;
+
+/* Rows from a walk, or else from a stock. Pieces are written in order. */
+typedef struct {
+    const Space *space;
+    Walk *walk;
+    const Stock *stock;
+    size_t count, written, piece_rows;
+    Cell *cells;
+} Printer;
+
+static const char *method_choice(size_t index)
+{
+    static const char *const names[] = {"sobol", "lhs", "random", NULL};
+    return names[index];
+}
+
+#define FIELD(member) .offset = offsetof(GridOptions, member)
+
+static const Option grid_options[] = {
+    {"where", "EXPR", "keep only rows for which this holds; repeatable", NULL, FIELD(where)},
+    {"count", NULL, "print only the number of rows", set_flag, FIELD(count)},
+    {"sample", "N", "write N rows that fill the space, not all of them", set_count, FIELD(sample),
+     .low = 1, .high = LARGEST_SAMPLE},
+    {"method", "NAME", "how to sample (default: sobol, or lhs beyond 40 parameters)", set_choice,
+     FIELD(method), .choice = method_choice},
+    {"seed", "N", "for the sample", set_count, FIELD(seed), .fallback = "0"},
+};
+
+static const Section grid_section = {"Rows", grid_options, COUNT_OF(grid_options)};
+
+static const Placement placements[] = {{&space_section, offsetof(GridOptions, space)},
+                                       {&grid_section, 0},
+                                       {&output_section, 0},
+                                       {&general_section, 0}};
+
+static void write_row(const Printer *printer, const Value *row, Pen *pen)
+{
+    for (size_t i = 0; i < printer->space->count; i++) {
+        const Parameter *parameter = space_parameter(printer->space, i);
+        Cell *cell = &printer->cells[i];
+        if (!cell->text.bytes || !value_equal(cell->value, row[i])) {
+            cell->value = row[i];
+            cell->text = parameter_text(parameter, row[i], &cell->numeral);
+        }
+        (parameter->choices ? pen_plain : pen_numeral)(pen, cell->text);
+    }
+    pen_end_row(pen);
+}
+
+static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
+{
+    (void)worker;
+    Printer *printer = job;
+    const size_t end = MIN((piece + 1) * printer->piece_rows, printer->count);
+    for (; printer->written < end && (!printer->walk || walk_next(printer->walk));
+         printer->written++)
+        write_row(printer,
+                  printer->walk ? printer->walk->row : stock_row(printer->stock, printer->written),
+                  pen);
+    return true;
+}
+
+static bool print(const Invocation *invocation, Printer printer, Error *error)
+{
+    const GeneralOptions *general = invocation->settings;
+    Runtime in_order = *invocation->runtime;
+    in_order.threads = 1;
+    printer.piece_rows = CELLS_PER_PIECE / printer.space->count;
+    printer.cells = allocate(printer.space->count, sizeof(Cell));
+    const bool ok = write_rows(&general->output, space_names(printer.space),
+                               round_up(printer.count, printer.piece_rows) / printer.piece_rows,
+                               write_piece, &printer, &in_order, error);
+    free(printer.cells);
+    return ok;
+}
+
+static bool write_sample(const Invocation *invocation, const Space *space, const Value *known,
+                         Error *error)
+{
+    const GridOptions *options = invocation->settings;
+    DrawSettings settings = {options->method, options->sample, options->seed, known, NULL};
+    if (settings.method == CUBE_SOBOL && space->count > MOST_SOBOL_DIMENSIONS) {
+        if (invocation_has(invocation, "method"))
+            return FAIL(error, STATUS_USAGE,
+                        "--method sobol takes at most %d parameters; use --method lhs",
+                        MOST_SOBOL_DIMENSIONS);
+        settings.method = CUBE_LHS;
+    }
+    if (settings.count > MOST_SAMPLED_CELLS / space->count)
+        return FAIL(error, STATUS_USAGE, "a sample of %zu parameters can have at most %zu rows",
+                    space->count, MOST_SAMPLED_CELLS / space->count);
+    Stock stock = {.width = space->count};
+    const bool even = space_draw(space, &settings, &stock);
+    if (stock.count < settings.count)
+        runtime_warn(invocation->runtime, "only %zu different rows were found", stock.count);
+    else if (!even)
+        runtime_warn(invocation->runtime,
+                     "under 1%% of the %s points meet the constraints, so rows come from a random "
+                     "walk within them",
+                     method_choice(settings.method));
+    const bool ok =
+        print(invocation, (Printer){.space = space, .stock = &stock, .count = stock.count}, error);
+    stock_release(&stock);
+    return ok;
+}
+
+static bool write_count(const Destination *destination, long double count, Error *error)
+{
+    Buffer text = {0};
+    if (count < 0x1p64L)
+        buffer_format(&text, "%.0Lf\n", count);
+    else
+        buffer_format(&text, "%.12Lg\n", count);
+    const bool ok = output_save(destination->path, buffer_text(&text), error);
+    buffer_release(&text);
+    return ok;
+}
+
+static bool write_grid(const Invocation *invocation, const Space *space, Error *error)
+{
+    const GridOptions *options = invocation->settings;
+    const size_t obstacle = grid_obstacle(space);
+    if (obstacle != NOT_FOUND)
+        return FAIL(error, STATUS_USAGE,
+                    "\"%s\" is continuous, so the grid has no end; give it a step, or ask for "
+                    "--sample N",
+                    space->names[obstacle]);
+    const long double count =
+        grid_count(space, options->count ? HUGE_VALL : most_rows + 1, counting_effort);
+    if (isnan(count))
+        return FAIL(error, STATUS_DATA,
+                    "%s: the grid is too large to go through; take longer steps, or ask for "
+                    "--sample N",
+                    space->name);
+    if (options->count)
+        return write_count(&options->general.output, count, error);
+    if (count > most_rows)
+        return FAIL(error, STATUS_DATA,
+                    "%s: the grid has over %.0Lf rows; take longer steps, ask for --sample N, or "
+                    "give the space to `bgo suggest`",
+                    space->name, most_rows);
+    console_note(invocation->console, "rows", "%.0Lf", count);
+    Walk walk = walk_new(space, UINT64_MAX);
+    const bool ok =
+        print(invocation, (Printer){.space = space, .walk = &walk, .count = (size_t)count}, error);
+    walk_release(&walk);
+    return ok;
+}
+
+static bool check_options(const Invocation *invocation, Error *error)
+{
+    static const char *const amounts[] = {"count", "sample", NULL};
+    const GridOptions *options = invocation->settings;
+    if (!options->space.file && !options->space.parameters.count)
+        return FAIL(error, STATUS_USAGE, "give the space: --space FILE or --param NAME=RANGE");
+    if (!options->sample && invocation_has(invocation, "method"))
+        return FAIL(error, STATUS_USAGE, "--method says how to sample; add --sample N");
+    return invocation_check_exclusive(invocation, amounts, error);
+}
 
 static bool run(const Invocation *invocation, Error *error)
 {
-    return FAIL(error, STATUS_USAGE, "%s is not built yet", invocation->command->name);
+    const GridOptions *options = invocation->settings;
+    if (!check_options(invocation, error))
+        return false;
+    Space *space =
+        space_read(options->space.file, options->space.parameters, options->where, error);
+    Value *known = space ? space_find_row(space, error) : NULL;
+    const bool ok = known && (options->sample ? write_sample(invocation, space, known, error)
+                                              : write_grid(invocation, space, error));
+    free(known);
+    space_free(space);
+    return ok;
 }
 
-const Command grid_command = {.name = "grid",
-                              .summary = "Not built yet",
-                              .usage = "",
-                              .examples = "",
-                              .placements = placements,
-                              .placement_count = COUNT_OF(placements),
-                              .settings_size = sizeof(GeneralOptions),
-                              .run = run};
+const Command grid_command = {
+    .name = "grid",
+    .summary = "List, count or sample the settings of a space",
+    .usage = "(--space FILE | --param NAME=RANGE...) [OPTION...]",
+    .examples = "  bgo grid --param temperature=40:120:10 --param solvent=DMF,THF\n"
+                "  bgo grid --space mixture.json --count\n"
+                "  bgo grid --space space.json --sample 16 -o first.csv\n",
+    .placements = placements,
+    .placement_count = COUNT_OF(placements),
+    .settings_size = sizeof(GridOptions),
+    .run = run};

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
+
 /* Cells typed to 15 digits, or computed in binary, are this close to what was meant. */
 static const double rounding = 1e-13;
 
@@ -124,6 +126,14 @@ static Operand combine(Operation operation, Operand a, Operand b)
     return operation >= OP_LESS ? compare(operation, a, b) : calculate(operation, a, b);
 }
 
+static Operand load(const Instruction *step, const Value *row)
+{
+    if (step->operation == OP_CONSTANT)
+        return leaf(step->constant);
+    const Value cell = row[step->variable];
+    return step->needs_cell && value_equal(cell, value_empty()) ? unknown() : leaf(cell);
+}
+
 static Value run(const Expression *expression, size_t start, size_t end, const Value *row)
 {
     Operand below[DEEPEST_EXPRESSION + 1];
@@ -134,7 +144,7 @@ static Value run(const Expression *expression, size_t start, size_t end, const V
         const size_t operands = operand_count(step->operation);
         if (operands == 0) {
             below[depth++] = top;
-            top = leaf(step->operation == OP_VARIABLE ? row[step->variable] : step->constant);
+            top = load(step, row);
         } else if (operands == 1) {
             top = apply(step, top);
         } else if (depth) {
@@ -189,6 +199,28 @@ const Instruction *expression_compared_with(const Expression *expression, size_t
     const size_t parent = parent_of(expression, index);
     const Instruction *other = &expression->code[parent == index + 1 ? index - 1 : parent - 1];
     return operand_count(other->operation) == 0 ? other : NULL;
+}
+
+Expression *expression_part(const Expression *expression, size_t last)
+{
+    const size_t start = expression_operand_start(expression, last);
+    const size_t length = last + 1 - start;
+    Expression *part = allocate(1, sizeof *part);
+    *part = (Expression){duplicate(expression->code + start, length, sizeof(Instruction)), length,
+                         length};
+    for (Instruction *step = part->code; step < part->code + length; step++)
+        step->label = step->label ? text_copy(text_of(step->label)) : NULL;
+    return part;
+}
+
+void expression_require_cells(Expression *expression)
+{
+    for (size_t i = 0; i < expression->length; i++) {
+        if (expression->code[i].operation != OP_VARIABLE)
+            continue;
+        const Instruction *other = expression_compared_with(expression, i);
+        expression->code[i].needs_cell = !other || !other->label || *other->label;
+    }
 }
 
 void expression_free(Expression *expression)

@@ -36,6 +36,7 @@ typedef struct {
     char *label;     /* of a constant that was written in quotes */
     size_t variable; /* an index into the names that the expression was parsed with */
     double (*function)(double);
+    bool needs_cell; /* of a variable: if its cell is empty, even == and != are unknown */
 } Instruction;
 
 /* A program in postfix order. */
@@ -49,6 +50,12 @@ typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
 /* Fails with the place of the fault, also if the result is not true or false. */
 Expression *expression_parse(const char *text, Names variables, Error *error);
 void expression_free(Expression *expression);
+
+/* A copy of the operand that ends at `last`. */
+Expression *expression_part(const Expression *expression, size_t last);
+
+/* From now on an empty cell makes every comparison unknown, except one with "". */
+void expression_require_cells(Expression *expression);
 
 /* Comparisons allow for rounding. An empty cell, or the root of a negative number, makes the
  * result unknown unless the rest settles it. */

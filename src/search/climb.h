@@ -1,0 +1,19 @@
+/* Local maximisation of an acquisition over a space's own rows, so that steps, labels, conditions
+ * and constraints all hold at every point that is scored. */
+#ifndef BGO_SEARCH_CLIMB_H
+#define BGO_SEARCH_CLIMB_H
+
+#include "search/scan.h"
+#include "search/terrain.h"
+
+typedef struct {
+    const Terrain *terrain;
+    const Scan *scan;
+    const Value *pins; /* as for space_place */
+    size_t rounds;     /* at most */
+} Slope;
+
+/* Replaces a row that the scan allows with the best one that is reached from it. */
+void climb(const Slope *slope, uint64_t seed, Scratch *scratch, Value *row);
+
+#endif

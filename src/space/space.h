@@ -1,0 +1,71 @@
+/* A search space: parameters, the conditions under which each is active, and constraints. A row is
+ * one Value for each parameter, in the order of their declaration, and is empty where inactive. */
+#ifndef BGO_SPACE_SPACE_H
+#define BGO_SPACE_SPACE_H
+
+#include "space/constraint.h"
+
+enum { MOST_PARAMETERS = 1000, LARGEST_SPACE_FILE = 1 << 20 };
+
+/* A linear constraint, as one of its variables sees it. */
+typedef struct {
+    const Constraint *constraint;
+    double coefficient;
+} Link;
+
+typedef struct {
+    Parameter parameter;
+    bool is_replaced;   /* by --param */
+    Parameter replaced; /* what the file had, whose labels conditions may still name */
+    char *when_text;
+    Expression *when; /* NULL if it is always active */
+
+    /* Rows are filled in one parameter at a time, by rank. These say what bears on this one. */
+    size_t decided_by; /* how many must be filled in to know whether it is active */
+    size_t read_until; /* the last rank at which anything but a linear sum reads it */
+    Link *links;
+    size_t link_count;
+    const Constraint **checks; /* those that end on it */
+    size_t check_count;
+    const Constraint *equation; /* an equality that leaves a continuous parameter no freedom */
+} Dimension;
+
+typedef struct {
+    char *name; /* for messages */
+    size_t count;
+    char **names;
+    Dimension *dimensions;
+    size_t *order; /* each after those that switch it on, and otherwise continuous ones last */
+    size_t *ranks; /* the inverse of that */
+    Constraints constraints;
+} Space;
+
+/* Parameters come from the file, if there is one, and then from `parameters`, as typed after
+ * --param. `where` adds constraints. */
+Space *space_read(const char *path, Names parameters, Names where, Error *error);
+
+/* The same for a file's text, which must be followed by a NUL. With no `name` there is no file. */
+Space *space_parse(const char *name, Text json, Names parameters, Names where, Error *error);
+
+void space_free(Space *space);
+
+static inline Names space_names(const Space *space)
+{
+    return (Names){(const char *const *)space->names, space->count};
+}
+
+static inline const Parameter *space_parameter(const Space *space, size_t index)
+{
+    return &space->dimensions[index].parameter;
+}
+
+static inline bool space_is_active(const Space *space, size_t index, const Value *row)
+{
+    const Expression *when = space->dimensions[index].when;
+    return !when || expression_test(when, row) == TRUTH_TRUE;
+}
+
+/* For the parser: compiles the conditions, orders the parameters and narrows their reach. */
+bool space_finish(Space *space, Names constraints, Names where, Error *error);
+
+#endif

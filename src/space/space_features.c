@@ -1,0 +1,282 @@
+#include "space/space_features.h"
+
+#include <stdlib.h>
+
+#include "space/labels.h"
+
+typedef enum { AS_FEATURE, AS_IGNORED, AS_CATEGORY, AS_LOG, AS_LINEAR, DECLARATIONS } Declared;
+
+typedef struct {
+    Space *space;
+    const Sheet *samples;
+    size_t *columns; /* each parameter's; NOT_FOUND for a constant that the samples leave out */
+    bool (*declared)[DECLARATIONS];
+    Value *row;
+    const Runtime *runtime;
+    Error *error;
+} Matcher;
+
+static bool is_constant(const Dimension *dimension)
+{
+    return dimension->parameter.levels == 1 && !dimension->when;
+}
+
+static bool find_column(const Matcher *matcher, size_t index, Names reserved)
+{
+    const Space *space = matcher->space;
+    const Table *table = matcher->samples->table;
+    const char *name = space->names[index];
+    const size_t column = matcher->columns[index] = names_find(table->columns, name);
+    if (column == NOT_FOUND) {
+        if (is_constant(&space->dimensions[index]) && !names_nearest(table->columns, name))
+            return true;
+        error_set(matcher->error, STATUS_DATA, "%s: the parameter \"%s\" needs a column",
+                  table->name, name);
+        names_suggest(table->columns, name, matcher->error);
+        return false;
+    }
+    for (size_t i = 0; i < reserved.count; i++)
+        if (strcmp(reserved.items[i], table->columns.items[column]) == 0)
+            return FAIL(matcher->error, STATUS_USAGE,
+                        "\"%s\" is a measured column, so it cannot be a parameter", name);
+    for (size_t i = 0; i < index; i++)
+        if (matcher->columns[i] == column)
+            return FAIL(matcher->error, STATUS_DATA,
+                        "%s: needs both a column \"%s\" and a column \"%s\"", table->name,
+                        space->names[i], name);
+    return true;
+}
+
+static bool declare_one(const Matcher *matcher, const char *name, Declared how)
+{
+    const Names parameters = space_names(matcher->space);
+    const size_t index = names_find(parameters, name);
+    size_t column = 0;
+    if (index == NOT_FOUND && how == AS_IGNORED)
+        return table_column(matcher->samples->table, name, &column, matcher->error);
+    if (index == NOT_FOUND) {
+        error_set(matcher->error, STATUS_USAGE, "\"%s\" is not a parameter of the space", name);
+        names_suggest(parameters, name, matcher->error);
+        return false;
+    }
+    matcher->declared[index][how] = true;
+    return true;
+}
+
+static bool declare(const Matcher *matcher, Names lists, Declared how)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < lists.count; i++) {
+        const bool one_name =
+            names_find(space_names(matcher->space), lists.items[i]) != NOT_FOUND ||
+            names_find(matcher->samples->table->columns, lists.items[i]) != NOT_FOUND;
+        char *copy = text_copy(text_of(lists.items[i]));
+        for (char *rest = copy; ok && rest;)
+            ok = declare_one(matcher, strsep(&rest, one_name ? "" : ","), how);
+        free(copy);
+    }
+    return ok;
+}
+
+static bool obey(const Matcher *matcher, size_t index, bool listed)
+{
+    Dimension *dimension = &matcher->space->dimensions[index];
+    const char *name = matcher->space->names[index];
+    const bool *as = matcher->declared[index];
+    if (as[AS_IGNORED] || (listed && !as[AS_FEATURE])) {
+        matcher->columns[index] = NOT_FOUND;
+        return is_constant(dimension) ||
+               FAIL(matcher->error, STATUS_USAGE,
+                    "\"%s\" varies in the space, so it must be a feature; take it out of the "
+                    "space, or fix it with --param '%s=VALUE'",
+                    name, name);
+    }
+    if (as[AS_CATEGORY] + as[AS_LOG] + as[AS_LINEAR] > 1)
+        return FAIL(matcher->error, STATUS_USAGE,
+                    "\"%s\" can be only one of --categorical, --log and --linear", name);
+    if (as[AS_CATEGORY] &&
+        (!dimension->parameter.levels || dimension->parameter.levels > MOST_CHOICES))
+        return FAIL(matcher->error, STATUS_USAGE,
+                    "\"%s\" has too many values to be categorical; list its choices", name);
+    if ((!as[AS_LOG] && !as[AS_LINEAR]) ||
+        parameter_set_log(&dimension->parameter, as[AS_LOG], matcher->error))
+        return true;
+    matcher->error->status = STATUS_USAGE;
+    error_prefix(matcher->error, "--%s %s: ", as[AS_LOG] ? "log" : "linear", name);
+    return false;
+}
+
+static bool is_choice(const Parameter *parameter, Value value)
+{
+    const size_t level = parameter_level(parameter, value);
+    return level != NOT_FOUND && value_equal(parameter_value(parameter, level), value);
+}
+
+static bool check_spelling(const Matcher *matcher, size_t index, RowId row)
+{
+    const Parameter *parameter = space_parameter(matcher->space, index);
+    const Table *table = matcher->samples->table;
+    Buffer label = {0};
+    table_cell(table, row, matcher->columns[index], &label);
+    size_t level = 0;
+    while (level < parameter->levels &&
+           !labels_look_alike(buffer_text(&label), text_of(parameter->choices[level].text)))
+        level++;
+    buffer_release(&label);
+    return level == parameter->levels ||
+           FAIL_AT(table, row, matcher->columns[index], matcher->error,
+                   "is nearly the choice \"%.60s\"; spell and encode them alike, or give "
+                   "--categorical to take labels as they are typed",
+                   parameter->choices[level].text);
+}
+
+static bool describe_category(const Matcher *matcher, size_t index, Feature *feature)
+{
+    const Parameter *parameter = space_parameter(matcher->space, index);
+    Census *census = allocate(1, sizeof *census);
+    *census =
+        (Census){.columns = &matcher->columns[index], .column_count = 1, .witness = NOT_FOUND};
+    bool ok = census_take(matcher->samples, census, 1, matcher->runtime, matcher->error);
+    bool *known = allocate(census->capacity, sizeof *known);
+    feature->scale = SCALE_CATEGORY;
+    feature->labels = census_totals(census).distinct;
+    for (size_t level = 0; ok && level < parameter->levels + feature->conditional; level++) {
+        const Group *group = census_find(
+            census, level < parameter->levels ? parameter_value(parameter, level) : value_empty());
+        if (group)
+            known[group - census->slots] = true;
+        else
+            feature->labels++;
+    }
+    for (size_t i = 0; ok && !matcher->declared[index][AS_CATEGORY] && i < census->capacity; i++)
+        if (census->slots[i].key && !known[i])
+            ok = check_spelling(matcher, index, census->slots[i].first);
+    free(known);
+    census_free(census, 1);
+    return ok;
+}
+
+static bool describe_number(const Matcher *matcher, size_t index, Feature *feature)
+{
+    const Parameter *parameter = space_parameter(matcher->space, index);
+    const size_t column = matcher->columns[index];
+    const Survey *survey = &matcher->samples->surveys[column];
+    feature->scale = parameter->log ? SCALE_LOG : SCALE_LINEAR;
+    feature->low = survey->numbers ? fmin(parameter->range.low, survey->low) : parameter->range.low;
+    feature->high =
+        survey->numbers ? fmax(parameter->range.high, survey->high) : parameter->range.high;
+    if (parameter->log && survey->first_not_positive != NO_ROW)
+        return FAIL_AT(matcher->samples->table, survey->first_not_positive, column, matcher->error,
+                       "is not positive, but the parameter is on a log scale; correct it, or give "
+                       "--linear");
+    return sheet_check_numbers(matcher->samples, column, "the space has numbers there",
+                               matcher->error);
+}
+
+static bool add_features(const Matcher *matcher, Domain *domain)
+{
+    const Space *space = matcher->space;
+    for (size_t i = 0; i < space->count; i++) {
+        if (matcher->columns[i] == NOT_FOUND)
+            continue;
+        Feature feature = {.conditional = space->dimensions[i].when != NULL};
+        const bool category = space_parameter(space, i)->kind == PARAMETER_LABELS ||
+                              matcher->declared[i][AS_CATEGORY];
+        if (!(category ? describe_category : describe_number)(matcher, i, &feature))
+            return false;
+        /* A constant tells a model nothing, but there must be some axis. */
+        if ((category ? feature.labels > 1 : feature.high > feature.low) || feature.conditional ||
+            (i + 1 == space->count && domain->count == 0))
+            domain_add(domain, space->names[i], feature);
+    }
+    return domain->count ||
+           FAIL(matcher->error, STATUS_DATA, "%s: no parameter varies", space->name);
+}
+
+static bool check_cell(const Matcher *matcher, size_t index, RowId id, Error *error)
+{
+    const Dimension *dimension = &matcher->space->dimensions[index];
+    const Table *table = matcher->samples->table;
+    const size_t column = matcher->columns[index];
+    const Value value = matcher->row[index];
+    const bool labelled =
+        dimension->parameter.kind == PARAMETER_LABELS || matcher->declared[index][AS_CATEGORY];
+    if (space_is_active(matcher->space, index, matcher->row))
+        return !value_is_blank(value) || (labelled && is_choice(&dimension->parameter, value)) ||
+               FAIL_AT(table, id, column, error,
+                       "is not a setting, though the parameter is active here; fill in the value "
+                       "that was used");
+    matcher->row[index] = value_empty();
+    return (labelled ? is_inactive(value) : value_is_blank(value)) ||
+           FAIL_AT(table, id, column, error,
+                   "is filled in, but the parameter is active only when %.200s; empty the cell",
+                   dimension->when_text);
+}
+
+static bool check_row(void *context, RowId id, const Value *cells, Error *error)
+{
+    const Matcher *matcher = context;
+    const Space *space = matcher->space;
+    for (size_t rank = 0; rank < space->count; rank++) {
+        const size_t index = space->order[rank];
+        const size_t column = matcher->columns[index];
+        matcher->row[index] =
+            column == NOT_FOUND ? parameter_value(space_parameter(space, index), 0) : cells[column];
+        if (column != NOT_FOUND && !check_cell(matcher, index, id, error))
+            return false;
+    }
+    return true;
+}
+
+bool space_add_features(Space *space, const Sheet *samples, const ColumnSettings *settings,
+                        Names reserved, const Runtime *runtime, Domain *domain, Error *error)
+{
+    Matcher matcher = {.space = space,
+                       .samples = samples,
+                       .columns = allocate(space->count, sizeof(size_t)),
+                       .declared = allocate(space->count, sizeof *matcher.declared),
+                       .row = allocate(space->count, sizeof(Value)),
+                       .runtime = runtime,
+                       .error = error};
+    bool ok = declare(&matcher, settings->features, AS_FEATURE) &&
+              declare(&matcher, settings->ignored, AS_IGNORED) &&
+              declare(&matcher, settings->categorical, AS_CATEGORY) &&
+              declare(&matcher, settings->log, AS_LOG) &&
+              declare(&matcher, settings->linear, AS_LINEAR);
+    for (size_t i = 0; ok && i < space->count; i++)
+        ok = find_column(&matcher, i, reserved) && obey(&matcher, i, settings->features.count > 0);
+    ok = ok && add_features(&matcher, domain) &&
+         sheet_visit(samples, check_row, &matcher, runtime, error);
+    free(matcher.columns);
+    free(matcher.declared);
+    free(matcher.row);
+    return ok;
+}
+
+static bool check_described(const Parameter *parameter, const Feature *feature, Error *error)
+{
+    for (size_t level = 0; feature->descriptors && level < parameter->levels; level++) {
+        const Value value = parameter_value(parameter, level);
+        if (descriptors_find(feature->descriptors, value))
+            continue;
+        Numeral numeral;
+        const Text text = parameter_text(parameter, value, &numeral);
+        return FAIL(error, STATUS_DATA,
+                    "the choice \"%.*s\" of \"%s\" is not in %s; add a row for it there",
+                    (int)text.length, text.bytes, feature->name, feature->descriptors->source);
+    }
+    return true;
+}
+
+size_t *space_bind(const Space *space, const Domain *domain, Error *error)
+{
+    size_t *parameters = allocate(domain->count, sizeof *parameters);
+    for (size_t i = 0; i < domain->count; i++) {
+        parameters[i] = names_find(space_names(space), domain->features[i].name);
+        if (!check_described(space_parameter(space, parameters[i]), &domain->features[i], error)) {
+            free(parameters);
+            return NULL;
+        }
+    }
+    return parameters;
+}

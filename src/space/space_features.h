@@ -1,0 +1,17 @@
+/* A space's parameters as features, whose scales also cover samples from outside the space. */
+#ifndef BGO_SPACE_SPACE_FEATURES_H
+#define BGO_SPACE_SPACE_FEATURES_H
+
+#include "space/columns.h"
+#include "space/space.h"
+
+/* Applies the column options to the space, checks the samples' cells against it, and adds the
+ * features. `reserved` are columns with another use, such as targets. */
+bool space_add_features(Space *space, const Sheet *samples, const ColumnSettings *settings,
+                        Names reserved, const Runtime *runtime, Domain *domain, Error *error);
+
+/* Each feature's parameter, as an allocated array for domain_encode. Fails if a feature's
+ * descriptors lack one of its choices. */
+size_t *space_bind(const Space *space, const Domain *domain, Error *error);
+
+#endif
