@@ -56,6 +56,13 @@ typedef struct {
     Value *row;
 } Dig;
 
+static void move_entries(Ranking *into, Ranking *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        ranking_append(into, from->entries[i], ranking_point(from, i), ranking_details(from, i));
+    ranking_release(from);
+}
+
 static bool offer_pool(Dig *dig, const Pool *pool)
 {
     Scan scan = dig->scan;
@@ -63,8 +70,12 @@ static bool offer_pool(Dig *dig, const Pool *pool)
     scan.wanted = dig->field.wanted;
     Ranking found;
     const bool ok = scan_run(&scan, dig->runtime, &found, dig->error);
-    ranking_absorb(&dig->field, &found);
-    ranking_settle(&dig->field);
+    /* A settled ranking cannot be added to, so both go into a new one. */
+    Ranking both = ranking_new(found.axes, found.wanted, found.details);
+    move_entries(&both, &dig->field);
+    move_entries(&both, &found);
+    ranking_settle(&both);
+    dig->field = both;
     return ok;
 }
 
