@@ -44,7 +44,7 @@ static void enter(Walk *walk, size_t rank)
     const Space *space = walk->space;
     const size_t index = space->order[rank];
     const Parameter *parameter = space_parameter(space, index);
-    walk->ahead[rank] = (Levels){NOT_FOUND - 1, NOT_FOUND};
+    walk->ahead[rank] = (LevelRange){NOT_FOUND - 1, NOT_FOUND};
     if (!space_is_active(space, index, walk->row)) {
         walk->row[index] = value_empty();
         return;
@@ -59,7 +59,7 @@ static void enter(Walk *walk, size_t rank)
 static bool advance(Walk *walk, size_t rank)
 {
     const size_t index = walk->space->order[rank];
-    for (Levels *ahead = &walk->ahead[rank]; ahead->first < ahead->end && walk->effort;) {
+    for (LevelRange *ahead = &walk->ahead[rank]; ahead->first < ahead->end && walk->effort;) {
         walk->effort--;
         if (ahead->end != NOT_FOUND)
             walk->row[index] = parameter_value(space_parameter(walk->space, index), ahead->first);
@@ -73,7 +73,7 @@ static bool advance(Walk *walk, size_t rank)
 Walk walk_new(const Space *space, uint64_t effort)
 {
     Walk walk = {space, allocate(space->count, sizeof(Value)),
-                 allocate(space->count, sizeof(Levels)), 1, effort};
+                 allocate(space->count, sizeof(LevelRange)), 1, effort};
     enter(&walk, 0);
     return walk;
 }
@@ -139,7 +139,7 @@ static long double count_endings(Counter *counter, size_t filled)
     long double count = 0;
     enter(walk, filled);
     if (!dimension->link_count && !dimension->check_count && dimension->read_until <= filled) {
-        const Levels levels = walk->ahead[filled];
+        const LevelRange levels = walk->ahead[filled];
         count = (long double)(levels.end - levels.first) * count_endings(counter, filled + 1);
     } else {
         while (count < counter->enough && advance(walk, filled))

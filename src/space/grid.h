@@ -12,9 +12,9 @@ size_t grid_obstacle(const Space *space);
 typedef struct {
     const Space *space;
     Value *row;
-    Levels *ahead;   /* by rank, the levels that have yet to be tried */
-    size_t filled;   /* 0 at the end */
-    uint64_t effort; /* how many more values it may try */
+    LevelRange *ahead; /* by rank, the levels that have yet to be tried */
+    size_t filled;     /* 0 at the end */
+    uint64_t effort;   /* how many more values it may try */
 } Walk;
 
 Walk walk_new(const Space *space, uint64_t effort);

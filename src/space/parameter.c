@@ -206,28 +206,29 @@ size_t parameter_level(const Parameter *parameter, Value value)
                                  parameter_value(parameter, above) - value);
 }
 
-Levels parameter_levels(const Parameter *parameter, Interval within)
+LevelRange parameter_levels(const Parameter *parameter, Interval within)
 {
     if (parameter->kind == PARAMETER_LABELS)
-        return (Levels){0, parameter->levels};
+        return (LevelRange){0, parameter->levels};
     const double slack = 100 * within.slack + 1e-3 * parameter->step + DBL_MIN;
-    return (Levels){count_below(parameter, within.low - slack - DBL_EPSILON * fabs(within.low)),
-                    count_below(parameter, within.high + slack + DBL_EPSILON * fabs(within.high))};
+    return (LevelRange){
+        count_below(parameter, within.low - slack - DBL_EPSILON * fabs(within.low)),
+        count_below(parameter, within.high + slack + DBL_EPSILON * fabs(within.high))};
 }
 
 /* If there are none, one that is next to the interval. */
-static Levels some_levels(const Parameter *parameter, Interval within)
+static LevelRange some_levels(const Parameter *parameter, Interval within)
 {
-    const Levels levels = parameter_levels(parameter, within);
+    const LevelRange levels = parameter_levels(parameter, within);
     const size_t first = MIN(levels.first, parameter->levels - 1);
-    return (Levels){first, MAX(levels.end, first + 1)};
+    return (LevelRange){first, MAX(levels.end, first + 1)};
 }
 
 /* An interval on the scale along which positions are even. Each level owns a stretch of it. */
 static Interval cover(const Parameter *parameter, Interval over)
 {
     if (parameter->levels) {
-        const Levels levels = some_levels(parameter, over);
+        const LevelRange levels = some_levels(parameter, over);
         if (parameter->choices)
             return (Interval){(double)levels.first - 0.5, (double)levels.end - 0.5, 0};
         const double low = parameter_value(parameter, levels.first);
@@ -282,7 +283,7 @@ Value parameter_at(const Parameter *parameter, double position, Interval over, I
         within = closed_up(within, parameter->range);
         return round_within(parameter, clamp(place, within.low, within.high), within);
     }
-    const Levels levels = some_levels(parameter, within);
+    const LevelRange levels = some_levels(parameter, within);
     if (parameter->kind == PARAMETER_STEPPED)
         place = (place - parameter->range.low) / parameter->step;
     return parameter_value(

@@ -22,7 +22,7 @@ typedef struct {
 /* From `first` up to, but not including, `end`. */
 typedef struct {
     size_t first, end;
-} Levels;
+} LevelRange;
 
 typedef struct {
     Value value;
@@ -63,7 +63,7 @@ Value parameter_value(const Parameter *parameter, size_t level);
 size_t parameter_level(const Parameter *parameter, Value value);
 
 /* The levels that lie in an interval, and any that miss it only by rounding. */
-Levels parameter_levels(const Parameter *parameter, Interval within);
+LevelRange parameter_levels(const Parameter *parameter, Interval within);
 
 /* Where a value lies in the reach, from 0 to 1 on the parameter's scale. */
 double parameter_position(const Parameter *parameter, Value value);

@@ -99,7 +99,7 @@ static bool check_reachable(const Partial *empty, const Constraint *constraint, 
 static void narrow(Parameter *parameter, Interval values)
 {
     if (parameter->levels) {
-        const Levels levels = parameter_levels(parameter, values);
+        const LevelRange levels = parameter_levels(parameter, values);
         if (levels.first < levels.end)
             parameter->reach = (Interval){parameter_value(parameter, levels.first),
                                           parameter_value(parameter, levels.end - 1), 0};
