@@ -14,7 +14,7 @@ void register_test(const char *file, const TTest *const *test, int repeats);
     static const TTest *(name);                                    \
     __attribute__((constructor)) static void register_##name(void) \
     {                                                              \
-        register_test(__FILE__, &name, (int)(count));              \
+        register_test(__FILE__, &(name), (int)(count));            \
     }                                                              \
     START_TEST(name)
 

@@ -79,3 +79,29 @@ bool is_added_column(Names columns, size_t column, Names targets)
            is_written_with(columns, name, "mean", "std", targets) &&
            (count_variants(columns, "score", targets) || count_variants(columns, "low", targets));
 }
+
+static bool has_suffixed(Names columns, const char *name, const char *suffix)
+{
+    Buffer whole = {0};
+    buffer_format(&whole, "%s%s", name, suffix);
+    const bool found = is_among(columns, whole.bytes);
+    buffer_release(&whole);
+    return found;
+}
+
+Names targets_past_and_present(Names columns, Names samples, Names targets, const char ***storage)
+{
+    const char **names = *storage = allocate(targets.count + samples.count, sizeof *names);
+    size_t count = 0;
+    for (; count < targets.count; count++)
+        names[count] = targets.items[count];
+    const bool is_output =
+        count_variants(columns, "rank", targets) && count_variants(columns, "score", targets);
+    for (size_t i = 0; is_output && i < samples.count; i++) {
+        const char *name = samples.items[i];
+        if (!is_among(targets, name) && has_suffixed(columns, name, "_mean") &&
+            has_suffixed(columns, name, "_std"))
+            names[count++] = name;
+    }
+    return (Names){names, count};
+}

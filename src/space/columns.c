@@ -16,6 +16,7 @@ typedef struct {
     unsigned *declared[SIDES]; /* for each column */
     size_t *partner[SIDES];    /* each column's index on the other side, or NOT_FOUND */
     Names reserved;
+    Names predicted; /* what pasted-back output may have columns for */
 } Matcher;
 
 static const Table *table_on(const Matcher *matcher, Side side)
@@ -91,7 +92,7 @@ static bool is_stray(const Matcher *matcher, Side side, size_t column)
 {
     const Names names = table_on(matcher, side)->columns;
     return matcher->partner[side][column] == NOT_FOUND && !matcher->declared[side][column] &&
-           *names.items[column] && !is_added_column(names, column, matcher->reserved) &&
+           *names.items[column] && !is_added_column(names, column, matcher->predicted) &&
            !is_sparse(matcher->pairing.sheet[side], column);
 }
 
@@ -215,7 +216,7 @@ static bool share_columns(Matcher *matcher, bool listed)
         if (partner == NOT_FOUND || !*names.items[column] ||
             (declared & (DECLARED_IGNORED | DECLARED_RESERVED)) ||
             (listed && !(declared & DECLARED_FEATURE)) ||
-            (!declared && is_added_column(candidates, partner, matcher->reserved)))
+            (!declared && is_added_column(candidates, partner, matcher->predicted)))
             continue;
         Shared shared = {
             .name = names.items[column], .column = {column, partner}, .declared = declared};
@@ -259,12 +260,15 @@ static bool choose(Matcher *matcher, const ColumnSettings *settings, Domain *dom
 bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnSettings *settings,
                     Names reserved, const Runtime *runtime, Domain *domain, Error *error)
 {
+    const char **predicted = NULL;
     Matcher matcher = {
         .pairing = {.sheet = {samples, candidates},
                     .shared = allocate(samples->table->columns.count, sizeof(Shared)),
                     .runtime = runtime,
                     .error = error},
-        .reserved = reserved};
+        .reserved = reserved,
+        .predicted = targets_past_and_present(candidates->table->columns, samples->table->columns,
+                                              reserved, &predicted)};
     for (Side side = SAMPLES; side < SIDES; side++) {
         const size_t columns = table_on(&matcher, side)->columns.count;
         matcher.declared[side] = allocate(columns, sizeof(unsigned));
@@ -278,5 +282,6 @@ bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnS
         free(matcher.partner[side]);
     }
     free(matcher.pairing.shared);
+    free(predicted);
     return ok;
 }

@@ -121,6 +121,15 @@ TEST(pasted_back_output_changes_nothing_however_often)
     assert_contains(read_file("c.csv"), "bgo_bgo_rank,bgo_rank,rank,heat,");
 }
 
+TEST(pasted_back_output_may_be_from_other_goals)
+{
+    write_oven_files();
+    add_column("s.csv", "haze", "NR * NR % 7");
+    const char *clean = predictions_of(SUGGEST);
+    output_of(SUGGEST " --minimize haze --all -o next.csv && mv next.csv c.csv");
+    ck_assert_str_eq(predictions_of(SUGGEST), clean);
+}
+
 TEST(a_plate_with_results_is_a_samples_file)
 {
     write_oven_files();
