@@ -200,6 +200,24 @@ static bool check_strays(const Matcher *matcher)
     return ok;
 }
 
+/* An index comes first and is whole; any other full column of numbers has lost its name. */
+static void warn_of_unnamed(const Matcher *matcher)
+{
+    const Sheet *sheet = matcher->pairing.sheet[CANDIDATES];
+    const Names names = sheet->table->columns;
+    bool first = true;
+    for (size_t column = 0; column < names.count; column++) {
+        const Survey *survey = &sheet->surveys[column];
+        if (!*names.items[column] && survey->numbers == sheet->row_count && survey_varies(survey) &&
+            (!first || survey->fractions))
+            runtime_warn(
+                matcher->pairing.runtime,
+                "%s: column %zu has no name, so it is not used; if it is a setting, name it",
+                sheet->table->name, column + 1);
+        first &= !*names.items[column] || is_added_column(names, column, matcher->predicted);
+    }
+}
+
 static bool share_columns(Matcher *matcher, bool listed)
 {
     Pairing *pairing = &matcher->pairing;
@@ -247,6 +265,8 @@ static bool choose(Matcher *matcher, const ColumnSettings *settings, Domain *dom
     for (size_t i = 0; i < matcher->reserved.count; i++)
         mark(matcher, matcher->reserved.items[i], DECLARED_RESERVED);
     const bool listed = settings->features.count > 0;
+    if (!listed)
+        warn_of_unnamed(matcher);
     return declare(matcher, settings->features, DECLARED_FEATURE) &&
            declare(matcher, settings->ignored, DECLARED_IGNORED) &&
            declare(matcher, settings->categorical, DECLARED_CATEGORY) &&

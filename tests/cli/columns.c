@@ -161,6 +161,13 @@ TEST(a_setting_under_two_names_is_reported)
     assert_refused(0, "\"gas\" in s.csv has the labels of \"atmosphere\" in c.csv", SUGGEST);
 }
 
+TEST(a_setting_with_no_name_is_reported)
+{
+    write_oven_files();
+    rewrite("sheet.csv", "sed 1s/time//");
+    assert_refused(0, "warning: sheet.csv: column 2 has no name", SUGGEST_SHEET);
+}
+
 TEST(cobalt_is_not_carbon_monoxide)
 {
     write_file("s.csv", "Co,CO,gloss\n1,50,3\n2,70,5\n5,60,4\n");
