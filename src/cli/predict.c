@@ -1,17 +1,272 @@
-#include "cli/command.h"
+#include <stdlib.h>
 
-static const Placement placements[] = {{&general_section, 0}};
+#include "assess/sharing.h"
+#include "assess/vetting.h"
+#include "cli/target.h"
+#include "space/added.h"
+
+enum { ADDED = 4 };
+
+typedef struct {
+    TargetOptions target;
+    const char *load;
+} PredictOptions;
+
+typedef struct {
+    const Predictor *predictor;
+    const Table *table;
+    const size_t *columns;
+    Margin margin;
+} Stream;
+
+static const Option load_options[] = {
+    {"load", "FILE", "use a model from bgo check --save, in place of the samples", set_text,
+     .offset = offsetof(PredictOptions, load), .names_input = true},
+};
+
+static const Section load_section = {"Target", load_options, COUNT_OF(load_options)};
+
+static const Placement placements[] = {{&target_section, 0}, {&load_section, 0}, TARGET_PLACEMENTS};
+
+static void write_row(const Stream *stream, const Record *record, Prediction prediction, Pen *pen)
+{
+    for (size_t column = 0; column < stream->table->width; column++)
+        pen_text(pen, record_cell(record, column));
+    const int digits = number_digits(prediction.mean, prediction.std);
+    pen_number(pen, prediction.mean, digits);
+    pen_number(pen, prediction.std, USUAL_DIGITS);
+    pen_number(pen, prediction.low, digits);
+    pen_number(pen, prediction.high, digits);
+    pen_end_row(pen);
+}
+
+static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
+{
+    const Stream *stream = job;
+    const Table *table = stream->table;
+    const TablePart *part = &table->parts[index];
+    const Domain *domain = &stream->predictor->domain;
+    double *points = scratch_take(worker->scratch, BLOCK * domain->axes.count, sizeof *points);
+    Rows rows;
+    Buffer text = {0};
+    Record record = {0};
+    const bool ok = table_rows(table, index, worker->scratch, &rows, worker->error) &&
+                    source_read(table->source, part->offset, part->length, &text, worker->error) &&
+                    source_check_unchanged(table->source, worker->error);
+    for (size_t start = 0; ok && start < rows.count; start += BLOCK) {
+        const size_t count = MIN(rows.count - start, BLOCK);
+        for (size_t i = 0; i < count; i++)
+            encode_candidate(domain, stream->columns, rows_at(&rows, start + i),
+                             points + i * domain->axes.count);
+        Prediction predictions[BLOCK];
+        predict_block(&stream->predictor->response, stream->margin, points, count, worker->scratch,
+                      predictions);
+        for (size_t i = 0; i < count; i++) {
+            const RowId id = rows.ids[start + i];
+            const Text line = {text.bytes + ((id >> ROW_LENGTH_BITS) - part->offset),
+                               id & LONGEST_ROW};
+            record_split(&record, line, table->dialect.separator);
+            write_row(stream, &record, predictions[i], pen);
+        }
+    }
+    record_release(&record);
+    buffer_release(&text);
+    return ok;
+}
+
+static bool write_predictions(const Invocation *invocation, Stream *stream, Error *error)
+{
+    static const char *const added[ADDED] = {"mean", "std", "low", "high"};
+    const Table *table = stream->table;
+    const Names sampled = {stream->predictor->columns, stream->predictor->column_count};
+    const char **header = allocate(table->width + ADDED, sizeof *header);
+    char *names[ADDED];
+    for (size_t column = 0; column < table->width; column++)
+        header[column] = record_cell(&table->header, column).bytes;
+    for (size_t i = 0; i < ADDED; i++)
+        header[table->width + i] = names[i] =
+            added_name(added[i], sampled, (Names){header, table->width});
+    Destination destination = ((const GeneralOptions *)invocation->settings)->output;
+    destination_imitate(&destination, &table->dialect, table->header.count, NULL);
+    const bool ok = write_rows(&destination, (Names){header, table->width + ADDED},
+                               table->part_count, write_part, stream, invocation->runtime, error);
+    for (size_t i = 0; i < ADDED; i++)
+        free(names[i]);
+    free(header);
+    return ok;
+}
+
+static void note_extrapolation(Console *console, const Stream *stream, const Sheet *sheet)
+{
+    const Domain *domain = &stream->predictor->domain;
+    for (size_t i = 0; i < domain->count; i++) {
+        const Feature *feature = &domain->features[i];
+        const Survey *survey = &sheet->surveys[stream->columns[i]];
+        if (feature->scale != SCALE_CATEGORY &&
+            (survey->low < feature->low || survey->high > feature->high))
+            console_note(console, "beyond", "%s runs from %g to %g, and the samples from %g to %g",
+                         feature->name, survey->low, survey->high, feature->low, feature->high);
+    }
+}
+
+static bool predict_all(const Invocation *invocation, const Predictor *predictor,
+                        const Sheet *sheet, Error *error)
+{
+    const TargetOptions *options = invocation->settings;
+    size_t *columns =
+        vet_candidates(predictor, sheet, &options->study.columns, invocation->runtime, error);
+    if (!columns)
+        return false;
+    Stream stream = {predictor, sheet->table, columns,
+                     calibration_margin(&predictor->calibration, options->level)};
+    note_extrapolation(invocation->console, &stream, sheet);
+    const bool ok = write_predictions(invocation, &stream, error);
+    free(columns);
+    return ok;
+}
+
+/* The caller frees the table, also after a failure. */
+static bool open_sheet(const Invocation *invocation, const char *path, Names expected, Sheet *sheet,
+                       Table **table, Error *error)
+{
+    const TargetOptions *options = invocation->settings;
+    sheet->table = *table =
+        table_open(path, &options->study.table, expected, invocation->runtime, error);
+    return *table && sheet_survey(sheet, invocation->runtime, error);
+}
+
+/* A saved model has settled all that these options are about. */
+static bool check_load_options(const Invocation *invocation, Error *error)
+{
+    if (invocation->operands.count > 1)
+        return FAIL(error, STATUS_USAGE, "--load takes the place of the samples; give one file");
+    for (const Given *given = invocation->given;
+         given < invocation->given + invocation->given_count; given++) {
+        const Section *section = given->placement->section;
+        const char *name = given->option->name;
+        if (section == &model_section || section == &noise_section ||
+            (section == &column_section && strcmp(name, "ignore") != 0 &&
+             strcmp(name, "categorical") != 0))
+            return FAIL(error, STATUS_USAGE,
+                        "--%s cannot change a saved model; give it to bgo check --save", name);
+    }
+    return true;
+}
+
+static bool check_model_suits(const TargetOptions *options, const Predictor *predictor,
+                              Error *error)
+{
+    const Names columns = {predictor->columns, predictor->column_count};
+    if (options->target && names_find((Names){&predictor->target, 1}, options->target) == NOT_FOUND)
+        return FAIL(error, STATUS_USAGE, "the saved model predicts \"%s\", not \"%s\"",
+                    predictor->target, options->target);
+    for (size_t i = 0; i < predictor->domain.count; i++) {
+        const Feature *feature = &predictor->domain.features[i];
+        const size_t column = names_find(columns, feature->name);
+        if (lists_name(options->study.columns.ignored, columns, column) ||
+            (feature->scale != SCALE_CATEGORY &&
+             lists_name(options->study.columns.categorical, columns, column)))
+            return FAIL(error, STATUS_USAGE,
+                        "the saved model has settled how \"%s\" is used; give the option to bgo "
+                        "check --save",
+                        feature->name);
+    }
+    return true;
+}
+
+static bool predict_from_file(const Invocation *invocation, Error *error)
+{
+    const PredictOptions *options = invocation->settings;
+    Predictor *predictor = predictor_load(options->load, invocation->runtime, error);
+    Table *table = NULL;
+    Sheet sheet = {0};
+    const bool ok =
+        predictor && check_model_suits(&options->target, predictor, error) &&
+        open_sheet(invocation, invocation->operands.items[0],
+                   (Names){predictor->columns, predictor->column_count}, &sheet, &table, error) &&
+        predict_all(invocation, predictor, &sheet, error);
+    sheet_release(&sheet);
+    table_free(table);
+    predictor_free(predictor);
+    return ok;
+}
+
+static void warn_of_tamed(const Target *target, const Runtime *runtime)
+{
+    RowId first = NO_ROW;
+    for (size_t row = 0; row < target->response.data.count; row++)
+        if (fitted_is_tamed(&target->fitted, row))
+            first = MIN(first, fitted_sample(&target->fitted, row)->row);
+    if (first == NO_ROW)
+        return;
+    Error warning;
+    table_blame(target->study->sample_table, first, target->study->goals.items[0].column, &warning,
+                "is far beyond the other results; it counts as just beyond them, and the "
+                "intervals do not allow for its like (bgo check lists such rows)");
+    runtime_warn(runtime, "%s", warning.message);
+}
+
+static Predictor *fit_predictor(const Invocation *invocation, const ColumnSettings *columns,
+                                Error *error)
+{
+    Target target;
+    cJSON *document = NULL;
+    if (target_fit(&target, invocation, columns, error)) {
+        warn_of_tamed(&target, invocation->runtime);
+        document = target_describe(&target, invocation->runtime, error);
+    }
+    target_release(&target);
+    return document ? predictor_new(document, invocation->runtime, error) : NULL;
+}
+
+static bool predict_from_samples(const Invocation *invocation, Error *error)
+{
+    const TargetOptions *options = invocation->settings;
+    const Names operands = invocation->operands;
+    Table *tables[2] = {NULL, NULL};
+    Sheet samples = {0};
+    Sheet candidates = {0};
+    Sharing sharing = {.columns = options->study.columns};
+    Predictor *predictor = NULL;
+    /* A pipe can be read only once, so there every column counts, as it does in `check`. */
+    const bool look = is_plain_file(operands.items[0]);
+    if ((!look || open_sheet(invocation, operands.items[0], (Names){&options->target, 1}, &samples,
+                             &tables[0], error)) &&
+        open_sheet(invocation, operands.items[1], look ? tables[0]->columns : (Names){0},
+                   &candidates, &tables[1], error) &&
+        (!look || sharing_find(&sharing, &samples, &candidates, options->target,
+                               options->study.noise_column, invocation->runtime, error)))
+        predictor = fit_predictor(invocation, &sharing.columns, error);
+    const bool ok = predictor && predict_all(invocation, predictor, &candidates, error);
+    predictor_free(predictor);
+    free(sharing.storage);
+    sheet_release(&samples);
+    sheet_release(&candidates);
+    table_free(tables[0]);
+    table_free(tables[1]);
+    return ok;
+}
 
 static bool run(const Invocation *invocation, Error *error)
 {
-    return FAIL(error, STATUS_USAGE, "%s is not built yet", invocation->command->name);
+    const PredictOptions *options = invocation->settings;
+    if (options->load)
+        return check_load_options(invocation, error) && predict_from_file(invocation, error);
+    if (invocation->operands.count < 2)
+        return FAIL(error, STATUS_USAGE, "a file is missing: bgo predict %s",
+                    predict_command.usage);
+    return target_options_check(invocation, error) && predict_from_samples(invocation, error);
 }
 
-const Command predict_command = {.name = "predict",
-                                 .summary = "Not built yet",
-                                 .usage = "",
-                                 .examples = "",
-                                 .placements = placements,
-                                 .placement_count = COUNT_OF(placements),
-                                 .settings_size = sizeof(GeneralOptions),
-                                 .run = run};
+const Command predict_command = {
+    .name = "predict",
+    .summary = "Predict every candidate's result, with an interval",
+    .usage = "{SAMPLES --target COL | --load MODEL} CANDIDATES [OPTION...]",
+    .examples = "  bgo predict runs.csv candidates.csv --target yield\n"
+                "  bgo predict runs.csv candidates.csv --target purity --level 0.8\n",
+    .placements = placements,
+    .placement_count = COUNT_OF(placements),
+    .settings_size = sizeof(PredictOptions),
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .run = run};

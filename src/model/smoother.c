@@ -8,6 +8,11 @@ enum { MOST_TRIED = 512, MOST_JUDGED = 2 * BLOCK, MOST_AXES_TUNED = 40, ROUNDS =
 /* Of the flat component, beside 1 for a row at the same place. */
 static const double flat_weight = 0.02;
 
+/* Rows that lie at the very point of a forecast, where each has a weight of 1. */
+typedef struct {
+    double rows, sum, squares;
+} Omission;
+
 static void find_moments(const Smoother *smoother, const Panel *block, Moments *moments)
 {
     const Terms terms = {&smoother->kernel, smoother->count, smoother->points, NULL,
@@ -16,19 +21,19 @@ static void find_moments(const Smoother *smoother, const Panel *block, Moments *
     moments_add(moments, &terms, block);
 }
 
-/* `own` holds the values of rows to leave out, or is NULL. */
-static void summarise(const Smoother *smoother, const Panel *block, const double *own, double *mean,
-                      double *std)
+/* `own` holds what to leave out at each point, or is NULL. */
+static void summarise(const Smoother *smoother, const Panel *block, const Omission *own,
+                      double *mean, double *std)
 {
     Moments moments;
     find_moments(smoother, block, &moments);
     for (size_t i = 0; i < block->count; i++) {
         const double scale = exp(moments.shift[i]);
-        const double value = own ? own[i] : 0;
-        const double total = scale * moments.total[i] - (own != NULL);
-        mean[i] = (scale * moments.first[i] - value) / total;
+        const Omission omitted = own ? own[i] : (Omission){0};
+        const double total = scale * moments.total[i] - omitted.rows;
+        mean[i] = (scale * moments.first[i] - omitted.sum) / total;
         const double spread =
-            fmax((scale * moments.second[i] - value * value) / total - mean[i] * mean[i], 1e-12);
+            fmax((scale * moments.second[i] - omitted.squares) / total - mean[i] * mean[i], 1e-12);
         /* Known noise is no part of the true response, but it does blur the mean. */
         std[i] = sqrt(fmax(spread - smoother->noise, 0) + smoother->noise / (1 + total));
     }
@@ -39,15 +44,33 @@ void smoother_predict(const Smoother *smoother, const Panel *block, double *mean
     summarise(smoother, block, NULL, mean, std);
 }
 
-void smoother_leave_out(const Smoother *smoother, size_t start, size_t count, Scratch *scratch,
-                        double *mean, double *std)
+void smoother_leave_groups_out(const Smoother *smoother, const size_t *starts, size_t count,
+                               Scratch *scratch, double *mean, double *std)
 {
     const Axes axes = smoother->kernel.axes;
     const size_t depth = scratch->depth;
-    const Panel block = panel_in(scratch_take(scratch, axes.count * BLOCK, sizeof(double)), BLOCK,
-                                 axes, smoother->points + start * axes.count, count);
-    summarise(smoother, &block, smoother->values + start, mean, std);
+    Panel block =
+        panel_in(scratch_take(scratch, axes.count * BLOCK, sizeof(double)), BLOCK, axes, NULL, 0);
+    Omission own[BLOCK] = {0};
+    for (size_t group = 0; group < count; group++) {
+        panel_add(&block, axes, smoother->points + starts[group] * axes.count);
+        for (size_t row = starts[group]; row < starts[group + 1]; row++) {
+            own[group].rows++;
+            own[group].sum += smoother->values[row];
+            own[group].squares += smoother->values[row] * smoother->values[row];
+        }
+    }
+    summarise(smoother, &block, own, mean, std);
     scratch->depth = depth;
+}
+
+void smoother_leave_out(const Smoother *smoother, size_t start, size_t count, Scratch *scratch,
+                        double *mean, double *std)
+{
+    size_t starts[BLOCK + 1];
+    for (size_t i = 0; i <= BLOCK; i++)
+        starts[i] = start + i;
+    smoother_leave_groups_out(smoother, starts, count, scratch, mean, std);
 }
 
 static double squared_error(const Smoother *smoother, Scratch *scratch)
@@ -90,15 +113,21 @@ static void tune_axes(Smoother *smoother, size_t first, size_t end, double *erro
     }
 }
 
+Smoother smoother_with(const Dataset *data, Kernel kernel)
+{
+    return (Smoother){.kernel = kernel,
+                      .count = data->count,
+                      .points =
+                          duplicate(data->points, data->count * data->axes.count, sizeof(double)),
+                      .values = duplicate(data->values, data->count, sizeof(double)),
+                      .noise = dataset_typical_noise(data)};
+}
+
 Smoother smoother_new(const Dataset *data, Scratch *scratch)
 {
     const Axes axes = data->axes;
-    Smoother smoother = {.kernel = kernel_new(KERNEL_RBF, axes),
-                         .count = MIN(data->count, MOST_TRIED),
-                         .points =
-                             duplicate(data->points, data->count * axes.count, sizeof(double)),
-                         .values = duplicate(data->values, data->count, sizeof(double)),
-                         .noise = dataset_typical_noise(data)};
+    Smoother smoother = smoother_with(data, kernel_new(KERNEL_RBF, axes));
+    smoother.count = MIN(data->count, MOST_TRIED);
     const double width = 0.18 * sqrt((double)axes.count) * pow((double)smoother.count, -0.2);
     for (size_t axis = 0; axis < axes.count; axis++)
         kernel_set_lengthscale(&smoother.kernel, axis,

@@ -14,6 +14,9 @@ typedef struct {
 } Smoother;
 
 Smoother smoother_new(const Dataset *data, Scratch *scratch);
+
+/* With given bandwidths. It takes over the kernel. */
+Smoother smoother_with(const Dataset *data, Kernel kernel);
 void smoother_release(Smoother *smoother);
 
 void smoother_predict(const Smoother *smoother, const Panel *block, double *mean, double *std);
@@ -21,5 +24,9 @@ void smoother_predict(const Smoother *smoother, const Panel *block, double *mean
 /* For up to BLOCK of its own rows, each from the others. */
 void smoother_leave_out(const Smoother *smoother, size_t start, size_t count, Scratch *scratch,
                         double *mean, double *std);
+
+/* The same for up to BLOCK groups of replicates. Group i is rows starts[i] to starts[i + 1] - 1. */
+void smoother_leave_groups_out(const Smoother *smoother, const size_t *starts, size_t count,
+                               Scratch *scratch, double *mean, double *std);
 
 #endif

@@ -1,0 +1,251 @@
+/* Draws up a model's document from a study, in the users' own labels and units. */
+#include <stdlib.h>
+
+#include "assess/fit_record.h"
+#include "assess/predictor.h"
+#include "assess/sharing.h"
+#include "space/added.h"
+
+typedef struct {
+    const Study *study;
+    const StudySettings *settings;
+    const Fitted *fitted;
+    const Runtime *runtime;
+    Error *error;
+    size_t width; /* of the samples' table */
+    RowId *ids;   /* of the sheet's rows, ascending */
+    Value *cells; /* row by row */
+    size_t count;
+} Describer;
+
+static bool keep_row(void *context, RowId id, const Value *row, Error *error)
+{
+    (void)error;
+    Describer *describer = context;
+    memcpy(describer->cells + describer->count * describer->width, row,
+           describer->width * sizeof *row);
+    describer->ids[describer->count++] = id;
+    return true;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return (*(const RowId *)a > *(const RowId *)b) - (*(const RowId *)a < *(const RowId *)b);
+}
+
+/* `row` is of the dataset. */
+static Value cell_at(const Describer *describer, size_t row, size_t column)
+{
+    const RowId *found = bsearch(&fitted_sample(describer->fitted, row)->row, describer->ids,
+                                 describer->count, sizeof(RowId), compare_ids);
+    return describer->cells[(size_t)(found - describer->ids) * describer->width + column];
+}
+
+static void add_label(cJSON *parent, const char *key, const Gloss *gloss)
+{
+    if (isnan(gloss->value))
+        json_add_text(parent, key, gloss->text);
+    else
+        json_add_number(parent, key, gloss->value);
+}
+
+/* Descriptors keep only their labels' codes, so the text is fetched from their file. */
+static bool read_described_labels(const Describer *describer, const Feature *feature,
+                                  Glossary *glossary)
+{
+    const char *name = feature->name;
+    const char *path = feature->descriptors->source;
+    if (!is_plain_file(path))
+        return FAIL(describer->error, STATUS_DATA,
+                    "%s: a model's descriptors cannot come from a pipe; put them in a file", path);
+    Table *table = table_open(path, &describer->settings->table, (Names){&name, 1},
+                              describer->runtime, describer->error);
+    const size_t named = table ? names_find(table->columns, name) : NOT_FOUND;
+    const bool ok =
+        table && glossary_read(glossary, &(Sheet){.table = table}, named == NOT_FOUND ? 0 : named,
+                               describer->runtime, describer->error);
+    table_free(table);
+    return ok;
+}
+
+static bool describe_descriptors(const Describer *describer, const Feature *feature, cJSON *object)
+{
+    const Descriptors *descriptors = feature->descriptors;
+    const char *slash = strrchr(descriptors->source, '/');
+    json_add_text(object, "source", slash ? slash + 1 : descriptors->source);
+    cJSON *labels = json_add(object, "labels", cJSON_CreateArray());
+    json_add_numbers(object, "coordinates", descriptors->coordinates,
+                     descriptors->count * descriptors->width);
+    Glossary glossary = {0};
+    bool ok = read_described_labels(describer, feature, &glossary);
+    for (size_t i = 0; ok && i < descriptors->count; i++) {
+        const Gloss *gloss = glossary_find(&glossary, descriptors->codes[i]);
+        ok = gloss || FAIL(describer->error, STATUS_DATA, "%s changed while it was being read",
+                           descriptors->source);
+        if (ok)
+            add_label(labels, NULL, gloss);
+    }
+    glossary_release(&glossary);
+    return ok;
+}
+
+static bool describe_category(const Describer *describer, const Feature *feature, size_t column,
+                              cJSON *object)
+{
+    const Sheet *sheet = &describer->study->sample_sheet;
+    json_add_text(object, "kind", "category");
+    json_add(object, "as_typed",
+             cJSON_CreateBool(feature->descriptors ||
+                              lists_name(describer->settings->columns.categorical,
+                                         sheet->table->columns, column)));
+    Glossary glossary = {0};
+    const bool ok = glossary_read(&glossary, sheet, column, describer->runtime, describer->error);
+    cJSON *values = json_add(object, "values", cJSON_CreateArray());
+    for (size_t row = 0; ok && row < describer->fitted->response->data.count; row++)
+        add_label(values, NULL,
+                  glossary_find(&glossary, label_code(cell_at(describer, row, column))));
+    glossary_release(&glossary);
+    return ok && (!feature->descriptors ||
+                  describe_descriptors(describer, feature,
+                                       json_add(object, "descriptors", cJSON_CreateObject())));
+}
+
+static void describe_number(const Describer *describer, const Feature *feature, size_t column,
+                            cJSON *object)
+{
+    const Spellings *spellings = &describer->study->sample_table->spellings[column];
+    json_add_text(object, "kind", feature->scale == SCALE_LOG ? "log" : "linear");
+    json_add_number(object, "low", feature->low);
+    json_add_number(object, "high", feature->high);
+    json_add_number(object, "bend", feature->bend);
+    json_add(object, "conditional", cJSON_CreateBool(feature->conditional));
+    json_add(object, "percent", cJSON_CreateBool(spellings->first_percent != NO_ROW));
+    cJSON *values = json_add(object, "values", cJSON_CreateArray());
+    for (size_t row = 0; row < describer->fitted->response->data.count; row++)
+        json_add_number(values, NULL, cell_at(describer, row, column));
+}
+
+static bool describe_features(const Describer *describer, cJSON *array, bool *used)
+{
+    const Study *study = describer->study;
+    bool ok = true;
+    for (size_t i = 0; ok && i < study->domain.count; i++) {
+        const Feature *feature = &study->domain.features[i];
+        const size_t column = names_find(study->sample_table->columns, feature->name);
+        cJSON *object = json_add(array, NULL, cJSON_CreateObject());
+        used[column] = true;
+        json_add_text(object, "name", feature->name);
+        if (feature->scale == SCALE_CATEGORY)
+            ok = describe_category(describer, feature, column, object);
+        else
+            describe_number(describer, feature, column, object);
+    }
+    return ok;
+}
+
+static bool is_constant(const Describer *describer, size_t column)
+{
+    const Study *study = describer->study;
+    const StudySettings *settings = describer->settings;
+    const Names names = study->sample_table->columns;
+    const Survey *survey = &study->sample_sheet.surveys[column];
+    if (!*names.items[column] || column == study->goals.items[0].column ||
+        (settings->noise_column && names_find(names, settings->noise_column) == column) ||
+        is_added_column(names, column, (Names){&study->goals.items[0].name, 1}) ||
+        lists_name(settings->columns.ignored, names, column) ||
+        (settings->columns.features.count &&
+         !lists_name(settings->columns.features, names, column)))
+        return false;
+    if (survey->numbers && !survey->words)
+        return !survey_varies(survey) && survey->numbers == describer->count;
+    for (size_t row = 1; row < describer->count; row++)
+        if (!value_equal(describer->cells[row * describer->width + column],
+                         describer->cells[column]))
+            return false;
+    return true;
+}
+
+static void describe_constants(const Describer *describer, cJSON *array, const bool *used)
+{
+    const Table *table = describer->study->sample_table;
+    for (size_t column = 0; column < describer->width; column++) {
+        if (used[column] || !is_constant(describer, column))
+            continue;
+        Buffer text = {0};
+        table_cell(table, describer->ids[0], column, &text);
+        cJSON *object = json_add(array, NULL, cJSON_CreateObject());
+        json_add_text(object, "name", table->columns.items[column]);
+        add_label(object, "value", &(Gloss){0, describer->cells[column], text.bytes});
+        buffer_release(&text);
+    }
+}
+
+static void describe_results(const Fitted *fitted, cJSON *document)
+{
+    const Response *response = fitted->response;
+    cJSON *results = json_add(document, "results", cJSON_CreateArray());
+    cJSON *noise = response->data.noise ? json_add(document, "noise", cJSON_CreateArray()) : NULL;
+    for (size_t row = 0; row < response->data.count; row++) {
+        json_add_number(results, NULL,
+                        fitted_is_tamed(fitted, row)
+                            ? response_restore(response, response->data.values[row])
+                            : fitted_result(fitted, row));
+        if (noise)
+            json_add_number(noise, NULL, fitted_sample(fitted, row)->noise);
+    }
+}
+
+static void describe_fit(const Describer *describer, const Calibration *calibration,
+                         cJSON *document)
+{
+    const Response *response = describer->fitted->response;
+    Hyperparameters hyperparameters = regression_hyperparameters(response, describer->runtime);
+    fit_record_write(json_add(document, "fit", cJSON_CreateObject()), response, &hyperparameters);
+    kernel_release(&hyperparameters.kernel);
+    cJSON *object = json_add(document, "calibration", cJSON_CreateObject());
+    json_add_number(object, "typical", calibration->typical);
+    json_add_number(object, "widest", calibration->widest);
+    json_add_numbers(object, "scores", calibration->scores, calibration->count);
+}
+
+static bool describe_all(const Describer *describer, const Calibration *calibration,
+                         cJSON *document)
+{
+    const Names names = describer->study->sample_table->columns;
+    json_add_text(document, "format", "bgo model");
+    json_add_number(document, "version", MODEL_VERSION);
+    json_add_text(document, "target", describer->study->goals.items[0].name);
+    json_add(document, "columns", cJSON_CreateStringArray(names.items, (int)names.count));
+    bool *used = allocate(names.count, sizeof *used);
+    const bool ok =
+        describe_features(describer, json_add(document, "features", cJSON_CreateArray()), used);
+    describe_constants(describer, json_add(document, "constants", cJSON_CreateArray()), used);
+    describe_results(describer->fitted, document);
+    describe_fit(describer, calibration, document);
+    free(used);
+    return ok;
+}
+
+cJSON *model_describe(const Study *study, const StudySettings *settings, const Fitted *fitted,
+                      const Calibration *calibration, const Runtime *runtime, Error *error)
+{
+    const Sheet *sheet = &study->sample_sheet;
+    const size_t width = sheet->table->columns.count;
+    Describer describer = {.study = study,
+                           .settings = settings,
+                           .fitted = fitted,
+                           .runtime = runtime,
+                           .error = error,
+                           .width = width,
+                           .ids = allocate(sheet->row_count, sizeof(RowId)),
+                           .cells = allocate(sheet->row_count * width, sizeof(Value))};
+    cJSON *document = allocated(cJSON_CreateObject());
+    if (!sheet_visit(sheet, keep_row, &describer, runtime, error) ||
+        !describe_all(&describer, calibration, document)) {
+        cJSON_Delete(document);
+        document = NULL;
+    }
+    free(describer.ids);
+    free(describer.cells);
+    return document;
+}

@@ -1,0 +1,15 @@
+/* All that was fitted, as the "fit" member of a model's document. A new fitted quantity goes here,
+ * with a default that leaves older files predicting as they did. */
+#ifndef BGO_ASSESS_FIT_RECORD_H
+#define BGO_ASSESS_FIT_RECORD_H
+
+#include "assess/json.h"
+#include "model/regression.h"
+
+void fit_record_write(cJSON *fit, const Response *response, const Hyperparameters *hyperparameters);
+
+/* Sets the response's units. Release the kernel, also after a failure. */
+const ModelType *fit_record_read(const cJSON *fit, Axes axes, Response *response,
+                                 Hyperparameters *hyperparameters, Error *error);
+
+#endif

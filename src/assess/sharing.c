@@ -1,0 +1,71 @@
+#include "assess/sharing.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+bool lists_name(Names lists, Names columns, size_t column)
+{
+    bool named = false;
+    for (size_t i = 0; column != NOT_FOUND && !named && i < lists.count; i++) {
+        const bool one_name = names_find(columns, lists.items[i]) != NOT_FOUND;
+        char *copy = text_copy(text_of(lists.items[i]));
+        for (char *rest = copy; rest;)
+            named |= names_find(columns, strsep(&rest, one_name ? "" : ",")) == column;
+        free(copy);
+    }
+    return named;
+}
+
+bool is_plain_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool is_shared(Names own, size_t column, Names other)
+{
+    const size_t found = names_find(other, own.items[column]);
+    return found != NOT_FOUND && names_find(own, other.items[found]) == column;
+}
+
+/* Pairs the files for the sake of the checks on their names. As labels, any cells pass. */
+static bool check_names(const Sheet *samples, const Sheet *candidates, const ColumnSettings *given,
+                        Names shared, Names reserved, const Runtime *runtime, Error *error)
+{
+    const ColumnSettings settings = {
+        .features = given->features, .ignored = given->ignored, .categorical = shared};
+    Domain domain = {0};
+    const bool ok =
+        columns_choose(samples, candidates, &settings, reserved, runtime, &domain, error);
+    domain_release(&domain);
+    return ok;
+}
+
+bool sharing_find(Sharing *sharing, const Sheet *samples, const Sheet *candidates,
+                  const char *target, const char *noise, const Runtime *runtime, Error *error)
+{
+    const Names own = samples->table->columns;
+    const ColumnSettings given = sharing->columns;
+    const char *measured[] = {target, noise};
+    const Names reserved = {measured, noise ? 2 : 1};
+    size_t column = 0;
+    if (!table_column(samples->table, target, &column, error))
+        return false;
+    const char **ignored = sharing->storage = allocate(2 * own.count, sizeof(char *));
+    const char **shared = ignored + own.count;
+    size_t ignored_count = 0;
+    size_t shared_count = 0;
+    for (column = 0; column < own.count; column++) {
+        if (!*own.items[column] || names_find(reserved, own.items[column]) != NOT_FOUND)
+            continue;
+        if (lists_name(given.ignored, own, column) ||
+            !is_shared(own, column, candidates->table->columns))
+            ignored[ignored_count++] = own.items[column];
+        else
+            shared[shared_count++] = own.items[column];
+    }
+    sharing->columns.ignored = (Names){ignored, ignored_count};
+    return (ignored_count == 0 && given.ignored.count == 0) ||
+           check_names(samples, candidates, &given, (Names){shared, shared_count}, reserved,
+                       runtime, error);
+}

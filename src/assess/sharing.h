@@ -1,0 +1,25 @@
+/* Which columns a model of the samples alone may use, given the candidates that it is for. */
+#ifndef BGO_ASSESS_SHARING_H
+#define BGO_ASSESS_SHARING_H
+
+#include "space/columns.h"
+
+/* Starts with the user's settings, and no storage. Free that afterwards. */
+typedef struct {
+    ColumnSettings columns;
+    const char **storage;
+} Sharing;
+
+/* Changes the settings to ignore the samples' columns that the candidates lack, such as other
+ * results. Fails, as a search would, if one of those seems to be there under another name. The
+ * names are borrowed from the samples. `noise` is a column's name, or NULL. */
+bool sharing_find(Sharing *sharing, const Sheet *samples, const Sheet *candidates,
+                  const char *target, const char *noise, const Runtime *runtime, Error *error);
+
+/* Whether any item, which may be several names joined by commas, names this column. */
+bool lists_name(Names lists, Names columns, size_t column);
+
+/* Whether a path can be read a second time. */
+bool is_plain_file(const char *path);
+
+#endif

@@ -1,0 +1,261 @@
+#include "assess/vetting.h"
+
+#include <stdlib.h>
+
+#include "assess/sharing.h"
+#include "space/descriptors.h"
+#include "space/labels.h"
+#include "space/pairing.h"
+
+/* Among this many labels, some that differ only in case are meant to, as SMILES strings do. */
+enum { MOST_COMPARED = 500 };
+
+static const double farthest_coordinate = 1e9;
+
+typedef struct {
+    const Predictor *predictor;
+    const Sheet *sheet;
+    const ColumnSettings *settings;
+    const size_t *columns;
+    const Runtime *runtime;
+    Error *error;
+} Vetting;
+
+/* The coordinates of one feature at which the samples have a number for another. */
+typedef struct {
+    const Vetting *vetting;
+    size_t parent, column;
+    double *filled; /* sorted */
+    size_t count;
+    double *point;
+} Switch;
+
+typedef struct {
+    const Table *table;
+    size_t column;
+    const Gloss *only;
+} Sameness;
+
+void encode_candidate(const Domain *domain, const size_t *columns, const Value *row, double *point)
+{
+    domain_encode(domain, columns, row, point);
+    for (size_t axis = 0; axis < domain->axes.count; axis++)
+        if (!domain->axes.items[axis].categorical && fabs(point[axis]) > farthest_coordinate)
+            point[axis] = copysign(farthest_coordinate, point[axis]);
+}
+
+static bool fail_at_blank(const Table *table, RowId row, size_t column, Error *error)
+{
+    return FAIL_AT(table, row, column, error,
+                   "is not a number; fill it in, or fit the model with --ignore for this column");
+}
+
+/* An inactive number has a place of its own, outside the samples' range. */
+static double place_of(double coordinate)
+{
+    return isnan(coordinate) ? -HUGE_VAL : coordinate;
+}
+
+static bool is_switched_on(const Switch *found, const double *point)
+{
+    const double place = place_of(point[found->parent]);
+    return bsearch(&place, found->filled, found->count, sizeof place, compare_doubles) != NULL;
+}
+
+/* Whether, in the samples, the parent repeats its values and they decide if the axis is blank. */
+static bool is_switch(Switch *found, const Dataset *data, size_t axis)
+{
+    const size_t width = data->axes.count;
+    found->count = 0;
+    for (const double *point = data->points; point < data->points + data->count * width;
+         point += width)
+        if (!isnan(point[axis]))
+            found->filled[found->count++] = place_of(point[found->parent]);
+    qsort(found->filled, found->count, sizeof(double), compare_doubles);
+    size_t distinct = 0;
+    for (size_t i = 0; i < found->count; i++)
+        distinct += i == 0 || found->filled[i] != found->filled[i - 1];
+    for (size_t row = 0; row < data->count; row++)
+        if (isnan(data->points[row * width + axis]) &&
+            is_switched_on(found, data->points + row * width))
+            return false;
+    return found->parent != axis && 2 * distinct <= found->count;
+}
+
+static bool check_blank(void *context, RowId id, const Value *row, Error *error)
+{
+    const Switch *found = context;
+    const Vetting *vetting = found->vetting;
+    if (!value_is_blank(row[found->column]))
+        return true;
+    domain_encode(&vetting->predictor->domain, vetting->columns, row, found->point);
+    return !is_switched_on(found, found->point) ||
+           fail_at_blank(vetting->sheet->table, id, found->column, error);
+}
+
+/* A number may be blank only where the samples do not show it to be needed. */
+static bool vet_blanks(const Vetting *vetting, const Feature *feature, size_t column)
+{
+    const Dataset *data = &vetting->predictor->response.data;
+    const RowId first = vetting->sheet->surveys[column].first_blank;
+    if (first == NO_ROW)
+        return true;
+    if (!feature->conditional)
+        return fail_at_blank(vetting->sheet->table, first, column, vetting->error);
+    Switch found = {.vetting = vetting,
+                    .column = column,
+                    .filled = allocate(data->count, sizeof(double)),
+                    .point = allocate(data->axes.count, sizeof(double))};
+    while (found.parent < data->axes.count && !is_switch(&found, data, feature->axis))
+        found.parent++;
+    const bool ok =
+        found.parent == data->axes.count ||
+        sheet_visit(vetting->sheet, check_blank, &found, vetting->runtime, vetting->error);
+    free(found.filled);
+    free(found.point);
+    return ok;
+}
+
+static bool vet_percent(const Vetting *vetting, size_t index)
+{
+    const Feature *feature = &vetting->predictor->domain.features[index];
+    const Table *table = vetting->sheet->table;
+    const size_t column = vetting->columns[index];
+    const Spellings *seen = &table->spellings[column];
+    if (vetting->predictor->usages[index].percent)
+        return seen->first_percent != NO_ROW || seen->first_fraction == NO_ROW ||
+               vetting->sheet->surveys[column].high > 1 ||
+               FAIL_AT(table, seen->first_fraction, column, vetting->error,
+                       "could be a fraction or a percentage, since the samples have percent "
+                       "signs; write the column as they do");
+    return seen->first_percent == NO_ROW || feature->high > 1 ||
+           FAIL_AT(table, seen->first_percent, column, vetting->error,
+                   "is a percentage, and the samples look like fractions; write the column as "
+                   "they do");
+}
+
+static bool vet_number(const Vetting *vetting, size_t index)
+{
+    const Feature *feature = &vetting->predictor->domain.features[index];
+    const size_t column = vetting->columns[index];
+    const RowId not_positive = vetting->sheet->surveys[column].first_not_positive;
+    if (feature->scale == SCALE_LOG && not_positive != NO_ROW)
+        return FAIL_AT(vetting->sheet->table, not_positive, column, vetting->error,
+                       "is not positive, and the model has this column on a log scale; fit it "
+                       "with --linear for this column");
+    return sheet_check_numbers(vetting->sheet, column, "correct it, since the samples have numbers",
+                               vetting->error) &&
+           vet_percent(vetting, index) && vet_blanks(vetting, feature, column);
+}
+
+/* The known label that this one looks like a slip for, if it is not known itself. */
+static const Gloss *look_alike(const Glossary *known, Text label)
+{
+    const Gloss *found = NULL;
+    for (const Gloss *gloss = known->entries; gloss < known->entries + known->count; gloss++) {
+        if (text_equal(label, text_of(gloss->text)))
+            return NULL;
+        if (isnan(gloss->value) && labels_look_alike(label, text_of(gloss->text)))
+            found = gloss;
+    }
+    return found;
+}
+
+/* An empty label is a label, but not if no sample has one and its row is a fragment. */
+static bool vet_empty_label(const Vetting *vetting, size_t index)
+{
+    const Table *table = vetting->sheet->table;
+    const size_t column = vetting->columns[index];
+    const RowId first = vetting->sheet->surveys[column].first_blank;
+    if (first == NO_ROW ||
+        glossary_find(&vetting->predictor->usages[index].labels, label_code(value_empty())))
+        return true;
+    Record record = {0};
+    const bool ok =
+        table_record(table, first, &record, vetting->error) &&
+        (record.count > column ||
+         FAIL_AT(table, first, column, vetting->error,
+                 "is in no sample, and the row stops short of it; mend or delete the row"));
+    record_release(&record);
+    return ok;
+}
+
+static bool vet_labels(const Vetting *vetting, size_t index)
+{
+    const Usage *usage = &vetting->predictor->usages[index];
+    const Table *table = vetting->sheet->table;
+    const size_t *column = &vetting->columns[index];
+    if (usage->as_typed || usage->labels.count > MOST_COMPARED ||
+        lists_name(vetting->settings->categorical, table->columns, *column))
+        return true;
+    Census *census = allocate(1, sizeof *census);
+    *census = (Census){.columns = column, .column_count = 1, .witness = NOT_FOUND};
+    const bool ok = census_take(vetting->sheet, census, 1, vetting->runtime, vetting->error);
+    RowId first = NO_ROW;
+    const Gloss *meant = NULL;
+    Buffer label = {0};
+    for (size_t i = 0; ok && census->count <= MOST_COMPARED && i < census->capacity; i++) {
+        const Group *group = &census->slots[i];
+        if (!group->key || group->first > first)
+            continue;
+        label.length = 0;
+        table_cell(table, group->first, *column, &label);
+        const Gloss *alike = look_alike(&usage->labels, buffer_text(&label));
+        first = alike ? group->first : first;
+        meant = alike ? alike : meant;
+    }
+    buffer_release(&label);
+    census_free(census, 1);
+    return ok && (!meant || FAIL_AT(table, first, *column, vetting->error,
+                                    "is nearly the samples' \"%.60s\"; spell and encode them "
+                                    "alike, or give --categorical to take labels as they are typed",
+                                    meant->text));
+}
+
+static bool check_same(void *context, RowId id, const Value *row, Error *error)
+{
+    const Sameness *sameness = context;
+    const Value value = row[sameness->column];
+    const Value only = sameness->only->value;
+    return value_is_blank(value) || value_equal(value, only) ||
+           fabs(value - only) <= coordinate_tolerance * fabs(only) ||
+           FAIL_AT(sameness->table, id, sameness->column, error,
+                   "differs from the \"%.60s\" that every sample has, and the model cannot know "
+                   "what that does; add --ignore '%s' to predict as if it did nothing",
+                   sameness->only->text, sameness->table->columns.items[sameness->column]);
+}
+
+static bool vet_constant(const Vetting *vetting, const Constant *constant)
+{
+    const Table *table = vetting->sheet->table;
+    Sameness sameness = {table, names_find(table->columns, constant->name), constant->only.entries};
+    if (sameness.column == NOT_FOUND ||
+        lists_name(vetting->settings->ignored, table->columns, sameness.column))
+        return true;
+    /* A column that is empty in the samples and in most candidates holds notes. */
+    return (value_is_blank(sameness.only->value) && is_sparse(vetting->sheet, sameness.column)) ||
+           sheet_visit(vetting->sheet, check_same, &sameness, vetting->runtime, vetting->error);
+}
+
+size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
+                       const ColumnSettings *settings, const Runtime *runtime, Error *error)
+{
+    const Domain *domain = &predictor->domain;
+    size_t *columns = domain_bind(domain, sheet->table, error);
+    if (!columns) {
+        error_append(error, " (the model needs it; if it is no setting, fit with --ignore for it)");
+        return NULL;
+    }
+    const Vetting vetting = {predictor, sheet, settings, columns, runtime, error};
+    bool ok = true;
+    for (size_t i = 0; ok && i < domain->count; i++)
+        ok = domain->features[i].scale == SCALE_CATEGORY
+                 ? vet_empty_label(&vetting, i) && vet_labels(&vetting, i)
+                 : vet_number(&vetting, i);
+    for (size_t i = 0; ok && i < predictor->constant_count; i++)
+        ok = vet_constant(&vetting, &predictor->constants[i]);
+    if (ok && descriptors_check(domain, sheet, runtime, error))
+        return columns;
+    free(columns);
+    return NULL;
+}

@@ -1,0 +1,17 @@
+/* Holds candidates against what a predictor's samples showed, before anything is predicted. */
+#ifndef BGO_ASSESS_VETTING_H
+#define BGO_ASSESS_VETTING_H
+
+#include "assess/predictor.h"
+
+/* Each feature's column in the surveyed sheet, as an allocated array; NULL if any cell could be
+ * misread. Of the settings, `ignored` excuses a constant column and `categorical` a label that
+ * looks like another. */
+size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
+                       const ColumnSettings *settings, const Runtime *runtime, Error *error);
+
+/* As domain_encode, but a number that is absurdly far out is brought in to where it is merely
+ * unlike every sample, so that its square is finite. */
+void encode_candidate(const Domain *domain, const size_t *columns, const Value *row, double *point);
+
+#endif

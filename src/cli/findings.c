@@ -1,0 +1,245 @@
+#include "cli/findings.h"
+
+#include <stdlib.h>
+
+#include "assess/json.h"
+#include "base/output.h"
+
+enum { FIGURE_COUNT = 17, BAR_LENGTH = 24, FIGURE_DIGITS = 4 };
+
+typedef struct {
+    struct {
+        const char *name;
+        double value;
+    } items[FIGURE_COUNT];
+} Figures;
+
+static Figures figures_of(const Findings *findings)
+{
+    const Assessment *found = findings->assessment;
+    const Accuracy *accuracy = &found->accuracy;
+    return (Figures){
+        {{"results", (double)found->fitted.response->data.count},
+         {"validated", (double)found->validation.count},
+         {"settings", (double)found->validation.settings},
+         {"folds", (double)(findings->folds ? findings->folds : found->validation.settings)},
+         {"r2", accuracy->r_squared},
+         {"rmse", accuracy->rmse},
+         {"mae", accuracy->mae},
+         {"rank_correlation", accuracy->rank_correlation},
+         {"average_rmse", accuracy->average_rmse},
+         {"level", findings->level},
+         {"plain_coverage", found->plain_coverage},
+         {"widening", found->margin.factor / found->margin.plain},
+         {"coverage", found->coverage},
+         {"noise", found->noise},
+         {"replicate_noise", found->replicate_noise},
+         {"set_aside", (double)(found->accuracy_all.count - accuracy->count)},
+         {"r2_of_all", found->accuracy_all.r_squared}}};
+}
+
+static const char *target_of(const Findings *findings)
+{
+    return findings->study->goals.items[0].name;
+}
+
+static const char *feature_at(const Findings *findings, size_t place)
+{
+    return findings->study->domain.features[findings->order[place]].name;
+}
+
+static double importance_at(const Findings *findings, size_t place)
+{
+    return findings->importance[findings->order[place]];
+}
+
+static size_t line_of(const Findings *findings, const Suspect *suspect)
+{
+    return table_line(findings->study->sample_table, suspect->id);
+}
+
+static void add_rounded(cJSON *object, const char *key, double number, int digits)
+{
+    json_add_number(object, key,
+                    isfinite(number) ? strtod(number_format(number, digits).text, NULL) : number);
+}
+
+static bool write_json(const Findings *findings, const char *verdict, const char *path,
+                       Error *error)
+{
+    const Assessment *assessment = findings->assessment;
+    const Figures figures = figures_of(findings);
+    cJSON *document = allocated(cJSON_CreateObject());
+    json_add_text(document, "target", target_of(findings));
+    json_add_text(document, "model", assessment->fitted.settings->type->name);
+    json_add_text(document, "verdict", verdict);
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        add_rounded(document, figures.items[i].name, figures.items[i].value, USUAL_DIGITS);
+    cJSON *features = json_add(document, "features", cJSON_CreateArray());
+    for (size_t place = 0; place < findings->study->domain.count; place++) {
+        cJSON *object = json_add(features, NULL, cJSON_CreateObject());
+        json_add_text(object, "name", feature_at(findings, place));
+        add_rounded(object, "importance", importance_at(findings, place), FIGURE_DIGITS);
+    }
+    cJSON *suspects = json_add(document, "suspects", cJSON_CreateArray());
+    for (size_t i = 0; i < assessment->suspect_count; i++) {
+        const Suspect *suspect = &assessment->suspects[i];
+        cJSON *object = json_add(suspects, NULL, cJSON_CreateObject());
+        json_add_number(object, "line", (double)line_of(findings, suspect));
+        json_add_number(object, "result", fitted_result(&assessment->fitted, suspect->row));
+        add_rounded(object, "expected", suspect->expected.mean,
+                    number_digits(suspect->expected.mean, suspect->expected.std));
+    }
+    const bool ok = json_save(document, path, error);
+    cJSON_Delete(document);
+    return ok;
+}
+
+/* Line 0 is none. */
+static void begin_row(Pen *pen, const char *measure, const char *column, size_t line)
+{
+    pen_text(pen, text_of(measure));
+    pen_text(pen, text_of(column));
+    pen_number(pen, line ? (double)line : (double)NAN, ALL_DIGITS);
+}
+
+static void write_row(Pen *pen, const char *measure, const char *column, size_t line, double value,
+                      int digits)
+{
+    begin_row(pen, measure, column, line);
+    pen_number(pen, value, digits);
+    pen_end_row(pen);
+}
+
+typedef struct {
+    const Findings *findings;
+    const char *verdict;
+} Tabulation;
+
+static bool tabulate(void *job, size_t piece, Pen *pen, const Worker *worker)
+{
+    (void)piece;
+    (void)worker;
+    const Tabulation *tabulation = job;
+    const Findings *findings = tabulation->findings;
+    const Assessment *assessment = findings->assessment;
+    const char *target = target_of(findings);
+    const Figures figures = figures_of(findings);
+    begin_row(pen, "verdict", target, 0);
+    pen_text(pen, text_of(tabulation->verdict));
+    pen_end_row(pen);
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        write_row(pen, figures.items[i].name, target, 0, figures.items[i].value, USUAL_DIGITS);
+    for (size_t place = 0; place < findings->study->domain.count; place++)
+        write_row(pen, "importance", feature_at(findings, place), 0, importance_at(findings, place),
+                  FIGURE_DIGITS);
+    for (size_t i = 0; i < assessment->suspect_count; i++) {
+        const Suspect *suspect = &assessment->suspects[i];
+        const size_t line = line_of(findings, suspect);
+        write_row(pen, "suspect", target, line, fitted_result(&assessment->fitted, suspect->row),
+                  ALL_DIGITS - 2);
+        write_row(pen, "expected", target, line, suspect->expected.mean,
+                  number_digits(suspect->expected.mean, suspect->expected.std));
+    }
+    return true;
+}
+
+static void add_accuracy(const Findings *findings, Buffer *page)
+{
+    const Assessment *found = findings->assessment;
+    const Accuracy *accuracy = &found->accuracy;
+    buffer_format(page, "%-18s%zu results at %zu settings, ", "validated", found->validation.count,
+                  found->validation.settings);
+    if (findings->folds)
+        buffer_format(page, "in %zu folds\n", findings->folds);
+    else
+        buffer_format(page, "each left out in turn\n");
+    if (isnan(accuracy->r_squared))
+        return;
+    buffer_format(page, "%-19s%.2f", "R²", accuracy->r_squared);
+    if (found->accuracy_all.count > accuracy->count)
+        buffer_format(page, " (%.2f with the far results, which all figures leave out)",
+                      found->accuracy_all.r_squared);
+    buffer_format(page, "\n%-18s%s\n", "RMSE", brief_number(accuracy->rmse).text);
+    buffer_format(page, "%-18s%s\n", "MAE", brief_number(accuracy->mae).text);
+    buffer_format(page, "%-18s%.2f\n", "rank correlation", accuracy->rank_correlation);
+    buffer_format(page,
+                  "%-18sthe model's own %g%% intervals held %.0f%%; %.2f times as wide, %.0f%%\n",
+                  "coverage", 100 * findings->level, 100 * found->plain_coverage,
+                  found->margin.factor / found->margin.plain, 100 * found->coverage);
+}
+
+static void add_noise(const Assessment *found, Buffer *page)
+{
+    if (!isnan(found->noise))
+        buffer_format(page, "%-18s%s, %s\n", "noise", brief_number(found->noise).text,
+                      found->fitted.response->data.noise ? "as given" : "as fitted");
+    if (!isnan(found->replicate_noise))
+        buffer_format(page, "%-18s%s between replicates\n", isnan(found->noise) ? "noise" : "",
+                      brief_number(found->replicate_noise).text);
+}
+
+static void add_importance(const Findings *findings, Buffer *page)
+{
+    buffer_format(page, "\nFeatures, by their share of what the model finds%s:\n",
+                  findings->assessment->accuracy.r_squared > 0 ? "" : " (which may be chance)");
+    for (size_t place = 0; place < findings->study->domain.count; place++) {
+        const double share = importance_at(findings, place);
+        buffer_format(page, "  %3.0f%%  %-*.*s  ", 100 * share, BAR_LENGTH,
+                      (int)lround(share * BAR_LENGTH), "########################");
+        buffer_add_printable(page, text_of(feature_at(findings, place)));
+        buffer_add_byte(page, '\n');
+    }
+}
+
+static void add_suspects(const Findings *findings, Buffer *page)
+{
+    const Assessment *assessment = findings->assessment;
+    buffer_format(page, assessment->suspect_count ? "\nResults that look like typing errors:\n"
+                                                  : "\nNo result looks like a typing error.\n");
+    for (size_t i = 0; i < assessment->suspect_count; i++) {
+        const Suspect *suspect = &assessment->suspects[i];
+        const Prediction expected = suspect->expected;
+        Error message;
+        table_blame(
+            findings->study->sample_table, suspect->id, findings->study->goals.items[0].column,
+            &message, "stands where the other rows suggest %s",
+            number_format(expected.mean, number_digits(expected.mean, expected.std) - 2).text);
+        buffer_format(page, "  ");
+        buffer_add_printable(page, text_of(message.message));
+        buffer_add_byte(page, '\n');
+    }
+}
+
+static bool write_page(const Findings *findings, const char *verdict, const char *path,
+                       Error *error)
+{
+    Buffer page = {0};
+    buffer_add_printable(&page, text_of(verdict));
+    buffer_format(&page, "\n\n%-18s%s\n", "model",
+                  findings->assessment->fitted.settings->type->name);
+    add_accuracy(findings, &page);
+    add_noise(findings->assessment, &page);
+    add_importance(findings, &page);
+    add_suspects(findings, &page);
+    const bool ok = output_save(path, buffer_text(&page), error);
+    buffer_release(&page);
+    return ok;
+}
+
+bool write_findings(const Destination *destination, const Findings *findings,
+                    const Runtime *runtime, Error *error)
+{
+    static const char *const header[] = {"measure", "column", "line", "value"};
+    Buffer verdict = {0};
+    assessment_verdict(findings->assessment, target_of(findings), &verdict);
+    Tabulation tabulation = {findings, verdict.bytes};
+    const bool ok =
+        destination->format == FORMAT_TABLE
+            ? write_page(findings, verdict.bytes, destination->path, error)
+        : destination->format == FORMAT_JSON
+            ? write_json(findings, verdict.bytes, destination->path, error)
+            : write_rows(destination, NAMES_OF(header), 1, tabulate, &tabulation, runtime, error);
+    buffer_release(&verdict);
+    return ok;
+}

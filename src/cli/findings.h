@@ -1,0 +1,26 @@
+/* What `check` has found, in each of its formats. */
+#ifndef BGO_CLI_FINDINGS_H
+#define BGO_CLI_FINDINGS_H
+
+#include "assess/assessment.h"
+#include "search/study.h"
+#include "table/writer.h"
+
+typedef struct {
+    const Study *study;
+    const Assessment *assessment;
+    size_t folds; /* 0 for one setting at a time */
+    double level;
+    const double *importance;
+    const size_t *order; /* of the features, the most important first */
+} Findings;
+
+/* A page to read, a JSON object, or rows of CSV or TSV. */
+bool write_findings(const Destination *destination, const Findings *findings,
+                    const Runtime *runtime, Error *error);
+
+/* Each result beside its cross-validated prediction, in the order of the file. */
+bool write_residuals(const Destination *destination, const Findings *findings,
+                     const Runtime *runtime, Error *error);
+
+#endif

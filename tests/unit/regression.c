@@ -1,0 +1,89 @@
+#include "model/regression.h"
+
+#include "assess/calibration.h"
+#include "base/random.h"
+#include "harness.h"
+
+enum { ROWS = 12, GROUPS = 6, WIDTH = 2 };
+
+static const size_t starts[GROUPS + 1] = {0, 1, 4, 6, 7, 11, 12};
+
+static Dataset rows_without(const Dataset *data, size_t first, size_t end)
+{
+    double *points = keep(allocate(ROWS * (WIDTH + 2), sizeof *points));
+    double *values = points + ROWS * WIDTH;
+    double *noise = values + ROWS;
+    size_t count = 0;
+    for (size_t row = 0; row < ROWS; row++) {
+        if (row >= first && row < end)
+            continue;
+        memcpy(points + count * WIDTH, data->points + row * WIDTH, WIDTH * sizeof *points);
+        noise[count] = data->noise ? data->noise[row] : 0;
+        values[count++] = data->values[row];
+    }
+    return (Dataset){data->axes, count, points, values, data->noise ? noise : NULL};
+}
+
+TEST_EACH(leaving_replicates_out_equals_a_model_without_them, 3)
+{
+    const ModelType *type = _i < 2 ? &gp_model : &tpe_model;
+    const Axis axes[WIDTH] = {{0}, {.categorical = true, .labels = 2}};
+    double points[ROWS * WIDTH];
+    double values[ROWS];
+    double noise[ROWS];
+    for (size_t row = 0, group = 0; row < ROWS; row++) {
+        group += row == starts[group + 1];
+        points[row * WIDTH] = hash_uniform(hash_add(1, group));
+        points[row * WIDTH + 1] = (double)(group % 2);
+        values[row] = 2 * hash_uniform(hash_add(2, row)) - 1;
+        noise[row] = 0.3 * hash_uniform(hash_add(3, row));
+    }
+    const Dataset data = {{axes, WIDTH}, ROWS, points, values, _i == 1 ? noise : NULL};
+    Hyperparameters given = {.kernel = kernel_new(_i < 2 ? KERNEL_MATERN52 : KERNEL_RBF, data.axes),
+                             .noise = 0.05,
+                             .mean = 0.2};
+    given.kernel.additive = 0.5;
+    kernel_set_lengthscale(&given.kernel, 0, 0.4);
+    kernel_set_lengthscale(&given.kernel, 1, 1.1);
+    Runtime *runtime = runtime_new(1, (Monitor){0});
+    Error error;
+    Model *whole = regression_new(type, &data, &given, runtime, &error);
+    double mean[GROUPS];
+    double std[GROUPS];
+    regression_leave_out(whole, starts, GROUPS, runtime, mean, std);
+    for (size_t group = 0; group < GROUPS; group++) {
+        const Dataset rest = rows_without(&data, starts[group], starts[group + 1]);
+        const double *point = points + starts[group] * WIDTH;
+        Model *model = regression_new(type, &rest, &given, runtime, &error);
+        Forecast forecast;
+        double alone = 0;
+        model->type->predict(model, point, 1, runtime->scratch, &forecast);
+        regression_means(model, point, 1, runtime->scratch, &alone);
+        assert_near(mean[group], forecast.mean[0], 1e-9);
+        assert_near(std[group], forecast.std[0], 1e-9);
+        assert_near(alone, forecast.mean[0], 1e-12);
+        model_free(model);
+    }
+    model_free(whole);
+    kernel_release(&given.kernel);
+    runtime_free(runtime);
+}
+
+TEST_EACH(a_margin_holds_its_share_of_normal_errors_however_few_were_seen, 5)
+{
+    enum { TRIALS = 2000 };
+    static const size_t counts[] = {3, 8, 20, 50, 200};
+    gsl_rng *random = random_new(7);
+    double scores[200];
+    double held = 0;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        for (size_t i = 0; i < counts[_i]; i++)
+            scores[i] = fabs(random_normal(random));
+        qsort(scores, counts[_i], sizeof *scores, compare_doubles);
+        const Margin margin =
+            calibration_margin(&(Calibration){.scores = scores, .count = counts[_i]}, 0.95);
+        held += erf(margin.factor / sqrt(2)) / TRIALS;
+    }
+    assert_between(held, 0.945, 0.97);
+    gsl_rng_free(random);
+}
