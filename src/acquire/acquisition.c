@@ -114,7 +114,7 @@ double scorer_score(const Scorer *scorer, double key)
     const Standing *standing = &scorer->belief->standing;
     switch (scorer->acquisition->key) {
     case KEY_LOG_GAIN:
-        return exp(key + log(standing->unit));
+        return fmin(exp(key + log(fmin(standing->unit, DBL_MAX))), DBL_MAX);
     case KEY_LOG_ODDS:
         return exp(-log_add(0, -key));
     case KEY_LEVEL:

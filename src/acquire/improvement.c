@@ -2,9 +2,8 @@
  * (Ament et al. 2023). */
 #include <stdlib.h>
 
-#include "acquire/acquisition.h"
+#include "acquire/support.h"
 #include "base/normal.h"
-#include "model/gp.h"
 
 /* Φ⁻¹(0.9), for the quantile that `eqi` improves. */
 static const double quantile_z = 1.2815515655446004;
@@ -44,19 +43,24 @@ const Acquisition probability_of_improvement = {.name = "pi",
                                                 .key = KEY_LOG_ODDS,
                                                 .score = score_probable};
 
-/* The input with the highest mean less `caution` standard deviations: its mean, and that value. */
+/* The rival with the highest mean less `caution` standard deviations: its mean, and that value.
+ * With no rival, both are the worst result. */
 static void find_safest(const Scorer *scorer, double caution, double *mean, double *quantile)
 {
     const Gp *gp = as_gp(belief_model(scorer->belief));
     double *std = allocate(gp->inputs.count, sizeof *std);
     gp_std_at_inputs(gp, std);
+    double *means = support_rival_means(scorer->belief);
     *quantile = -HUGE_VAL;
     for (size_t i = 0; i < gp->inputs.count; i++) {
-        if (gp_mean_at_input(gp, i) - caution * std[i] > *quantile) {
-            *mean = gp_mean_at_input(gp, i);
+        if (means[i] - caution * std[i] > *quantile) {
+            *mean = means[i];
             *quantile = *mean - caution * std[i];
         }
     }
+    if (isinf(*quantile))
+        *mean = *quantile = scorer->belief->standing.worst;
+    free(means);
     free(std);
 }
 

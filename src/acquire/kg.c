@@ -15,7 +15,7 @@ typedef struct {
 static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     (void)error;
-    scorer->state = support_joint(scorer, runtime);
+    scorer->state = support_likely_joint(scorer, runtime);
     return true;
 }
 

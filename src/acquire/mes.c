@@ -11,7 +11,7 @@ enum { SUPPORT = 256, DRAWS = 512 };
 static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     (void)error;
-    Joint *joint = support_joint(scorer, runtime);
+    Joint *joint = support_likely_joint(scorer, runtime);
     double *normals = NULL;
     double *values = NULL;
     double drawn[DRAWS];
@@ -36,8 +36,8 @@ double mes_log_information(double gap)
 {
     if (gap > 8)
         return log_add(log(gap / 2) + normal_log_density(gap), normal_log_cdf(-gap));
-    if (gap < -1e3)
-        return log(log(-gap) + 0.5 * log(2 * M_PI) - 0.5);
+    if (gap < -100)
+        return log(log(-gap) + 0.5 * log(2 * M_PI) - 0.5 + 2 / (gap * gap));
     const double log_cdf = normal_log_cdf(gap);
     return log(gap / 2 * exp(normal_log_density(gap) - log_cdf) - log_cdf);
 }

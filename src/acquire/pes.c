@@ -105,7 +105,7 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     (void)error;
     Entropy *entropy = scorer->state = allocate(1, sizeof *entropy);
-    Joint *joint = entropy->joint = support_joint(scorer, runtime);
+    Joint *joint = entropy->joint = support_likely_joint(scorer, runtime);
     entropy->normals = allocate(joint->support.stride * DRAWS, sizeof(float));
     entropy->groups = allocate(joint->count, sizeof(DrawGroup));
     double *normals = NULL;

@@ -7,33 +7,102 @@
 
 enum { MOST_SAMPLES_JOINED = 32 };
 
-Joint *support_joint(const Scorer *scorer, const Runtime *runtime)
+double *support_rival_means(const Belief *belief)
 {
-    const Model *model = belief_model(scorer->belief);
-    const Gp *gp = as_gp(model);
-    const size_t width = model->axes.count;
-    const size_t candidates = MIN(scorer->support_count, scorer->acquisition->support);
-    const size_t samples = MIN(gp->measured, MOST_SAMPLES_JOINED);
+    const Response *response = &belief->responses[0];
+    const Standing *standing = &belief->standing;
+    const Gp *gp = as_gp(response->model);
+    double *means = allocate(gp->inputs.count, sizeof *means);
+    double best_expected = -HUGE_VAL;
+    size_t input = 0;
+    for (const StandingRow *row = standing->rows; row < standing->rows + standing->count; row++) {
+        if (row->sample == NOT_FOUND) {
+            best_expected = fmax(best_expected, row->merits[0]);
+        } else if (input < gp->measured && row->sample == response->samples[input]) {
+            means[input] = row->rival ? gp_mean_at_input(gp, input) : -HUGE_VAL;
+            input++;
+        }
+    }
+    /* A pending input above all that the standing expects is one that it does not count on. */
+    for (; input < gp->inputs.count; input++) {
+        const double mean = gp_mean_at_input(gp, input);
+        means[input] = mean <= best_expected + 1e-9 ? mean : -HUGE_VAL;
+    }
+    return means;
+}
 
-    double *means = allocate(gp->measured, sizeof *means);
-    size_t best[MOST_SAMPLES_JOINED];
-    for (size_t i = 0; i < gp->measured; i++)
-        means[i] = gp_mean_at_input(gp, i);
-    gsl_sort_largest_index(best, samples, means, 1, gp->measured);
+static size_t find_best_samples(const Belief *belief, size_t best[MOST_SAMPLES_JOINED])
+{
+    const size_t measured = as_gp(belief_model(belief))->measured;
+    size_t count = MIN(measured, MOST_SAMPLES_JOINED);
+    double *means = support_rival_means(belief);
+    gsl_sort_largest_index(best, count, means, 1, measured);
+    while (count && isinf(means[best[count - 1]]))
+        count--;
     free(means);
+    return count;
+}
 
-    double *points = allocate((candidates + samples) * width, sizeof *points);
-    PointSet *distinct = point_set_new(model->axes, candidates + samples);
+static Joint *join_samples(const Belief *belief, const double *candidates, size_t candidate_count,
+                           const Runtime *runtime)
+{
+    const Model *model = belief_model(belief);
+    const size_t width = model->axes.count;
+    size_t best[MOST_SAMPLES_JOINED];
+    const size_t total = candidate_count + find_best_samples(belief, best);
+    double *points = allocate(total * width, sizeof *points);
+    PointSet *distinct = point_set_new(model->axes, total);
     size_t count = 0;
-    for (size_t i = 0; i < candidates + samples; i++) {
-        const double *point = i < candidates ? scorer->support + i * width
-                                             : gp->points + best[i - candidates] * width;
+    for (size_t i = 0; i < total; i++) {
+        const double *point = i < candidate_count
+                                  ? candidates + i * width
+                                  : as_gp(model)->points + best[i - candidate_count] * width;
         if (point_set_add(distinct, point))
             memcpy(points + count++ * width, point, width * sizeof *point);
     }
     point_set_free(distinct);
     Joint *joint = joint_new(model, points, count, runtime);
     free(points);
+    return joint;
+}
+
+static size_t candidates_wanted(const Scorer *scorer)
+{
+    return MIN(scorer->support_count, scorer->acquisition->support);
+}
+
+Joint *support_joint(const Scorer *scorer, const Runtime *runtime)
+{
+    return join_samples(scorer->belief, scorer->support, candidates_wanted(scorer), runtime);
+}
+
+/* Likely is at least half as likely as the likeliest, so that some candidate always is. */
+Joint *support_likely_joint(const Scorer *scorer, const Runtime *runtime)
+{
+    const Belief *belief = scorer->belief;
+    if (!belief->success && !goals_are_limited(belief->goals))
+        return support_joint(scorer, runtime);
+    const size_t width = belief_model(belief)->axes.count;
+    const size_t count = candidates_wanted(scorer);
+    double *log_chances = allocate(count, sizeof *log_chances);
+    double likeliest = -HUGE_VAL;
+    for (size_t start = 0; start < count; start += BLOCK) {
+        Outlook outlook;
+        belief_predict(belief, scorer->support + start * width, MIN(count - start, BLOCK),
+                       runtime->scratch, &outlook);
+        for (size_t i = 0; i < outlook.count; i++) {
+            log_chances[start + i] = outlook.log_chance[i];
+            likeliest = fmax(likeliest, outlook.log_chance[i]);
+        }
+    }
+    double *likely = allocate(count * width, sizeof *likely);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (log_chances[i] >= likeliest - M_LN2)
+            memcpy(likely + kept++ * width, scorer->support + i * width, width * sizeof *likely);
+    Joint *joint = join_samples(belief, likely, kept, runtime);
+    free(likely);
+    free(log_chances);
     return joint;
 }
 

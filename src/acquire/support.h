@@ -5,8 +5,15 @@
 #include "acquire/acquisition.h"
 #include "model/joint.h"
 
+/* The posterior mean at each of the model's inputs, as an allocated array. It is -inf where the
+ * optimum cannot be: at an input that has failed, breaks a limit or is ruled out by --where. */
+double *support_rival_means(const Belief *belief);
+
 /* The joint posterior over the scorer's promising candidates and the best of the samples. */
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime);
+
+/* The same without candidates that will probably fail or break a limit. */
+Joint *support_likely_joint(const Scorer *scorer, const Runtime *runtime);
 
 /* The index of the largest of the support's values. */
 size_t support_argmax(const Joint *joint, const double *values);

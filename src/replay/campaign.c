@@ -86,11 +86,6 @@ static double regret_of(const Yardstick *yardstick, double progress)
     return fmax(yardstick->best - progress, 0) / (yardstick->best - yardstick->typical);
 }
 
-static double spread_of(const double *values, size_t count)
-{
-    return count > 1 ? gsl_stats_sd(values, 1, count) : (double)NAN;
-}
-
 static Step summarise_step(const Job *job, size_t index)
 {
     const Yardstick *yardstick = job->yardstick;

@@ -17,6 +17,15 @@ static double *sorted_finite(const double *numbers, size_t stride, size_t count,
     return sorted;
 }
 
+double spread_of(const double *values, size_t count)
+{
+    const double mean = gsl_stats_mean(values, 1, count);
+    double norm = 0;
+    for (size_t i = 0; i < count; i++)
+        norm = hypot(norm, values[i] - mean);
+    return norm / sqrt((double)count - 1);
+}
+
 /* The median, or the worst if half of them tie for best. */
 static double typical_of(const double *sorted, size_t count, bool median)
 {
@@ -38,13 +47,16 @@ static void rescale(Yardstick *yardstick, bool from_median)
 {
     const Goals *goals = yardstick->goals;
     for (size_t j = 0; j < goals->objectives; j++) {
+        /* A given reference was applied the first time. */
+        if (goals->seeking == SEEK_FRONT && !from_median && !isnan(goals->items[j].reference))
+            continue;
         size_t count = 0;
         double *column = yardstick->merits + j;
         double *sorted =
             sorted_finite(column, goals->objectives, yardstick->archive->count, &count);
         if (count) {
-            const double given = from_median ? goal_reference_merit(&goals->items[j]) : (double)NAN;
-            const double spread = count > 1 ? gsl_stats_sd(sorted, 1, count) : 0;
+            const double given = goal_reference_merit(&goals->items[j]);
+            const double spread = count > 1 ? spread_of(sorted, count) : 0;
             const double origin = goals->seeking != SEEK_FRONT ? gsl_stats_mean(sorted, 1, count)
                                   : isnan(given) ? typical_of(sorted, count, from_median) -
                                                        (from_median ? 0 : 0.1 * spread)
@@ -122,6 +134,24 @@ static double top_share(const double *sorted, size_t count, size_t settings, dou
     return sorted[count - MIN((size_t)ceil(share * (double)settings - 1e-9), count)];
 }
 
+static Value class_of(const Goal *goal, Value result)
+{
+    return goal->aim == AIM_LABELS || isnan(result) ? result : result > goal->value;
+}
+
+static bool has_boundary(const Archive *archive, const Goal *goal)
+{
+    Value first = value_empty();
+    for (size_t i = 0; i < archive->count; i++) {
+        const Value class = class_of(goal, archive->settings[i].truth[0]);
+        if (value_is_blank(first))
+            first = class;
+        else if (!value_is_blank(class) && !value_equal(class, first))
+            return true;
+    }
+    return false;
+}
+
 bool yardstick_make(Yardstick *yardstick, const Archive *archive, const Goals *goals, Error *error)
 {
     const bool upward = goals->objectives > 1 ||
@@ -135,7 +165,8 @@ bool yardstick_make(Yardstick *yardstick, const Archive *archive, const Goals *g
                              .best = 1,
                              .sign = upward ? 1 : -1};
     if (goals->seeking == SEEK_BOUNDARY)
-        return true;
+        return has_boundary(archive, &goals->items[0]) ||
+               FAIL(error, STATUS_DATA, "a backtest needs rows on both sides of the boundary");
     grade(yardstick);
     size_t count = 0;
     double *sorted = sorted_finite(yardstick->grades, 1, archive->count, &count);
@@ -151,21 +182,18 @@ bool yardstick_make(Yardstick *yardstick, const Archive *archive, const Goals *g
         yardstick->best = sorted[count - 1];
     }
     free(sorted);
-    return (count && yardstick->best > yardstick->worst &&
-            (goals->seeking != SEEK_FRONT || yardstick->hypervolume > 0)) ||
+    if (count == 0 || !(yardstick->best > yardstick->worst))
+        return FAIL(error, STATUS_DATA,
+                    "a backtest needs measured rows that meet the limits and whose results differ");
+    return goals->seeking != SEEK_FRONT || yardstick->hypervolume > 0 ||
            FAIL(error, STATUS_DATA,
-                "a backtest needs measured rows that meet the limits and whose results differ");
+                "no row beats the reference in every goal; give a lower bar with --reference");
 }
 
 void yardstick_release(Yardstick *yardstick)
 {
     free(yardstick->merits);
     free(yardstick->grades);
-}
-
-static Value class_of(const Goal *goal, Value result)
-{
-    return goal->aim == AIM_LABELS || isnan(result) ? result : result > goal->value;
 }
 
 /* With no belief, every setting is given the one class that is known. */

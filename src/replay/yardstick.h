@@ -23,6 +23,9 @@ typedef struct {
 bool yardstick_make(Yardstick *yardstick, const Archive *archive, const Goals *goals, Error *error);
 void yardstick_release(Yardstick *yardstick);
 
+/* A sample's standard deviation, whose square may be out of range. NaN for one value. */
+double spread_of(const double *values, size_t count);
+
 /* The progress after each of the picks. The model and the seed matter only for a map. */
 bool yardstick_measure(const Yardstick *yardstick, const size_t *picks, size_t count,
                        const ModelSettings *model, uint64_t seed, const Worker *worker,

@@ -4,7 +4,7 @@
 
 #include "base/normal.h"
 
-enum { MOST_SHARED_TRIED = 16 };
+enum { MOST_SHARED_TRIED = 16, MOST_SHARED_COUNTED = 1 << 18 };
 
 void shortlist_release(Shortlist *shortlist)
 {
@@ -45,12 +45,13 @@ bool search_rank(const Search *search, Scan scan, size_t count, Ranking *ranking
 static bool next_pick(const Search *search, Shortlist *shortlist, Ranking *best)
 {
     Scan scan = search->scan;
-    if (shortlist->points) {
-        const Shortlist *among = search->promising.points ? &search->promising : shortlist;
-        scan.pool = &among->pool.base;
+    const Shortlist *const lists[] = {&search->promising, shortlist};
+    const bool has_support = search->promising.points != NULL;
+    for (size_t i = !has_support; shortlist->points && i < COUNT_OF(lists); i++) {
+        scan.pool = &lists[i]->pool.base;
         if (!search_rank(search, scan, 1, best))
             return false;
-        if (best->count && best->entries[0].key > among->cutoff)
+        if (best->count && (has_support || best->entries[0].key > shortlist->cutoff))
             return true;
         ranking_release(best);
     }
@@ -118,6 +119,46 @@ static bool is_new_value(const Ranking *leaders, size_t index, Restriction same)
     return true;
 }
 
+/* The entry at which a value first has `count` rows, or else as many as any; and that number. */
+static size_t find_fullest(const Ranking *ranking, Restriction same, size_t count, size_t *rows)
+{
+    const size_t width = ranking->axes.count;
+    double *values = allocate(ranking->count * width, sizeof *values);
+    size_t *tallies = allocate(ranking->count, sizeof *tallies);
+    PointSet *seen = point_set_new(ranking->axes, ranking->count);
+    size_t fullest = 0;
+    *rows = 0;
+    for (size_t i = 0; i < ranking->count && *rows < count; i++) {
+        double *value = values + i * width;
+        for (size_t j = 0; j < same.count; j++)
+            value[same.axes[j]] = ranking_point(ranking, i)[same.axes[j]];
+        point_set_add(seen, value);
+        if (++tallies[point_set_find(seen, value)] > *rows) {
+            ++*rows;
+            fullest = i;
+        }
+    }
+    point_set_free(seen);
+    free(tallies);
+    free(values);
+    return fullest;
+}
+
+/* For when none of the leading values can fill the batch. */
+static bool share_fuller(Search *search, size_t count, size_t rows_so_far, double *shared)
+{
+    Scan scan = search->scan;
+    scan.same.point = NULL;
+    Ranking ranking;
+    const bool ok = search_rank(search, scan, MOST_SHARED_COUNTED, &ranking);
+    size_t rows = 0;
+    const size_t fullest = find_fullest(&ranking, scan.same, count, &rows);
+    if (rows > rows_so_far)
+        memcpy(shared, ranking_point(&ranking, fullest), ranking.axes.count * sizeof *shared);
+    ranking_release(&ranking);
+    return ok;
+}
+
 bool batch_choose_shared(Search *search, Restriction same, size_t count, double *shared)
 {
     Scan scan = search->scan;
@@ -145,5 +186,6 @@ bool batch_choose_shared(Search *search, Restriction same, size_t count, double 
         tried++;
     }
     ranking_release(&leaders);
-    return ok;
+    const bool short_of_rows = most_rows && most_rows < count && !scan.pool->refine;
+    return ok && (!short_of_rows || share_fuller(search, count, most_rows, shared));
 }

@@ -72,6 +72,18 @@ static bool find_promising(Search *search, size_t count)
     return ok;
 }
 
+/* While every result is the same, nothing says how large an improvement could be. */
+static bool results_differ(const Belief *belief)
+{
+    for (size_t j = 0; j < belief->goals->objectives; j++) {
+        const Dataset *data = &belief->responses[j].data;
+        for (size_t i = 1; i < data->count; i++)
+            if (data->values[i] != data->values[0])
+                return true;
+    }
+    return false;
+}
+
 static bool assess(const Search *search, const Strategy *strategy, Request request,
                    Suggestions *suggestions)
 {
@@ -86,7 +98,8 @@ static bool assess(const Search *search, const Strategy *strategy, Request reque
         (request.assess && densities &&
          !find_top_score(search, &density_ratio, &suggestions->ratio)))
         return false;
-    suggestions->stopped = suggestions->gain < strategy->stop_below;
+    suggestions->stopped =
+        suggestions->gain < strategy->stop_below && results_differ(search->belief);
     return true;
 }
 
@@ -97,8 +110,11 @@ static bool choose(Search *search, const Problem *problem, Request request, doub
     const bool batch = request.together && request.count > 1;
     search->scorer.belief = search->belief;
     search->scan.scorer = &search->scorer;
-    const bool ok = (!support || find_promising(search, batch ? SHORTLIST : support)) &&
-                    scorer_prepare(&search->scorer, search->runtime, search->error) &&
+    if (support && !find_promising(search, batch ? SHORTLIST : support))
+        return false;
+    if (support && search->scorer.support_count == 0)
+        return true; /* no candidate is left */
+    const bool ok = scorer_prepare(&search->scorer, search->runtime, search->error) &&
                     (!batch || !problem->same.count ||
                      batch_choose_shared(search, problem->same, request.count, shared)) &&
                     (batch ? batch_pick(search, request.count, rows)
@@ -165,7 +181,8 @@ bool suggestions_look_converged(const Suggestions *suggestions)
 {
     /* With few results a model is often sure of itself and wrong. */
     const Belief *belief = suggestions->belief;
-    if (!belief || belief->responses[0].data.count < 10 + 2 * suggestions->rows.axes.count)
+    if (!belief || !results_differ(belief) ||
+        belief->responses[0].data.count < 10 + 2 * suggestions->rows.axes.count)
         return false;
     if (!isnan(suggestions->ratio))
         return suggestions->ratio < 1.5;
