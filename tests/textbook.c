@@ -179,25 +179,23 @@ Samples samples_from(Axes axes, const double *points, const double *results, siz
     return samples;
 }
 
-typedef struct {
-    ModelSettings base;
-    Hyperparameters hyperparameters;
-} PlainSettings;
+static Hyperparameters plain_fit;
 
 static Model *fit_plainly(const Dataset *data, const ModelSettings *settings,
                           const Runtime *runtime, Error *error)
 {
-    return gp_new(data, &((const PlainSettings *)settings)->hyperparameters, runtime, error);
+    (void)settings;
+    return gp_new(data, &plain_fit, runtime, error);
 }
 
 Belief *plain_belief(Samples samples, const Goals *goals, double lengthscale, double noise)
 {
     ModelType type = gp_model;
     type.fit = fit_plainly;
-    const PlainSettings settings = {
-        {.type = &type}, plain_hyperparameters(KERNEL_MATERN52, samples.axes, lengthscale, noise)};
+    const ModelSettings settings = {.type = &type};
+    plain_fit = plain_hyperparameters(KERNEL_MATERN52, samples.axes, lengthscale, noise);
     Error error;
-    Belief *belief = belief_new(&samples, goals, &settings.base, (Best){0}, test_runtime(), &error);
+    Belief *belief = belief_new(&samples, goals, &settings, (Best){0}, test_runtime(), &error);
     ck_assert_msg(belief, "%s", error.message);
     samples_release(&samples);
     return belief;

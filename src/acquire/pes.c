@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "acquire/support.h"
+#include "base/normal.h"
 
 enum { SUPPORT = 96, DRAWS = 2048, FEWEST_IN_GROUP = 12 };
 
@@ -164,9 +165,12 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
                               (log1p(explained[i] * (variances[i] - 1)) -
                                explained[i] * explained[i] * group->bias);
     }
-    /* Below what the draws can resolve, a measurement is worth more the more it reveals. */
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = log(fmax(information[i], 0) + explained[i] / (4 * DRAWS));
+    /* Below what the draws can resolve, the chance of an improvement decides. So once the
+     * optimum's place is certain, that place comes first. */
+    for (size_t i = 0; i < outlook->count; i++) {
+        const double z = (outlook->merit->mean[i] - scorer->level) / outlook->merit->open_std[i];
+        keys[i] = log_add(log(fmax(information[i], 0)), normal_log_cdf(z) - log(4 * DRAWS));
+    }
 }
 
 const Acquisition predictive_entropy_search = {.name = "pes",

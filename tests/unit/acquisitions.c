@@ -103,7 +103,8 @@ static Posterior after_measuring(const Problem *problem, size_t i, double z)
     memcpy(points, gp->points, ROWS * axes.count * sizeof *points);
     memcpy(points + ROWS * axes.count, point, axes.count * sizeof *points);
     values[ROWS] = problem->posterior.mean[i] + z * hypot(std_at(problem, i), sqrt(problem->noise));
-    const Hyperparameters same = {gp->kernel, problem->noise - gp_least_noise, gp->mean};
+    const Hyperparameters same = {
+        .kernel = gp->kernel, .noise = problem->noise - gp_least_noise, .mean = gp->mean};
     Error error;
     Model *model =
         gp_new(&(Dataset){axes, ROWS + 1, points, values, NULL}, &same, test_runtime(), &error);

@@ -59,17 +59,26 @@ TEST_EACH(the_posterior_and_likelihood_agree_with_scikit_learn, COUNT_OF(referen
     model_free(model);
 }
 
+static Hyperparameters scattered_hyperparameters(KernelShape shape)
+{
+    Hyperparameters scattered = reference_hyperparameters(shape);
+    scattered.scatter = 0.01;
+    scattered.top = 2;
+    return scattered;
+}
+
 static double moved_likelihood(const Dataset *data, KernelShape shape, size_t parameter,
                                double step)
 {
     const size_t axes = data->axes.count;
-    Hyperparameters moved = reference_hyperparameters(shape);
+    Hyperparameters moved = scattered_hyperparameters(shape);
     if (parameter < axes)
         kernel_set_lengthscale(&moved.kernel, parameter,
                                kernel_lengthscale(&moved.kernel, parameter) * exp(step));
     moved.kernel.joint *= parameter == axes + BY_LOG_JOINT ? exp(step) : 1;
     moved.kernel.additive *= parameter == axes + BY_LOG_ADDITIVE ? exp(step) : 1;
     moved.noise *= parameter == axes + BY_LOG_NOISE ? exp(step) : 1;
+    moved.scatter *= parameter == axes + BY_LOG_SCATTER ? exp(step) : 1;
     moved.mean += parameter == axes + BY_MEAN ? step : 0;
     return likelihood_of(data, &moved, zeros(axes + FURTHER_PARAMETERS));
 }
@@ -79,7 +88,7 @@ TEST_EACH(the_gradient_agrees_with_finite_differences, 2 * SHAPES)
     const KernelShape shape = (KernelShape)(_i / 2);
     Dataset data = random_dataset(seeded(1), mixed_axes, 141);
     data.noise = _i % 2 ? random_points(seeded(2), line_axes, data.count, 0) : NULL;
-    const Hyperparameters fixed = reference_hyperparameters(shape);
+    const Hyperparameters fixed = scattered_hyperparameters(shape);
     double *gradient = zeros(mixed_axes.count + FURTHER_PARAMETERS);
     likelihood_of(&data, &fixed, gradient);
     for (size_t i = 0; i < mixed_axes.count + FURTHER_PARAMETERS; i++) {
