@@ -1,0 +1,136 @@
+#include "run/layout.h"
+
+#include <stdlib.h>
+
+#include "space/added.h"
+
+static Setting setting_for(const Study *study, size_t column, size_t source)
+{
+    Setting setting = {.words = study->sample_sheet.surveys[column].words ||
+                                (!study->space && study->candidate_sheet.surveys[source].words)};
+    for (size_t i = 0; i < study->domain.count; i++) {
+        const Feature *feature = &study->domain.features[i];
+        if (names_find(study->sample_table->columns, feature->name) == column) {
+            setting.feature = true;
+            setting.quantity = feature->scale != SCALE_CATEGORY;
+        }
+    }
+    return setting;
+}
+
+static void add_name(Names *list, char **room, const char *name)
+{
+    room[list->count++] = text_copy(text_of(name));
+    list->items = (const char *const *)room;
+}
+
+Layout layout_new(const Study *study, const char *path, const StudySettings *settings)
+{
+    const Names columns = study->sample_table->columns;
+    Layout layout = {.path = path,
+                     .study = settings,
+                     .settings = allocate(columns.count, sizeof(Setting)),
+                     .outcome_count = study->goals.count,
+                     .labelled = study->goals.items[0].aim == AIM_LABELS,
+                     .one_sheet = !study->space && study->candidate_table == study->sample_table,
+                     .from_space = study->space != NULL,
+                     .source = study->candidate_table->dialect,
+                     .storage = allocate(columns.count + 1, sizeof(char *))};
+    for (size_t i = 0; i < study->goals.count; i++)
+        add_name(&layout.measured, layout.storage, study->goals.items[i].name);
+    if (settings->noise_column)
+        add_name(&layout.measured, layout.storage,
+                 columns.items[names_find(columns, settings->noise_column)]);
+
+    const Names offered = study_candidate_names(study);
+    for (size_t column = 0; column < columns.count; column++) {
+        const char *name = columns.items[column];
+        const size_t source = names_find(offered, name);
+        if (!*name || source == NOT_FOUND || names_find(columns, offered.items[source]) != column)
+            continue;
+        const size_t measured = names_find(layout.measured, name);
+        const Setting setting = setting_for(study, column, source);
+        if ((measured != NOT_FOUND && strcmp(layout.measured.items[measured], name) == 0) ||
+            (!setting.feature && !study->space &&
+             is_added_column(offered, source, layout.measured)))
+            continue;
+        layout.settings[layout.names.count] = setting;
+        add_name(&layout.names, layout.storage + layout.measured.count, offered.items[source]);
+    }
+    return layout;
+}
+
+void layout_release(Layout *layout)
+{
+    for (char **name = layout->storage; name && *name; name++)
+        free(*name);
+    free(layout->storage);
+    free(layout->settings);
+}
+
+bool layout_respells(const Layout *layout, size_t setting, DecimalMark mark)
+{
+    const Setting *kind = &layout->settings[setting];
+    return kind->quantity || (mark == MARK_COMMA && !kind->words);
+}
+
+DecimalMark column_mark(const Table *table, size_t column)
+{
+    const RowId *first = table->spellings[column].first;
+    return first[SPELLING_DOUBTFUL_POINT] != NO_ROW || first[SPELLING_DOUBTFUL_COMMA] != NO_ROW
+               ? MARK_UNKNOWN
+               : table->dialect.mark;
+}
+
+static Datum candidate_datum(const Layout *layout, size_t setting, const Study *study,
+                             const Cells *cells, size_t source)
+{
+    const Text typed = cells_at(cells, source);
+    const Table *table = study->candidate_table;
+    if (study->space)
+        return datum_read(typed, MARK_POINT, is_plain_number(typed.bytes));
+    /* Labels such as 64,32 can make a file seem to have decimal commas. */
+    const DecimalMark mark = table->dialect.separator == ',' ? MARK_POINT : table->dialect.mark;
+    return datum_read(typed, column_mark(table, source), layout_respells(layout, setting, mark));
+}
+
+bool layout_read_candidate(const Layout *layout, const Study *study, const Ranking *rows,
+                           size_t row, Trial *trial, Error *error)
+{
+    Cells cells = {0};
+    *trial = (Trial){.settings = allocate(layout->names.count, sizeof(Datum))};
+    bool ok =
+        study_read_cells(study, rows->entries[row].id, ranking_point(rows, row), &cells, error) &&
+        (study->space || source_check_unchanged(study->candidate_table->source, error));
+    for (size_t i = 0; ok && i < layout->names.count; i++) {
+        const size_t source = names_find(study_candidate_names(study), layout->names.items[i]);
+        if (source == NOT_FOUND)
+            ok = FAIL(error, STATUS_DATA, "the candidates no longer have \"%s\"; run again",
+                      layout->names.items[i]);
+        else
+            trial->settings[trial->setting_count++] =
+                candidate_datum(layout, i, study, &cells, source);
+    }
+    cells_release(&cells);
+    return ok;
+}
+
+void layout_describe_settings(const Layout *layout, const Trial *trial, Buffer *text)
+{
+    for (size_t i = 0, shown = 0; i < trial->setting_count; i++)
+        if (layout->settings[i].feature && *trial->settings[i].text)
+            buffer_format(text, "%s%s=%s", shown++ ? " " : "", layout->names.items[i],
+                          trial->settings[i].text);
+}
+
+void layout_describe_results(const Layout *layout, const Trial *trial, Buffer *text)
+{
+    if (trial->failure) {
+        buffer_format(text, "failed (%s)", trial->failure);
+        return;
+    }
+    for (size_t i = 0, shown = 0; i < trial->finding_count; i++)
+        if (names_find(layout->measured, trial->findings[i].name) != NOT_FOUND)
+            buffer_format(text, "%s%s=%s", shown++ ? " " : "", trial->findings[i].name,
+                          trial->findings[i].datum.text);
+}

@@ -1,0 +1,332 @@
+#include "run/logbook.h"
+
+#include <stdlib.h>
+
+#include "run/editor.h"
+#include "table/writer.h"
+
+/* Tells a run's rows from those that someone is running by hand. */
+static const char marker[] = "started by bgo run";
+
+typedef enum { ROW_UNSTARTED, ROW_MARKED, ROW_OTHER } RowState;
+
+typedef struct {
+    RowId id;
+    RowState state;
+    Value *values;
+} OpenRow;
+
+typedef struct {
+    const Layout *layout;
+    Editor *editor;
+    const Table *table;
+    size_t *columns; /* each setting's, then each measured column's */
+    const size_t *measured;
+    size_t reason;
+    DecimalMark mark;
+    OpenRow *rows; /* those that a run may write in */
+    size_t count, capacity, finished;
+} Book;
+
+static bool has_spelling(const Table *table, size_t column, Spelling spelling)
+{
+    return table->spellings[column].first[spelling] != NO_ROW;
+}
+
+static bool has_commas(const Table *table, size_t column)
+{
+    return has_spelling(table, column, SPELLING_COMMA) ||
+           has_spelling(table, column, SPELLING_DOUBTFUL_COMMA) ||
+           has_spelling(table, column, SPELLING_GROUPING_POINT);
+}
+
+static bool has_points(const Table *table, size_t column)
+{
+    return has_spelling(table, column, SPELLING_POINT) ||
+           has_spelling(table, column, SPELLING_DOUBTFUL_POINT) ||
+           has_spelling(table, column, SPELLING_GROUPING_COMMA);
+}
+
+/* Only columns of numbers have a say, since a label such as 64,32 is no decimal. */
+static DecimalMark find_mark(const Book *book)
+{
+    const Layout *layout = book->layout;
+    if (layout->study->table.mark != MARK_UNKNOWN)
+        return layout->study->table.mark;
+    size_t commas = 0;
+    size_t points = 0;
+    for (size_t i = 0; i < layout->names.count + layout->measured.count; i++) {
+        if (i < layout->names.count && !layout->settings[i].quantity)
+            continue;
+        commas += has_commas(book->table, book->columns[i]);
+        points += has_points(book->table, book->columns[i]);
+    }
+    if (commas || points || book->table->dialect.separator == ',')
+        return commas > points ? MARK_COMMA : MARK_POINT;
+    Destination usual = {0};
+    destination_imitate(&usual, &book->table->dialect, book->table->header.count, &layout->source);
+    return usual.mark == MARK_COMMA ? MARK_COMMA : MARK_POINT;
+}
+
+static bool note_row(void *context, RowId id, const Value *row, Error *error)
+{
+    (void)error;
+    Book *book = context;
+    bool started = false;
+    bool finished = false;
+    for (size_t i = 0; i < book->layout->outcome_count; i++) {
+        const Value result = row[book->measured[i]];
+        started |= !value_is_blank(result);
+        finished |= !value_is_blank(result) && value_kind(result) != VALUE_RUNNING;
+    }
+    book->finished += finished;
+    const bool is_candidate = !started && book->layout->one_sheet;
+    const bool marked = !is_candidate && book->reason != NOT_FOUND &&
+                        value_equal(row[book->reason], value_of_word(text_of(marker)));
+    if (finished || !(marked || is_candidate))
+        return true;
+    book->rows = reserve(book->rows, &book->capacity, book->count + 1, sizeof(OpenRow));
+    book->rows[book->count++] = (OpenRow){id, marked ? ROW_MARKED : ROW_UNSTARTED,
+                                          duplicate(row, book->table->columns.count, sizeof *row)};
+    return true;
+}
+
+/* Close the book also after a failure. */
+static bool book_open(Book *book, const Layout *layout, const Runtime *runtime, Error *error)
+{
+    const size_t settings = layout->names.count;
+    *book = (Book){.layout = layout,
+                   .editor = editor_open(layout->path, &layout->study->table, layout->measured,
+                                         runtime, error),
+                   .columns = allocate(settings + layout->measured.count, sizeof(size_t))};
+    if (!book->editor)
+        return false;
+    book->table = editor_table(book->editor);
+    book->measured = book->columns + settings;
+    for (size_t i = 0; i < settings + layout->measured.count; i++)
+        if (!table_column(book->table,
+                          i < settings ? layout->names.items[i]
+                                       : layout->measured.items[i - settings],
+                          &book->columns[i], error))
+            return false;
+    book->reason = names_find(book->table->columns, REASON_COLUMN);
+    book->mark = find_mark(book);
+    return sheet_visit(&(Sheet){.table = book->table}, note_row, book, runtime, error);
+}
+
+static void book_close(Book *book)
+{
+    for (size_t i = 0; i < book->count; i++)
+        free(book->rows[i].values);
+    free(book->rows);
+    free(book->columns);
+    editor_free(book->editor);
+}
+
+/* How many of the settings a row has, or 0 if it differs in a feature. */
+static size_t agreement(const Book *book, const OpenRow *row, const Trial *trial)
+{
+    size_t agreeing = 0;
+    for (size_t i = 0; i < trial->setting_count; i++) {
+        const bool same = value_equal(row->values[book->columns[i]], trial->settings[i].value);
+        if (!same && book->layout->settings[i].feature)
+            return 0;
+        agreeing += same;
+    }
+    return agreeing;
+}
+
+/* The trial's row, which no other trial will then be given; or NULL. */
+static const OpenRow *take_row(Book *book, const Trial *trial, RowState state)
+{
+    OpenRow *best = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < book->count; i++) {
+        OpenRow *row = &book->rows[i];
+        const size_t agreeing = row->state == state ? agreement(book, row, trial) : 0;
+        if (agreeing > most) {
+            most = agreeing;
+            best = row;
+        }
+    }
+    if (best)
+        best->state = ROW_OTHER;
+    return best;
+}
+
+static bool read_trial(const Book *book, const OpenRow *row, Trials *trials, Error *error)
+{
+    Record record = {0};
+    const size_t count = book->layout->names.count;
+    const bool ok = table_record(book->table, row->id, &record, error);
+    Trial trial = {.settings = allocate(count, sizeof(Datum)), .setting_count = count};
+    for (size_t i = 0; i < count; i++) {
+        const size_t column = book->columns[i];
+        trial.settings[i] =
+            datum_read(record_cell(&record, column), column_mark(book->table, column),
+                       layout_respells(book->layout, i, book->mark));
+        trial.settings[i].value = row->values[column];
+    }
+    trials_add(trials, trial);
+    record_release(&record);
+    return ok;
+}
+
+/* A run may have been stopped just to rule out what it was doing. */
+static bool is_ruled_out(const Book *book, const OpenRow *row)
+{
+    const Names where = book->layout->study->where;
+    Filter filter = {0};
+    Error ignored;
+    for (size_t i = 0; i < where.count; i++)
+        filter_parse(&filter, (Names){where.items + i, 1}, book->table->columns, &ignored);
+    const bool ruled_out = filter_test(&filter, row->values) == TRUTH_FALSE;
+    filter_release(&filter);
+    return ruled_out;
+}
+
+bool logbook_survey(const Layout *layout, const Crew *crew, const Runtime *runtime,
+                    Backlog *backlog, Error *error)
+{
+    Book book;
+    bool ok = book_open(&book, layout, runtime, error);
+    trials_release(&backlog->waiting);
+    backlog->finished = book.finished;
+    for (size_t i = 0; ok && i < crew->count; i++)
+        take_row(&book, &crew->jobs[i].trial, ROW_MARKED);
+    for (size_t i = 0; ok && i < book.count; i++) {
+        const OpenRow *row = &book.rows[i];
+        if (row->state == ROW_MARKED && is_ruled_out(&book, row))
+            runtime_warn(runtime, "%s:%zu: left running, since --where rules it out; delete it",
+                         layout->path, table_line(book.table, row->id));
+        else if (row->state == ROW_MARKED)
+            ok = read_trial(&book, row, &backlog->waiting, error);
+    }
+    book_close(&book);
+    return ok;
+}
+
+static void put_text(const Book *book, Buffer *row, size_t column, const char *text)
+{
+    row_put(row, book->table->dialect.separator, column, text_of(text));
+}
+
+/* Whether 1.234, in this log's spelling, could be taken for a thousand and more. */
+static bool has_doubts(const Book *book)
+{
+    bool doubts = book->mark == MARK_COMMA || book->table->dialect.separator == ';';
+    for (size_t column = 0; column < book->table->columns.count; column++)
+        doubts |= has_commas(book->table, column);
+    return doubts;
+}
+
+/* A number is written as its column's others are, and so that it can be read in only one way. */
+static void put_datum(const Book *book, Buffer *row, size_t column, const Datum *datum,
+                      bool is_amount)
+{
+    Buffer cell = {0};
+    buffer_add(&cell, text_of(datum->text));
+    if (datum->number) {
+        double number = 0;
+        if (is_amount && has_doubts(book) &&
+            number_parse(buffer_text(&cell), MARK_UNKNOWN, &number) == SPELLING_DOUBTFUL_POINT)
+            buffer_add_byte(&cell, '0');
+        char *point = strchr(cell.bytes, '.');
+        if (point && book->mark == MARK_COMMA)
+            *point = ',';
+        if (datum->percent || book->table->spellings[column].first_percent != NO_ROW)
+            buffer_add_byte(&cell, '%');
+    }
+    put_text(book, row, column, cell.bytes);
+    buffer_release(&cell);
+}
+
+/* The text of a row that is there, or of a new one with the trial's settings. */
+static Buffer *edit_row(Book *book, const OpenRow *found, const Trial *trial)
+{
+    if (book->reason == NOT_FOUND)
+        book->reason = editor_add_column(book->editor, REASON_COLUMN);
+    if (found)
+        return editor_row(book->editor, found->id);
+    Buffer *row = editor_add_row(book->editor);
+    for (size_t i = 0; i < trial->setting_count; i++) {
+        Datum datum = trial->settings[i];
+        datum.number &= layout_respells(book->layout, i, book->mark);
+        put_datum(book, row, book->columns[i], &datum, book->layout->settings[i].quantity);
+    }
+    return row;
+}
+
+static void put_state(const Book *book, Buffer *row, const char *outcome, const char *reason)
+{
+    for (size_t i = 0; i < book->layout->outcome_count; i++)
+        put_text(book, row, book->measured[i], outcome);
+    put_text(book, row, book->reason, reason);
+}
+
+static void claim(Book *book, const Trial *trial)
+{
+    put_state(book, edit_row(book, take_row(book, trial, ROW_UNSTARTED), trial), "running", marker);
+}
+
+/* Beyond what is measured, a finding may fill an empty cell that is not a feature's. */
+static bool may_fill(const Book *book, const OpenRow *found, size_t column)
+{
+    const Layout *layout = book->layout;
+    for (size_t i = 0; i < layout->names.count + layout->measured.count; i++)
+        if (book->columns[i] == column && (i >= layout->names.count || layout->settings[i].feature))
+            return i >= layout->names.count;
+    return column != NOT_FOUND && column != book->reason &&
+           (!found || value_is_blank(found->values[column]));
+}
+
+/* The column of exactly this name, since a key "CO" is no result for a column "Co". */
+static size_t find_exactly(Names columns, const char *name)
+{
+    const size_t column = names_find(columns, name);
+    return *name && column != NOT_FOUND && strcmp(columns.items[column], name) == 0 ? column
+                                                                                    : NOT_FOUND;
+}
+
+static void record(Book *book, const Trial *trial)
+{
+    const OpenRow *found = take_row(book, trial, ROW_MARKED);
+    Buffer *row = edit_row(book, found, trial);
+    if (trial->failure) {
+        put_state(book, row, "failed", trial->failure);
+        return;
+    }
+    put_state(book, row, "", "");
+    for (size_t i = 0; i < trial->finding_count; i++) {
+        const Finding *finding = &trial->findings[i];
+        const size_t measured = find_exactly(book->layout->measured, finding->name);
+        const size_t column = measured != NOT_FOUND
+                                  ? book->measured[measured]
+                                  : find_exactly(book->table->columns, finding->name);
+        if (may_fill(book, found, column))
+            put_datum(book, row, column, &finding->datum, true);
+    }
+}
+
+static bool amend(const Layout *layout, const Trials *trials, void (*write)(Book *, const Trial *),
+                  const Runtime *runtime, Error *error)
+{
+    Book book;
+    bool ok = book_open(&book, layout, runtime, error);
+    for (size_t i = 0; ok && i < trials->count; i++)
+        write(&book, &trials->items[i]);
+    ok = ok && editor_save(book.editor, error);
+    book_close(&book);
+    return ok;
+}
+
+bool logbook_claim(const Layout *layout, const Trials *trials, const Runtime *runtime, Error *error)
+{
+    return amend(layout, trials, claim, runtime, error);
+}
+
+bool logbook_record(const Layout *layout, const Trials *trials, const Runtime *runtime,
+                    Error *error)
+{
+    return amend(layout, trials, record, runtime, error);
+}

@@ -1,0 +1,12 @@
+/* The header of a log that does not exist yet. */
+#ifndef BGO_RUN_NEW_LOG_H
+#define BGO_RUN_NEW_LOG_H
+
+#include "search/study.h"
+
+/* Writes `inputs->samples` with the candidates' columns and the measured ones, in the candidate
+ * file's dialect. */
+bool new_log_write(const StudyInputs *inputs, const StudySettings *settings, const Runtime *runtime,
+                   Error *error);
+
+#endif

@@ -1,0 +1,140 @@
+/* bgo run: the log stays the user's own file. */
+#include "cli/loop.h"
+
+TEST(a_log_keeps_its_dialect_and_every_byte)
+{
+    static const struct {
+        const char *before, *after;
+    } cases[] = {
+        {"x,y\n1.5, 7", "x,y,bgo_reason\n1.5, 7\n2.5,1.125,\n"},
+        {"x,y\r1.5,7\r", "x,y,bgo_reason\r1.5,7\r2.5,1.125,\r"},
+        {"y\tnote\tX\n7\t4\" wafer\t1.5\n",
+         "y\tnote\tX\tbgo_reason\n7\t4\" wafer\t1.5\n1.125\t\t2.5\t\n"},
+        {"\xEF\xBB\xBFsep=;\r\nOven "
+         "2\r\n\r\nx;\"a;b\";y;;\r\n1,50;\"M\xFCller\r\n\";7;;\r\n;;;;\r\n",
+         "\xEF\xBB\xBFsep=;\r\nOven "
+         "2\r\n\r\nx;\"a;b\";y;bgo_reason;\r\n1,50;\"M\xFCller\r\n\";7;;\r\n"
+         "2,5;;1,1250;;\r\n;;;;\r\n"},
+        {"x;y\n1.5;7\n", "x;y;bgo_reason\n1.5;7\n2.5;1.1250;\n"},
+        {"x,y\n\"1,5\",7\n", "x,y,bgo_reason\n\"1,5\",7\n\"2,5\",\"1,1250\",\n"},
+        {"x,y\n1.5,7%\n", "x,y,bgo_reason\n1.5,7%\n2.5,1.125%,\n"},
+        {"x,y,\n1.5,7,kept\n", "x,y,,bgo_reason\n1.5,7,kept\n2.5,1.125,,\n"},
+        {"x,y\nx,y\n1.5,7\n", "x,y,bgo_reason\nx,y,bgo_reason\n1.5,7\n2.5,1.125,\n"},
+        {"x,y\n1.5,7\n\xEF\xBB\xBFx,y\n\x1A",
+         "x,y,bgo_reason\n1.5,7\n\xEF\xBB\xBFx,y,bgo_reason\n2.5,1.125,\n\x1A"},
+        {"x,reason,y\n1.5,why,7\n", "x,reason,y,bgo_reason\n1.5,why,7\n2.5,,1.125,\n"},
+    };
+    write_file("x.csv", "x\n1.5\n2.5\n");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_file("log.csv", cases[i].before);
+        output_of(RUN "--budget 2 -- sh -c 'test $BGO_x = 2.5 && echo 1.125'");
+        ck_assert_str_eq(read_file("log.csv"), cases[i].after);
+    }
+}
+
+TEST(a_new_log_is_like_its_candidate_file)
+{
+    write_file("x.csv", "\xEF\xBB\xBFx;Y;name\r\n0,5;99;=cmd\r\n");
+    output_of(": > log.csv; " RUN "--require 'z > 0' --budget 1 -- echo '{\"y\": {x}, \"z\": 1}'");
+    ck_assert_str_eq(read_file("log.csv"),
+                     "\xEF\xBB\xBFx;Y;name;z;bgo_reason\r\n0,5;0,5;'=cmd;1;\r\n");
+}
+
+TEST_EACH(a_log_keeps_its_encoding, 3)
+{
+    const char *encoding = (const char *[]){"windows-1252", "UTF-16", "UTF-16BE"}[_i];
+    output_of("printf 'x,y\\né,1\\n' | iconv -f UTF-8 -t %s > log.csv", encoding);
+    output_of("printf 'x\\né\\nü\\n' | iconv -f UTF-8 -t %s > x.csv", encoding);
+    output_of(RUN "--encoding %s --budget 2 -- sh -c 'test $BGO_x = ü && echo 温 >&2; exit 1'",
+              encoding);
+    output_of("printf 'x,y,bgo_reason\\né,1\\nü,failed,exit status 1: ?\\n' | "
+              "iconv -f UTF-8 -t %s | cmp - log.csv",
+              encoding);
+}
+
+TEST(a_log_that_could_not_be_written_back_is_refused)
+{
+    output_of("(printf '\\376\\377'; printf 'x,y\\n1,\\n2,\\n' | iconv -t UTF-16BE) > log.csv");
+    assert_refused(1, "name the byte order",
+                   "bgo run log.csv --maximize y --encoding UTF-16 --budget 1 -- touch ran");
+    output_of("! test -e ran");
+}
+
+TEST_EACH(one_sheet_is_filled_in_place, 2)
+{
+    write_file("log.csv",
+               "id,x, note,y\nA, 1 ,\"a, \"\"b\"\"\" ,NA\nB,2\n\nC,3,,30\nD,4,,running\n");
+    output_of("bgo run log.csv %s --maximize y --budget 9 -j 2 -- echo {x}0",
+              _i ? "./log.csv" : "");
+    ck_assert_str_eq(read_file("log.csv"), "id,x, note,y,bgo_reason\nA, 1 ,\"a, \"\"b\"\"\" ,10,\n"
+                                           "B,2,,20,\n\nC,3,,30\nD,4,,running\n");
+}
+
+TEST(only_a_dead_runs_rows_are_taken_up)
+{
+    write_file("x.csv", "x\n1\n2\n3\n4\n5\n");
+    write_file("log.csv", "x,y,bgo_reason\n1,running,\n2,,\n3,running,started by bgo run\n"
+                          "5,running,started by bgo run\n");
+    const Outcome outcome = shell(RUN "--budget 9 --where 'x < 5' -- echo {x}");
+    ck_assert_int_eq(outcome.status, 0);
+    assert_contains(outcome.err, "log.csv:5: left running, since --where rules it out");
+    ck_assert_str_eq(read_file("log.csv"), "x,y,bgo_reason\n1,running,\n2,,\n3,3,\n"
+                                           "5,running,started by bgo run\n4,4,\n");
+}
+
+TEST(edits_during_an_experiment_are_kept_and_so_is_its_result)
+{
+    static const char *const cases[][2] = {
+        {"echo 9,90,hand >> log.csv", "1,10\n2,20,,\n9,90,hand\n"},
+        {"sed -i '2{h;d};3G;s/running,/running,hot/' log.csv", "2,20,hot,\n1,10\n"},
+        {"sed -i 3d log.csv", "1,10\n2,20,,\n"},
+        {"sed -i 's/running.*/21/' log.csv", "1,10\n2,21\n2,20,,\n"},
+        {"sed -i s/^2/3/ log.csv", "1,10\n3,30,,\n2,20,,\n"},
+        {"cp log.csv copy; : > log.csv; setsid sh -c 'sleep 0.1; cat copy > log.csv' > /dev/null &"
+         " sleep 0.05",
+         "1,10\n2,20,,\n"},
+    };
+    write_file("x.csv", "x\n1\n2\n");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_file("log.csv", "x,y,note\n1,10\n");
+        write_file("edit.sh", formatted("if [ $1 = 2 ]; then %s; fi; echo ${1}0", cases[i][0]));
+        output_of(RUN "--budget 9 -- sh edit.sh {x}");
+        ck_assert_str_eq(read_file("log.csv"), formatted("x,y,note,bgo_reason\n%s", cases[i][1]));
+    }
+}
+
+TEST(a_result_that_cannot_be_recorded_is_printed)
+{
+    write_file("x.csv", "x\n2\n");
+    const Outcome outcome = shell(RUN "--budget 9 -- sh -c 'echo \\\"open >> log.csv; echo 20'");
+    check_refused(outcome, 1, "log.csv:3: a quote opens here", __FILE__, __LINE__);
+    assert_contains(outcome.err, "not recorded: x=2 -> y=20");
+}
+
+TEST(a_slip_in_the_log_ends_the_run_but_not_its_experiments)
+{
+    write_peak();
+    write_file("slip.sh", "if mkdir first; then until grep -q ,5, log.csv; do sleep 0.02; done\n"
+                          "sleep 0.2; echo 6; else echo 99,12O, >> log.csv; echo 5; fi");
+    assert_refused(1, "\"12O\" is not a result", RUN "--budget 9 -j 2 --timeout 1m -- sh slip.sh");
+    ck_assert_uint_eq(csv_rows(read_file("log.csv")), 3);
+    assert_contains(read_file("log.csv"), ",6,\n");
+}
+
+TEST(a_log_that_cannot_grow_stays_whole)
+{
+    write_peak();
+    output_of("(echo x,y,note; printf '1,2,%%0497d\\n' 0) > log.csv; cp log.csv before.csv");
+    assert_refused(1, "File too large", "ulimit -f 1; " RUN "--budget 9 -- touch ran");
+    output_of("cmp log.csv before.csv && ! test -e ran");
+}
+
+TEST(a_link_and_the_logs_permissions_are_kept)
+{
+    write_peak();
+    output_of("mkdir real; echo x,y > real/a.csv; chmod 640 real/a.csv; ln -s real/a.csv log.csv");
+    output_of(RUN "--budget 2 -- " PEAK " && test -L log.csv");
+    assert_peak_log(2);
+    ck_assert_str_eq(output_of("stat -c %%a real/a.csv"), "640\n");
+    assert_refused(1, "a link to no file", "rm real/a.csv; " RUN "--budget 2 -- " PEAK);
+}
