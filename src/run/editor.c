@@ -213,12 +213,10 @@ static void compose(Editor *editor, Buffer *whole)
         Text row = {text.bytes + start, length};
         /* Files that were joined with cat repeat their header, and the copies must agree. */
         const size_t bom = text_starts_with(row, BOM) ? strlen(BOM) : 0;
-        if (text_equal(text_after(row, bom), buffer_text(&table->header.raw))) {
-            buffer_add(whole, (Text){row.bytes, bom});
+        if (text_equal(text_after(row, bom), buffer_text(&table->header.raw)))
             row = buffer_text(&editor->header);
-        } else if (next < editor->count && editor->changes[next].offset == start) {
+        else if (next < editor->count && editor->changes[next].offset == start)
             row = buffer_text(&editor->changes[next++].text);
-        }
         buffer_add(whole, row);
         if (start + length < end)
             buffer_add_byte(whole, text.bytes[start + length]);

@@ -80,6 +80,13 @@ bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *se
     *files = (RunFiles){.inputs = inputs, .settings = settings};
     if (!check_log(log, error) || !prepare_inputs(files, error))
         return false;
+    const SpaceSettings *space = &settings->space;
+    if (space->file || space->parameters.count) {
+        rewind_inputs(files);
+        files->space = space_read(space->file, space->parameters, settings->where, error);
+        if (!files->space)
+            return false;
+    }
     files->lock = lock_take(log, error);
     if (!files->lock)
         return false;
@@ -89,7 +96,7 @@ bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *se
         return true;
     rewind_inputs(files);
     files->was_empty = exists;
-    files->created = new_log_write(&inputs, settings, runtime, error);
+    files->created = new_log_write(&inputs, settings, files->space, runtime, error);
     return files->created;
 }
 
@@ -106,4 +113,5 @@ void run_files_close(RunFiles *files)
     if (files->created)
         (void)!(files->was_empty ? truncate(log, 0) : unlink(log));
     lock_free(files->lock);
+    space_free(files->space);
 }

@@ -4,10 +4,12 @@
 
 #include "run/lock.h"
 #include "search/study.h"
+#include "space/space.h"
 
 typedef struct {
     StudyInputs inputs;
     const StudySettings *settings;
+    Space *space; /* as it was at the start, or NULL */
     Lock *lock;
     bool piped;     /* one of the inputs is standard input */
     bool created;   /* clear it to keep a log that was made here */

@@ -4,59 +4,84 @@
 
 #include "space/added.h"
 
-static Setting setting_for(const Study *study, size_t column, size_t source)
+/* A choice such as "64,32" reaches the command as written, whatever the model makes of it. */
+static bool has_words(const Space *space, const char *name)
+{
+    const size_t index = names_find(space_names(space), name);
+    const Parameter *parameter = index == NOT_FOUND ? NULL : space_parameter(space, index);
+    for (size_t level = 0; parameter && parameter->choices && level < parameter->levels; level++)
+        if (!is_plain_number(parameter->choices[level].text))
+            return true;
+    return false;
+}
+
+static Setting setting_for(const Study *study, const Space *space, size_t column, size_t source)
 {
     Setting setting = {.words = study->sample_sheet.surveys[column].words ||
-                                (!study->space && study->candidate_sheet.surveys[source].words)};
+                                (space ? has_words(space, study->candidate_names[source])
+                                       : study->candidate_sheet.surveys[source].words > 0)};
     for (size_t i = 0; i < study->domain.count; i++) {
         const Feature *feature = &study->domain.features[i];
         if (names_find(study->sample_table->columns, feature->name) == column) {
             setting.feature = true;
-            setting.quantity = feature->scale != SCALE_CATEGORY;
+            setting.quantity = feature->scale != SCALE_CATEGORY && !setting.words;
         }
     }
     return setting;
 }
 
-static void add_name(Names *list, char **room, const char *name)
+static bool is_measured(const Study *study, size_t noise_column, size_t column)
 {
-    room[list->count++] = text_copy(text_of(name));
-    list->items = (const char *const *)room;
+    for (size_t i = 0; i < study->goals.count; i++)
+        if (study->goals.items[i].column == column)
+            return true;
+    return column == noise_column;
 }
 
-Layout layout_new(const Study *study, const char *path, const StudySettings *settings)
+static void add_settings(Layout *layout, const Study *study, const Space *space,
+                         size_t noise_column)
 {
     const Names columns = study->sample_table->columns;
-    Layout layout = {.path = path,
-                     .study = settings,
+    const Names offered = study_candidate_names(study);
+    char **names = layout->storage + layout->measured.count;
+    size_t count = 0;
+    for (size_t column = 0; column < columns.count; column++) {
+        const size_t source = names_find(offered, columns.items[column]);
+        if (!*columns.items[column] || source == NOT_FOUND ||
+            names_find(columns, offered.items[source]) != column ||
+            is_measured(study, noise_column, column))
+            continue;
+        const Setting setting = setting_for(study, space, column, source);
+        if (setting.feature || space || !is_added_column(offered, source, layout->measured)) {
+            layout->settings[count] = setting;
+            names[count++] = text_copy(text_of(offered.items[source]));
+        }
+    }
+    layout->names = (Names){(const char *const *)names, count};
+}
+
+Layout layout_new(const RunFiles *files, const Study *study)
+{
+    const Names columns = study->sample_table->columns;
+    const char *noise = files->settings->noise_column;
+    const size_t noise_column = noise ? names_find(columns, noise) : NOT_FOUND;
+    const size_t outcomes = study->goals.count;
+    char **storage = allocate(columns.count + 1, sizeof *storage);
+    for (size_t i = 0; i < outcomes; i++)
+        storage[i] = text_copy(text_of(study->goals.items[i].name));
+    if (noise)
+        storage[outcomes] = text_copy(text_of(columns.items[noise_column]));
+    Layout layout = {.path = files->inputs.samples,
+                     .study = files->settings,
                      .settings = allocate(columns.count, sizeof(Setting)),
-                     .outcome_count = study->goals.count,
+                     .measured = {(const char *const *)storage, outcomes + (noise != NULL)},
+                     .outcome_count = outcomes,
                      .labelled = study->goals.items[0].aim == AIM_LABELS,
                      .one_sheet = !study->space && study->candidate_table == study->sample_table,
                      .from_space = study->space != NULL,
                      .source = study->candidate_table->dialect,
-                     .storage = allocate(columns.count + 1, sizeof(char *))};
-    for (size_t i = 0; i < study->goals.count; i++)
-        add_name(&layout.measured, layout.storage, study->goals.items[i].name);
-    if (settings->noise_column)
-        add_name(&layout.measured, layout.storage,
-                 columns.items[names_find(columns, settings->noise_column)]);
-
-    const Names offered = study_candidate_names(study);
-    for (size_t column = 0; column < columns.count; column++) {
-        const char *name = columns.items[column];
-        const size_t source = names_find(offered, name);
-        if (!*name || source == NOT_FOUND || names_find(columns, offered.items[source]) != column)
-            continue;
-        const size_t measured = names_find(layout.measured, name);
-        const Setting setting = setting_for(study, column, source);
-        if ((measured != NOT_FOUND && strcmp(layout.measured.items[measured], name) == 0) ||
-            (!setting.feature && !study->space &&
-             is_added_column(offered, source, layout.measured)))
-            continue;
-        layout.settings[layout.names.count] = setting;
-        add_name(&layout.names, layout.storage + layout.measured.count, offered.items[source]);
-    }
+                     .storage = storage};
+    add_settings(&layout, study, files->space, noise_column);
     return layout;
 }
 

@@ -2,8 +2,8 @@
 #ifndef BGO_RUN_LAYOUT_H
 #define BGO_RUN_LAYOUT_H
 
+#include "run/files.h"
 #include "run/trial.h"
-#include "search/study.h"
 
 /* The prefix keeps it from being a feature in any command. */
 #define REASON_COLUMN "bgo_reason"
@@ -29,7 +29,7 @@ typedef struct {
     char **storage;
 } Layout;
 
-Layout layout_new(const Study *study, const char *path, const StudySettings *settings);
+Layout layout_new(const RunFiles *files, const Study *study);
 void layout_release(Layout *layout);
 
 /* Whether a setting's cells that look like numbers are numbers, in a file with this mark. Beside

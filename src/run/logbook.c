@@ -172,19 +172,6 @@ static bool read_trial(const Book *book, const OpenRow *row, Trials *trials, Err
     return ok;
 }
 
-/* A run may have been stopped just to rule out what it was doing. */
-static bool is_ruled_out(const Book *book, const OpenRow *row)
-{
-    const Names where = book->layout->study->where;
-    Filter filter = {0};
-    Error ignored;
-    for (size_t i = 0; i < where.count; i++)
-        filter_parse(&filter, (Names){where.items + i, 1}, book->table->columns, &ignored);
-    const bool ruled_out = filter_test(&filter, row->values) == TRUTH_FALSE;
-    filter_release(&filter);
-    return ruled_out;
-}
-
 bool logbook_survey(const Layout *layout, const Crew *crew, const Runtime *runtime,
                     Backlog *backlog, Error *error)
 {
@@ -194,14 +181,11 @@ bool logbook_survey(const Layout *layout, const Crew *crew, const Runtime *runti
     backlog->finished = book.finished;
     for (size_t i = 0; ok && i < crew->count; i++)
         take_row(&book, &crew->jobs[i].trial, ROW_MARKED);
-    for (size_t i = 0; ok && i < book.count; i++) {
-        const OpenRow *row = &book.rows[i];
-        if (row->state == ROW_MARKED && is_ruled_out(&book, row))
-            runtime_warn(runtime, "%s:%zu: left running, since --where rules it out; delete it",
-                         layout->path, table_line(book.table, row->id));
-        else if (row->state == ROW_MARKED)
-            ok = read_trial(&book, row, &backlog->waiting, error);
-    }
+    for (size_t i = 0; ok && i < backlog->ruled_out.count; i++)
+        take_row(&book, &backlog->ruled_out.items[i], ROW_MARKED);
+    for (size_t i = 0; ok && i < book.count; i++)
+        if (book.rows[i].state == ROW_MARKED)
+            ok = read_trial(&book, &book.rows[i], &backlog->waiting, error);
     book_close(&book);
     return ok;
 }

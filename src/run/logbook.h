@@ -9,8 +9,9 @@
 
 /* Starts as {0}. */
 typedef struct {
-    size_t finished; /* rows that are measured or failed */
-    Trials waiting;  /* rows that a run has marked, and that no job is working on */
+    size_t finished;  /* rows that are measured or failed */
+    Trials waiting;   /* rows that a run has marked, and that no job is working on */
+    Trials ruled_out; /* marked rows that are not to be run; the caller sets these */
 } Backlog;
 
 bool logbook_survey(const Layout *layout, const Crew *crew, const Runtime *runtime,

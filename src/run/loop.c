@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <stdlib.h>
 
+#include "run/leftovers.h"
 #include "run/logbook.h"
 #include "run/progress.h"
 #include "run/result.h"
@@ -283,20 +284,39 @@ static bool conclude(Loop *loop, Error *error)
     return true;
 }
 
+static bool sift_leftovers(Loop *loop, const Study *study, Error *error)
+{
+    Backlog *backlog = &loop->backlog;
+    if (!survey(loop, error) ||
+        !leftovers_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout,
+                        loop->plan->files->space, study, loop->runtime, error))
+        return false;
+    for (size_t i = 0; i < backlog->ruled_out.count; i++) {
+        Buffer text = {0};
+        layout_describe_settings(&loop->layout, &backlog->ruled_out.items[i], &text);
+        runtime_warn(loop->runtime,
+                     "%s: a row that was left running is no longer a candidate; delete it: %s",
+                     loop->layout.path, buffer_text(&text).bytes);
+        buffer_release(&text);
+    }
+    return true;
+}
+
 static bool prepare(Loop *loop, Error *error)
 {
     const Plan *plan = loop->plan;
     Study *study = run_files_study(plan->files, loop->runtime, error);
     if (!study)
         return false;
-    loop->layout = layout_new(study, plan->files->inputs.samples, plan->files->settings);
-    const bool ok = progress_suits(&loop->progress, &study->goals, error) &&
+    loop->layout = layout_new(plan->files, study);
+    loop->crew = crew_new(error);
+    const bool ok = loop->crew && progress_suits(&loop->progress, &study->goals, error) &&
                     template_init(&loop->template, plan->command, plan->settings.allow_options,
                                   &loop->layout, study, loop->runtime, error) &&
-                    plan->audience.vet(plan->audience.context, study, error);
+                    plan->audience.vet(plan->audience.context, study, error) &&
+                    sift_leftovers(loop, study, error);
     study_free(study);
-    loop->crew = ok ? crew_new(error) : NULL;
-    return loop->crew != NULL;
+    return ok;
 }
 
 bool loop_run(const Plan *plan, const Runtime *runtime, Error *error)
@@ -319,6 +339,7 @@ bool loop_run(const Plan *plan, const Runtime *runtime, Error *error)
     ok = ok && conclude(&loop, error);
     crew_free(loop.crew);
     trials_release(&loop.backlog.waiting);
+    trials_release(&loop.backlog.ruled_out);
     trials_release(&loop.chosen);
     trials_release(&loop.unrecorded);
     buffer_release(&loop.last_failure);

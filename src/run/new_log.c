@@ -113,24 +113,18 @@ static bool write_header(const char *path, Names offered, const Table *table,
     return ok;
 }
 
-bool new_log_write(const StudyInputs *inputs, const StudySettings *settings, const Runtime *runtime,
-                   Error *error)
+bool new_log_write(const StudyInputs *inputs, const StudySettings *settings, const Space *space,
+                   const Runtime *runtime, Error *error)
 {
-    Table *table = NULL;
-    SpaceSource *space = NULL;
-    if (inputs->candidates)
-        table = table_open(inputs->candidates, &settings->table, (Names){0}, runtime, error);
-    else if (settings->space.file || settings->space.parameters.count)
-        space = space_source_open(&settings->space, settings->where, error);
-    else
-        error_set(error, STATUS_USAGE,
-                  "%s is missing or empty; to start it, give a candidate file, --space or --param",
-                  inputs->samples);
-    const bool ok =
-        (table || space) &&
-        write_header(inputs->samples, table ? table->columns : space_source_names(space), table,
-                     settings, error);
+    if (space)
+        return write_header(inputs->samples, space_names(space), NULL, settings, error);
+    if (!inputs->candidates)
+        return FAIL(
+            error, STATUS_USAGE,
+            "%s is missing or empty; to start it, give a candidate file, --space or --param",
+            inputs->samples);
+    Table *table = table_open(inputs->candidates, &settings->table, (Names){0}, runtime, error);
+    const bool ok = table && write_header(inputs->samples, table->columns, table, settings, error);
     table_free(table);
-    space_source_free(space);
     return ok;
 }

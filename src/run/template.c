@@ -183,7 +183,7 @@ static char *variable_for(const char *name)
     Buffer variable = {0};
     buffer_add(&variable, text_of("BGO_"));
     for (; *name; name++)
-        buffer_add_byte(&variable, is_name_byte(*name) ? *name : '_');
+        buffer_add(&variable, (Text){is_name_byte(*name) ? name : "_", 1});
     return variable.bytes;
 }
 

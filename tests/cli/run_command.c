@@ -147,9 +147,9 @@ TEST(a_label_does_not_become_an_option_unasked)
     write_file("x.csv", "x\nmild\n--force\n");
     assert_refused(1, "x.csv:3: column \"x\": \"--force\" would reach the command as an option",
                    RUN "--budget 1 -- echo {x}");
-    write_file("x.csv", "x\nmild\nhot\n");
-    write_file("log.csv", "x,y,bgo_reason\n--force,running,started by bgo run\n");
-    assert_refused(1, "as an option", RUN "--budget 1 -- echo {x}");
+    write_file("x.csv", "x\nmild\n");
+    assert_refused(1, "as an option",
+                   RUN "--budget 2 -- sh -c 'echo --force >> x.csv; echo 1' sh {x}");
     ck_assert_str_eq(arguments_for(candidates, "", "--x={x} -- {x}"), "<--x=--force><--><--force>");
     ck_assert_str_eq(arguments_for(candidates, "--allow-options", "{x}"), "<--force>");
 }

@@ -21,7 +21,7 @@ TEST(a_log_keeps_its_dialect_and_every_byte)
         {"x,y,\n1.5,7,kept\n", "x,y,,bgo_reason\n1.5,7,kept\n2.5,1.125,,\n"},
         {"x,y\nx,y\n1.5,7\n", "x,y,bgo_reason\nx,y,bgo_reason\n1.5,7\n2.5,1.125,\n"},
         {"x,y\n1.5,7\n\xEF\xBB\xBFx,y\n\x1A",
-         "x,y,bgo_reason\n1.5,7\n\xEF\xBB\xBFx,y,bgo_reason\n2.5,1.125,\n\x1A"},
+         "x,y,bgo_reason\n1.5,7\nx,y,bgo_reason\n2.5,1.125,\n\x1A"},
         {"x,reason,y\n1.5,why,7\n", "x,reason,y,bgo_reason\n1.5,why,7\n2.5,,1.125,\n"},
     };
     write_file("x.csv", "x\n1.5\n2.5\n");
@@ -77,9 +77,25 @@ TEST(only_a_dead_runs_rows_are_taken_up)
                           "5,running,started by bgo run\n");
     const Outcome outcome = shell(RUN "--budget 9 --where 'x < 5' -- echo {x}");
     ck_assert_int_eq(outcome.status, 0);
-    assert_contains(outcome.err, "log.csv:5: left running, since --where rules it out");
+    assert_contains(outcome.err, "no longer a candidate; delete it: x=5");
     ck_assert_str_eq(read_file("log.csv"), "x,y,bgo_reason\n1,running,\n2,,\n3,3,\n"
                                            "5,running,started by bgo run\n4,4,\n");
+}
+
+TEST(a_dead_runs_row_is_not_run_once_it_has_been_ruled_out)
+{
+    static const char *const sources[] = {"x.csv", "--param x=1:2", "--param x=1,2,4",
+                                          "--param x=1:4 --where 'x < 2.5'"};
+    write_file("x.csv", "x\n1\n2\n4\n");
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        write_file("log.csv",
+                   "x,y,bgo_reason\n3,running,started by bgo run\n2,running,started by bgo run\n");
+        assert_contains(
+            shell("bgo run log.csv %s --maximize y --budget 2 -- echo 7", sources[i]).err,
+            "delete it: x=3");
+        assert_contains(read_file("log.csv"), "\n3,running,started by bgo run\n2,7,\n");
+        ck_assert_uint_eq(occurrences(read_file("log.csv"), ",7,"), 2);
+    }
 }
 
 TEST(edits_during_an_experiment_are_kept_and_so_is_its_result)
