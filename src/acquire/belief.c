@@ -152,8 +152,11 @@ void belief_add_pending(Belief *belief, const double *point, Scratch *scratch)
         model->type->add_pending(model, point, scratch);
         means[outcome] = outlook.outcomes[outcome].mean[0];
     }
-    if (outlook.log_chance[0] > log(0.5))
-        standing_expect(&belief->standing, means);
+    if (goals->seeking == SEEK_FRONT && outlook.log_chance[0] > log(0.5))
+        standing_join(&belief->standing, means);
+    else if (goals->seeking != SEEK_FRONT && goals->seeking != SEEK_BOUNDARY)
+        standing_raise(&belief->standing, outlook.merit->mean[0], outlook.merit->open_std[0],
+                       outlook.log_chance[0]);
     labeller_add_pending(&belief->labeller, point, scratch);
     if (belief->ranker)
         belief->ranker->type->add_pending(belief->ranker, point, scratch);

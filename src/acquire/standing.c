@@ -3,6 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
+#include "base/normal.h"
 #include "base/tune.h"
 #include "model/gp.h"
 
@@ -151,11 +152,19 @@ void standing_release(Standing *standing)
     standing->rows = NULL;
 }
 
-void standing_expect(Standing *standing, const double *values)
+void standing_join(Standing *standing, const double *values)
 {
-    if (standing->goals->seeking != SEEK_BOUNDARY && !standing->best_is_given)
-        standing->best =
-            fmax(standing->best, overall(standing, add_row(standing, NOT_FOUND, values)));
+    add_row(standing, NOT_FOUND, values);
+}
+
+void standing_raise(Standing *standing, double mean, double std, double log_chance)
+{
+    if (standing->best_is_given)
+        return;
+    const double gain = exp(log_chance + log_improvement(mean, std, standing->best));
+    /* A distance cannot fall below 0, though the normal that stands for it can. */
+    standing->best +=
+        standing->goals->seeking == SEEK_MATCH ? fmin(gain, -standing->best / 2) : gain;
 }
 
 static double *merits_of(const Standing *standing, bool rivals_only, size_t *count)

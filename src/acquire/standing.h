@@ -35,8 +35,12 @@ Standing standing_new(const Samples *samples, const Goals *goals, const Response
                       Best best, Scratch *scratch);
 void standing_release(Standing *standing);
 
-/* Counts on a pending point to give these values of the outcomes. */
-void standing_expect(Standing *standing, const double *values);
+/* Adds a pending point to the front, with these values of the outcomes. */
+void standing_join(Standing *standing, const double *values);
+
+/* Raises the best merit to what it is expected to be once a pending point is in. Later picks then
+ * have more to beat, which makes a batch bolder as it goes. */
+void standing_raise(Standing *standing, double mean, double std, double log_chance);
 
 /* What is left to improve on. For one goal, that is all above `level`. */
 Region standing_region(const Standing *standing, double level);

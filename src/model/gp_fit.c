@@ -49,26 +49,34 @@ static Prior fixed(double value)
     return (Prior){value, 0, value, value};
 }
 
+static Prior lengthscale_prior(Axes axes, size_t axis, size_t features)
+{
+    /* Distances grow with the root of the dimension (Hvarfner, Hellsten and Nardi 2024). */
+    const double stretch = sqrt(fmax((double)features / 5, 0.5));
+    if (axes.items[axis].derived)
+        return log_normal(TUNE(ld, 0.9), 0.6, 0.01, 1000);
+    /* A label that is worth describing is likely to matter more than the other columns. */
+    if (axis + 1 < axes.count && axes.items[axis + 1].derived)
+        return log_normal(TUNE(lcd, 0.4) * TUNE(lc, 2) * stretch, 0.9, 0.05, 1000);
+    if (axes.items[axis].categorical)
+        return log_normal(TUNE(lc, 2) * stretch, 0.9, 0.05, 1000);
+    return log_normal((features < axes.count ? TUNE(lnd, 2.5) : 1) * TUNE(ln, 0.65) * stretch,
+                      TUNE(sln, 0.65), 0.01, 1000);
+}
+
 static Prior *usual_priors(Axes axes)
 {
     Prior *priors = allocate(axes.count + FURTHER_PARAMETERS, sizeof *priors);
-    /* Distances grow with the root of the dimension (Hvarfner, Hellsten and Nardi 2024). */
-    size_t own = 0;
+    size_t features = 0;
     for (size_t axis = 0; axis < axes.count; axis++)
-        own += !axes.items[axis].derived;
-    const double stretch = pow(fmax((double)own / TUNE(d0, 5), TUNE(dmin, 0.5)), TUNE(dpow, 0.5));
+        features += !axes.items[axis].derived;
     for (size_t axis = 0; axis < axes.count; axis++)
-        priors[axis] = axes.items[axis].categorical
-                           ? log_normal(TUNE(lc, 2) * stretch, TUNE(slc, 0.9), 0.05, 1000)
-                           : log_normal(TUNE(ln, 0.65) * stretch, TUNE(sln, 0.65), 0.01, 1000);
-    for (size_t axis = 0; axis < axes.count; axis++)
-        if (axes.items[axis].derived)
-            priors[axis] = log_normal(TUNE(ld, 1), TUNE(sld, 0.6), 0.01, 1000);
-        else if (axis + 1 < axes.count && axes.items[axis + 1].derived)
-            priors[axis].center += log(TUNE(lcd, 1));
+        priors[axis] = lengthscale_prior(axes, axis, features);
     Prior *further = priors + axes.count;
     further[BY_LOG_JOINT] = log_normal(TUNE(vj, 2.5), TUNE(svj, 0.8), 1e-4, 1e3);
-    further[BY_LOG_ADDITIVE] = log_normal(TUNE(va, 6), TUNE(sva, 0.7), 1e-4, 1e3);
+    /* The axes share this variance, and descriptors must not take the features' shares away. */
+    further[BY_LOG_ADDITIVE] =
+        log_normal(TUNE(va, 6) * (double)axes.count / (double)features, TUNE(sva, 0.7), 1e-4, 1e4);
     further[BY_LOG_NOISE] = log_normal(TUNE(vn, 0.015), TUNE(svn, 2), 1e-7, 10);
     further[BY_LOG_SCATTER] = fixed(-HUGE_VAL);
     further[BY_MEAN] = (Prior){0, 1, -5, 5};

@@ -124,7 +124,8 @@ static void standardise(const Properties *properties, const Survey *surveys)
         }
         for (size_t i = 0; i < properties->count * properties->width; i += properties->width)
             column[i] = isnan(column[i]) ? 0 : column[i] - sum / known;
-        cblas_dscal(count, sqrt(count) / cblas_dnrm2(count, column, width), column, width);
+        cblas_dscal(count, pow(sqrt(count) / cblas_dnrm2(count, column, width), TUNE(sdz, 1)),
+                    column, width);
     }
 }
 
@@ -135,7 +136,7 @@ static double *principal_scores(const Properties *properties, size_t *components
     const int count = (int)properties->count;
     const int width = (int)properties->width;
     const int order = MIN(count, width);
-    const int wanted = MIN(order, (int)TUNE(pcs, 3));
+    const int wanted = MIN(order, (int)TUNE(pcs, 6));
     double *gram = allocate((size_t)order * (size_t)(order + wanted + 1), sizeof *gram);
     double *vectors = gram + (size_t)order * (size_t)order;
     double *variances = vectors + (size_t)order * (size_t)wanted;
@@ -147,7 +148,7 @@ static double *principal_scores(const Properties *properties, size_t *components
                    order, 0, &found, variances, vectors, order, supports);
     double *scores = allocate(properties->count * (size_t)wanted, sizeof *scores);
     *components = 0;
-    for (int k = found - 1; k >= 0 && variances[k] > 0.02 * variances[found - 1]; k--) {
+    for (int k = found - 1; k >= 0 && variances[k] > 0.002 * variances[found - 1]; k--) {
         const double *vector = vectors + (size_t)k * (size_t)order;
         double *column = scores + (*components)++ * properties->count;
         if (order == count)
