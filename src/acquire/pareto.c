@@ -50,11 +50,13 @@ static size_t peel(const double *merits, size_t width, size_t *left, size_t *lef
     size_t size = 0;
     size_t kept = 0;
     for (size_t i = 0; i < *left_count; i++) {
+        /* With two merits, a point that the newest of the front does not dominate is on it. */
+        const size_t oldest = width <= 2 && size ? size - 1 : 0;
         size_t rival = size;
-        while (rival &&
+        while (rival > oldest &&
                !dominates(merits + front[rival - 1] * width, merits + left[i] * width, width))
             rival--;
-        if (rival)
+        if (rival > oldest)
             left[kept++] = left[i];
         else
             front[size++] = left[i];
@@ -111,10 +113,17 @@ static void cut_corner(Region *region, Box box, uint32_t point)
 }
 
 /* Points come in descending order, so what lies beyond one in the first merit is never cut again,
- * and the number of boxes stays small. */
-static void exclude_point(Region *region, uint32_t point)
+ * and the number of boxes stays small. The first `*settled` boxes are such. */
+static void exclude_point(Region *region, uint32_t point, size_t *settled)
 {
-    for (size_t i = region->box_count; i-- > 0;) {
+    for (size_t i = *settled; i < region->box_count; i++) {
+        const Box box = region->boxes[i];
+        if (region->levels[0][box.low[0]] >= region->levels[0][point]) {
+            region->boxes[i] = region->boxes[*settled];
+            region->boxes[(*settled)++] = box;
+        }
+    }
+    for (size_t i = region->box_count; i-- > *settled;) {
         const Box box = region->boxes[i];
         size_t j = 0;
         while (j < region->width && region->levels[j][box.low[j]] < region->levels[j][point])
@@ -141,8 +150,9 @@ Region region_new(const double *merits, size_t count, size_t width, const double
         whole.high[j] = (uint32_t)size + 1;
     }
     add_box(&region, whole);
+    size_t settled = 0;
     for (uint32_t point = 1; point <= size; point++)
-        exclude_point(&region, point);
+        exclude_point(&region, point, &settled);
     free(front);
     return region;
 }
