@@ -107,7 +107,7 @@ TEST_EACH(a_limit_moves_every_acquisition_to_its_edge, COUNT_OF(acquisitions))
     assert_between(csv_number(best, 0, "a"), 0.35, 0.51);
     ck_assert_double_gt(csv_number(best, 0, "feasible"), 0.3);
     /* Against the best result that breaks the limit, nothing would be an improvement. */
-    if (strstr(acquisitions[_i], "i"))
+    if (strcmp(acquisitions[_i], "pes") != 0 && strcmp(acquisitions[_i], "kg") != 0)
         ck_assert_double_gt(csv_number(best, 0, "score"), 1e-4);
 }
 

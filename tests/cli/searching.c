@@ -84,8 +84,9 @@ TEST_EACH(a_first_design_covers_every_column_evenly, 4)
         counts[2][csv_text(design, row, "kind")[1] - '0']++;
         ck_assert_str_eq(csv_text(design, row, "score"), "");
     }
-    for (size_t i = 0; i < 12; i++)
-        assert_between(counts[i / 4][i % 4], 2, 4);
+    for (size_t column = 0; column < 3; column++)
+        for (size_t quarter = 0; quarter < 4; quarter++)
+            assert_near(counts[column][quarter], 3, 1);
 }
 
 TEST(a_first_design_keeps_away_from_running_rows)

@@ -75,7 +75,8 @@ static bool case_make(Case *made, size_t index)
     made->acquisition = strategy_acquisition(&made->strategy, &made->goals, &error);
     made->samples = samples_of(kind, made->goals.count, random);
     double *points = random_points(random, mixed_axes, POOL, 4);
-    memcpy(points, made->samples.points, ROWS * mixed_axes.count * sizeof *points);
+    for (size_t i = 0; i < made->samples.count * mixed_axes.count; i++)
+        points[i] = made->samples.points[i];
     made->pool = memory_pool(mixed_axes, points, NULL, POOL);
     return made->acquisition != NULL;
 }
