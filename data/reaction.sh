@@ -5,6 +5,7 @@
 #
 # With no arguments it takes the settings from the environment, where bgo run puts them.
 
+set -u
 LC_ALL=C exec awk 'BEGIN {
     t = ARGV[1]; c = ARGV[2]; h = ARGV[3]; solvent = ARGV[4]
     peak["DMF"] = 84;     best["DMF"] = 90

@@ -85,6 +85,41 @@ Layout layout_new(const RunFiles *files, const Study *study)
     return layout;
 }
 
+static bool is_listed(Names lists, const char *name)
+{
+    for (size_t i = 0; i < lists.count; i++) {
+        if (text_equal_folded(text_of(lists.items[i]), text_of(name)))
+            return true;
+        for (const char *item = lists.items[i]; *item; item += *item == ',') {
+            const Text text = {item, strcspn(item, ",")};
+            if (text_equal_folded(text_trim(text), text_of(name)))
+                return true;
+            item += text.length;
+        }
+    }
+    return false;
+}
+
+void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const Runtime *runtime)
+{
+    const ColumnSettings *declared = &layout->study->columns;
+    const Sheet *sheet = &study->candidate_sheet;
+    if (study->space || declared->features.count)
+        return;
+    const Names offered = sheet->table->columns;
+    for (size_t column = 0; column < offered.count; column++) {
+        const char *name = offered.items[column];
+        const Survey *survey = &sheet->surveys[column];
+        if (*name && names_find(study->sample_table->columns, name) == NOT_FOUND &&
+            (survey->words || survey_varies(survey)) && !is_listed(declared->ignored, name) &&
+            !is_added_column(offered, column, layout->measured))
+            runtime_warn(runtime,
+                         "%s has no column \"%s\", so the command is not given it; add it, or "
+                         "give --ignore '%s'",
+                         layout->path, name, name);
+    }
+}
+
 void layout_release(Layout *layout)
 {
     for (char **name = layout->storage; name && *name; name++)

@@ -32,6 +32,9 @@ typedef struct {
 Layout layout_new(const RunFiles *files, const Study *study);
 void layout_release(Layout *layout);
 
+/* Names each column that may tell candidates apart and that the log lacks. */
+void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const Runtime *runtime);
+
 /* Whether a setting's cells that look like numbers are numbers, in a file with this mark. Beside
  * decimal points, 64,32 is a label. */
 bool layout_respells(const Layout *layout, size_t setting, DecimalMark mark);

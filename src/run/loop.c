@@ -315,6 +315,8 @@ static bool prepare(Loop *loop, Error *error)
                                   &loop->layout, study, loop->runtime, error) &&
                     plan->audience.vet(plan->audience.context, study, error) &&
                     sift_leftovers(loop, study, error);
+    if (ok)
+        layout_warn_of_unrecorded(&loop->layout, study, loop->runtime);
     study_free(study);
     return ok;
 }

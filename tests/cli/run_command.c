@@ -131,6 +131,8 @@ TEST(a_slip_in_a_name_is_refused)
     assert_refused(2, "did you mean \"rate\"?", RUN "--budget 1 -- echo {rat}");
     write_file("log.csv", "rate,y\n");
     assert_refused(1, "no column \"note\" to record", RUN "--budget 1 -- echo {note}");
+    assert_contains(shell(RUN "--budget 1 -- echo 1").err, "so the command is not given it");
+    output_of(RUN "--budget 2 --ignore note -- echo 1");
 }
 
 TEST(names_that_would_share_a_variable_do_not)
