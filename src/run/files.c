@@ -1,6 +1,7 @@
 #include "run/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -8,6 +9,17 @@
 #include "run/new_log.h"
 
 enum { PIECE = 1 << 16 };
+
+/* Otherwise the lock or a pipe would stand in for a closed stream, and be written to. */
+static void plug_closed_streams(void)
+{
+    int plug = 0;
+    do
+        plug = open("/dev/null", O_RDONLY);
+    while (plug >= 0 && plug <= STDERR_FILENO);
+    if (plug >= 0)
+        close(plug);
+}
 
 /* Puts an unlinked copy in the place of standard input. */
 static bool keep_standard_input(Error *error)
@@ -78,6 +90,7 @@ bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *se
     if (inputs.candidates && output_is_input(log, inputs.candidates))
         inputs.candidates = NULL;
     *files = (RunFiles){.inputs = inputs, .settings = settings};
+    plug_closed_streams();
     if (!check_log(log, error) || !prepare_inputs(files, error))
         return false;
     const SpaceSettings *space = &settings->space;

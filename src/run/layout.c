@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "assess/sharing.h"
 #include "space/added.h"
 
 /* A choice such as "64,32" reaches the command as written, whatever the model makes of it. */
@@ -85,21 +86,6 @@ Layout layout_new(const RunFiles *files, const Study *study)
     return layout;
 }
 
-static bool is_listed(Names lists, const char *name)
-{
-    for (size_t i = 0; i < lists.count; i++) {
-        if (text_equal_folded(text_of(lists.items[i]), text_of(name)))
-            return true;
-        for (const char *item = lists.items[i]; *item; item += *item == ',') {
-            const Text text = {item, strcspn(item, ",")};
-            if (text_equal_folded(text_trim(text), text_of(name)))
-                return true;
-            item += text.length;
-        }
-    }
-    return false;
-}
-
 void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const Runtime *runtime)
 {
     const ColumnSettings *declared = &layout->study->columns;
@@ -111,7 +97,8 @@ void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const R
         const char *name = offered.items[column];
         const Survey *survey = &sheet->surveys[column];
         if (*name && names_find(study->sample_table->columns, name) == NOT_FOUND &&
-            (survey->words || survey_varies(survey)) && !is_listed(declared->ignored, name) &&
+            (survey->words || survey_varies(survey)) &&
+            !lists_name(declared->ignored, offered, column) &&
             !is_added_column(offered, column, layout->measured))
             runtime_warn(runtime,
                          "%s has no column \"%s\", so the command is not given it; add it, or "

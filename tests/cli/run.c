@@ -152,6 +152,14 @@ TEST(jobs_run_side_by_side_and_never_more)
     ck_assert_str_eq(output_of("sort -n crowd | tail -n 1"), "3\n");
 }
 
+TEST(closed_streams_neither_swallow_the_answer_nor_end_the_run)
+{
+    write_peak();
+    assert_refused(1, "standard output: cannot write", RUN "--budget 1 -- " PEAK " >&-");
+    output_of(RUN "--budget 4 -v -o best.csv -- " PEAK " <&- >&- 2>&-");
+    assert_peak_log(4);
+}
+
 TEST(a_warning_is_given_once)
 {
     write_peak();

@@ -1,5 +1,6 @@
 /* bgo run: the log stays the user's own file. */
 #include "cli/loop.h"
+#include "run/editor.h"
 
 TEST(a_log_keeps_its_dialect_and_every_byte)
 {
@@ -106,8 +107,8 @@ TEST(edits_during_an_experiment_are_kept_and_so_is_its_result)
         {"sed -i 3d log.csv", "1,10\n2,20,,\n"},
         {"sed -i 's/running.*/21/' log.csv", "1,10\n2,21\n2,20,,\n"},
         {"sed -i s/^2/3/ log.csv", "1,10\n3,30,,\n2,20,,\n"},
-        {"cp log.csv copy; : > log.csv; setsid sh -c 'sleep 0.1; cat copy > log.csv' > /dev/null &"
-         " sleep 0.05",
+        {"cp log.csv copy; setsid sh -c ': > log.csv; sleep 0.1; cat copy > log.csv' > /dev/null &"
+         " while [ -s log.csv ] && [ $((i += 1)) -lt 100 ]; do sleep 0.01; done",
          "1,10\n2,20,,\n"},
     };
     write_file("x.csv", "x\n1\n2\n");
@@ -117,6 +118,29 @@ TEST(edits_during_an_experiment_are_kept_and_so_is_its_result)
         output_of(RUN "--budget 9 -- sh edit.sh {x}");
         ck_assert_str_eq(read_file("log.csv"), formatted("x,y,note,bgo_reason\n%s", cases[i][1]));
     }
+}
+
+TEST_EACH(a_save_never_overwrites_a_change_that_it_has_not_seen, 2)
+{
+    write_file("log.csv", "x,y\n1,2\n");
+    Runtime *runtime = runtime_new(1, (Monitor){0});
+    Error error;
+    Editor *editor = editor_open("log.csv", &(TableSettings){0}, (Names){0}, runtime, &error);
+    row_put(editor_add_row(editor), ',', 0, text_of("5"));
+    output_of("%s", _i ? "echo 3,4 >> log.csv" : "sed -i '$a3,4' log.csv");
+    ck_assert(!editor_save(editor, &error));
+    ck_assert_str_eq(read_file("log.csv"), "x,y\n1,2\n3,4\n");
+    editor_free(editor);
+    runtime_free(runtime);
+}
+
+TEST(an_old_copy_that_is_saved_over_the_log_is_noticed)
+{
+    write_peak();
+    write_file("stale.sh", "echo >> calls; case $(wc -l < calls) in 1) cp log.csv old;;\n"
+                           "4) cp old log.csv;; esac; " PEAK);
+    assert_refused(0, "was an old copy saved over it?", RUN "--budget 5 -- sh stale.sh");
+    assert_peak_log(5);
 }
 
 TEST(a_result_that_cannot_be_recorded_is_printed)

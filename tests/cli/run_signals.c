@@ -104,6 +104,16 @@ TEST(a_killed_runs_experiments_end_before_the_next_run_starts_any)
     assert_peak_log(1);
 }
 
+TEST(an_experiment_whose_keeper_is_killed_is_not_a_failure)
+{
+    write_peak();
+    assert_refused(1, "ended from outside",
+                   RUN "--budget 3 -- sh -c 'kill -9 $PPID; sleep 0.3; touch survived'");
+    output_of("sleep 0.5; ! test -e survived");
+    output_of(RUN "--budget 3 -- " PEAK);
+    assert_peak_log(3);
+}
+
 /* Asserts that a log is whole, and still has every result that it had before. */
 static void assert_nothing_lost(const char *log, const char *before)
 {
