@@ -10,6 +10,7 @@ completiondir = $(datarootdir)/bash-completion/completions
 
 BUILD = build
 CFLAGS = -O2 -g
+FUZZ_SECONDS = 60
 INSTALL = install
 PKG_CONFIG = pkg-config
 
@@ -33,13 +34,15 @@ LINK = $(CC) $(BGO_CFLAGS) $(CFLAGS) $(LDFLAGS)
 LIBRARY_SOURCES = $(wildcard src/*/*.c)
 TEST_SOURCES = $(wildcard tests/*.c tests/unit/*.c tests/cli/*.c)
 BENCH_SOURCES = $(wildcard tests/bench/*.c)
+FUZZ_SOURCES = $(wildcard tests/fuzz/*.c)
 C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*.[ch] tests/*/*.[ch])
 MAN_PAGES = $(wildcard man/*.[157])
 EXAMPLES = $(wildcard data/*)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all deps deps-lint demo check sanitize lint format bench install uninstall clean
+.PHONY: all deps deps-lint demo check sanitize fuzz fuzz-run lint format bench install uninstall clean
 .DELETE_ON_ERROR:
+.PRECIOUS: $(BUILD)/fuzz-% $(BUILD)/tests/%.o
 
 all: $(BUILD)/bgo
 
@@ -80,6 +83,9 @@ $(BUILD)/bgo-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/libbgo.a
 $(BUILD)/bgo-bench: $(call objects,$(BENCH_SOURCES)) $(BUILD)/libbgo.a
 	$(LINK) $^ $(BGO_LIBS) $(LDLIBS) -o $@
 
+$(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/libbgo.a
+	$(LINK) -fsanitize=fuzzer $^ $(BGO_LIBS) $(LDLIBS) -o $@
+
 demo: $(BUILD)/bgo
 	$(BUILD)/bgo suggest data/runs.csv data/candidates.csv --maximize yield
 
@@ -89,6 +95,20 @@ check: $(BUILD)/bgo $(BUILD)/bgo-tests
 sanitize:
 	$(MAKE) check BUILD=$(BUILD)/sanitize CPPFLAGS=-DBGO_PLAIN_CODE \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+fuzz:
+	$(MAKE) fuzz-run BUILD=$(BUILD)/fuzz CC=clang WARNINGS=-w CPPFLAGS=-DBGO_PLAIN_CODE \
+	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+
+fuzz-run: $(patsubst tests/fuzz/%.c,fuzz-run-%,$(FUZZ_SOURCES))
+
+# A target starts from its earlier finds, the examples and any tests/fuzz/NAME.seeds/, and uses the
+# words in any tests/fuzz/NAME.dict.
+fuzz-run-%: $(BUILD)/fuzz-%
+	@mkdir -p $(BUILD)/corpus/$*
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=60 -verbosity=0 -print_funcs=0 \
+	    -print_final_stats=1 -artifact_prefix=$(BUILD)/$*- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
+	    $(BUILD)/corpus/$* data $(wildcard tests/fuzz/$*.seeds)
 
 bench: $(BUILD)/bgo $(BUILD)/bgo-bench
 	$(BUILD)/bgo-bench $(abspath $(BUILD)/bgo) $(BENCH)

@@ -9,7 +9,9 @@
 enum { CELLS_PER_PIECE = 4096, LARGEST_SAMPLE = 1000000, MOST_SAMPLED_CELLS = 50000000 };
 
 static const long double most_rows = 1e10L;
-static const uint64_t counting_effort = 2000000000;
+
+/* In values tried: a moment's work, and the most that may be expected or spent. */
+static const double quick_effort = 4e6, expected_effort = 2e8, most_effort = 1e9;
 
 typedef struct {
     GeneralOptions general;
@@ -144,6 +146,14 @@ static bool write_count(const Destination *destination, long double count, Error
     return ok;
 }
 
+static long double count_rows(const Space *space, long double enough)
+{
+    const long double count = grid_count(space, enough, (uint64_t)quick_effort);
+    return isnan(count) && grid_effort(space) <= expected_effort
+               ? grid_count(space, enough, (uint64_t)most_effort)
+               : count;
+}
+
 static bool write_grid(const Invocation *invocation, const Space *space, Error *error)
 {
     const GridOptions *options = invocation->settings;
@@ -153,8 +163,7 @@ static bool write_grid(const Invocation *invocation, const Space *space, Error *
                     "\"%s\" is continuous, so the grid has no end; give it a step, or ask for "
                     "--sample N",
                     space->names[obstacle]);
-    const long double count =
-        grid_count(space, options->count ? HUGE_VALL : most_rows + 1, counting_effort);
+    const long double count = count_rows(space, options->count ? HUGE_VALL : most_rows + 1);
     if (isnan(count))
         return FAIL(error, STATUS_DATA,
                     "%s: the grid is too large to go through; take longer steps, or ask for "

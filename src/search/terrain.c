@@ -1,5 +1,7 @@
 #include "search/terrain.h"
 
+#include "space/placing.h"
+
 double *terrain_points(const Terrain *terrain, const Stock *stock, size_t first)
 {
     const size_t width = terrain->domain->axes.count;
@@ -28,6 +30,7 @@ void terrain_locate(const Terrain *terrain, const double *point, gsl_rng *random
         const Parameter *parameter = space_parameter(terrain->space, terrain->parameters[i]);
         const Value value = decode(parameter, feature, point[feature->axis]);
         if (!is_inactive(value))
-            positions[terrain->parameters[i]] = parameter_position(parameter, value);
+            positions[terrain->parameters[i]] =
+                space_position(terrain->space, terrain->parameters[i], value);
     }
 }

@@ -83,6 +83,7 @@ static void add_test(Constraints *constraints, Expression *test, const char *sou
     constraint.linear = relation >= OP_LESS && relation <= OP_EQUAL &&
                         add_operand(&form, test, left_of(test, last), 1) &&
                         add_operand(&form, test, last - 1, -1);
+    constraint.counts = expression_counts(test);
     constraint.limits = (Interval){
         relation == OP_LESS || relation == OP_AT_MOST ? -HUGE_VAL : -form.constant,
         relation == OP_GREATER || relation == OP_AT_LEAST ? HUGE_VAL : -form.constant, 0};

@@ -13,6 +13,7 @@ typedef struct {
     Expression *test; /* NULL if it only follows from the others */
     char *source;     /* for messages */
     bool linear;      /* if so, the terms' sum must lie within the limits */
+    bool counts;      /* it limits how many of its variables are in use */
     Term *terms;      /* one for each variable that it mentions */
     size_t term_count;
     Interval limits;

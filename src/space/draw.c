@@ -10,7 +10,8 @@
 enum {
     SEARCH_RESTARTS = 8,
     SEARCH_STEPS = 4000,
-    PROOF_EFFORT = 10000000,
+    SEARCH_WORK = 20000000,
+    PROOF_EFFORT = 4000000,
     PATIENCE = 2000,    /* misses that any method is allowed, and */
     MISSES_A_ROW = 100, /* those that each new row earns it */
     MOST_SHRINKS = 40
@@ -41,7 +42,7 @@ void stock_release(Stock *stock)
 }
 
 /* 0 for a row that meets the constraints, and larger the further it is from that. */
-static double violation(const Space *space, const double *positions, Value *row)
+static double violation(const Space *space, double *positions, Value *row)
 {
     if (space_place(space, positions, NULL, row))
         return 0;
@@ -56,6 +57,20 @@ static double violation(const Space *space, const double *positions, Value *row)
     return sum;
 }
 
+/* Fewer where each row is slow to fill in, so that a hopeless space is refused quickly. */
+static size_t search_steps(const Space *space)
+{
+    size_t work = 20 * space->count;
+    size_t fills = 1;
+    for (size_t i = 0; i < space->constraints.count; i++) {
+        const Constraint *constraint = &space->constraints.items[i];
+        work += constraint->linear ? constraint->term_count * constraint->term_count : 0;
+        work += constraint->test ? 5 * constraint->test->length : 0;
+        fills = MAX(fills, constraint->counts ? constraint->term_count : 1);
+    }
+    return MIN(SEARCH_WORK / work / fills, SEARCH_STEPS);
+}
+
 /* Moves a few parameters at a time, by steps of every size, and keeps what is no worse. */
 static bool descend(const Space *space, gsl_rng *random, Value *row)
 {
@@ -65,7 +80,7 @@ static bool descend(const Space *space, gsl_rng *random, Value *row)
     for (size_t i = 0; i < width; i++)
         best[i] = gsl_rng_uniform(random);
     double least = violation(space, best, row);
-    for (size_t step = 0; least > 0 && step < SEARCH_STEPS; step++) {
+    for (size_t steps = search_steps(space); least > 0 && steps; steps--) {
         const double size = pow(1e-4, gsl_rng_uniform(random) * gsl_rng_uniform(random));
         memcpy(trial, best, width * sizeof *best);
         do {

@@ -201,6 +201,14 @@ const Instruction *expression_compared_with(const Expression *expression, size_t
     return operand_count(other->operation) == 0 ? other : NULL;
 }
 
+bool expression_counts(const Expression *expression)
+{
+    for (size_t i = 1; i < expression->length; i++)
+        if (expression->code[i].operation == OP_ADD && expression->code[i - 1].operation >= OP_LESS)
+            return true;
+    return false;
+}
+
 Expression *expression_part(const Expression *expression, size_t last)
 {
     const size_t start = expression_operand_start(expression, last);

@@ -61,6 +61,16 @@ void expression_require_cells(Expression *expression);
  * result unknown unless the rest settles it. */
 Truth expression_test(const Expression *expression, const Value *row);
 
+typedef struct {
+    double low, high;
+} Bounds;
+
+/* False only if no row within the bounds makes it true. NaN bounds admit anything. */
+bool expression_could_hold(const Expression *expression, const Bounds *row);
+
+/* Whether it adds up the results of comparisons, as in (a > 0) + (b > 0) <= 1. */
+bool expression_counts(const Expression *expression);
+
 /* The value of the operand that ends at `last`. */
 Value expression_evaluate(const Expression *expression, size_t last, const Value *row);
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "space/placing.h"
 
-enum { MEMO_SLOTS = 1 << 17 };
+enum { MEMO_SLOTS = 1 << 17, DESCENTS = 1000 };
 
 typedef struct {
     uint64_t key;
@@ -56,24 +56,63 @@ static void enter(Walk *walk, size_t rank)
         walk->row[index] = parameter_at(parameter, 0.5, values, values);
 }
 
+/* Whether the nonlinear constraints that go on past a parameter could still hold, if it lay between
+ * its present value and `highest`. One with a parameter that is or may be inactive always could. */
+static bool has_hope(const Walk *walk, size_t rank, Value highest)
+{
+    const Space *space = walk->space;
+    for (size_t i = 0; i < space->constraints.count; i++) {
+        const Constraint *constraint = &space->constraints.items[i];
+        bool firm = !constraint->linear;
+        bool open = false;
+        for (size_t k = 0; firm && k < constraint->term_count; k++) {
+            const size_t index = constraint->terms[k].variable;
+            const Dimension *dimension = &space->dimensions[index];
+            const Value value = walk->row[index];
+            Bounds *bounds = &walk->bounds[index];
+            if (space->ranks[index] <= rank)
+                *bounds = (Bounds){value, space->ranks[index] == rank ? highest : value};
+            else
+                *bounds = (Bounds){dimension->parameter.reach.low, dimension->parameter.reach.high};
+            if (dimension->parameter.kind == PARAMETER_LABELS)
+                bounds->low = NAN;
+            open |= space->ranks[index] > rank;
+            firm = space->ranks[index] > rank ? !dimension->when : !is_inactive(value);
+        }
+        if (firm && open && !expression_could_hold(constraint->test, walk->bounds))
+            return false;
+    }
+    return true;
+}
+
 static bool advance(Walk *walk, size_t rank)
 {
     const size_t index = walk->space->order[rank];
+    const Dimension *dimension = &walk->space->dimensions[index];
     for (LevelRange *ahead = &walk->ahead[rank]; ahead->first < ahead->end && walk->effort;) {
         walk->effort--;
         if (ahead->end != NOT_FOUND)
-            walk->row[index] = parameter_value(space_parameter(walk->space, index), ahead->first);
+            walk->row[index] = parameter_value(&dimension->parameter, ahead->first);
         ahead->first++;
-        if (space_checks_out(walk->space, index, walk->row))
+        if (!space_checks_out(walk->space, index, walk->row))
+            continue;
+        if (dimension->read_until <= rank || has_hope(walk, rank, walk->row[index]))
             return true;
+        if (ahead->first < ahead->end &&
+            !has_hope(walk, rank, parameter_value(&dimension->parameter, ahead->end - 1)))
+            ahead->first = ahead->end;
     }
     return false;
 }
 
 Walk walk_new(const Space *space, uint64_t effort)
 {
-    Walk walk = {space, allocate(space->count, sizeof(Value)),
-                 allocate(space->count, sizeof(LevelRange)), 1, effort};
+    Walk walk = {space,
+                 allocate(space->count, sizeof(Value)),
+                 allocate(space->count, sizeof(LevelRange)),
+                 1,
+                 effort,
+                 allocate(space->count, sizeof(Bounds))};
     enter(&walk, 0);
     return walk;
 }
@@ -82,6 +121,7 @@ void walk_release(Walk *walk)
 {
     free(walk->row);
     free(walk->ahead);
+    free(walk->bounds);
 }
 
 bool walk_next(Walk *walk)
@@ -157,4 +197,26 @@ long double grid_count(const Space *space, long double enough, uint64_t effort)
     walk_release(&counter.walk);
     free(counter.memos);
     return known ? count : (long double)NAN;
+}
+
+double grid_effort(const Space *space)
+{
+    Walk walk = walk_new(space, UINT64_MAX);
+    double effort = 0;
+    for (uint64_t descent = 0; descent < DESCENTS; descent++) {
+        double branches = 1;
+        for (size_t rank = 0; branches > 0 && rank < space->count; rank++) {
+            enter(&walk, rank);
+            LevelRange *ahead = &walk.ahead[rank];
+            if (ahead->first >= ahead->end)
+                break;
+            branches *= (double)(ahead->end - ahead->first);
+            ahead->first += hash_add(hash_add(0, descent), rank) % (ahead->end - ahead->first);
+            ahead->end = ahead->first + 1;
+            branches *= advance(&walk, rank);
+            effort += branches;
+        }
+    }
+    walk_release(&walk);
+    return effort / DESCENTS;
 }

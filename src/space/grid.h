@@ -15,6 +15,7 @@ typedef struct {
     LevelRange *ahead; /* by rank, the levels that have yet to be tried */
     size_t filled;     /* 0 at the end */
     uint64_t effort;   /* how many more values it may try */
+    Bounds *bounds;    /* working room */
 } Walk;
 
 Walk walk_new(const Space *space, uint64_t effort);
@@ -26,5 +27,8 @@ bool walk_next(Walk *walk);
 /* The number of rows, or at least `enough` if there are that many. NaN if `effort` values have been
  * tried without an answer. It is exact below 2^64. */
 long double grid_count(const Space *space, long double enough, uint64_t effort);
+
+/* About how many values a walk of the whole grid tries, from random descents (Knuth 1975). */
+double grid_effort(const Space *space);
 
 #endif

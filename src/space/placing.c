@@ -13,12 +13,19 @@ static const double rounding = 1e-14;
 typedef struct {
     const Space *space;
     const Value *row, *pins;
+    const double *positions;
     size_t filled;
 } Partial;
 
-static bool is_pinned(const Value *pins, size_t index)
+/* The value that a parameter is held at; empty if it is free. */
+static inline Value pin_of(const Partial *partial, size_t index)
 {
-    return pins && !is_inactive(pins[index]);
+    const Dimension *dimension = &partial->space->dimensions[index];
+    if (partial->pins && !is_inactive(partial->pins[index]))
+        return partial->pins[index];
+    return dimension->counted && partial->positions && partial->positions[index] == 0
+               ? dimension->parameter.reach.low
+               : value_empty();
 }
 
 /* What a term can still come to. NaN if its parameter is inactive, or may yet be. */
@@ -32,8 +39,8 @@ static inline Interval term_bounds(const Partial *partial, Term term)
     else if (dimension->when && (dimension->decided_by > partial->filled || !partial->row ||
                                  !space_is_active(space, term.variable, partial->row)))
         values.low = values.high = NAN;
-    else if (is_pinned(partial->pins, term.variable))
-        values.low = values.high = partial->pins[term.variable];
+    else if (!is_inactive(pin_of(partial, term.variable)))
+        values.low = values.high = pin_of(partial, term.variable);
     const double a = term.coefficient * values.low;
     const double b = term.coefficient * values.high;
     return (Interval){MIN(a, b), MAX(a, b), rounding * MAX(fabs(a), fabs(b))};
@@ -72,7 +79,7 @@ static Interval allowed(const Partial *partial, size_t index)
 
 Interval space_allowed(const Space *space, size_t index, const Value *row)
 {
-    return allowed(&(Partial){space, row, NULL, space->ranks[index]}, index);
+    return allowed(&(Partial){.space = space, .row = row, .filled = space->ranks[index]}, index);
 }
 
 bool space_checks_out(const Space *space, size_t index, const Value *row)
@@ -210,14 +217,15 @@ static bool fill(const Space *space, const double *positions, const Value *pins,
                  Value *row)
 {
     bool ok = true;
-    for (Partial partial = {space, row, pins, 0}; partial.filled < space->count; partial.filled++) {
+    for (Partial partial = {space, row, pins, positions, 0}; partial.filled < space->count;
+         partial.filled++) {
         const size_t index = space->order[partial.filled];
         const Dimension *dimension = &space->dimensions[index];
         const Parameter *parameter = &dimension->parameter;
         if (!space_is_active(space, index, row)) {
             row[index] = value_empty();
-        } else if (is_pinned(pins, index)) {
-            row[index] = pins[index];
+        } else if (!is_inactive(pin_of(&partial, index))) {
+            row[index] = pin_of(&partial, index);
         } else {
             const Interval values = allowed(&partial, index);
             const double position = positions[index];
@@ -232,19 +240,62 @@ static bool fill(const Space *space, const double *positions, const Value *pins,
     return ok;
 }
 
-bool space_place(const Space *space, const double *positions, const Value *pins, Value *row)
+/* The counted parameter with the lowest position above 0 in a broken constraint, or NOT_FOUND. */
+static size_t least_used(const Space *space, const double *positions, const Value *row)
 {
-    return fill(space, positions, pins, false, row);
+    size_t least = NOT_FOUND;
+    for (size_t i = 0; i < space->constraints.count; i++) {
+        const Constraint *constraint = &space->constraints.items[i];
+        if (!constraint->counts || constraint_holds(constraint, row))
+            continue;
+        for (size_t k = 0; k < constraint->term_count; k++) {
+            const size_t index = constraint->terms[k].variable;
+            if (space->dimensions[index].counted && positions[index] > 0 &&
+                (least == NOT_FOUND || positions[index] < positions[least]))
+                least = index;
+        }
+    }
+    return least;
 }
 
-bool space_spread(const Space *space, const double *positions, const Value *pins, Value *row)
+static bool fill_sparingly(const Space *space, double *positions, const Value *pins, bool spread,
+                           Value *row)
 {
-    return fill(space, positions, pins, true, row);
+    while (!fill(space, positions, pins, spread, row)) {
+        const size_t least = least_used(space, positions, row);
+        if (least == NOT_FOUND)
+            return false;
+        /* Positions that were even above the lowest become even from 0 again. */
+        const double lowest = positions[least];
+        for (size_t i = 0; spread && i < space->count; i++)
+            if (space->dimensions[i].counted && positions[i] > lowest)
+                positions[i] = (positions[i] - lowest) / (1 - lowest);
+        positions[least] = 0;
+    }
+    return true;
+}
+
+bool space_place(const Space *space, double *positions, const Value *pins, Value *row)
+{
+    return fill_sparingly(space, positions, pins, false, row);
+}
+
+bool space_spread(const Space *space, double *positions, const Value *pins, Value *row)
+{
+    return fill_sparingly(space, positions, pins, true, row);
+}
+
+double space_position(const Space *space, size_t index, Value value)
+{
+    const Dimension *dimension = &space->dimensions[index];
+    return dimension->counted && value <= dimension->parameter.reach.low
+               ? 0
+               : parameter_position(&dimension->parameter, value);
 }
 
 void space_locate(const Space *space, const Value *row, double *positions)
 {
     for (size_t i = 0; i < space->count; i++)
         if (!is_inactive(row[i]))
-            positions[i] = parameter_position(space_parameter(space, i), row[i]);
+            positions[i] = space_position(space, i, row[i]);
 }

@@ -167,6 +167,7 @@ static void link_constraint(Space *space, const Constraint *constraint)
          term++) {
         Dimension *dimension = &space->dimensions[term->variable];
         const bool summed = constraint->linear && term->coefficient != 0;
+        dimension->counted |= constraint->counts && dimension->parameter.kind != PARAMETER_LABELS;
         if (summed) {
             dimension->links =
                 reallocate(dimension->links, dimension->link_count + 1, sizeof(Link));

@@ -28,6 +28,7 @@ typedef struct {
     const Constraint **checks; /* those that end on it */
     size_t check_count;
     const Constraint *equation; /* an equality that leaves a continuous parameter no freedom */
+    bool counted; /* by a constraint, so that position 0 holds it at its lowest value */
 } Dimension;
 
 typedef struct {

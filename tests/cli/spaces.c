@@ -1,0 +1,199 @@
+/* bgo suggest with a space in place of a candidate file. */
+#include "base/memory.h"
+#include "harness.h"
+
+#define REACTION \
+    "bgo suggest \"$ROOT\"/data/runs.csv --space \"$ROOT\"/data/space.json --maximize yield "
+#define BOWL "bgo suggest bowl.csv --minimize z --param x=0:1 --param y=0:1 "
+#define TREE "bgo suggest runs.csv --space tree.json --minimize loss "
+
+static void write_bowl(void)
+{
+    output_of("bgo grid --param x=0:1:0.2 --param y=0:1:0.2 | awk -F, "
+              "'{print $0 \",\" (NR == 1 ? \"z\" : ($1 - 0.33)^2 + ($2 - 0.71)^2)}' > bowl.csv");
+}
+
+static void write_tree(const char *more_rows)
+{
+    write_file("tree.json",
+               "{\"parameters\": {\"optimizer\": [\"sgd\", \"adam\"],"
+               "\"rate\": {\"min\": 1e-4, \"max\": 1, \"log\": true},"
+               "\"momentum\": {\"min\": 0, \"max\": 1, \"when\": \"optimizer == 'sgd'\"}}}");
+    write_file("runs.csv", formatted("optimizer,rate,momentum,loss\nsgd,0.1,0.9,1\nsgd,0.01,0.1,3\n"
+                                     "adam,0.001,,2\nadam,0.5,NA,5\nsgd,0.3,0.5,2.5\n%s",
+                                     more_rows));
+}
+
+TEST(a_small_grid_is_ranked_as_its_file_would_be)
+{
+    const char *space = "--param temperature=40:140:10 --param catalyst=0.5,1,2,3,5 "
+                        "--param hours=2,4,8,16 --param solvent=DMF,THF,toluene,ethanol";
+    const char *line = "bgo suggest \"$ROOT\"/data/runs.csv --maximize yield --all";
+    ck_assert_str_eq(output_of("%s %s", line, space),
+                     output_of("%s \"$ROOT\"/data/candidates.csv", line));
+}
+
+TEST(what_is_printed_is_what_was_scored)
+{
+    const char *found = output_of(REACTION "--top 30 | tee found.csv");
+    const char *again = output_of(
+        "(cut -d, -f2-5 found.csv; cut -d, -f1-4 \"$ROOT\"/data/candidates.csv | sed 1d) |"
+        "bgo suggest \"$ROOT\"/data/runs.csv - --maximize yield --log hours --all |"
+        "cut -d, -f2- > all.csv; cut -d, -f2- found.csv | grep -c -F -x -f all.csv");
+    ck_assert_uint_eq(csv_rows(found), 30);
+    ck_assert_str_eq(again, "31\n");
+}
+
+TEST(the_optimum_beats_a_fine_grid)
+{
+    write_bowl();
+    const char *found = output_of(BOWL "--acq mean --top 1");
+    const char *listed = output_of("bgo suggest bowl.csv --minimize z --param x=0:1:0.005 "
+                                   "--param y=0:1:0.005 --acq mean --top 1");
+    ck_assert_double_ge(csv_number(found, 0, "score"), csv_number(listed, 0, "score") - 1e-6);
+    assert_near(csv_number(found, 0, "x"), csv_number(listed, 0, "x"), 0.005);
+    assert_near(csv_number(found, 0, "y"), csv_number(listed, 0, "y"), 0.005);
+}
+
+TEST_EACH(the_optimum_is_found_on_a_constraint, 3)
+{
+    static const char *const constraints[] = {"x + y == 0.8", "x + y <= 0.8", "(x + y)^2 <= 0.64"};
+    write_bowl();
+    const char *found = output_of(BOWL "--acq mean --top 1 --where '%s'", constraints[_i]);
+    assert_near(csv_number(found, 0, "x"), 0.21, 0.03);
+    assert_between(csv_number(found, 0, "x") + csv_number(found, 0, "y"),
+                   _i < 2 ? 0.8 - 1e-12 : 0.795, 0.8 + 1e-12);
+}
+
+TEST_EACH(rows_are_usefully_apart, 2)
+{
+    write_bowl();
+    const char *found = output_of(BOWL "--acq mean %s 8", _i ? "--batch" : "--top");
+    for (size_t i = 0; i < 8; i++)
+        for (size_t k = 0; k < i; k++)
+            ck_assert_double_gt(fmax(fabs(csv_number(found, i, "x") - csv_number(found, k, "x")),
+                                     fabs(csv_number(found, i, "y") - csv_number(found, k, "y"))),
+                                _i ? 0.0099 : 0.024);
+}
+
+TEST(a_suggestion_that_is_pasted_back_is_not_made_again)
+{
+    write_bowl();
+    const char *first = output_of(BOWL "--acq mean --top 1");
+    output_of("echo %s,%s,running >> bowl.csv", csv_text(first, 0, "x"), csv_text(first, 0, "y"));
+    const char *second = output_of(BOWL "--acq mean --top 1");
+    ck_assert_double_gt(fabs(csv_number(first, 0, "x") - csv_number(second, 0, "x")) +
+                            fabs(csv_number(first, 0, "y") - csv_number(second, 0, "y")),
+                        0.0099);
+}
+
+static const char *const strategies[] = {
+    "--acq ei",  "--acq pi",       "--acq ucb",   "--acq pes",
+    "--acq mes", "--acq kg",       "--acq std",   "--acq rei",
+    "--acq aei", "--acq thompson", "--model tpe", "--model tpe --acq ucb",
+    "--acq eqi", "--minimize cost"};
+
+TEST_EACH(every_strategy_gives_one_batch_at_any_threads, COUNT_OF(strategies))
+{
+    const char *batch = output_of(REACTION "--batch 2 --threads 1 %s", strategies[_i]);
+    ck_assert_uint_eq(csv_rows(batch), 2);
+    ck_assert_str_eq(batch, output_of(REACTION "--batch 2 --threads 3 %s", strategies[_i]));
+}
+
+TEST_EACH(a_batch_can_share_a_continuous_value, 3)
+{
+    const char *batch = output_of(
+        "head -%d \"$ROOT\"/data/runs.csv | bgo suggest - --space \"$ROOT\"/data/space.json "
+        "--maximize yield --batch 5 --same catalyst --model %s",
+        _i ? 99 : 1, _i == 2 ? "tpe" : "gp");
+    ck_assert_uint_eq(csv_rows(batch), 5);
+    for (size_t i = 1; i < 5; i++)
+        ck_assert_str_eq(csv_text(batch, i, "catalyst"), csv_text(batch, 0, "catalyst"));
+}
+
+TEST(a_header_alone_gives_a_first_design)
+{
+    write_file("bowl.csv", "x,y,z\n");
+    const char *design = output_of(BOWL "--batch 8");
+    unsigned quadrants = 0;
+    for (size_t i = 0; i < 8; i++)
+        quadrants |=
+            1U << (2 * (csv_number(design, i, "x") > 0.5) + (csv_number(design, i, "y") > 0.5));
+    ck_assert_uint_eq(quadrants, 15);
+    ck_assert_str_eq(csv_text(design, 0, "score"), "");
+}
+
+TEST_EACH(only_active_parameters_are_filled_in, 2)
+{
+    write_tree("lion,2,,4\n");
+    const char *rows = output_of(TREE "--top 40 --model %s", _i ? "tpe" : "gp");
+    ck_assert_uint_eq(csv_rows(rows), 40);
+    for (size_t i = 0; i < 40; i++) {
+        const bool adam = strcmp(csv_text(rows, i, "optimizer"), "adam") == 0;
+        ck_assert(adam || strcmp(csv_text(rows, i, "optimizer"), "sgd") == 0);
+        ck_assert_int_eq(*csv_text(rows, i, "momentum") == '\0', adam);
+        assert_between(csv_number(rows, i, "rate"), 0.99e-4, 1.000001);
+    }
+}
+
+TEST(a_narrowed_space_learns_from_the_rows_outside_it)
+{
+    write_bowl();
+    const char *found =
+        output_of("bgo suggest bowl.csv --minimize z --param x=0.5:0.55 --param y=0:3 "
+                  "--acq mean --top 1");
+    ck_assert_str_eq(csv_text(found, 0, "x"), "0.5");
+    assert_near(csv_number(found, 0, "y"), 0.71, 0.05);
+}
+
+TEST(a_constant_needs_no_column)
+{
+    write_bowl();
+    ck_assert_str_eq(csv_text(output_of(BOWL "--param operator=robot"), 0, "operator"), "robot");
+}
+
+TEST(a_spent_grid_exits_3)
+{
+    write_bowl();
+    assert_refused(3, "nothing left",
+                   "bgo suggest bowl.csv --minimize z --param x=0:1:0.2 --param y=0,1");
+}
+
+TEST(descriptors_must_cover_the_choices)
+{
+    write_file("d.csv", "solvent,polarity\nDMF,6.4\nTHF,4\ntoluene,2.4\nethanol,4.3\n");
+    ck_assert_uint_eq(csv_rows(output_of(REACTION "--descriptors solvent=d.csv")), 10);
+    assert_refused(1, "\"water\" of \"solvent\" is not in d.csv",
+                   REACTION "--descriptors solvent=d.csv --param solvent=DMF,water");
+}
+
+static const struct {
+    int status;
+    const char *rows, *options, *message;
+} faults[] = {
+    {1, "adam,0.1,0.9,1\n", "", "runs.csv:7: column \"momentum\": \"0.9\" is filled in"},
+    {1, "sgd,0.1,,1\n", "", "the parameter is active here"},
+    {1, "SGD,0.1,0.5,1\n", "", "is nearly the choice \"sgd\""},
+    {1, "adam,0,,1\n", "", "is not positive"},
+    {1, "adam,O.1,,1\n", "", "is not a number"},
+    {1, "", "--param depth=1:5", "the parameter \"depth\" needs a column"},
+    {2, "", "--param loss=1:5", "is a measured column"},
+    {2, "", "--ignore rate", "must be a feature"},
+    {2, "", "--features rate,momentum", "\"optimizer\" varies"},
+    {2, "", "--categorical rate", "too many values"},
+    {2, "", "--log momentum", "must start above 0"},
+    {2, "", "--linear rat", "did you mean \"rate\"?"},
+    {2, "", "--all", "too large to rank whole"},
+};
+
+TEST_EACH(samples_and_options_that_do_not_fit_the_space_are_refused, COUNT_OF(faults))
+{
+    write_tree(faults[_i].rows);
+    assert_refused(faults[_i].status, faults[_i].message, TREE "%s", faults[_i].options);
+}
+
+TEST(linear_overrides_the_files_scale)
+{
+    write_tree("adam,0,,1\n");
+    assert_contains(shell(TREE "--linear rate -v").err, "rate (0 to 1)");
+}
