@@ -212,3 +212,9 @@ Numeral brief_number(double number)
     const double size = fabs(number);
     return size >= 100 && size < 1e7 ? number_format(round(number), 7) : number_format(number, 3);
 }
+
+Numeral brief_estimate(double mean, double std)
+{
+    return fabs(mean) < 100 * std ? brief_number(mean)
+                                  : number_format(mean, number_digits(mean, std));
+}

@@ -50,4 +50,7 @@ void assessment_verdict(const Assessment *assessment, const char *target, Buffer
 /* For prose: three digits, but whole hundreds and thousands are written out. */
 Numeral brief_number(double number);
 
+/* The same, with more digits where the standard deviation is small enough to call for them. */
+Numeral brief_estimate(double mean, double std);
+
 #endif

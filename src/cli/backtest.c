@@ -1,8 +1,11 @@
 #include <stdlib.h>
 
+#include "base/output.h"
+#include "cli/second_output.h"
 #include "cli/sections.h"
 #include "cli/summary.h"
 #include "replay/campaign.h"
+#include "report/curves.h"
 
 enum { MOST_ENTRANTS = 200, LARGEST_BUDGET = 10000, MOST_REPEATS = 10000 };
 
@@ -12,6 +15,7 @@ typedef struct {
     size_t batch;
     Names compare;
     bool curves;
+    const char *plot;
 } BacktestOptions;
 
 /* One row of the result: the options with one value from each --compare. */
@@ -42,6 +46,7 @@ static const Option trial_options[] = {
     {"compare", "OPTION=A,B", "try these values of a model or scoring option; repeatable", NULL,
      FIELD(compare)},
     {"curves", NULL, "print a row for every step, not only the last", set_flag, FIELD(curves)},
+    {"plot", "FILE", "also draw the curves, as SVG", set_text, FIELD(plot)},
 };
 
 static const Section trial_section = {"Campaigns", trial_options, COUNT_OF(trial_options)};
@@ -231,9 +236,24 @@ static bool write_contest(Contest *contest, const Invocation *invocation, const 
                       error);
 }
 
+static bool plot_contest(const Contest *contest, const Yardstick *yardstick, const char *path,
+                         Error *error)
+{
+    Curve curves[COUNT_OF(contest->entrants)];
+    for (size_t i = 0; i < contest->count; i++)
+        curves[i] =
+            (Curve){contest->entrants[i].name.bytes, contest->entrants[i].performance.steps};
+    Buffer svg = {0};
+    curves_draw(&svg, curves, contest->count, &contest->trial, yardstick);
+    const bool ok = output_save(path, buffer_text(&svg), error);
+    buffer_release(&svg);
+    return ok;
+}
+
 static bool hold_contest(Contest *contest, const Invocation *invocation, Error *error)
 {
     const SearchOptions *options = invocation->settings;
+    const char *plot = ((const BacktestOptions *)invocation->settings)->plot;
     const StudyInputs inputs = {.samples = invocation->operands.items[0], .samples_only = true};
     Study *study = study_open(&inputs, &options->study, invocation->runtime, error);
     if (!study)
@@ -247,7 +267,8 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
               fit_trial(contest, invocation, &archive, error);
     contest->trial.same = study->problem.same;
     ok = ok && replay_all(contest, &yardstick, invocation->runtime, error) &&
-         write_contest(contest, invocation, study, error);
+         write_contest(contest, invocation, study, error) &&
+         (!plot || plot_contest(contest, &yardstick, plot, error));
     yardstick_release(&yardstick);
     archive_release(&archive);
     study_free(study);
@@ -257,7 +278,9 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
 static bool run(const Invocation *invocation, Error *error)
 {
     Contest *contest = allocate(1, sizeof *contest);
+    const BacktestOptions *options = invocation->settings;
     const bool ok = search_options_check(invocation, error) &&
+                    check_second_output(invocation, options->plot, error) &&
                     enter_all(contest, invocation->settings, error) &&
                     hold_contest(contest, invocation, error);
     for (size_t i = 0; i < contest->count; i++) {

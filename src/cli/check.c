@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "assess/importance.h"
-#include "base/output.h"
 #include "cli/findings.h"
+#include "cli/second_output.h"
 #include "cli/target.h"
 
 enum { MOST_FOLDS = 1000 };
@@ -28,16 +28,6 @@ static const Section check_section = {"Checking", check_options, COUNT_OF(check_
 
 static const Placement placements[] = {
     {&target_section, 0}, {&check_section, 0}, TARGET_PLACEMENTS};
-
-static bool check_save(const Invocation *invocation, Error *error)
-{
-    const CheckOptions *options = invocation->settings;
-    const char *output = options->target.general.output.path;
-    if (options->save && (strcmp(options->save, output ? output : "-") == 0 ||
-                          (output && output_is_input(options->save, output))))
-        return FAIL(error, STATUS_USAGE, "the model and the figures need a file each");
-    return invocation_check_output(invocation, options->save, error);
-}
 
 static bool check_folds(const Target *target, size_t folds, Error *error)
 {
@@ -87,7 +77,8 @@ static bool present(const Invocation *invocation, const Target *target,
 static bool run(const Invocation *invocation, Error *error)
 {
     const CheckOptions *options = invocation->settings;
-    if (!target_options_check(invocation, error) || !check_save(invocation, error))
+    if (!target_options_check(invocation, error) ||
+        !check_second_output(invocation, options->save, error))
         return false;
     Target target;
     Assessment assessment = {0};

@@ -199,12 +199,11 @@ static void add_suspects(const Findings *findings, Buffer *page)
                                                   : "\nNo result looks like a typing error.\n");
     for (size_t i = 0; i < assessment->suspect_count; i++) {
         const Suspect *suspect = &assessment->suspects[i];
-        const Prediction expected = suspect->expected;
         Error message;
-        table_blame(
-            findings->study->sample_table, suspect->id, findings->study->goals.items[0].column,
-            &message, "stands where the other rows suggest %s",
-            number_format(expected.mean, number_digits(expected.mean, expected.std) - 2).text);
+        table_blame(findings->study->sample_table, suspect->id,
+                    findings->study->goals.items[0].column, &message,
+                    "stands where the other rows suggest %s",
+                    brief_estimate(suspect->expected.mean, suspect->expected.std).text);
         buffer_format(page, "  ");
         buffer_add_printable(page, text_of(message.message));
         buffer_add_byte(page, '\n');

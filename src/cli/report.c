@@ -1,17 +1,170 @@
-#include "cli/command.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-static const Placement placements[] = {{&general_section, 0}};
+#include "base/output.h"
+#include "cli/listing.h"
+#include "cli/suggest.h"
+#include "report/markup.h"
+#include "report/page.h"
+
+/* In ems. */
+static const double longest_cell = 150;
+
+typedef struct {
+    SuggestOptions suggest;
+    const char *plots;
+} ReportOptions;
+
+static const Option report_options[] = {
+    {"output", "FILE", "write the page here, replacing the file only on success", set_text,
+     .offset = offsetof(GeneralOptions, output.path), .letter = 'o'},
+    {"plots", "DIR", "also write each figure there, as an SVG file", set_text,
+     .offset = offsetof(ReportOptions, plots)},
+};
+
+static const Section report_section = {"Output", report_options, COUNT_OF(report_options)};
+
+static const Placement placements[] = {
+    SUGGEST_PLACEMENTS, {&report_section, 0}, {&general_section, 0}};
+
+static void add_cell(Buffer *table, const char *tag, Text text, bool is_number)
+{
+    buffer_format(table, "<%s%s>", tag, is_number ? " class=\"n\"" : "");
+    markup_add_fitted(table, text, longest_cell);
+    buffer_format(table, "</%s>", tag);
+}
+
+/* A column is aligned, heading and all, as its first cell is. */
+static void add_row(Buffer *table, const Listing *listing, const Cells *cells, size_t row,
+                    bool as_heading)
+{
+    const Study *study = listing->study;
+    const char *tag = as_heading ? "th" : "td";
+    const Numeral rank = number_format((double)row + 1, USUAL_DIGITS);
+    buffer_format(table, "<tr>");
+    add_cell(table, tag, text_of(as_heading ? listing->rank : rank.text), true);
+    for (size_t column = 0; column < study->candidate_width; column++) {
+        const Text cell = cells_at(cells, column);
+        add_cell(table, tag, as_heading ? text_of(study->candidate_names[column]) : cell,
+                 !isnan(value_of(cell)));
+    }
+    for (size_t added = 0; listing->rows->details && added < listing->added_count; added++) {
+        Numeral numeral;
+        bool is_number = false;
+        const Text cell = listing_cell(listing, row, added, &numeral, &is_number);
+        const size_t spread = listing->added[added].spread;
+        if (is_number)
+            numeral = brief_estimate(
+                strtod(numeral.text, NULL),
+                spread == NOT_FOUND ? HUGE_VAL : ranking_details(listing->rows, row)[spread]);
+        add_cell(table, tag,
+                 as_heading  ? text_of(listing->added[added].name)
+                 : is_number ? text_of(numeral.text)
+                             : cell,
+                 is_number);
+    }
+    buffer_format(table, "</tr>\n");
+}
+
+static bool tabulate(Buffer *table, const Dossier *dossier, Error *error)
+{
+    const Ranking *rows = &dossier->suggestions->rows;
+    Listing listing = listing_new(dossier->study, dossier->suggestions);
+    Cells cells = {0};
+    bool ok = source_check_unchanged(dossier->study->candidate_table->source, error);
+    for (size_t row = 0; ok && row < dossier_listed(dossier); row++) {
+        ok = study_read_cells(dossier->study, rows->entries[row].id, ranking_point(rows, row),
+                              &cells, error);
+        if (row == 0) {
+            buffer_format(table, "<div class=\"rows\"><table>\n<thead>");
+            add_row(table, &listing, &cells, row, true);
+            buffer_format(table, "</thead>\n<tbody>\n");
+        }
+        add_row(table, &listing, &cells, row, false);
+    }
+    buffer_format(table, "</tbody>\n</table></div>\n");
+    cells_release(&cells);
+    listing_release(&listing);
+    return ok;
+}
+
+static bool write_plots(const Invocation *invocation, const Gallery *gallery, Error *error)
+{
+    const char *folder = ((const ReportOptions *)invocation->settings)->plots;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return FAIL(error, STATUS_DATA, "cannot make the folder %s: %s", folder, strerror(errno));
+    Buffer path = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < gallery->count; i++) {
+        path.length = 0;
+        buffer_format(&path, "%s/%s", folder, gallery->figures[i].name.bytes);
+        ok = invocation_check_output(invocation, path.bytes, error) &&
+             output_save(path.bytes, buffer_text(&gallery->figures[i].svg), error);
+    }
+    buffer_release(&path);
+    return ok;
+}
+
+static bool has_place_for_page(const ReportOptions *options)
+{
+    return options->suggest.search.general.output.path || !isatty(STDOUT_FILENO);
+}
+
+static bool publish(const Invocation *invocation, const Dossier *dossier, Text table, Error *error)
+{
+    const ReportOptions *options = invocation->settings;
+    Gallery gallery = {0};
+    Buffer page = {0};
+    gallery_draw(&gallery, dossier);
+    page_write(&page, dossier, &gallery, table);
+    if (strstr(page.bytes, MARKUP_UNKNOWN))
+        runtime_warn(invocation->runtime, "some text is not UTF-8 and cannot be shown; name its "
+                                          "encoding, as in --encoding windows-1252");
+    const bool ok =
+        (!options->plots || write_plots(invocation, &gallery, error)) &&
+        (!has_place_for_page(options) ||
+         output_save(options->suggest.search.general.output.path, buffer_text(&page), error));
+    buffer_release(&page);
+    gallery_release(&gallery);
+    return ok;
+}
+
+static bool present(const Invocation *invocation, const Study *study,
+                    const Suggestions *suggestions, Error *error)
+{
+    const SuggestOptions *options = invocation->settings;
+    Dossier dossier = {.study = study,
+                       .strategy = &options->search.strategy,
+                       .suggestions = suggestions,
+                       .together = options->batch > 1,
+                       .runtime = invocation->runtime};
+    Buffer table = {0};
+    const bool ok = tabulate(&table, &dossier, error) && dossier_gather(&dossier, error) &&
+                    publish(invocation, &dossier, buffer_text(&table), error);
+    buffer_release(&table);
+    dossier_release(&dossier);
+    return ok;
+}
 
 static bool run(const Invocation *invocation, Error *error)
 {
-    return FAIL(error, STATUS_USAGE, "%s is not built yet", invocation->command->name);
+    const ReportOptions *options = invocation->settings;
+    if (!has_place_for_page(options) && !options->plots)
+        return FAIL(error, STATUS_USAGE, "the report is a web page; name its file: -o report.html");
+    return suggest_and_present(invocation, present, error);
 }
 
-const Command report_command = {.name = "report",
-                                .summary = "Not built yet",
-                                .usage = "",
-                                .examples = "",
-                                .placements = placements,
-                                .placement_count = COUNT_OF(placements),
-                                .settings_size = sizeof(GeneralOptions),
-                                .run = run};
+const Command report_command = {
+    .name = "report",
+    .summary = "Show the suggestions and the model behind them, as a page with plots",
+    .usage = "SAMPLES [CANDIDATES] GOAL [OPTION...]",
+    .examples = "  bgo report runs.csv candidates.csv --maximize yield -o report.html\n"
+                "  bgo report plan.csv --maximize yield --batch 8 -o report.html --plots figures\n",
+    .placements = placements,
+    .placement_count = COUNT_OF(placements),
+    .settings_size = sizeof(ReportOptions),
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .run = run};

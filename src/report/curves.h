@@ -1,0 +1,16 @@
+/* A backtest's curves, as SVG. */
+#ifndef BGO_REPORT_CURVES_H
+#define BGO_REPORT_CURVES_H
+
+#include "replay/campaign.h"
+
+typedef struct {
+    const char *name;
+    const Step *steps;
+} Curve;
+
+/* The last curve is random search's. */
+void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Trial *trial,
+                 const Yardstick *yardstick);
+
+#endif

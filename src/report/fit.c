@@ -1,0 +1,111 @@
+/* Figures of how well a model fits, and of what it relies on. */
+#include <stdlib.h>
+
+#include "assess/importance.h"
+#include "report/gallery.h"
+
+enum { MOST_WHISKERS = 60, MOST_BARS = 15, BAR_PITCH = 30 };
+
+static void mark_guesses(const Chart *chart, const Assessment *assessment, const Style styles[2])
+{
+    const size_t count = assessment->validation.count;
+    for (size_t row = 0; count <= MOST_WHISKERS && row < count; row++) {
+        const Prediction guess = assessment_prediction(assessment, row);
+        const double result = fitted_result(&assessment->fitted, row);
+        chart_whisker(chart, BLUE, result, guess.low, result, guess.high);
+    }
+    for (size_t row = 0, suspects = 0; row < count; row++) {
+        const bool suspect = assessment_suspects(assessment, row);
+        if (suspect ? suspects++ < MOST_MARKED : row < MOST_MARKED)
+            chart_mark(chart, styles[suspect], fitted_result(&assessment->fitted, row),
+                       assessment_prediction(assessment, row).mean);
+    }
+}
+
+void draw_parity(Gallery *gallery, const Dossier *dossier, size_t outcome)
+{
+    const Assessment *assessment = &dossier->chapters[outcome].assessment;
+    const char *name = dossier->study->goals.items[outcome].name;
+    const size_t count = assessment->validation.count;
+    if (!assessment->fitted.response || isnan(assessment->accuracy.r_squared))
+        return;
+    Buffer titles[3] = {{0}};
+    buffer_format(&titles[0], "R² %.2f, RMSE %s", assessment->accuracy.r_squared,
+                  brief_number(assessment->accuracy.rmse).text);
+    buffer_format(&titles[1], "measured %s", name);
+    buffer_format(&titles[2], "predicted %s", name);
+    const Style styles[] = {
+        style_of_samples(dossier, BLUE, NULL),
+        {SHAPE_DIAMOND, RED, assessment->suspect_count ? "possible typing error" : NULL},
+        {SHAPE_DASHES, GREY, "perfect prediction"}};
+    Layout layout = {titles[0].bytes, dossier_ruler(dossier, outcome), .legend = styles,
+                     .legend_count = COUNT_OF(styles)};
+    for (size_t row = 0; row < count; row++)
+        ruler_include(&layout.x, assessment_prediction(assessment, row).mean);
+    layout.y = layout.x;
+    layout.x.title = titles[1].bytes;
+    layout.y.title = titles[2].bytes;
+
+    Figure *figure = gallery_add(gallery, TOPIC_FIT, "validation", name, NULL);
+    buffer_format(&figure->caption,
+                  "Each result beside its prediction by a model that saw neither it nor its "
+                  "replicates.%s",
+                  count <= MOST_WHISKERS ? " Bars are 95% intervals, cut at the frame." : "");
+    caption_tamed(figure, dossier, outcome);
+    caption_crowd(figure, count);
+    const Chart chart = figure_begin(figure, &layout);
+    chart_rule(&chart, styles[2], chart.x.low, chart.x.low, chart.x.high, chart.x.high);
+    mark_guesses(&chart, assessment, styles);
+    chart_end(&chart);
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        buffer_release(&titles[i]);
+}
+
+static void draw_bar(const Chart *chart, size_t place, double percent)
+{
+    const double y = chart_y(chart, (double)place);
+    const double end = chart_x(chart, percent);
+    const double thickness = fmin(0.66 * chart->height / (double)chart->y.labels.count, BAR_PITCH);
+    Buffer text = {0};
+    buffer_format(&text, "%.0f%%", percent);
+    chart_box(chart, BLUE, chart->left, y - thickness / 2, end - chart->left, thickness);
+    chart_text(chart, end + 5, y, "start", text.bytes);
+    buffer_release(&text);
+}
+
+void draw_importance(Gallery *gallery, const Dossier *dossier, size_t outcome)
+{
+    const Domain *domain = &dossier->study->domain;
+    const Chapter *chapter = &dossier->chapters[outcome];
+    const char *name = dossier->study->goals.items[outcome].name;
+    const size_t count = MIN(domain->count, MOST_BARS);
+    size_t *order = importance_order(chapter->importance, domain->count);
+    const double largest = chapter->importance[order[0]];
+    if (count > 1 && largest > 0) {
+        const char *names[MOST_BARS];
+        for (size_t i = 0; i < count; i++)
+            names[i] = domain->features[order[i]].name;
+        Buffer heading = {0};
+        buffer_format(&heading, "What matters for %s", name);
+        Figure *figure = gallery_add(gallery, TOPIC_FIT, "importance", name, NULL);
+        buffer_format(&figure->caption,
+                      "Each feature's share of the variation in the model's predictions.");
+        if (count < domain->count)
+            buffer_format(&figure->caption, " These are the first %zu of %zu.", count,
+                          domain->count);
+        if (chapter->assessment.fitted.response && chapter->assessment.accuracy.r_squared <= 0)
+            buffer_format(&figure->caption,
+                          " The model is no better than the average, so this may be chance.");
+        const Chart chart = figure_begin(
+            figure, &(Layout){.heading = heading.bytes,
+                              .x = {"importance (%)", 0, 115 * largest},
+                              .y = {.labels = {names, count}},
+                              .height = fmin((double)count * 2 * BAR_PITCH, 10 * BAR_PITCH),
+                              .flush = true});
+        for (size_t i = 0; i < count; i++)
+            draw_bar(&chart, i, 100 * chapter->importance[order[i]]);
+        chart_end(&chart);
+        buffer_release(&heading);
+    }
+    free(order);
+}

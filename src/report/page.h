@@ -1,0 +1,10 @@
+/* The report as one HTML page, with no scripts and nothing to fetch. */
+#ifndef BGO_REPORT_PAGE_H
+#define BGO_REPORT_PAGE_H
+
+#include "report/gallery.h"
+
+/* `table` is the suggestions, as markup. */
+void page_write(Buffer *page, const Dossier *dossier, const Gallery *gallery, Text table);
+
+#endif

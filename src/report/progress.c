@@ -1,0 +1,211 @@
+/* Figures of the results themselves: the best so far, and the Pareto front. */
+#include <stdlib.h>
+
+#include "report/gallery.h"
+
+/* A line of steps, through its corners. */
+typedef struct {
+    double *x, *y;
+    size_t count;
+} Stairs;
+
+static Stairs stairs_new(size_t steps)
+{
+    double *x = allocate(4 * steps + 4, sizeof *x);
+    return (Stairs){x, x + 2 * steps + 2, 0};
+}
+
+/* Goes along to x and then to y. Steps too small to see are left out. */
+static void stairs_add(Stairs *stairs, const Chart *chart, double x, double y)
+{
+    const size_t count = stairs->count;
+    if (count && fabs(chart_y(chart, y) - chart_y(chart, stairs->y[count - 1])) < 0.3)
+        return;
+    stairs->x[count] = stairs->x[count + 1] = x;
+    stairs->y[count] = count ? stairs->y[count - 1] : y;
+    stairs->y[count + 1] = y;
+    stairs->count += 2;
+}
+
+/* Runs on to x, and frees the stairs. */
+static void stairs_draw(Stairs *stairs, const Chart *chart, Style style, double x)
+{
+    if (stairs->count) {
+        stairs->x[stairs->count] = x;
+        stairs->y[stairs->count] = stairs->y[stairs->count - 1];
+        chart_line(chart, style, stairs->x, stairs->y, stairs->count + 1);
+    }
+    free(stairs->x);
+}
+
+/* Whether a result is one to beat: its sample is known to meet every condition. */
+static bool counts(const Goals *goals, const Sample *sample)
+{
+    bool allowed = !sample->excluded;
+    for (size_t i = 0; i < goals->count; i++)
+        allowed &=
+            !goal_is_limited(&goals->items[i]) || goal_allows(&goals->items[i], sample->results[i]);
+    return allowed;
+}
+
+static Style style_of_ruled_out(const Dossier *dossier)
+{
+    const Samples *samples = &dossier->study->samples;
+    bool any = false;
+    for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
+        any |= sample->state == SAMPLE_MEASURED && !counts(&dossier->study->goals, sample);
+    return (Style){SHAPE_RING, GREY, any ? "outside the limits" : NULL};
+}
+
+static int compare_by_row(const void *a, const void *b)
+{
+    return (*(const Sample *const *)a)->row < (*(const Sample *const *)b)->row ? -1 : 1;
+}
+
+static const Sample **list_finished(const Samples *samples, size_t *count)
+{
+    const Sample **finished = allocate(samples->count, sizeof *finished);
+    for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
+        if (sample->state != SAMPLE_RUNNING)
+            finished[(*count)++] = sample;
+    qsort(finished, *count, sizeof *finished, compare_by_row);
+    return finished;
+}
+
+void draw_progress(Gallery *gallery, const Dossier *dossier, size_t outcome)
+{
+    const Samples *samples = &dossier->study->samples;
+    const Goals *goals = &dossier->study->goals;
+    const Goal *goal = &goals->items[outcome];
+    if (samples_count_results(samples, outcome) < 2)
+        return;
+    size_t count = 0;
+    const Sample **finished = list_finished(samples, &count);
+    const Style styles[] = {
+        style_of_samples(dossier, GREY, "result"),
+        style_of_ruled_out(dossier),
+        {SHAPE_CROSS, RED, samples_count_in(samples, SAMPLE_FAILED) ? "failed" : NULL},
+        {SHAPE_LINE, BLUE, goal->aim == AIM_MATCH ? "nearest so far" : "best so far"},
+        style_of_levels(goal)};
+    Figure *figure = gallery_add(gallery, TOPIC_PROGRESS, "progress", goal->name, NULL);
+    buffer_format(&figure->caption, "Each result for %s, in the order of the file.", goal->name);
+    caption_tamed(figure, dossier, outcome);
+    caption_crowd(figure, samples->count);
+    const Chart chart =
+        figure_begin(figure, &(Layout){.x = {"experiment", 1, (double)count, .whole = true},
+                                       .y = dossier_ruler(dossier, outcome),
+                                       .legend = styles,
+                                       .legend_count = COUNT_OF(styles)});
+    draw_levels(&chart, goal);
+    Stairs stairs = stairs_new(count);
+    double best = -HUGE_VAL;
+    for (size_t i = 0; i < count; i++) {
+        const double result = finished[i]->results[outcome];
+        if (counts(goals, finished[i]) && goal_merit(goal, result) > best) {
+            best = goal_merit(goal, result);
+            stairs_add(&stairs, &chart, (double)i + 1, result);
+        }
+    }
+    stairs_draw(&stairs, &chart, styles[3], (double)count);
+    for (size_t i = 0; i < count; i++) {
+        const double result = finished[i]->results[outcome];
+        if (finished[i] - samples->items >= MOST_MARKED && goal_merit(goal, result) != best)
+            continue;
+        if (finished[i]->state == SAMPLE_FAILED && isnan(result))
+            chart_mark(&chart, styles[2], (double)i + 1,
+                       ruler_value(&chart.y, goal->aim == AIM_MINIMIZE ? 0.98 : 0.02));
+        chart_mark(&chart, styles[!counts(goals, finished[i])], (double)i + 1, result);
+    }
+    chart_end(&chart);
+    free(finished);
+}
+
+static Ruler front_ruler(const Dossier *dossier, size_t outcome, Buffer *title)
+{
+    const Goal *goal = &dossier->study->goals.items[outcome];
+    const Ranking *rows = &dossier->suggestions->rows;
+    Ruler ruler = dossier_ruler(dossier, outcome);
+    for (size_t i = 0; rows->details && i < dossier_listed(dossier); i++) {
+        const double *details = ranking_details(rows, i);
+        ruler_include(&ruler, details[detail_mean(outcome)] - details[detail_std(outcome)]);
+        ruler_include(&ruler, details[detail_mean(outcome)] + details[detail_std(outcome)]);
+    }
+    if (goal->aim == AIM_MATCH)
+        buffer_format(title, "%s (aim: %.10g)", goal->name, goal->value);
+    else
+        buffer_format(title, "%s (%s is better)", goal->name,
+                      goal->aim == AIM_MAXIMIZE ? "higher" : "lower");
+    ruler.title = title->bytes;
+    return ruler;
+}
+
+static void mark_forecasts(const Chart *chart, const Dossier *dossier, size_t first, size_t second)
+{
+    const Ranking *rows = &dossier->suggestions->rows;
+    for (size_t i = rows->details ? dossier_listed(dossier) : 0; i-- > 0;) {
+        const double *details = ranking_details(rows, i);
+        const double x = details[detail_mean(first)];
+        const double y = details[detail_mean(second)];
+        const double across = details[detail_std(first)];
+        const double up = details[detail_std(second)];
+        const Style style = style_of_suggestion(dossier, i);
+        chart_whisker(chart, style.colour, x - across, y, x + across, y);
+        chart_whisker(chart, style.colour, x, y - up, x, y + up);
+        chart_mark(chart, style, x, y);
+    }
+}
+
+/* The edge of what two goals' front dominates. It comes best in the first goal first. */
+static void draw_edge(const Chart *chart, const Dossier *dossier)
+{
+    const Goals *goals = &dossier->study->goals;
+    if (goals->objectives > 2 || goals->items[0].aim == AIM_MATCH ||
+        goals->items[1].aim == AIM_MATCH || dossier->front_count == 0)
+        return;
+    Stairs stairs = stairs_new(dossier->front_count);
+    const Value *results = NULL;
+    for (size_t i = 0; i < dossier->front_count; i++) {
+        results = dossier->study->samples.items[dossier->front[i]].results;
+        stairs_add(&stairs, chart, results[0], results[1]);
+    }
+    stairs_draw(&stairs, chart, (Style){SHAPE_LINE, BLUE, NULL}, results[0]);
+}
+
+void draw_front(Gallery *gallery, const Dossier *dossier, size_t first, size_t second)
+{
+    const Samples *samples = &dossier->study->samples;
+    const Goals *goals = &dossier->study->goals;
+    if (!samples_count_results(samples, first) || !samples_count_results(samples, second))
+        return;
+    const size_t forecast = dossier->suggestions->rows.details ? 0 : MOST_LISTED;
+    const Style styles[] = {style_of_samples(dossier, "#cccccc", "result"),
+                            style_of_ruled_out(dossier),
+                            {SHAPE_DOT, BLUE, "Pareto front"},
+                            style_of_suggestion(dossier, forecast),
+                            style_of_suggestion(dossier, forecast + 1)};
+    Figure *figure = gallery_add(gallery, TOPIC_PROGRESS, "front", goals->items[first].name,
+                                 goals->items[second].name);
+    buffer_format(&figure->caption, "No other result beats one of the front in every goal.%s",
+                  styles[3].text ? " Suggestions stand at their predictions, with bars of one "
+                                   "standard deviation."
+                                 : "");
+    caption_crowd(figure, samples->count);
+    Buffer titles[2] = {{0}};
+    const Chart chart =
+        figure_begin(figure, &(Layout){.x = front_ruler(dossier, first, &titles[0]),
+                                       .y = front_ruler(dossier, second, &titles[1]),
+                                       .legend = styles,
+                                       .legend_count = COUNT_OF(styles)});
+    for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++)
+        chart_mark(&chart, styles[!counts(goals, &samples->items[i])],
+                   samples->items[i].results[first], samples->items[i].results[second]);
+    draw_edge(&chart, dossier);
+    for (size_t i = 0; i < dossier->front_count; i += dossier->front_count / MOST_MARKED + 1) {
+        const Value *results = samples->items[dossier->front[i]].results;
+        chart_mark(&chart, styles[2], results[first], results[second]);
+    }
+    mark_forecasts(&chart, dossier, first, second);
+    chart_end(&chart);
+    buffer_release(&titles[0]);
+    buffer_release(&titles[1]);
+}

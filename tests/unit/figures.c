@@ -1,0 +1,45 @@
+#include "base/memory.h"
+#include "harness.h"
+#include "report/markup.h"
+#include "report/shading.h"
+
+TEST_EACH(ticks_are_round, 7)
+{
+    static const struct {
+        Ruler ruler;
+        const char *ticks;
+    } cases[] = {
+        {{.low = -0.13, .high = 0.31}, "−0.1 0 0.1 0.2 0.3 "},
+        {{.low = 1, .high = 3, .whole = true}, "1 2 3 "},
+        {{.low = 0, .high = 2.1e6}, "0 500000 1000000 1500000 2000000 "},
+        {{.low = 4e-8, .high = 2.1e-7}, "0.5×10⁻⁷ 1×10⁻⁷ 1.5×10⁻⁷ 2×10⁻⁷ "},
+        {{.low = 7300000001, .high = 7300000003, .whole = true},
+         "7300000001 7300000002 7300000003 "},
+        {{.low = 0.9, .high = 30, .log = true}, "1 2 5 10 20 "},
+        {{.low = 1e-9, .high = 1, .log = true}, "10⁻⁸ 10⁻⁶ 10⁻⁴ 10⁻² 10⁰ "},
+    };
+    const Ticks ticks = ruler_ticks(&cases[_i].ruler, 6);
+    const char *joined = "";
+    for (size_t i = 0; i < ticks.count; i++)
+        joined = formatted("%s%s ", joined, ticks.texts[i].text);
+    ck_assert_str_eq(joined, cases[_i].ticks);
+}
+
+TEST(a_long_name_keeps_both_ends_and_whole_characters)
+{
+    Buffer markup = {0};
+    markup_add_fitted(&markup, text_of("一二三四五六七八九十"), 6);
+    ck_assert_str_eq(markup.bytes, "一二三…九十");
+    buffer_release(&markup);
+}
+
+TEST(a_contour_crosses_where_the_field_does)
+{
+    Buffer svg = {0};
+    const Chart chart = {
+        &svg, {.low = 0, .high = 2}, {.low = 0, .high = 1}, .width = 200, .height = 100};
+    const Field field = {(double[]){0, 1, 2}, (double[]){0, 1}, 3, 2, (double[]){0, 4, 8, 0, 4, 8}};
+    shade_above(&chart, &field, 5, BLUE, 1);
+    assert_contains(svg.bytes, "d=\"M125.0 100.0 200.0 100.0 200.0 0.0 125.0 0.0z\"");
+    buffer_release(&svg);
+}
