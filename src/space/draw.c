@@ -68,7 +68,7 @@ static size_t search_steps(const Space *space)
         work += constraint->test ? 5 * constraint->test->length : 0;
         fills = MAX(fills, constraint->counts ? constraint->term_count : 1);
     }
-    return MIN(SEARCH_WORK / work / fills, SEARCH_STEPS);
+    return MIN(SEARCH_WORK / MAX(work * fills, 1), SEARCH_STEPS);
 }
 
 /* Moves a few parameters at a time, by steps of every size, and keeps what is no worse. */

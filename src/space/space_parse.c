@@ -189,10 +189,11 @@ static cJSON *parse_json(const char *name, Text json, Error *error)
         return root;
     const size_t line = 1 + count_line_breaks((Text){json.bytes, (size_t)(end - json.bytes)});
     if (*end)
-        error_set(error, STATUS_DATA,
-                  "%s:%zu: not valid JSON at '%.*s'; check the commas, brackets and double quotes "
-                  "up to there",
-                  name, line, (int)MIN(strcspn(end, "\r\n"), 20), end);
+        error_set(
+            error, STATUS_DATA,
+            "%s:%zu: not valid JSON; check the commas, brackets and double quotes up to here, "
+            "and remove any comments",
+            name, line);
     else
         error_set(error, STATUS_DATA, "%s:%zu: the JSON ends before it is complete", name, line);
     return NULL;

@@ -67,7 +67,8 @@ TEST_EACH(a_grid_has_the_rows_that_brute_force_finds_in_its_order, COUNT_OF(cond
             continue;
         count++;
         ck_assert(walk_next(&walk));
-        ck_assert_mem_eq(walk.row, row, sizeof row);
+        for (size_t k = 0; k < COUNT_OF(row); k++)
+            ck_assert_double_eq(walk.row[k], row[k]);
     }
     ck_assert(!walk_next(&walk));
     ck_assert_uint_gt(count, 0);
