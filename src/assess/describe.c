@@ -143,19 +143,23 @@ static bool describe_features(const Describer *describer, cJSON *array, bool *us
     return ok;
 }
 
-static bool is_constant(const Describer *describer, size_t column)
+/* Whether the user would have had the column modelled. */
+static bool is_wanted(const Describer *describer, size_t column)
 {
     const Study *study = describer->study;
     const StudySettings *settings = describer->settings;
     const Names names = study->sample_table->columns;
-    const Survey *survey = &study->sample_sheet.surveys[column];
-    if (!*names.items[column] || column == study->goals.items[0].column ||
-        (settings->noise_column && names_find(names, settings->noise_column) == column) ||
-        is_added_column(names, column, (Names){&study->goals.items[0].name, 1}) ||
-        lists_name(settings->columns.ignored, names, column) ||
-        (settings->columns.features.count &&
-         !lists_name(settings->columns.features, names, column)))
-        return false;
+    return *names.items[column] && column != study->goals.items[0].column &&
+           (!settings->noise_column || names_find(names, settings->noise_column) != column) &&
+           !is_added_column(names, column, (Names){&study->goals.items[0].name, 1}) &&
+           !lists_name(settings->columns.ignored, names, column) &&
+           (!settings->columns.features.count ||
+            lists_name(settings->columns.features, names, column));
+}
+
+static bool is_constant(const Describer *describer, size_t column)
+{
+    const Survey *survey = &describer->study->sample_sheet.surveys[column];
     if (survey->numbers && !survey->words)
         return !survey_varies(survey) && survey->numbers == describer->count;
     for (size_t row = 1; row < describer->count; row++)
@@ -165,15 +169,21 @@ static bool is_constant(const Describer *describer, size_t column)
     return true;
 }
 
-static void describe_constants(const Describer *describer, cJSON *array, const bool *used)
+static void describe_unused(const Describer *describer, cJSON *document, const bool *used)
 {
     const Table *table = describer->study->sample_table;
+    cJSON *constants = json_add(document, "constants", cJSON_CreateArray());
+    cJSON *left_out = json_add(document, "left_out", cJSON_CreateArray());
     for (size_t column = 0; column < describer->width; column++) {
-        if (used[column] || !is_constant(describer, column))
+        if (used[column] || !is_wanted(describer, column))
             continue;
+        if (!is_constant(describer, column)) {
+            json_add_text(left_out, NULL, table->columns.items[column]);
+            continue;
+        }
         Buffer text = {0};
         table_cell(table, describer->ids[0], column, &text);
-        cJSON *object = json_add(array, NULL, cJSON_CreateObject());
+        cJSON *object = json_add(constants, NULL, cJSON_CreateObject());
         json_add_text(object, "name", table->columns.items[column]);
         add_label(object, "value", &(Gloss){0, describer->cells[column], text.bytes});
         buffer_release(&text);
@@ -219,7 +229,7 @@ static bool describe_all(const Describer *describer, const Calibration *calibrat
     bool *used = allocate(names.count, sizeof *used);
     const bool ok =
         describe_features(describer, json_add(document, "features", cJSON_CreateArray()), used);
-    describe_constants(describer, json_add(document, "constants", cJSON_CreateArray()), used);
+    describe_unused(describer, document, used);
     describe_results(describer->fitted, document);
     describe_fit(describer, calibration, document);
     free(used);

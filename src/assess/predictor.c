@@ -207,17 +207,17 @@ static bool read_calibration(const cJSON *object, Calibration *calibration, Erro
     return true;
 }
 
-static bool read_columns(Predictor *predictor, Error *error)
+static bool read_names(const cJSON *document, const char *key, const char ***names, size_t *count,
+                       Error *error)
 {
-    size_t count = 0;
-    const cJSON *columns = json_array(predictor->document, "columns", &count, error);
-    predictor->columns = allocate(count, sizeof(char *));
-    for (const cJSON *item = columns ? columns->child : NULL; item; item = item->next) {
+    const cJSON *array = json_array(document, key, count, error);
+    const char **name = *names = allocate(*count, sizeof *name);
+    for (const cJSON *item = array ? array->child : NULL; item; item = item->next) {
         if (!cJSON_IsString(item))
-            return json_refuse("columns", error);
-        predictor->columns[predictor->column_count++] = item->valuestring;
+            return json_refuse(key, error);
+        *name++ = item->valuestring;
     }
-    return columns != NULL;
+    return array != NULL;
 }
 
 static bool read_constants(Predictor *predictor, Error *error)
@@ -240,7 +240,10 @@ Predictor *predictor_new(cJSON *document, const Runtime *runtime, Error *error)
     Predictor *predictor = allocate(1, sizeof *predictor);
     predictor->document = document;
     predictor->target = json_text(document, "target", error);
-    if (predictor->target && read_columns(predictor, error) && read_constants(predictor, error) &&
+    if (predictor->target &&
+        read_names(document, "columns", &predictor->columns, &predictor->column_count, error) &&
+        read_names(document, "left_out", &predictor->left_out, &predictor->left_out_count, error) &&
+        read_constants(predictor, error) &&
         read_calibration(json_member(document, "calibration"), &predictor->calibration, error) &&
         read_model(predictor, runtime, error))
         return predictor;
@@ -263,5 +266,6 @@ void predictor_free(Predictor *predictor)
     free(predictor->constants);
     free(predictor->usages);
     free(predictor->columns);
+    free(predictor->left_out);
     free(predictor);
 }

@@ -31,6 +31,8 @@ typedef struct {
     const char *target;
     const char **columns; /* all that the samples had */
     size_t column_count;
+    const char **left_out; /* those that were taken for names, notes or running numbers */
+    size_t left_out_count;
     Domain domain;
     Usage *usages; /* for each feature */
     Constant *constants;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum {
+    LITTLE_WORK = 2000000, /* fits times rows² times axes */
     FEW_ROWS = 100,
     MANY_ROWS = 1000, /* beyond this, one row has no say in the hyperparameters */
     FEWEST_VALIDATED = 2000,
@@ -198,6 +199,13 @@ static void list_settings(const Dataset *data, size_t fewest, Validation *valida
     validation->count = validation->starts[validation->settings] = row;
 }
 
+/* Which settings share a part is arbitrary, so where that is cheap each has its own. */
+static size_t parts_for(const Dataset *data, size_t settings)
+{
+    const double work = pow((double)data->count, 2) * (double)(settings * data->axes.count);
+    return work <= LITTLE_WORK ? settings : MIN(settings, data->count <= FEW_ROWS ? 10U : 5U);
+}
+
 bool validate(const Fitted *fitted, size_t folds, const Runtime *runtime, Validation *validation,
               Error *error)
 {
@@ -205,8 +213,8 @@ bool validate(const Fitted *fitted, size_t folds, const Runtime *runtime, Valida
     *validation = (Validation){.starts = allocate(data->count + 1, sizeof(size_t)),
                                .guesses = allocate(data->count, sizeof(Guess))};
     list_settings(data, MAX(folds, FEW_ROWS), validation);
-    const size_t parts = MIN(validation->settings, data->count <= FEW_ROWS ? 10U : 5U);
-    Job job = {fitted, validation, folds ? folds : parts, folds == 0};
+    Job job = {fitted, validation, folds ? folds : parts_for(data, validation->settings),
+               folds == 0};
     return data->count > MANY_ROWS
                ? validate_many(&job, runtime, error)
                : run_tasks(runtime, "validating", job.parts, validate_part_alone, &job, error);

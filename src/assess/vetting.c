@@ -167,8 +167,11 @@ static bool vet_empty_label(const Vetting *vetting, size_t index)
     const Table *table = vetting->sheet->table;
     const size_t column = vetting->columns[index];
     const RowId first = vetting->sheet->surveys[column].first_blank;
-    if (first == NO_ROW ||
-        glossary_find(&vetting->predictor->usages[index].labels, label_code(value_empty())))
+    const Glossary *known = &vetting->predictor->usages[index].labels;
+    bool sampled = false;
+    for (size_t i = 0; i < known->count; i++)
+        sampled |= value_is_blank(known->entries[i].value);
+    if (first == NO_ROW || sampled)
         return true;
     Record record = {0};
     const bool ok =
@@ -177,6 +180,11 @@ static bool vet_empty_label(const Vetting *vetting, size_t index)
          FAIL_AT(table, first, column, vetting->error,
                  "is in no sample, and the row stops short of it; mend or delete the row"));
     record_release(&record);
+    Error warning;
+    table_blame(table, first, column, &warning,
+                "counts as a label of its own, which no sample has");
+    if (ok)
+        runtime_warn(vetting->runtime, "%s", warning.message);
     return ok;
 }
 
@@ -237,6 +245,33 @@ static bool vet_constant(const Vetting *vetting, const Constant *constant)
            sheet_visit(vetting->sheet, check_same, &sameness, vetting->runtime, vetting->error);
 }
 
+/* A label that each sample has to itself, or a number that most lack, is no feature of theirs. The
+ * candidates show it to be a setting if they repeat it, or differ in nothing else. */
+static bool vet_left_out(const Vetting *vetting, const char *name)
+{
+    const Sheet *sheet = vetting->sheet;
+    const size_t column = names_find(sheet->table->columns, name);
+    if (column == NOT_FOUND || is_named_like_an_id(name) ||
+        lists_name(vetting->settings->ignored, sheet->table->columns, column))
+        return true;
+    Census *censuses = allocate(2, sizeof *censuses);
+    censuses[0] = (Census){.columns = &column, .column_count = 1, .witness = NOT_FOUND};
+    censuses[1] = (Census){.columns = vetting->columns,
+                           .column_count = vetting->predictor->domain.count,
+                           .witness = column};
+    const bool ok = census_take(sheet, censuses, 2, vetting->runtime, vetting->error);
+    const CensusTotals own = census_totals(&censuses[0]);
+    const bool is_setting = census_totals(&censuses[1]).splits ||
+                            (!is_sparse(sheet, column) && 1 < own.groups && own.groups < own.rows);
+    census_free(censuses, 2);
+    return ok &&
+           (!is_setting ||
+            FAIL(vetting->error, STATUS_DATA,
+                 "%s: column \"%s\" looks like a setting here, but like names or notes in the "
+                 "samples; list the settings with --features when fitting, or add --ignore '%s'",
+                 sheet->table->name, name, name));
+}
+
 size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
                        const ColumnSettings *settings, const Runtime *runtime, Error *error)
 {
@@ -254,8 +289,61 @@ size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
                  : vet_number(&vetting, i);
     for (size_t i = 0; ok && i < predictor->constant_count; i++)
         ok = vet_constant(&vetting, &predictor->constants[i]);
+    for (size_t i = 0; ok && i < predictor->left_out_count; i++)
+        ok = vet_left_out(&vetting, predictor->left_out[i]);
     if (ok && descriptors_check(domain, sheet, runtime, error))
         return columns;
     free(columns);
     return NULL;
+}
+
+/* How many samples have the label, and the first that does. */
+static size_t count_label(const Samples *samples, size_t axis, const Gloss *gloss, RowId *first)
+{
+    size_t count = 0;
+    *first = NO_ROW;
+    for (size_t i = 0; i < samples->count; i++) {
+        if (samples_point(samples, i)[axis] != gloss->code)
+            continue;
+        *first = MIN(*first, samples->items[i].row);
+        count++;
+    }
+    return count;
+}
+
+static bool check_unlike(const Study *study, size_t axis, size_t column, const Gloss *a,
+                         const Gloss *b, Error *error)
+{
+    if (!isnan(a->value) || !isnan(b->value) ||
+        !labels_look_alike(text_of(a->text), text_of(b->text)))
+        return true;
+    RowId rows[2];
+    const bool b_is_rarer = count_label(&study->samples, axis, a, &rows[0]) >
+                            count_label(&study->samples, axis, b, &rows[1]);
+    return FAIL_AT(study->sample_table, rows[b_is_rarer], column, error,
+                   "is nearly \"%.60s\" in line %zu; spell and encode them alike, or give "
+                   "--categorical to take labels as they are typed",
+                   (b_is_rarer ? a : b)->text, table_line(study->sample_table, rows[!b_is_rarer]));
+}
+
+bool vet_sample_labels(const Study *study, const ColumnSettings *settings, const Runtime *runtime,
+                       Error *error)
+{
+    const Names names = study->sample_table->columns;
+    bool ok = true;
+    for (size_t i = 0; ok && i < study->domain.count; i++) {
+        const Feature *feature = &study->domain.features[i];
+        const size_t column = names_find(names, feature->name);
+        if (feature->scale != SCALE_CATEGORY || feature->labels > MOST_COMPARED ||
+            feature->descriptors || lists_name(settings->categorical, names, column))
+            continue;
+        Glossary known = {0};
+        ok = glossary_read(&known, &study->sample_sheet, column, runtime, error);
+        for (size_t a = 0; ok && a < known.count; a++)
+            for (size_t b = 0; ok && b < a; b++)
+                ok = check_unlike(study, feature->axis, column, &known.entries[a],
+                                  &known.entries[b], error);
+        glossary_release(&known);
+    }
+    return ok;
 }

@@ -5,10 +5,14 @@
 #include "assess/predictor.h"
 
 /* Each feature's column in the surveyed sheet, as an allocated array; NULL if any cell could be
- * misread. Of the settings, `ignored` excuses a constant column and `categorical` a label that
- * looks like another. */
+ * misread. Of the settings, `ignored` excuses a column that the model lacks and `categorical` a
+ * label that looks like another. */
 size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
                        const ColumnSettings *settings, const Runtime *runtime, Error *error);
+
+/* With no candidates to compare them with, the samples' labels must not look like each other. */
+bool vet_sample_labels(const Study *study, const ColumnSettings *settings, const Runtime *runtime,
+                       Error *error);
 
 /* As domain_encode, but a number that is absurdly far out is brought in to where it is merely
  * unlike every sample, so that its square is finite. */

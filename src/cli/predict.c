@@ -109,6 +109,22 @@ static void note_extrapolation(Console *console, const Stream *stream, const She
     }
 }
 
+static void note_carried(Console *console, const Stream *stream)
+{
+    const Names names = stream->table->columns;
+    Buffer list = {0};
+    for (size_t column = 0; console->talkative && column < names.count; column++) {
+        bool used = !*names.items[column];
+        for (size_t i = 0; i < stream->predictor->domain.count; i++)
+            used |= stream->columns[i] == column;
+        if (!used && list.length < MESSAGE_SIZE)
+            buffer_format(&list, "%s%s", list.length ? ", " : "", names.items[column]);
+    }
+    if (list.length)
+        console_note(console, "not used", "%s in %s", list.bytes, stream->table->name);
+    buffer_release(&list);
+}
+
 static bool predict_all(const Invocation *invocation, const Predictor *predictor,
                         const Sheet *sheet, Error *error)
 {
@@ -119,6 +135,7 @@ static bool predict_all(const Invocation *invocation, const Predictor *predictor
         return false;
     Stream stream = {predictor, sheet->table, columns,
                      calibration_margin(&predictor->calibration, options->level)};
+    note_carried(invocation->console, &stream);
     note_extrapolation(invocation->console, &stream, sheet);
     const bool ok = write_predictions(invocation, &stream, error);
     free(columns);

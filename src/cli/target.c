@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "assess/vetting.h"
 #include "cli/summary.h"
 
 static bool set_level(const Option *option, const char *value, void *field, Error *error)
@@ -32,8 +33,8 @@ bool target_options_check(const Invocation *invocation, Error *error)
     const bool gaussian = options->model.type->traits & MODEL_GAUSSIAN;
     if (!options->target)
         return FAIL(error, STATUS_USAGE, "name the column to predict: --target COL");
-    for (size_t i = 0; i < COUNT_OF(idle) - gaussian; i++)
-        if (invocation_has(invocation, idle[i]))
+    for (size_t i = 0; i < COUNT_OF(idle); i++)
+        if (invocation_has(invocation, idle[i]) && !(gaussian && strcmp(idle[i], "kernel") == 0))
             runtime_warn(invocation->runtime, "--%s has no effect on what --model %s predicts",
                          idle[i], options->model.type->name);
     return invocation_check_exclusive(invocation, noises, error);
@@ -64,6 +65,7 @@ bool target_fit(Target *target, const Invocation *invocation, const ColumnSettin
     target->fitted = (Fitted){&study->samples, 0, &target->response, &options->model};
     const size_t results = samples_count_results(&study->samples, 0);
     return check_enough(study, results, error) &&
+           vet_sample_labels(study, columns, invocation->runtime, error) &&
            response_fit(&target->response, &study->samples, 0, NEITHER_IS_BETTER, &options->model,
                         invocation->runtime, error) &&
            check_enough(study, count_settings(&target->response.data), error);

@@ -155,6 +155,23 @@ TEST(many_rows_are_validated_without_refitting)
     assert_near(figure(out, "coverage"), 0.95, 0.005);
 }
 
+TEST(labels_that_look_alike_are_refused)
+{
+    output_of("sed 3s/toluene/Toluene/ $ROOT/data/runs.csv > runs.csv");
+    assert_refused(1, "runs.csv:3: column \"solvent\": \"Toluene\" is nearly \"toluene\" in line 2",
+                   "bgo check runs.csv --target yield");
+    output_of("bgo check runs.csv --target yield --categorical solvent");
+}
+
+TEST(renaming_a_label_changes_no_figure_of_a_small_table)
+{
+    const char *renamed = output_of("sed s/toluene/PhMe/ $ROOT/data/runs.csv | bgo check - "
+                                    "--target yield --ignore purity,cost");
+    const char *out = output_of("bgo check " RUNS);
+    assert_near(figure(renamed, "r2"), figure(out, "r2"), 1e-3);
+    assert_near(figure(renamed, "widening"), figure(out, "widening"), 1e-3);
+}
+
 TEST(what_cannot_be_checked_is_refused)
 {
     write_file("two.csv", "x,y\n0.1,1\n0.1,2\n0.5,3\n");

@@ -156,6 +156,18 @@ TEST(a_row_that_is_cut_short_has_no_empty_label)
     assert_refused(1, "new.csv:3:", "bgo predict $ROOT/data/runs.csv new.csv --target yield");
 }
 
+TEST(a_setting_that_the_samples_show_as_a_name_is_not_passed_over)
+{
+    write_file("runs.csv", "x,ligand,y\n.1,a,1\n.4,b,2\n.7,c,4\n.9,d,3\n");
+    write_file("new.csv", "x,ligand\n.5,a\n.5,b\n");
+    write_file("named.csv", "x,ligand\n.5,e\n.6,f\n");
+    assert_refused(1, "\"ligand\" looks like a setting here",
+                   "bgo predict runs.csv new.csv --target y");
+    const char *out = output_of("bgo predict runs.csv new.csv --target y --features x,ligand");
+    ck_assert_double_ne(csv_number(out, 0, "mean"), csv_number(out, 1, "mean"));
+    output_of("bgo predict runs.csv named.csv --target y");
+}
+
 TEST(options_excuse_a_constant_and_a_look_alike)
 {
     write_lab();
