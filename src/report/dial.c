@@ -70,6 +70,25 @@ static void choose_labels(Dial *dial, const Samples *samples, const Ranking *row
     free(claims);
 }
 
+static void find_switches(Dial *dial, const Samples *samples)
+{
+    const size_t width = dial->width = samples->axes.count;
+    bool seen[MOST_LABELS_SHOWN] = {false};
+    dial->switches_off = allocate(MOST_LABELS_SHOWN * width, sizeof(bool));
+    for (size_t i = 0; i < samples->count; i++) {
+        const double *point = samples_point(samples, i);
+        const double position = dial_position(dial, point);
+        if (isnan(position))
+            continue;
+        const size_t label = (size_t)position;
+        bool *off = dial->switches_off + label * width;
+        for (size_t axis = 0; axis < width; axis++)
+            off[axis] = (off[axis] || !seen[label]) && isnan(point[axis]) &&
+                        !samples->axes.items[axis].derived;
+        seen[label] = true;
+    }
+}
+
 bool dial_open(Dial *dial, const Study *study, size_t feature, const Ranking *suggestions,
                const Runtime *runtime, Error *error)
 {
@@ -86,12 +105,14 @@ bool dial_open(Dial *dial, const Study *study, size_t feature, const Ranking *su
         !add_suggested(dial, study, suggestions, error))
         return false;
     choose_labels(dial, &study->samples, suggestions);
+    find_switches(dial, &study->samples);
     return true;
 }
 
 void dial_release(Dial *dial)
 {
     glossary_release(&dial->glossary);
+    free(dial->switches_off);
 }
 
 double dial_position(const Dial *dial, const double *point)
@@ -115,6 +136,9 @@ void dial_turn(const Dial *dial, double position, double *point)
 {
     const Value value = dial->ruler.labels.count ? dial->shown[(size_t)position]->value : position;
     domain_encode(&(Domain){.features = dial->feature, .count = 1}, NULL, &value, point);
+    for (size_t axis = 0; dial->ruler.labels.count && axis < dial->width; axis++)
+        if (dial->switches_off[(size_t)position * dial->width + axis])
+            point[axis] = NAN;
 }
 
 size_t dial_sweep(const Dial *dial, size_t most, double *positions)

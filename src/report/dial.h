@@ -16,6 +16,8 @@ typedef struct {
     Glossary glossary; /* the labels of the samples and suggestions */
     const Gloss *shown[MOST_LABELS_SHOWN];
     const char *names[MOST_LABELS_SHOWN];
+    size_t width;       /* of a point */
+    bool *switches_off; /* label by label, the axes that are inactive in all its samples */
 } Dial;
 
 /* Of too many labels, it shows those of the first suggestions and then the most tried. Release it
@@ -30,7 +32,7 @@ double dial_position(const Dial *dial, const double *point);
 /* The same, but labels are scattered a little by the seed, so that marks do not hide each other. */
 double dial_scattered(const Dial *dial, const double *point, uint64_t seed);
 
-/* Moves a point along the feature. */
+/* Moves a point along the feature. A label switches off what its samples show it to. */
 void dial_turn(const Dial *dial, double position, double *point);
 
 /* Fills in positions from end to end: `most` of them, or one for each label. Returns how many. */

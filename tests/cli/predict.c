@@ -121,6 +121,14 @@ TEST_EACH(a_bad_model_is_refused, 7)
                    faults[_i][0]);
 }
 
+TEST(only_saving_needs_utf8)
+{
+    write_file("runs.csv", "\xB0"
+                           "C,y\n10,1\n40,2\n70,4\n");
+    output_of("bgo predict runs.csv runs.csv --target y");
+    assert_refused(1, "--encoding", "bgo check runs.csv --target y --save model.json");
+}
+
 TEST(a_model_survives_other_line_ends)
 {
     output_of(SAVE);

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "harness.h"
+#include "report/dial.h"
 #include "report/markup.h"
 #include "report/shading.h"
 
@@ -42,4 +43,27 @@ TEST(a_contour_crosses_where_the_field_does)
     shade_above(&chart, &field, 5, BLUE, 1);
     assert_contains(svg.bytes, "d=\"M125.0 100.0 200.0 100.0 200.0 0.0 125.0 0.0z\"");
     buffer_release(&svg);
+}
+
+TEST(a_label_switches_off_what_its_samples_lack)
+{
+    write_file("runs.csv",
+               "mixer,spin,y\nshake,,1\nshake,,2\nstir,200,3\nstir,400,4\nstir,300,5\n");
+    const StudySettings settings = {.goals = {.items = {{AIM_NONE, "y"}}, .count = 1},
+                                    .noise = NAN};
+    Runtime *runtime = runtime_new(1, (Monitor){0});
+    Error error;
+    Study *study = study_open(&(StudyInputs){.samples = "runs.csv", .samples_only = true},
+                              &settings, runtime, &error);
+    Dial mixer;
+    ck_assert(study && dial_open(&mixer, study, 0, &(Ranking){0}, runtime, &error));
+    double point[] = {0, 0.25};
+    dial_turn(&mixer, 1, point);
+    assert_near(point[1], 0.25, 0);
+    dial_turn(&mixer, 0, point);
+    ck_assert_double_nan(point[1]);
+    assert_near(dial_position(&mixer, point), 0, 0);
+    dial_release(&mixer);
+    study_free(study);
+    runtime_free(runtime);
 }
