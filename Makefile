@@ -15,7 +15,7 @@ INSTALL = install
 PKG_CONFIG = pkg-config
 
 BUILD_PACKAGES = gcc libc6-dev pkg-config libcsv-dev libcjson-dev libopenblas-openmp-dev \
-	liblapacke-dev libnlopt-dev libgsl-dev check
+	liblapacke-dev libnlopt-dev libgsl-dev check parallel
 LINT_PACKAGES = clang clang-format clang-tidy libclang-rt-dev libomp-dev mandoc
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef \

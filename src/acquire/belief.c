@@ -42,10 +42,13 @@ static bool fit_outcomes(Belief *belief, const Samples *samples, const ModelSett
                          const Runtime *runtime, Error *error)
 {
     const Goals *goals = belief->goals;
+    /* With a second goal or a limit, middling results matter as much as the best. */
+    ModelSettings own = *settings;
+    own.favour_best = goals->seeking == SEEK_OPTIMUM && !goals_are_limited(goals);
     for (size_t outcome = first_response(goals); outcome < goals->count; outcome++)
         if (!response_fit_around(&belief->responses[outcome], samples, outcome,
                                  direction_of(&goals->items[outcome]),
-                                 levels_of(&goals->items[outcome]), settings, runtime, error))
+                                 levels_of(&goals->items[outcome]), &own, runtime, error))
             return false;
     if (goals->items[0].aim != AIM_LABELS)
         return true;
@@ -97,11 +100,14 @@ static void add_unfinished(Belief *belief, const Samples *samples, Scratch *scra
 {
     for (size_t i = 0; i < samples->count; i++) {
         const Sample *sample = &samples->items[i];
-        if (sample->state == SAMPLE_RUNNING)
+        const bool counted_on = sample->state == SAMPLE_RUNNING &&
+                                (!sample->excluded || belief->goals->seeking == SEEK_BOUNDARY);
+        if (counted_on)
             belief_add_pending(belief, samples_point(samples, i), scratch);
-        if (sample->state != SAMPLE_FAILED)
+        if (counted_on || sample->state == SAMPLE_MEASURED)
             continue;
-        /* Where an experiment has failed there is nothing to learn, however little is known. */
+        /* A failed row, or a running one that --where rules out, is no result to beat. But there
+         * is nothing more to learn at it, however little is known. */
         for (size_t outcome = first_response(belief->goals); outcome < belief->goals->count;
              outcome++) {
             Model *model = belief->responses[outcome].model;

@@ -14,6 +14,10 @@ typedef struct {
  * Weights past the panel's count must be 0. */
 AxisTable axis_table_new(const Kernel *kernel, const Panel *panel, size_t axis,
                          const double *weights, size_t fineness);
+
+/* Adds the term of one more point. */
+void axis_table_add(AxisTable *table, const Kernel *kernel, size_t axis, double x, double weight);
+
 void axis_table_release(AxisTable *table);
 
 /* An index into `sums`. */

@@ -198,8 +198,12 @@ static void add_pending(Model *model, const double *point, Scratch *scratch)
     if (count == gp->inputs.stride)
         make_room(gp, count + count / 8 + BLOCK);
     const size_t depth = scratch->depth;
-    double mean = 0;
-    const double *projected = gp_project(gp, point, 1, scratch, &mean);
+    /* gp_project's matrix product would copy all of W for this one column. */
+    double *projected = scratch_take(scratch, gp->inputs.stride, sizeof *projected);
+    kernel_row(&gp->kernel, &gp->inputs, count, point, projected);
+    const double mean = gp->mean + cblas_ddot((int)gp->measured, projected, 1, gp->weights, 1);
+    cblas_dtrmv(CblasColMajor, CblasUpper, CblasTrans, CblasNonUnit, (int)count, gp->whitener.cells,
+                (int)gp->whitener.stride, projected, 1);
     const double left =
         kernel_variance(&gp->kernel) - cblas_ddot((int)count, projected, 1, projected, 1);
     const double noise = fmax(model->noise, 1e-8 * kernel_variance(&gp->kernel));

@@ -26,6 +26,7 @@ typedef struct {
     KernelShape kernel;
     double gamma; /* the share of results that TPE calls good; NaN for its default */
     bool independent;
+    bool continuous;  /* candidates can lie as close to a sample as is wanted */
     bool favour_best; /* accuracy near the largest values matters most */
 } ModelSettings;
 

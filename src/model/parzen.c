@@ -6,6 +6,9 @@
 
 enum { TERMS_PER_SHIFT = 16, INTERVALS_PER_RATE = 32, MANY_ROWS = 400 };
 
+/* Keeps the tables small. */
+static const double least_width = 0.001;
+
 typedef struct {
     Density *density;
     Panel panel;
@@ -78,29 +81,63 @@ static double number_peak(double center, double width)
     return 1 / (sqrt(2 * M_PI) * width * fmax(mass, 0.1));
 }
 
+/* A row's kernel at its own centre; 1 where the row is inactive. */
+static double peak_at(const Density *density, size_t axis, double x)
+{
+    const Axis *own = &density->kernel.axes.items[axis];
+    if (own->categorical)
+        return label_peak(own, density->bandwidth);
+    return isnan(x) ? 1 : number_peak(x, kernel_lengthscale(&density->kernel, axis));
+}
+
 static bool build_axis(void *job, size_t axis, const Worker *worker)
 {
     const Builder *builder = job;
     Density *density = builder->density;
-    const Axes axes = density->kernel.axes;
     const size_t stride = builder->panel.stride;
     double *peaks = builder->peaks + axis * density->count;
     double *weights =
         memset(scratch_take(worker->scratch, stride, sizeof *weights), 0, stride * sizeof *weights);
     for (size_t row = 0; row < density->count; row++) {
-        const double x = density->points[row * axes.count + axis];
-        peaks[row] = 1;
-        if (isnan(x))
-            continue;
-        peaks[row] = axes.items[axis].categorical
-                         ? label_peak(&axes.items[axis], density->bandwidth)
-                         : number_peak(x, density->bandwidth.number);
-        weights[row] = density->weights[row] * peaks[row];
-        density->axis_weights[axis] += density->weights[row];
+        const double x = density->points[row * density->kernel.axes.count + axis];
+        const double weight = isnan(x) ? 0 : density->weights[row];
+        peaks[row] = peak_at(density, axis, x);
+        weights[row] = weight * peaks[row];
+        density->axis_weights[axis] += weight;
     }
     density->tables[axis] =
         axis_table_new(&density->kernel, &builder->panel, axis, weights, INTERVALS_PER_RATE);
     return true;
+}
+
+/* The active rows' standard deviation over that of a uniform density, which few rows are taken to
+ * be closer to. */
+static double relative_spread(const Density *density, size_t axis)
+{
+    double weight = 0;
+    double mean = 0;
+    double squares = 0;
+    for (size_t row = 0; row < density->count; row++) {
+        const double x = density->points[row * density->kernel.axes.count + axis];
+        if (isnan(x) || !(density->weights[row] > 0))
+            continue;
+        const double gap = x - mean;
+        weight += density->weights[row];
+        mean += gap * density->weights[row] / weight;
+        squares += density->weights[row] * gap * (x - mean);
+    }
+    const double doubt = 1.5 / fmax(weight, 1);
+    return fmin(sqrt((12 * squares + doubt) / (weight + doubt)), 1);
+}
+
+static double lengthscale_for(const Density *density, size_t axis)
+{
+    const Bandwidth bandwidth = density->bandwidth;
+    const Axis *own = &density->kernel.axes.items[axis];
+    if (own->categorical)
+        return sqrt(0.5 / log(label_peak(own, bandwidth) / bandwidth.label));
+    return fmax(bandwidth.number * (bandwidth.narrows ? relative_spread(density, axis) : 1),
+                least_width);
 }
 
 Density density_new(Axes axes, const double *points, const double *weights, size_t count,
@@ -109,17 +146,14 @@ Density density_new(Axes axes, const double *points, const double *weights, size
     Density density = {.bandwidth = bandwidth,
                        .kernel = kernel_new(KERNEL_RBF, axes),
                        .count = count,
+                       .capacity = count,
                        .points = duplicate(points, count * axes.count, sizeof *points),
                        .weights = duplicate(weights, count, sizeof *weights),
                        .log_weights = allocate(count, sizeof(double)),
                        .tables = allocate(axes.count, sizeof(AxisTable)),
                        .axis_weights = allocate(axes.count, sizeof(double))};
-    for (size_t axis = 0; axis < axes.count; axis++) {
-        const double contrast = log(label_peak(&axes.items[axis], bandwidth) / bandwidth.label);
-        kernel_set_lengthscale(&density.kernel, axis,
-                               axes.items[axis].categorical ? sqrt(0.5 / contrast)
-                                                            : bandwidth.number);
-    }
+    for (size_t axis = 0; axis < axes.count; axis++)
+        kernel_set_lengthscale(&density.kernel, axis, lengthscale_for(&density, axis));
     Builder builder = {&density, panel_new(axes, points, count, 0),
                        allocate(axes.count * count, sizeof(double))};
     Runtime chosen = *runtime;
@@ -134,6 +168,30 @@ Density density_new(Axes axes, const double *points, const double *weights, size
     free(builder.panel.cells);
     free(builder.peaks);
     return density;
+}
+
+void density_add_row(Density *density, const double *point, double weight)
+{
+    const size_t width = density->kernel.axes.count;
+    const size_t row = density->count++;
+    if (row == density->capacity) {
+        density->points =
+            reserve(density->points, &density->capacity, row + 1, width * sizeof *point);
+        density->weights = reallocate(density->weights, density->capacity, sizeof weight);
+        density->log_weights = reallocate(density->log_weights, density->capacity, sizeof weight);
+    }
+    memcpy(density->points + row * width, point, width * sizeof *point);
+    density->weight += weight;
+    density->weights[row] = weight;
+    density->log_weights[row] = log(weight);
+    for (size_t axis = 0; axis < width; axis++) {
+        if (isnan(point[axis]))
+            continue;
+        const double peak = peak_at(density, axis, point[axis]);
+        density->log_weights[row] += log(peak);
+        density->axis_weights[axis] += weight;
+        axis_table_add(&density->tables[axis], &density->kernel, axis, point[axis], weight * peak);
+    }
 }
 
 void density_release(Density *density)

@@ -26,6 +26,7 @@ void moments_add(Moments *moments, const Terms *terms, const Panel *block);
 typedef struct {
     double number; /* the Gaussian's standard deviation */
     double label;  /* the share of a label's weight that is spread evenly */
+    bool narrows;  /* on each axis, `number` shrinks with the rows' own spread */
 } Bandwidth;
 
 /* A weighted set of rows as a density, relative to the uniform one, and not yet divided by its
@@ -34,7 +35,7 @@ typedef struct {
 typedef struct {
     Bandwidth bandwidth;
     Kernel kernel;
-    size_t count;
+    size_t count, capacity;
     double *points, *weights, *log_weights;
     double weight;
     AxisTable *tables;
@@ -43,6 +44,9 @@ typedef struct {
 
 Density density_new(Axes axes, const double *points, const double *weights, size_t count,
                     Bandwidth bandwidth, const Runtime *runtime);
+/* Adds a row, and leaves the bandwidths as they are. */
+void density_add_row(Density *density, const double *point, double weight);
+
 void density_release(Density *density);
 
 void density_add_joint(const Density *density, const Panel *block, Moments *moments);

@@ -88,7 +88,8 @@ bool response_fit_around(Response *response, const Samples *samples, size_t outc
 {
     const size_t width = samples->axes.count;
     const size_t count = samples_count_results(samples, outcome);
-    *response = (Response){.samples = allocate(count, sizeof(size_t)),
+    *response = (Response){.settings = *settings,
+                           .samples = allocate(count, sizeof(size_t)),
                            .storage = allocate(count * (width + 2), sizeof(double))};
     double *values = response->storage;
     double *noise = values + count;
@@ -109,10 +110,8 @@ bool response_fit_around(Response *response, const Samples *samples, size_t outc
     standardise(response, values, direction, levels, least_noise);
     for (size_t i = 0; i < count; i++)
         noise[i] = fmin(pow(noise[i] / response->scale, 2), 1e12);
-    ModelSettings directed = *settings;
-    directed.favour_best = direction != NEITHER_IS_BETTER && isnan(levels.lowest);
     if (check_count(samples->count, settings->type, error))
-        response->model = settings->type->fit(&response->data, &directed, runtime, error);
+        response->model = settings->type->fit(&response->data, settings, runtime, error);
     return response->model != NULL;
 }
 

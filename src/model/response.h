@@ -11,6 +11,7 @@ typedef enum { LARGER_IS_BETTER, SMALLER_IS_BETTER, NEITHER_IS_BETTER } Directio
 
 typedef struct {
     Model *model;
+    ModelSettings settings;
     double center,
         scale; /* a result is center + scale * value; the scale is negative to minimise */
     Dataset data;

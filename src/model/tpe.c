@@ -8,12 +8,26 @@
 #include "model/smoother.h"
 #include "space/samples.h"
 
+enum { MOST_GOOD = 25 };
+
 /* Of each density's uniform component, beside 1 for an average row. */
-#define flat_weight TUNE(tflat, 1)
+static const double flat_weight = 0.8;
+
+/* Bandwidths are for one row, and shrink with the fifth root of the rows, as in Scott's rule. */
+typedef struct {
+    double gamma;
+    Bandwidth good, bad;
+    double joint_share; /* of the log ratio; the rest is the per-column one */
+} Recipe;
+
+/* A list of candidates is coarse, so wide kernels that pool the evidence do best. In a continuous
+ * space the kernels must close in on the optimum, and narrow bad ones keep it from stalling. */
+static const Recipe for_lists = {0.1, {0.29, 0.39, false}, {0.195, 0.34, false}, 0.45};
+static const Recipe for_spaces = {0.12, {0.16, 0.39, true}, {0.07, 0.34, true}, 0.8};
 
 typedef struct {
     Model base;
-    bool independent;
+    double joint_share;
     Density good, bad, pending;
     Smoother smoother;
 } Tpe;
@@ -24,21 +38,19 @@ typedef struct {
     double *mean, *std;
 } LeaveOut;
 
-static Bandwidth bandwidth_for(size_t rows)
+static size_t good_count(size_t results, double gamma, const Recipe *recipe)
 {
-    const double shrink = pow((double)MAX(rows, 1), -TUNE(tpow, 0.2));
-    return (Bandwidth){TUNE(tbw, 0.25) * shrink, TUNE(tcat, 0.5) * shrink};
+    const size_t share =
+        (size_t)ceil((isnan(gamma) ? recipe->gamma : gamma) * (double)results - 1e-9);
+    return MIN(isnan(gamma) ? MIN(share, MOST_GOOD) : MAX(share, 1), results - 1);
 }
 
 /* Results above this are good. Those that tie with it are not, unless they are all the best. */
-static double threshold_of(const Dataset *data, double gamma)
+static double threshold_of(const Dataset *data, size_t good)
 {
-    const double count = (double)data->count;
-    const double wanted = isnan(gamma) ? fmin(ceil(TUNE(tgamma, 0.15) * count - 1e-9), 25)
-                                       : ceil(gamma * count - 1e-9);
     double *sorted = duplicate(data->values, data->count, sizeof *sorted);
     qsort(sorted, data->count, sizeof *sorted, compare_doubles);
-    size_t index = data->count - 1 - (size_t)fmin(fmax(wanted, 1), count - 1);
+    size_t index = data->count - 1 - good;
     while (index > 0 && sorted[index] == sorted[data->count - 1])
         index--;
     const double threshold = sorted[index];
@@ -46,8 +58,15 @@ static double threshold_of(const Dataset *data, double gamma)
     return threshold;
 }
 
-/* Good rows weigh as much as they improve on the threshold (Watanabe 2023). */
-static Density density_of(const Dataset *data, double threshold, bool good, const Runtime *runtime)
+/* A good row weighs more the further it is above the threshold (Watanabe 2023), and a bad one,
+ * mildly, the further it is below. */
+static double weight_of(double margin)
+{
+    return margin > 0 ? fmax(pow(margin, 1.7), 1e-200) : sqrt(0.3 - margin);
+}
+
+static Density density_of(const Dataset *data, double threshold, bool good, Bandwidth bandwidth,
+                          const Runtime *runtime)
 {
     const size_t width = data->axes.count;
     double *points = allocate(data->count * width, sizeof *points);
@@ -58,13 +77,15 @@ static Density density_of(const Dataset *data, double threshold, bool good, cons
         if ((data->values[i] > threshold) != good)
             continue;
         memcpy(points + count * width, data->points + i * width, width * sizeof *points);
-        weights[count] = good ? pow(data->values[i] - threshold, TUNE(twp, 1)) : 1;
+        weights[count] = weight_of(data->values[i] - threshold);
         total += weights[count++];
     }
     for (size_t i = 0; i < count; i++)
         weights[i] *= (double)count / total;
-    const Density density =
-        density_new(data->axes, points, weights, count, bandwidth_for(count), runtime);
+    const double shrink = pow((double)MAX(count, 1), -0.2);
+    bandwidth.number *= shrink;
+    bandwidth.label *= shrink;
+    const Density density = density_new(data->axes, points, weights, count, bandwidth, runtime);
     free(points);
     free(weights);
     return density;
@@ -83,10 +104,11 @@ static Model *fit(const Dataset *data, const ModelSettings *settings, const Runt
 {
     (void)error;
     Tpe *tpe = tpe_new(data, runtime);
-    const double threshold = threshold_of(data, settings->gamma);
-    tpe->independent = settings->independent;
-    tpe->good = density_of(data, threshold, true, runtime);
-    tpe->bad = density_of(data, threshold, false, runtime);
+    const Recipe *recipe = settings->continuous ? &for_spaces : &for_lists;
+    const double threshold = threshold_of(data, good_count(data->count, settings->gamma, recipe));
+    tpe->joint_share = settings->independent ? 0 : recipe->joint_share;
+    tpe->good = density_of(data, threshold, true, recipe->good, runtime);
+    tpe->bad = density_of(data, threshold, false, recipe->bad, runtime);
     tpe->base.log_odds_of_good =
         log((flat_weight + tpe->good.weight) / (flat_weight + tpe->bad.weight));
     return &tpe->base;
@@ -143,14 +165,14 @@ static double independent_log_ratio(const Tpe *tpe, const double *point)
     return log_ratio + log(ratio);
 }
 
-/* The mean of the joint log ratio, which sees interactions, and the per-column one, which learns
+/* A mix of the joint log ratio, which sees interactions, and the per-column one, which learns
  * faster. Leaving the bad rows out of the joint g(x) gives an upper bound. */
 static void find_log_ratios(const Tpe *tpe, const double *points, const Panel *block, bool exact,
                             double *log_ratios)
 {
     for (size_t i = 0; i < block->count; i++)
         log_ratios[i] = independent_log_ratio(tpe, points + i * tpe->base.axes.count);
-    if (tpe->independent)
+    if (tpe->joint_share == 0)
         return;
     Moments good;
     Moments bad;
@@ -163,7 +185,7 @@ static void find_log_ratios(const Tpe *tpe, const double *points, const Panel *b
     for (size_t i = 0; i < block->count; i++) {
         const double joint = good.shift[i] - bad.shift[i] + log(good.total[i] / bad.total[i]) -
                              tpe->base.log_odds_of_good;
-        log_ratios[i] = (1 - TUNE(tj, 0.5)) * log_ratios[i] + TUNE(tj, 0.5) * joint;
+        log_ratios[i] = log_ratios[i] + tpe->joint_share * (joint - log_ratios[i]);
     }
 }
 
@@ -208,25 +230,17 @@ static void bound(const Model *model, const double *points, size_t count, Scratc
     }
 }
 
-/* A pending row counts as bad, and as heavily in g(x) as a good row does in l(x). */
+/* A pending row counts as bad, and heavily, or it would be lost among the many that are. It
+ * reaches as far as a good row does, since that is what it has to offset. */
 static void add_pending(Model *model, const double *point, Scratch *scratch)
 {
     Tpe *tpe = (Tpe *)model;
-    const size_t width = model->axes.count;
-    const size_t count = tpe->pending.count + 1;
-    double *points = reallocate(tpe->pending.points, count * width, sizeof *points);
-    double *weights = reallocate(tpe->pending.weights, count, sizeof *weights);
-    memcpy(points + (count - 1) * width, point, width * sizeof *point);
-    weights[count - 1] =
-        TUNE(tpw, 1) *
-        pow((flat_weight + tpe->bad.weight) / (flat_weight + tpe->good.weight), TUNE(tpp, 0.5));
-    tpe->pending.points = points;
-    tpe->pending.weights = weights;
-    const Runtime alone = {.threads = 1, .scratch = scratch};
-    const Density longer =
-        density_new(model->axes, points, weights, count, bandwidth_for(tpe->bad.count), &alone);
-    density_release(&tpe->pending);
-    tpe->pending = longer;
+    if (tpe->pending.count == 0) {
+        const Runtime alone = {.threads = 1, .scratch = scratch};
+        const Bandwidth bandwidth = tpe->good.count ? tpe->good.bandwidth : for_lists.good;
+        tpe->pending = density_new(model->axes, NULL, NULL, 0, bandwidth, &alone);
+    }
+    density_add_row(&tpe->pending, point, exp(-0.5 * model->log_odds_of_good));
 }
 
 /* A good row by its weight, or NULL for the flat component. */
@@ -244,19 +258,20 @@ static const double *draw_row(const Density *good, gsl_rng *random)
 void tpe_draw(const Model *model, gsl_rng *random, double *point)
 {
     const Tpe *tpe = (const Tpe *)model;
-    const Bandwidth bandwidth = tpe->good.bandwidth;
     const double *row = draw_row(&tpe->good, random);
     for (size_t axis = 0; axis < model->axes.count; axis++) {
-        row = tpe->independent ? draw_row(&tpe->good, random) : row;
+        row = tpe->joint_share == 0 ? draw_row(&tpe->good, random) : row;
         point[axis] = NAN;
         if (!row || isnan(row[axis]))
             continue;
         if (model->axes.items[axis].categorical) {
-            point[axis] = gsl_rng_uniform(random) < bandwidth.label ? (double)NAN : row[axis];
+            point[axis] =
+                gsl_rng_uniform(random) < tpe->good.bandwidth.label ? (double)NAN : row[axis];
             continue;
         }
         while (!(point[axis] >= 0 && point[axis] <= 1))
-            point[axis] = row[axis] + bandwidth.number * random_normal(random);
+            point[axis] =
+                row[axis] + kernel_lengthscale(&tpe->good.kernel, axis) * random_normal(random);
     }
 }
 

@@ -87,7 +87,6 @@ static double *importance_for_labels(const Dossier *dossier)
 static bool study_outcome(Dossier *dossier, size_t outcome, Error *error)
 {
     const Study *study = dossier->study;
-    const Goal *goal = &study->goals.items[outcome];
     const Response *response = dossier_response(dossier, outcome);
     Chapter *chapter = &dossier->chapters[outcome];
     if (!response) {
@@ -96,9 +95,7 @@ static bool study_outcome(Dossier *dossier, size_t outcome, Error *error)
     }
     chapter->importance =
         importance_of(response->model, &study->domain, &study->samples, dossier->runtime);
-    chapter->settings = dossier->strategy->model;
-    chapter->settings.favour_best = goal->aim <= AIM_MINIMIZE && !goal_is_limited(goal);
-    const Fitted fitted = {&study->samples, outcome, response, &chapter->settings};
+    const Fitted fitted = {&study->samples, outcome, response, &response->settings};
     const bool ok =
         count_settings(&response->data) < FEWEST_SETTINGS ||
         assess_fit(&fitted, 0, usual_level, dossier->runtime, &chapter->assessment, error);

@@ -10,7 +10,6 @@ enum { MOST_LISTED = 100, MOST_MARKED = 600, MOST_DIALS = 12 };
 
 /* What is known of one measured column. */
 typedef struct {
-    ModelSettings settings;
     Assessment assessment; /* with no `fitted.response` if there are too few settings */
     Margin margin;
     double *importance; /* NULL with no model */

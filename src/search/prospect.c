@@ -9,7 +9,7 @@
 #include "space/placing.h"
 
 enum {
-    TPE_DRAWS = 48,     /* from l(x) */
+    TPE_DRAWS = 24,     /* from l(x) */
     NEARBY_DRAWS = 512, /* around the best samples, of which there are */
     BEST_SAMPLES = 5,
     STARTS = 8,  /* of climbs, chosen among the best */
@@ -56,13 +56,6 @@ typedef struct {
     Value *row;
 } Dig;
 
-static void move_entries(Ranking *into, Ranking *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        ranking_append(into, from->entries[i], ranking_point(from, i), ranking_details(from, i));
-    ranking_release(from);
-}
-
 static bool offer_pool(Dig *dig, const Pool *pool)
 {
     Scan scan = dig->scan;
@@ -70,12 +63,8 @@ static bool offer_pool(Dig *dig, const Pool *pool)
     scan.wanted = dig->field.wanted;
     Ranking found;
     const bool ok = scan_run(&scan, dig->runtime, &found, dig->error);
-    /* A settled ranking cannot be added to, so both go into a new one. */
-    Ranking both = ranking_new(found.axes, found.wanted, found.details);
-    move_entries(&both, &dig->field);
-    move_entries(&both, &found);
-    ranking_settle(&both);
-    dig->field = both;
+    ranking_absorb(&dig->field, &found);
+    ranking_settle(&dig->field);
     return ok;
 }
 

@@ -18,7 +18,7 @@ void ranking_release(Ranking *ranking)
     free(ranking->rows);
     ranking->entries = NULL;
     ranking->rows = NULL;
-    ranking->count = ranking->capacity = 0;
+    ranking->count = ranking->slots = ranking->capacity = 0;
 }
 
 double ranking_round(double key)
@@ -37,14 +37,14 @@ static size_t row_length(const Ranking *ranking)
 
 void ranking_append(Ranking *ranking, Entry entry, const double *point, const double *details)
 {
-    if (ranking->count == ranking->capacity) {
+    if (ranking->slots == ranking->capacity) {
         ranking->entries = reserve(ranking->entries, &ranking->capacity,
-                                   ranking->count + LEAST_SLACK, sizeof entry);
+                                   ranking->slots + LEAST_SLACK, sizeof entry);
         ranking->rows =
             reallocate(ranking->rows, ranking->capacity * row_length(ranking), sizeof(double));
     }
-    entry.slot = ranking->count++;
-    ranking->entries[entry.slot] = entry;
+    entry.slot = ranking->slots++;
+    ranking->entries[ranking->count++] = entry;
     double *row = ranking->rows + entry.slot * row_length(ranking);
     memcpy(row, point, ranking->axes.count * sizeof *row);
     for (size_t i = 0; i < ranking->details; i++)

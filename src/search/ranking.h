@@ -18,7 +18,8 @@ typedef struct {
     double threshold; /* no lower key can enter */
     Entry *entries;
     double *rows;
-    size_t count, capacity;
+    size_t count;
+    size_t slots, capacity; /* rows in use, with those of entries that have been dropped */
 } Ranking;
 
 Ranking ranking_new(Axes axes, size_t wanted, size_t details);

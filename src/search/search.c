@@ -131,9 +131,11 @@ static bool suggest(Search *search, const Problem *problem, const Strategy *stra
     if (!belief_is_possible(samples, problem->goals) ||
         samples_count_results(samples, 0) < problem->pool->results_before_model)
         return first_design(search, problem, request.count, shared, &suggestions->rows);
+    ModelSettings model = strategy->model;
+    model.continuous = problem->pool->refine != NULL;
     search->belief = suggestions->belief =
-        belief_new(samples, problem->goals, &strategy->model, strategy->acquisition.best,
-                   search->runtime, search->error);
+        belief_new(samples, problem->goals, &model, strategy->acquisition.best, search->runtime,
+                   search->error);
     return search->belief && assess(search, strategy, request, suggestions) &&
            (suggestions->stopped || choose(search, problem, request, shared, &suggestions->rows));
 }

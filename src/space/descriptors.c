@@ -124,8 +124,7 @@ static void standardise(const Properties *properties, const Survey *surveys)
         }
         for (size_t i = 0; i < properties->count * properties->width; i += properties->width)
             column[i] = isnan(column[i]) ? 0 : column[i] - sum / known;
-        cblas_dscal(count, pow(sqrt(count) / cblas_dnrm2(count, column, width), TUNE(sdz, 1)),
-                    column, width);
+        cblas_dscal(count, sqrt(count) / cblas_dnrm2(count, column, width), column, width);
     }
 }
 

@@ -247,3 +247,11 @@ TEST(goals_that_cannot_be_combined_are_refused)
     assert_refused(2, "(kg needs --model gp)",
                    "bgo suggest runs.csv pool.csv --maximize cost --model tpe --acq kg");
 }
+
+TEST(a_running_row_outside_where_is_no_result_to_beat)
+{
+    write_file("runs.csv", "x,y\n0,0\n1,1.1\n2,1.9\n3,3\n8,8\n7,running\n");
+    write_file("pool.csv", "x\n4\n");
+    const char *row = output_of("bgo suggest runs.csv pool.csv --maximize y --where 'x <= 5'");
+    assert_near(csv_number(row, 0, "score"), csv_number(row, 0, "mean") - 3, 0.3);
+}

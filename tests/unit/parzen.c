@@ -114,3 +114,20 @@ TEST(leaving_a_row_out_is_smoothing_without_it)
     assert_near(std[0], std[1], 1e-10);
     smoother_release(&smoother);
 }
+
+TEST(adding_rows_one_by_one_gives_the_same_density)
+{
+    Density whole = random_density(mixed_axes, random_points(seeded(6), mixed_axes, ROWS, LABELS));
+    Density grown = density_new(mixed_axes, NULL, NULL, 0, whole.bandwidth, test_runtime());
+    for (size_t row = 0; row < ROWS; row++)
+        density_add_row(&grown, whole.points + row * mixed_axes.count, whole.weights[row]);
+    for (size_t query = 0; query < 20; query++) {
+        const double *point = random_points(seeded(query), mixed_axes, 1, LABELS + 1);
+        assert_near(joint_at(&grown, point) / joint_at(&whole, point), 1, 1e-12);
+        for (size_t axis = 0; axis < mixed_axes.count; axis++)
+            assert_near(density_along(&grown, axis, point[axis]),
+                        density_along(&whole, axis, point[axis]), 1e-10);
+    }
+    density_release(&whole);
+    density_release(&grown);
+}
