@@ -49,44 +49,15 @@ static void add_label(cJSON *parent, const char *key, const Gloss *gloss)
         json_add_number(parent, key, gloss->value);
 }
 
-/* Descriptors keep only their labels' codes, so the text is fetched from their file. */
-static bool read_described_labels(const Describer *describer, const Feature *feature,
-                                  Glossary *glossary)
+static void describe_descriptors(const Descriptors *descriptors, cJSON *object)
 {
-    const char *name = feature->name;
-    const char *path = feature->descriptors->source;
-    if (!is_plain_file(path))
-        return FAIL(describer->error, STATUS_DATA,
-                    "%s: a model's descriptors cannot come from a pipe; put them in a file", path);
-    Table *table = table_open(path, &describer->settings->table, (Names){&name, 1},
-                              describer->runtime, describer->error);
-    const size_t named = table ? names_find(table->columns, name) : NOT_FOUND;
-    const bool ok =
-        table && glossary_read(glossary, &(Sheet){.table = table}, named == NOT_FOUND ? 0 : named,
-                               describer->runtime, describer->error);
-    table_free(table);
-    return ok;
-}
-
-static bool describe_descriptors(const Describer *describer, const Feature *feature, cJSON *object)
-{
-    const Descriptors *descriptors = feature->descriptors;
     const char *slash = strrchr(descriptors->source, '/');
     json_add_text(object, "source", slash ? slash + 1 : descriptors->source);
     cJSON *labels = json_add(object, "labels", cJSON_CreateArray());
     json_add_numbers(object, "coordinates", descriptors->coordinates,
-                     descriptors->count * descriptors->width);
-    Glossary glossary = {0};
-    bool ok = read_described_labels(describer, feature, &glossary);
-    for (size_t i = 0; ok && i < descriptors->count; i++) {
-        const Gloss *gloss = glossary_find(&glossary, descriptors->codes[i]);
-        ok = gloss || FAIL(describer->error, STATUS_DATA, "%s changed while it was being read",
-                           descriptors->source);
-        if (ok)
-            add_label(labels, NULL, gloss);
-    }
-    glossary_release(&glossary);
-    return ok;
+                     descriptors->labels.count * descriptors->width);
+    for (size_t i = 0; i < descriptors->labels.count; i++)
+        add_label(labels, NULL, &descriptors->labels.entries[i]);
 }
 
 static bool describe_category(const Describer *describer, const Feature *feature, size_t column,
@@ -105,9 +76,10 @@ static bool describe_category(const Describer *describer, const Feature *feature
         add_label(values, NULL,
                   glossary_find(&glossary, label_code(cell_at(describer, row, column))));
     glossary_release(&glossary);
-    return ok && (!feature->descriptors ||
-                  describe_descriptors(describer, feature,
-                                       json_add(object, "descriptors", cJSON_CreateObject())));
+    if (feature->descriptors)
+        describe_descriptors(feature->descriptors,
+                             json_add(object, "descriptors", cJSON_CreateObject()));
+    return ok;
 }
 
 static void describe_number(const Describer *describer, const Feature *feature, size_t column,

@@ -10,11 +10,6 @@ enum { MOST_DESCRIPTOR_AXES = 64 };
 /* No fitted value in standard units comes near this. */
 static const double largest_value = 1e6;
 
-typedef struct {
-    double code;
-    size_t row;
-} Place;
-
 /* A string is a word, whatever it looks like. */
 static bool read_label(const cJSON *item, Glossary *glossary, Value *value)
 {
@@ -22,33 +17,30 @@ static bool read_label(const cJSON *item, Glossary *glossary, Value *value)
     *value = word ? value_of_word(text_of(word)) : cJSON_GetNumberValue(item) + 0.0;
     if (!word && !isfinite(*value))
         return false;
-    if (glossary)
-        glossary_add(glossary, *value, text_of(word ? word : number_format_exact(*value).text));
+    glossary_add(glossary, *value, text_of(word ? word : number_format_exact(*value).text));
     return true;
 }
 
+/* The file may list the labels in any order. */
 static bool fill_descriptors(Descriptors *descriptors, const cJSON *object, const cJSON *labels,
-                             Error *error)
+                             size_t count, Error *error)
 {
     const size_t width = descriptors->width;
-    double *coordinates = allocate(descriptors->count * width, sizeof *coordinates);
-    Place *places = allocate(descriptors->count, sizeof *places);
-    bool ok =
-        json_numbers(object, "coordinates", -1, 2, descriptors->count * width, coordinates, error);
+    Glossary *glossary = &descriptors->labels;
+    double *coordinates = allocate(count * width, sizeof *coordinates);
+    Value *values = allocate(count, sizeof *values);
+    bool ok = json_numbers(object, "coordinates", -1, 2, count * width, coordinates, error);
     size_t row = 0;
-    for (const cJSON *item = labels->child; ok && item; item = item->next, row++) {
-        Value label = 0;
-        ok = read_label(item, NULL, &label) || json_refuse("labels", error);
-        places[row] = (Place){label_code(label), row};
-    }
-    qsort(places, descriptors->count, sizeof *places, compare_doubles);
-    for (size_t i = 0; i < descriptors->count; i++) {
-        descriptors->codes[i] = places[i].code;
-        memcpy(descriptors->coordinates + i * width, coordinates + places[i].row * width,
-               width * sizeof *coordinates);
+    for (const cJSON *item = labels->child; ok && item; item = item->next)
+        ok = read_label(item, glossary, &values[row++]) || json_refuse("labels", error);
+    glossary_settle(glossary);
+    for (row = 0; ok && row < count; row++) {
+        const Gloss *gloss = glossary_find(glossary, label_code(values[row]));
+        memcpy(descriptors->coordinates + (size_t)(gloss - glossary->entries) * width,
+               coordinates + row * width, width * sizeof *coordinates);
     }
     free(coordinates);
-    free(places);
+    free(values);
     return ok;
 }
 
@@ -62,7 +54,7 @@ static bool read_descriptors(const cJSON *object, Feature *feature, Error *error
     if (!source || count == 0 || cells < count || cells / count > MOST_DESCRIPTOR_AXES)
         return json_refuse("descriptors", error);
     feature->descriptors = descriptors_new(source, count, cells / count);
-    return fill_descriptors(feature->descriptors, object, labels, error);
+    return fill_descriptors(feature->descriptors, object, labels, count, error);
 }
 
 static bool read_feature(const cJSON *object, Domain *domain, Error *error)

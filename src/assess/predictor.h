@@ -8,8 +8,8 @@
 #include <cJSON.h>
 
 #include "assess/calibration.h"
-#include "assess/glossary.h"
 #include "search/study.h"
+#include "space/glossary.h"
 
 enum { MODEL_VERSION = 1 };
 

@@ -3,9 +3,9 @@
 #ifndef BGO_REPORT_DIAL_H
 #define BGO_REPORT_DIAL_H
 
-#include "assess/glossary.h"
 #include "report/ruler.h"
 #include "search/study.h"
+#include "space/glossary.h"
 
 enum { MOST_LABELS_SHOWN = 14 };
 

@@ -2,7 +2,7 @@
  * to where parabolas through the probes peak, and onwards along the last rounds' path. */
 #include "search/climb.h"
 
-#include "space/placing.h"
+#include "parameter/placing.h"
 
 enum { LABELS_TRIED = 8, ROUNDS_A_RELABELLING = 3, STRIDES = 8, TRADES = 16 };
 

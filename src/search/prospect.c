@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "model/tpe.h"
+#include "parameter/placing.h"
 #include "search/climb.h"
 #include "search/design.h"
-#include "space/placing.h"
 
 enum {
     TPE_DRAWS = 24,     /* from l(x) */

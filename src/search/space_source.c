@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "parameter/features.h"
+#include "parameter/grid.h"
 #include "search/prospect.h"
-#include "space/grid.h"
-#include "space/space_features.h"
 
 /* A grid is scored whole if it has no more rows or cells than this, and is quick to list. */
 enum { MOST_LISTED = 100000, MOST_LISTED_CELLS = 2000000, LISTING_EFFORT = 2000000 };

@@ -1,6 +1,6 @@
 #include "search/terrain.h"
 
-#include "space/placing.h"
+#include "parameter/placing.h"
 
 double *terrain_points(const Terrain *terrain, const Stock *stock, size_t first)
 {

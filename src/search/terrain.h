@@ -3,8 +3,8 @@
 #define BGO_SEARCH_TERRAIN_H
 
 #include "base/random.h"
+#include "parameter/draw.h"
 #include "space/domain.h"
-#include "space/draw.h"
 
 typedef struct {
     const Space *space;

@@ -179,12 +179,10 @@ static Descriptors *reduce(const Properties *properties)
         middles[k] = (low + high) / 2;
         span = fmax(span, high - low);
     }
-    for (size_t i = 0; i < properties->count; i++) {
-        descriptors->codes[i] = properties->labels[i].code;
+    for (size_t i = 0; i < properties->count; i++)
         for (size_t k = 0; k < width; k++)
             descriptors->coordinates[i * width + k] =
                 0.5 + (scores[k * properties->count + i] - middles[k]) / span;
-    }
     free(scores);
     return descriptors;
 }
@@ -199,12 +197,12 @@ bool descriptors_read(Feature *feature, const char *path, const TableSettings *s
     const size_t named = names_find(table->columns, name);
     Sheet sheet = {.table = table};
     Properties properties = {.table = table, .key = named == NOT_FOUND ? 0 : named};
-    const bool ok = sheet_survey(&sheet, runtime, error) &&
-                    read_properties(&properties, &sheet, runtime, error) &&
-                    sort_rows(&properties, error);
+    bool ok = sheet_survey(&sheet, runtime, error) &&
+              read_properties(&properties, &sheet, runtime, error) && sort_rows(&properties, error);
     if (ok) {
         standardise(&properties, sheet.surveys);
         feature->descriptors = reduce(&properties);
+        ok = glossary_read(&feature->descriptors->labels, &sheet, properties.key, runtime, error);
     }
     free(properties.columns);
     free(properties.labels);

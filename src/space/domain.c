@@ -6,9 +6,9 @@
 Descriptors *descriptors_new(const char *source, size_t count, size_t width)
 {
     Descriptors *descriptors = allocate(1, sizeof *descriptors);
-    *descriptors =
-        (Descriptors){text_copy(text_of(source)), count, width, allocate(count, sizeof(double)),
-                      allocate(count * width, sizeof(double))};
+    *descriptors = (Descriptors){.source = text_copy(text_of(source)),
+                                 .width = width,
+                                 .coordinates = allocate(count * width, sizeof(double))};
     return descriptors;
 }
 
@@ -17,18 +17,16 @@ static void descriptors_free(Descriptors *descriptors)
     if (!descriptors)
         return;
     free(descriptors->source);
-    free(descriptors->codes);
+    glossary_release(&descriptors->labels);
     free(descriptors->coordinates);
     free(descriptors);
 }
 
 const double *descriptors_find(const Descriptors *descriptors, Value label)
 {
-    const double code = label_code(label);
-    const double *found =
-        bsearch(&code, descriptors->codes, descriptors->count, sizeof code, compare_doubles);
+    const Gloss *found = glossary_find(&descriptors->labels, label_code(label));
     return found ? descriptors->coordinates +
-                       (size_t)(found - descriptors->codes) * descriptors->width
+                       (size_t)(found - descriptors->labels.entries) * descriptors->width
                  : NULL;
 }
 

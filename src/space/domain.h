@@ -2,8 +2,7 @@
 #ifndef BGO_SPACE_DOMAIN_H
 #define BGO_SPACE_DOMAIN_H
 
-#include "space/axes.h"
-#include "table/table.h"
+#include "space/glossary.h"
 
 enum { MOST_FEATURES = 1000 };
 
@@ -12,11 +11,12 @@ typedef enum { SCALE_LINEAR, SCALE_LOG, SCALE_CATEGORY } Scale;
 /* Where each label of a category lies on some further axes. */
 typedef struct {
     char *source; /* for messages */
-    size_t count, width;
-    double *codes;       /* sorted */
+    Glossary labels;
+    size_t width;
     double *coordinates; /* label by label */
 } Descriptors;
 
+/* With room for the coordinates of `count` labels, which are still to be added. */
 Descriptors *descriptors_new(const char *source, size_t count, size_t width);
 
 /* A label's coordinates, or NULL. */

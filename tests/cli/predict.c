@@ -223,3 +223,14 @@ TEST(an_absurd_result_is_warned_of)
     assert_contains(shell("bgo predict runs.csv runs.csv --target y").err,
                     "runs.csv:3: column \"y\": \"1e9\" is far beyond");
 }
+
+TEST(descriptors_may_come_from_a_pipe)
+{
+    static const char predict[] = "bgo predict runs.csv new.csv --target y --descriptors mixer=";
+    write_lab();
+    write_file("new.csv", "share,spin,mixer,dose\n15%,,roll,1\n");
+    const char *plain = output_of("%smixers.csv", predict);
+    ck_assert_str_eq(output_of("cat mixers.csv | %s-", predict), plain);
+    output_of("cat mixers.csv | bgo check runs.csv --target y --descriptors mixer=- --save m.json");
+    ck_assert_str_eq(output_of("bgo predict --load m.json new.csv"), plain);
+}

@@ -1,12 +1,12 @@
 /* Grids against brute force, and draws against the distributions that they should have. */
-#include "space/space.h"
+#include "parameter/space.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "harness.h"
-#include "space/draw.h"
-#include "space/grid.h"
+#include "parameter/draw.h"
+#include "parameter/grid.h"
 
 #define NAMES(...)                                                               \
     (Names)                                                                      \

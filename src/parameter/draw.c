@@ -1,11 +1,11 @@
-#include "space/draw.h"
+#include "parameter/draw.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "space/grid.h"
-#include "space/placing.h"
+#include "parameter/grid.h"
+#include "parameter/placing.h"
 
 enum {
     SEARCH_RESTARTS = 8,

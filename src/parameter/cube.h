@@ -1,6 +1,6 @@
 /* Endless sequences of points that fill the unit cube. */
-#ifndef BGO_SPACE_CUBE_H
-#define BGO_SPACE_CUBE_H
+#ifndef BGO_PARAMETER_CUBE_H
+#define BGO_PARAMETER_CUBE_H
 
 #include <stddef.h>
 #include <stdint.h>

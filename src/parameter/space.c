@@ -1,9 +1,9 @@
-#include "space/space.h"
+#include "parameter/space.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "space/placing.h"
+#include "parameter/placing.h"
 
 static bool has_choice(const Parameter *parameter, Value value)
 {

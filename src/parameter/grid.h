@@ -1,8 +1,8 @@
 /* Every row of a space, listed or counted without visiting what the linear constraints rule out. */
-#ifndef BGO_SPACE_GRID_H
-#define BGO_SPACE_GRID_H
+#ifndef BGO_PARAMETER_GRID_H
+#define BGO_PARAMETER_GRID_H
 
-#include "space/space.h"
+#include "parameter/space.h"
 
 /* A parameter with no end of values, or NOT_FOUND if the space is a grid. A continuous parameter
  * that a linear equality always settles has one value in each row. */

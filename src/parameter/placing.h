@@ -1,9 +1,9 @@
 /* Filling in a row, one parameter at a time. Each keeps to the values from which the linear
  * constraints can still be met, so a mixture is hit directly and not by luck. */
-#ifndef BGO_SPACE_PLACING_H
-#define BGO_SPACE_PLACING_H
+#ifndef BGO_PARAMETER_PLACING_H
+#define BGO_PARAMETER_PLACING_H
 
-#include "space/space.h"
+#include "parameter/space.h"
 
 /* What the linear constraints leave to a parameter once all of a lower rank are filled in. */
 Interval space_allowed(const Space *space, size_t index, const Value *row);

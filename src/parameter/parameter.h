@@ -1,7 +1,7 @@
 /* One setting of a search space: the values that it can take, and how they are written. Every
  * value is the very number that its printed form reads back as. */
-#ifndef BGO_SPACE_PARAMETER_H
-#define BGO_SPACE_PARAMETER_H
+#ifndef BGO_PARAMETER_PARAMETER_H
+#define BGO_PARAMETER_PARAMETER_H
 
 #include "space/expression.h"
 

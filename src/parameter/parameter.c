@@ -1,4 +1,4 @@
-#include "space/parameter.h"
+#include "parameter/parameter.h"
 
 #include <float.h>
 #include <inttypes.h>

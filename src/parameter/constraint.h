@@ -1,8 +1,8 @@
 /* One condition on the rows of a space, and its linear form if it has one. */
-#ifndef BGO_SPACE_CONSTRAINT_H
-#define BGO_SPACE_CONSTRAINT_H
+#ifndef BGO_PARAMETER_CONSTRAINT_H
+#define BGO_PARAMETER_CONSTRAINT_H
 
-#include "space/parameter.h"
+#include "parameter/parameter.h"
 
 typedef struct {
     size_t variable;

@@ -1,4 +1,4 @@
-#include "assess/glossary.h"
+#include "space/glossary.h"
 
 #include <stdlib.h>
 

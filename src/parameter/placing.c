@@ -1,4 +1,4 @@
-#include "space/placing.h"
+#include "parameter/placing.h"
 
 #include <stdlib.h>
 

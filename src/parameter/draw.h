@@ -1,9 +1,9 @@
 /* Rows spread over a space, however little of it the constraints allow. */
-#ifndef BGO_SPACE_DRAW_H
-#define BGO_SPACE_DRAW_H
+#ifndef BGO_PARAMETER_DRAW_H
+#define BGO_PARAMETER_DRAW_H
 
-#include "space/cube.h"
-#include "space/space.h"
+#include "parameter/cube.h"
+#include "parameter/space.h"
 
 /* Rows of a space, one after another. Starts as {.width = the number of parameters}. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* A space's parameters as features, whose scales also cover samples from outside the space. */
-#ifndef BGO_SPACE_SPACE_FEATURES_H
-#define BGO_SPACE_SPACE_FEATURES_H
+#ifndef BGO_PARAMETER_FEATURES_H
+#define BGO_PARAMETER_FEATURES_H
 
+#include "parameter/space.h"
 #include "space/columns.h"
-#include "space/space.h"
 
 /* Applies the column options to the space, checks the samples' cells against it, and adds the
  * features. `reserved` are columns with another use, such as targets. */

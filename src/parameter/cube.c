@@ -1,4 +1,4 @@
-#include "space/cube.h"
+#include "parameter/cube.h"
 
 #include <gsl/gsl_qrng.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* A search space: parameters, the conditions under which each is active, and constraints. A row is
  * one Value for each parameter, in the order of their declaration, and is empty where inactive. */
-#ifndef BGO_SPACE_SPACE_H
-#define BGO_SPACE_SPACE_H
+#ifndef BGO_PARAMETER_SPACE_H
+#define BGO_PARAMETER_SPACE_H
 
-#include "space/constraint.h"
+#include "parameter/constraint.h"
 
 enum { MOST_PARAMETERS = 1000, LARGEST_SPACE_FILE = 1 << 20 };
 

@@ -1,4 +1,4 @@
-#include "space/space_features.h"
+#include "parameter/features.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,9 @@
 /* The text behind a category's label codes. */
-#ifndef BGO_ASSESS_GLOSSARY_H
-#define BGO_ASSESS_GLOSSARY_H
+#ifndef BGO_SPACE_GLOSSARY_H
+#define BGO_SPACE_GLOSSARY_H
 
-#include "space/samples.h"
+#include "space/axes.h"
+#include "space/sheet.h"
 
 typedef struct {
     double code;

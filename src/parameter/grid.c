@@ -1,9 +1,9 @@
-#include "space/grid.h"
+#include "parameter/grid.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "space/placing.h"
+#include "parameter/placing.h"
 
 enum { MEMO_SLOTS = 1 << 17, DESCENTS = 1000 };
 

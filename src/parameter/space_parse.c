@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "space/space.h"
+#include "parameter/space.h"
 #include "table/record.h"
 #include "table/source.h"
 

@@ -1,4 +1,4 @@
-#include "space/constraint.h"
+#include "parameter/constraint.h"
 
 #include <stdlib.h>
 
