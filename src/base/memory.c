@@ -1,16 +1,31 @@
 #include "base/memory.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 
 enum { CACHE_LINE = 64 };
 
+static atomic_bool exhausted;
+
+/* Runs after the program's other destructors, and keeps OpenBLAS's from unmapping buffers that
+ * other threads are still using. */
+__attribute__((destructor(101))) static void skip_the_libraries(void)
+{
+    if (exhausted)
+        _exit(STATUS_DATA);
+}
+
 void out_of_memory(void)
 {
+    /* Only the first thread to run out reports it. */
+    while (atomic_exchange(&exhausted, true))
+        pause();
     fputs("bgo: out of memory; raise the limit (ulimit -v), or ask for fewer rows or --threads\n",
           stderr);
     exit(STATUS_DATA);

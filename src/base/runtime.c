@@ -3,18 +3,13 @@
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
 #include <omp.h>
-#include <sched.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include <string.h>
 
-#include "base/output.h"
-
-enum { BLAS_BUFFER = 128 << 20 };
+#include "base/address_space.h"
 
 typedef struct {
     const Runtime *runtime;
@@ -26,45 +21,34 @@ typedef struct {
     Error *error;
 } Queue;
 
-/* OpenBLAS reserves a buffer for each thread as it loads and one more in use, and if `ulimit -v`
- * forbids that, it tries for ever. This runs before any library has started, so without getenv. */
-static void check_address_space(int count, char **arguments, char **environment)
+/* Not omp_get_max_threads, which the way that OpenBLAS is loaded and set up can change. */
+static size_t default_threads(void)
 {
-    static const char variable[] = "OMP_NUM_THREADS=";
-    (void)count;
-    (void)arguments;
-    struct rlimit limit;
-    cpu_set_t cores;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
-        sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return;
-    size_t threads = (size_t)CPU_COUNT(&cores);
-    for (; *environment; environment++)
-        if (text_starts_with(text_of(*environment), variable))
-            threads = MIN(threads, strtoul(*environment + strlen(variable), NULL, 10));
-    const size_t bytes = (threads + 1) * BLAS_BUFFER;
-    void *trial = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (trial == MAP_FAILED) {
-        write_whole(STDERR_FILENO, text_of("bgo: ulimit -v is too low: OpenBLAS reserves 128 MiB "
-                                           "for each core; raise it, or set OMP_NUM_THREADS=1\n"));
-        _exit(STATUS_DATA);
-    }
-    munmap(trial, bytes);
+    const char *variable = getenv("OMP_NUM_THREADS");
+    const long asked = variable ? strtol(variable, NULL, 10) : 0;
+    return (size_t)(asked > 0 ? asked : omp_get_num_procs());
 }
 
-__attribute__((section(".preinit_array"),
-               used)) static void (*const before_libraries)(int, char **,
-                                                            char **) = check_address_space;
+/* The serial flavour of OpenBLAS gives wrong results when threads call it at once. The others have
+ * buffers for as many as they were built for. */
+static size_t most_threads(void)
+{
+    static const char key[] = "MAX_THREADS=";
+    const char *found = strstr(openblas_get_config(), key);
+    return found && openblas_get_parallel() != OPENBLAS_SEQUENTIAL
+               ? strtoul(found + strlen(key), NULL, 10)
+               : 1;
+}
 
 Runtime *runtime_new(size_t threads, Monitor monitor)
 {
+    const size_t wanted = threads ? threads : default_threads();
     Runtime *runtime = allocate(1, sizeof *runtime);
-    runtime->threads = threads ? threads : (size_t)omp_get_max_threads();
-    /* The serial flavour of OpenBLAS gives wrong results when threads call it at once. */
-    if (openblas_get_parallel() == OPENBLAS_SEQUENTIAL)
-        runtime->threads = 1;
-    /* Work is split above BLAS, in pieces that do not depend on the number of threads. */
+    /* Work is split above BLAS, in pieces that do not depend on the number of threads. Which of
+     * these OpenBLAS heeds depends on its flavour and version. */
     openblas_set_num_threads(1);
+    omp_set_num_threads(1);
+    runtime->threads = address_space_admit(MIN(wanted, most_threads()));
     gsl_set_error_handler_off();
     runtime->scratch = allocate(runtime->threads, sizeof *runtime->scratch);
     runtime->monitor = monitor;

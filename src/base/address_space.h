@@ -1,0 +1,12 @@
+/* Keeps OpenBLAS within `ulimit -v` and `ulimit -d`. It maps a large buffer for each core as it
+ * loads and for each thread that calls it, and if a limit forbids one, it tries for ever. */
+#ifndef BGO_BASE_ADDRESS_SPACE_H
+#define BGO_BASE_ADDRESS_SPACE_H
+
+#include <stddef.h>
+
+/* Returns how many of these threads there is room for. Under a limit their buffers are mapped now,
+ * so that only the program's own allocations can fail later. Exits if not even one fits. */
+size_t address_space_admit(size_t threads);
+
+#endif
