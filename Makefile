@@ -17,9 +17,11 @@ PKG_CONFIG = pkg-config
 BUILD_PACKAGES = gcc libc6-dev pkg-config libcsv-dev libcjson-dev libopenblas-openmp-dev \
 	liblapacke-dev libnlopt-dev libgsl-dev check parallel
 LINT_PACKAGES = clang clang-format clang-tidy libclang-rt-dev libomp-dev mandoc
+DEB_PACKAGES = dpkg-dev
 
-WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef \
-	-Wcast-qual -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wvla
+TEST_WARNINGS = -Wall -Wextra -Wno-missing-field-initializers -Wno-string-concatenation
+WARNINGS = $(TEST_WARNINGS) -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wcast-qual \
+	-Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wvla
 
 # Expanded only when a recipe runs, by which time `deps` has installed pkg-config.
 INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I openblas libcjson))
@@ -38,21 +40,24 @@ FUZZ_SOURCES = $(wildcard tests/fuzz/*.c)
 C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*.[ch] tests/*/*.[ch])
 MAN_PAGES = $(wildcard man/*.[157])
 EXAMPLES = $(wildcard data/*)
+DIST_FILES = COPYING Makefile README .ci .clang-format .clang-tidy .gitignore data man src tests
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all deps deps-lint demo check sanitize fuzz fuzz-run lint format bench install uninstall clean
+.PHONY: all deps deps-lint deps-deb demo check check-clang sanitize fuzz fuzz-run lint format bench \
+	install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/fuzz-% $(BUILD)/tests/%.o
 
 all: $(BUILD)/bgo
 
 # With `make -j deps check`, nothing is compiled until the packages are in.
-AFTER_DEPS = $(filter deps deps-lint,$(MAKECMDGOALS))
+AFTER_DEPS = $(filter deps deps-lint deps-deb,$(MAKECMDGOALS))
 
 deps: PACKAGES = $(BUILD_PACKAGES)
 deps-lint: PACKAGES = $(LINT_PACKAGES)
-deps-lint: deps
-deps deps-lint:
+deps-deb: PACKAGES = $(DEB_PACKAGES)
+deps-lint deps-deb: deps
+deps deps-lint deps-deb:
 	@missing=; for package in $(PACKAGES); do \
 	    dpkg-query -W -f '$${Status}' $$package 2>/dev/null | grep -q 'ok installed' || \
 	        missing="$$missing $$package"; \
@@ -68,7 +73,7 @@ $(BUILD)/src/%.o: src/%.c Makefile | $(AFTER_DEPS)
 
 $(BUILD)/tests/%.o: tests/%.c Makefile | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(COMPILE) -Itests -Wall -Wextra -c $< -o $@
+	$(COMPILE) -Itests $(TEST_WARNINGS) -c $< -o $@
 
 $(BUILD)/libbgo.a: $(call objects,$(LIBRARY_SOURCES))
 	@rm -f $@
@@ -91,6 +96,9 @@ demo: $(BUILD)/bgo
 
 check: $(BUILD)/bgo $(BUILD)/bgo-tests
 	$(BUILD)/bgo-tests
+
+check-clang:
+	$(MAKE) check BUILD=$(BUILD)/clang CC=clang CFLAGS='$(CFLAGS) -Werror'
 
 sanitize:
 	$(MAKE) check BUILD=$(BUILD)/sanitize CPPFLAGS=-DBGO_PLAIN_CODE \
@@ -121,7 +129,7 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy | $(AFTER_DEPS)
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
-	$(MAKE) all BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+	$(MAKE) all BUILD=$(BUILD)/strict CC=gcc CFLAGS='-O2 -Werror -Wdouble-promotion'
 
 format:
 	clang-format -i $(C_FILES)
@@ -141,6 +149,47 @@ uninstall:
 	rm -f $(foreach page,$(MAN_PAGES),$(call man_path,$(page)))
 	rm -f $(foreach file,$(EXAMPLES),"$(DESTDIR)$(docdir)/examples/$(notdir $(file))")
 	-rmdir "$(DESTDIR)$(docdir)/examples" "$(DESTDIR)$(docdir)"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/bgo-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+	    --mode=go=rX --exclude-backups --transform='s|^|bgo-$(VERSION)/|S' $(DIST_FILES)
+
+define DEB_CONTROL
+Package: bgo
+Version: $(VERSION)
+Architecture: $(shell dpkg --print-architecture)
+Maintainer: bgo <bgo@example.org>
+Installed-Size: @SIZE@
+Depends: libopenblas0-openmp | libopenblas0, @LIBRARIES@
+Suggests: bash-completion, parallel
+Section: science
+Priority: optional
+Description: choose the next experiment by Bayesian optimisation
+ bgo reads results and untried settings from CSV files, fits a model, and
+ ranks what is worth trying.
+endef
+
+DEB = $(BUILD)/deb
+DEB_ROOT = $(DEB)/debian/bgo
+
+# The libraries' own packages say what to depend on, except that any flavour of OpenBLAS will do
+# and the OpenMP one is best.
+deb: export CONTROL = $(DEB_CONTROL)
+deb: $(BUILD)/bgo
+	rm -rf $(DEB)
+	$(MAKE) install DESTDIR=$(abspath $(DEB_ROOT)) prefix=/usr
+	strip $(DEB_ROOT)/usr/bin/bgo
+	gzip -9n $(DEB_ROOT)/usr/share/man/*/*
+	echo 'bgo is under the GPL, version 3 or later: /usr/share/common-licenses/GPL-3' \
+	    > $(DEB_ROOT)/usr/share/doc/bgo/copyright
+	mkdir $(DEB_ROOT)/DEBIAN
+	cd $(DEB) && touch debian/control && \
+	    needs=$$(dpkg-shlibdeps -O -xlibopenblas0 --warnings=0 debian/bgo/usr/bin/bgo) && \
+	    printf '%s\n' "$$CONTROL" | sed -e "s/@LIBRARIES@/$${needs#*=}/" \
+	        -e "s/@SIZE@/$$(du -sk debian/bgo | cut -f1)/" > debian/bgo/DEBIAN/control
+	chmod -R go=rX,ug-s $(DEB_ROOT)
+	dpkg-deb --root-owner-group --build $(DEB_ROOT) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -9,7 +9,10 @@
 
 #if !defined(__x86_64__) || defined(BGO_PLAIN_CODE)
 #define VECTORISED
-#elif defined(__clang__) || __GNUC__ < 12
+#elif defined(__clang__)
+/* A clone can name only one feature, and fused multiply-adds gain more than AVX2's integers. */
+#define VECTORISED __attribute__((target_clones("avx512f", "fma", "default")))
+#elif __GNUC__ < 12
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
