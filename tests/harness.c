@@ -29,10 +29,9 @@ void *keep(void *allocation)
 __attribute__((format(printf, 1, 0))) static const char *format_list(const char *format,
                                                                      va_list arguments)
 {
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        out_of_memory();
-    return keep(text);
+    Buffer text = {0};
+    buffer_format_list(&text, format, arguments);
+    return keep(text.bytes);
 }
 
 const char *formatted(const char *format, ...)
@@ -78,6 +77,14 @@ void check_near(double actual, double expected, double tolerance, const char *wh
     if (!(fabs(actual - expected) <= tolerance) && actual != expected)
         check_at(false,
                  formatted("%s is %.17g, not %.17g within %g", what, actual, expected, tolerance),
+                 file, line);
+}
+
+void check_between(double actual, double low, double high, const char *what, const char *file,
+                   int line)
+{
+    if (!(actual >= low && actual <= high))
+        check_at(false, formatted("%s is %.17g, not from %.17g to %.17g", what, actual, low, high),
                  file, line);
 }
 

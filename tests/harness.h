@@ -23,11 +23,13 @@ void register_test(const char *file, const TTest *const *test, int repeats);
 #define assert_near(actual, expected, tolerance) \
     check_near(actual, expected, tolerance, #actual, __FILE__, __LINE__)
 #define assert_between(actual, low, high) \
-    assert_near(actual, ((low) + (high)) / 2.0, ((high) - (low)) / 2.0)
+    check_between(actual, low, high, #actual, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 
 void check_near(double actual, double expected, double tolerance, const char *what,
                 const char *file, int line);
+void check_between(double actual, double low, double high, const char *what, const char *file,
+                   int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
 
 /* Each test starts in an empty folder of its own, and owns nothing that these return. */

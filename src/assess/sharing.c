@@ -1,7 +1,6 @@
 #include "assess/sharing.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 bool lists_name(Names lists, Names columns, size_t column)
 {
@@ -14,12 +13,6 @@ bool lists_name(Names lists, Names columns, size_t column)
         free(copy);
     }
     return named;
-}
-
-bool is_plain_file(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 static bool is_shared(Names own, size_t column, Names other)

@@ -19,7 +19,4 @@ bool sharing_find(Sharing *sharing, const Sheet *samples, const Sheet *candidate
 /* Whether any item, which may be several names joined by commas, names this column. */
 bool lists_name(Names lists, Names columns, size_t column);
 
-/* Whether a path can be read a second time. */
-bool is_plain_file(const char *path);
-
 #endif

@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     const Table *table;
     size_t column;
-    const Gloss *only;
-} Sameness;
+    const Gloss *only; /* the value of a constant */
+} ColumnCheck;
 
 void encode_candidate(const Domain *domain, const size_t *columns, const Value *row, double *point)
 {
@@ -88,7 +88,7 @@ static bool check_blank(void *context, RowId id, const Value *row, Error *error)
     const Vetting *vetting = found->vetting;
     if (!value_is_blank(row[found->column]))
         return true;
-    domain_encode(&vetting->predictor->domain, vetting->columns, row, found->point);
+    encode_candidate(&vetting->predictor->domain, vetting->columns, row, found->point);
     return !is_switched_on(found, found->point) ||
            fail_at_blank(vetting->sheet->table, id, found->column, error);
 }
@@ -134,16 +134,36 @@ static bool vet_percent(const Vetting *vetting, size_t index)
                    "they do");
 }
 
+static bool check_sign(void *context, RowId id, const Value *row, Error *error)
+{
+    const ColumnCheck *check = context;
+    return !(row[check->column] < 0) || FAIL_AT(check->table, id, check->column, error,
+                                                "is negative, and the model has this column on a "
+                                                "log scale; fit it with --linear for this column");
+}
+
+/* On a log scale 0 is the limit of ever smaller numbers, and is predicted as they are. */
+static bool vet_log_scale(const Vetting *vetting, size_t column)
+{
+    const Table *table = vetting->sheet->table;
+    const Survey *survey = &vetting->sheet->surveys[column];
+    if (survey->first_not_positive == NO_ROW)
+        return true;
+    if (survey->low < 0)
+        return sheet_visit(vetting->sheet, check_sign, &(ColumnCheck){table, column, NULL},
+                           vetting->runtime, vetting->error);
+    table_warn(table, survey->first_not_positive, column, vetting->runtime,
+               "is unlike every sample on the model's log scale, so its prediction says little; "
+               "for a closer one, fit with --linear for this column");
+    return true;
+}
+
 static bool vet_number(const Vetting *vetting, size_t index)
 {
     const Feature *feature = &vetting->predictor->domain.features[index];
     const size_t column = vetting->columns[index];
-    const RowId not_positive = vetting->sheet->surveys[column].first_not_positive;
-    if (feature->scale == SCALE_LOG && not_positive != NO_ROW)
-        return FAIL_AT(vetting->sheet->table, not_positive, column, vetting->error,
-                       "is not positive, and the model has this column on a log scale; fit it "
-                       "with --linear for this column");
-    return sheet_check_numbers(vetting->sheet, column, "correct it, since the samples have numbers",
+    return (feature->scale != SCALE_LOG || vet_log_scale(vetting, column)) &&
+           sheet_check_numbers(vetting->sheet, column, "correct it, since the samples have numbers",
                                vetting->error) &&
            vet_percent(vetting, index) && vet_blanks(vetting, feature, column);
 }
@@ -222,27 +242,27 @@ static bool vet_labels(const Vetting *vetting, size_t index)
 
 static bool check_same(void *context, RowId id, const Value *row, Error *error)
 {
-    const Sameness *sameness = context;
-    const Value value = row[sameness->column];
-    const Value only = sameness->only->value;
+    const ColumnCheck *check = context;
+    const Value value = row[check->column];
+    const Value only = check->only->value;
     return value_is_blank(value) || value_equal(value, only) ||
            fabs(value - only) <= coordinate_tolerance * fabs(only) ||
-           FAIL_AT(sameness->table, id, sameness->column, error,
+           FAIL_AT(check->table, id, check->column, error,
                    "differs from the \"%.60s\" that every sample has, and the model cannot know "
                    "what that does; add --ignore '%s' to predict as if it did nothing",
-                   sameness->only->text, sameness->table->columns.items[sameness->column]);
+                   check->only->text, check->table->columns.items[check->column]);
 }
 
 static bool vet_constant(const Vetting *vetting, const Constant *constant)
 {
     const Table *table = vetting->sheet->table;
-    Sameness sameness = {table, names_find(table->columns, constant->name), constant->only.entries};
-    if (sameness.column == NOT_FOUND ||
-        lists_name(vetting->settings->ignored, table->columns, sameness.column))
+    ColumnCheck check = {table, names_find(table->columns, constant->name), constant->only.entries};
+    if (check.column == NOT_FOUND ||
+        lists_name(vetting->settings->ignored, table->columns, check.column))
         return true;
     /* A column that is empty in the samples and in most candidates holds notes. */
-    return (value_is_blank(sameness.only->value) && is_sparse(vetting->sheet, sameness.column)) ||
-           sheet_visit(vetting->sheet, check_same, &sameness, vetting->runtime, vetting->error);
+    return (value_is_blank(check.only->value) && is_sparse(vetting->sheet, check.column)) ||
+           sheet_visit(vetting->sheet, check_same, &check, vetting->runtime, vetting->error);
 }
 
 /* A label that each sample has to itself, or a number that most lack, is no feature of theirs. The

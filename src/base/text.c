@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -205,6 +204,28 @@ void names_suggest(Names names, const char *wanted, Error *error)
         error_append(error, " and %zu more", names.count - MOST_LISTED);
 }
 
+void name_list_add(NameList *list, Text name)
+{
+    list->items = reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = text_copy(name);
+}
+
+void name_list_split(NameList *list, const char *text, char separator)
+{
+    for (const char *end = NULL; !end || *end; text = end + 1) {
+        end = strchrnul(text, separator);
+        name_list_add(list, (Text){text, (size_t)(end - text)});
+    }
+}
+
+void name_list_release(NameList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (NameList){0};
+}
+
 char *buffer_extend(Buffer *buffer, size_t length)
 {
     const size_t start = buffer->length;
@@ -227,11 +248,16 @@ void buffer_add_byte(Buffer *buffer, char byte)
 
 void buffer_format(Buffer *buffer, const char *format, ...)
 {
-    char *formatted = NULL;
     va_list arguments;
     va_start(arguments, format);
-    const int length = vasprintf(&formatted, format, arguments);
+    buffer_format_list(buffer, format, arguments);
     va_end(arguments);
+}
+
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
+{
+    char *formatted = NULL;
+    const int length = vasprintf(&formatted, format, arguments);
     if (length < 0)
         out_of_memory();
     buffer_add(buffer, (Text){formatted, (size_t)length});

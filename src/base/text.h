@@ -2,6 +2,7 @@
 #ifndef BGO_BASE_TEXT_H
 #define BGO_BASE_TEXT_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -28,6 +29,12 @@ typedef struct {
 } Names;
 
 #define NAMES_OF(array) ((Names){array, sizeof(array) / sizeof *(array)})
+
+/* Owned names. Starts as {0}. */
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} NameList;
 
 static inline Text text_of(const char *string)
 {
@@ -74,6 +81,18 @@ const char *names_nearest(Names names, const char *wanted);
 /* Appends `; did you mean "x"?` if a name is close to `wanted`, and otherwise lists the names. */
 void names_suggest(Names names, const char *wanted, Error *error);
 
+static inline Names names_of(const NameList *list)
+{
+    return (Names){(const char *const *)list->items, list->count};
+}
+
+void name_list_add(NameList *list, Text name);
+
+/* Adds each of the parts that the separator cuts the text into, empty ones too. */
+void name_list_split(NameList *list, const char *text, char separator);
+
+void name_list_release(NameList *list);
+
 static inline Text buffer_text(const Buffer *buffer)
 {
     return (Text){buffer->bytes ? buffer->bytes : "", buffer->length};
@@ -85,6 +104,8 @@ char *buffer_extend(Buffer *buffer, size_t length);
 void buffer_add(Buffer *buffer, Text text);
 void buffer_add_byte(Buffer *buffer, char byte);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Adds text with anything that a terminal would obey replaced by an escape such as \x1b. */
 void buffer_add_printable(Buffer *buffer, Text text);

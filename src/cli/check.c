@@ -82,7 +82,7 @@ static bool run(const Invocation *invocation, Error *error)
         return false;
     Target target;
     Assessment assessment = {0};
-    const bool ok = target_fit(&target, invocation, &options->target.study.columns, error) &&
+    const bool ok = target_fit(&target, invocation, NULL, &options->target.study.columns, error) &&
                     check_folds(&target, options->folds, error) &&
                     assess_fit(&target.fitted, options->folds, options->target.level,
                                invocation->runtime, &assessment, error) &&

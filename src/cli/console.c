@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -29,15 +28,14 @@ void console_wipe(Console *console)
 __attribute__((format(printf, 3, 0))) static void print_line(Console *console, const char *lead,
                                                              const char *format, va_list arguments)
 {
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        out_of_memory();
+    Buffer text = {0};
+    buffer_format_list(&text, format, arguments);
     Buffer line = {0};
-    buffer_add_printable(&line, text_of(text));
+    buffer_add_printable(&line, buffer_text(&text));
     console_wipe(console);
     fprintf(stderr, "%s%s\n", lead, line.bytes);
     buffer_release(&line);
-    free(text);
+    buffer_release(&text);
 }
 
 void console_message(Console *console, const char *format, ...)

@@ -188,7 +188,7 @@ static bool check_options(const Invocation *invocation, Error *error)
 {
     static const char *const amounts[] = {"count", "sample", NULL};
     const GridOptions *options = invocation->settings;
-    if (!options->space.file && !options->space.parameters.count)
+    if (!space_is_given(&options->space))
         return FAIL(error, STATUS_USAGE, "give the space: --space FILE or --param NAME=RANGE");
     if (!options->sample && invocation_has(invocation, "method"))
         return FAIL(error, STATUS_USAGE, "--method says how to sample; add --sample N");
@@ -200,8 +200,7 @@ static bool run(const Invocation *invocation, Error *error)
     const GridOptions *options = invocation->settings;
     if (!check_options(invocation, error))
         return false;
-    Space *space =
-        space_read(options->space.file, options->space.parameters, options->where, error);
+    Space *space = space_read(&options->space, options->where, error);
     Value *known = space ? space_find_row(space, error) : NULL;
     const bool ok = known && (options->sample ? write_sample(invocation, space, known, error)
                                               : write_grid(invocation, space, error));

@@ -8,7 +8,7 @@ enum { ROWS_PER_PIECE = 512, MANY_ROWS = 2000 };
 
 static char *name_for(const Study *study, const char *name)
 {
-    return added_name(name, study->sample_table->columns, study_candidate_names(study));
+    return added_name(name, study->sample_table->columns, study->candidate_names);
 }
 
 static void add_column(Listing *listing, const char *target, const char *name, size_t detail,
@@ -43,13 +43,8 @@ Listing listing_new(const Study *study, const Suggestions *suggestions)
 {
     Listing listing = {.study = study, .rows = &suggestions->rows, .rank = name_for(study, "rank")};
     add_columns(&listing, &study->goals);
-    if (study->goals.seeking != SEEK_BOUNDARY || !suggestions->belief)
-        return listing;
-    const Labeller *labeller = &suggestions->belief->labeller;
-    listing.class_count = labeller->count ? labeller->count : 2;
-    for (size_t class = 0; class < listing.class_count; class ++)
-        study_class_name(study, labeller->count ? labeller->labels[class] : (double)class,
-                         &listing.class_names[class]);
+    if (study->goals.seeking == SEEK_BOUNDARY && suggestions->belief)
+        listing.class_count = study_class_names(study, suggestions->belief, listing.class_names);
     return listing;
 }
 
@@ -83,7 +78,7 @@ Text listing_cell(const Listing *listing, size_t row, size_t added, Numeral *num
 static void write_row(const Listing *listing, size_t row, const Cells *cells, Pen *pen)
 {
     pen_count(pen, row + 1);
-    for (size_t column = 0; column < listing->study->candidate_width; column++) {
+    for (size_t column = 0; column < listing->study->candidate_names.count; column++) {
         const Text cell = cells_at(cells, column);
         (listing->study->space ? pen_plain : pen_text)(pen, cell);
     }
@@ -104,8 +99,7 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
     bool ok = true;
     for (size_t row = piece * ROWS_PER_PIECE;
          ok && row < MIN((piece + 1) * ROWS_PER_PIECE, rows->count); row++) {
-        ok = study_read_cells(listing->study, rows->entries[row].id, ranking_point(rows, row),
-                              &cells, worker->error);
+        ok = study_read_cells(listing->study, rows->entries[row].id, &cells, worker->error);
         write_row(listing, row, &cells, pen);
     }
     cells_release(&cells);
@@ -120,11 +114,11 @@ bool write_suggestions(const Destination *destination, const Study *study,
     destination_imitate(&styled, &table->dialect, table->header.count,
                         &study->sample_table->dialect);
     Listing listing = listing_new(study, suggestions);
-    const char **header = allocate(study->candidate_width + MOST_ADDED + 1, sizeof *header);
+    const char **header = allocate(study->candidate_names.count + MOST_ADDED + 1, sizeof *header);
     size_t width = 0;
     header[width++] = listing.rank;
-    for (size_t column = 0; column < study->candidate_width; column++)
-        header[width++] = study->candidate_names[column];
+    for (size_t column = 0; column < study->candidate_names.count; column++)
+        header[width++] = study->candidate_names.items[column];
     for (size_t added = 0; added < listing.added_count; added++)
         header[width++] = listing.added[added].name;
 

@@ -223,12 +223,12 @@ static void warn_of_tamed(const Target *target, const Runtime *runtime)
     runtime_warn(runtime, "%s", warning.message);
 }
 
-static Predictor *fit_predictor(const Invocation *invocation, const ColumnSettings *columns,
-                                Error *error)
+static Predictor *fit_predictor(const Invocation *invocation, const Table *samples,
+                                const ColumnSettings *columns, Error *error)
 {
     Target target;
     cJSON *document = NULL;
-    if (target_fit(&target, invocation, columns, error)) {
+    if (target_fit(&target, invocation, samples, columns, error)) {
         warn_of_tamed(&target, invocation->runtime);
         document = target_describe(&target, invocation->runtime, error);
     }
@@ -245,15 +245,13 @@ static bool predict_from_samples(const Invocation *invocation, Error *error)
     Sheet candidates = {0};
     Sharing sharing = {.columns = options->study.columns};
     Predictor *predictor = NULL;
-    /* A pipe can be read only once, so there every column counts, as it does in `check`. */
-    const bool look = is_plain_file(operands.items[0]);
-    if ((!look || open_sheet(invocation, operands.items[0], (Names){&options->target, 1}, &samples,
-                             &tables[0], error)) &&
-        open_sheet(invocation, operands.items[1], look ? tables[0]->columns : (Names){0},
-                   &candidates, &tables[1], error) &&
-        (!look || sharing_find(&sharing, &samples, &candidates, options->target,
-                               options->study.noise_column, invocation->runtime, error)))
-        predictor = fit_predictor(invocation, &sharing.columns, error);
+    if (open_sheet(invocation, operands.items[0], (Names){&options->target, 1}, &samples,
+                   &tables[0], error) &&
+        open_sheet(invocation, operands.items[1], tables[0]->columns, &candidates, &tables[1],
+                   error) &&
+        sharing_find(&sharing, &samples, &candidates, options->target, options->study.noise_column,
+                     invocation->runtime, error))
+        predictor = fit_predictor(invocation, tables[0], &sharing.columns, error);
     const bool ok = predictor && predict_all(invocation, predictor, &candidates, error);
     predictor_free(predictor);
     free(sharing.storage);

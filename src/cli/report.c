@@ -45,9 +45,9 @@ static void add_row(Buffer *table, const Listing *listing, const Cells *cells, s
     const Numeral rank = number_format((double)row + 1, USUAL_DIGITS);
     buffer_format(table, "<tr>");
     add_cell(table, tag, text_of(as_heading ? listing->rank : rank.text), true);
-    for (size_t column = 0; column < study->candidate_width; column++) {
+    for (size_t column = 0; column < study->candidate_names.count; column++) {
         const Text cell = cells_at(cells, column);
-        add_cell(table, tag, as_heading ? text_of(study->candidate_names[column]) : cell,
+        add_cell(table, tag, as_heading ? text_of(study->candidate_names.items[column]) : cell,
                  !isnan(value_of(cell)));
     }
     for (size_t added = 0; listing->rows->details && added < listing->added_count; added++) {
@@ -75,8 +75,7 @@ static bool tabulate(Buffer *table, const Dossier *dossier, Error *error)
     Cells cells = {0};
     bool ok = source_check_unchanged(dossier->study->candidate_table->source, error);
     for (size_t row = 0; ok && row < dossier_listed(dossier); row++) {
-        ok = study_read_cells(dossier->study, rows->entries[row].id, ranking_point(rows, row),
-                              &cells, error);
+        ok = study_read_cells(dossier->study, rows->entries[row].id, &cells, error);
         if (row == 0) {
             buffer_format(table, "<div class=\"rows\"><table>\n<thead>");
             add_row(table, &listing, &cells, row, true);

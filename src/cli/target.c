@@ -49,14 +49,15 @@ static bool check_enough(const Study *study, size_t count, Error *error)
                 study->sample_table->name, study->goals.items[0].name, FEWEST_SETTINGS, count);
 }
 
-bool target_fit(Target *target, const Invocation *invocation, const ColumnSettings *columns,
-                Error *error)
+bool target_fit(Target *target, const Invocation *invocation, const Table *opened,
+                const ColumnSettings *columns, Error *error)
 {
     const TargetOptions *options = invocation->settings;
     *target = (Target){.settings = options->study};
     target->settings.columns = *columns;
     target->settings.goals = (GoalSettings){.items = {{AIM_NONE, options->target}}, .count = 1};
-    const StudyInputs inputs = {.samples = invocation->operands.items[0], .samples_only = true};
+    const StudyInputs inputs = {
+        .samples = invocation->operands.items[0], .sample_table = opened, .samples_only = true};
     const Study *study = target->study =
         study_open(&inputs, &target->settings, invocation->runtime, error);
     if (!study)

@@ -37,9 +37,10 @@ typedef struct {
 /* Fails on a missing --target, or on options that contradict each other. */
 bool target_options_check(const Invocation *invocation, Error *error);
 
-/* Reads the first operand and fits the model. Release it also after a failure. */
-bool target_fit(Target *target, const Invocation *invocation, const ColumnSettings *columns,
-                Error *error);
+/* Fits the model to the first operand, which is `opened` unless that is NULL. Release it also after
+ * a failure. */
+bool target_fit(Target *target, const Invocation *invocation, const Table *opened,
+                const ColumnSettings *columns, Error *error);
 void target_release(Target *target);
 
 /* Calibrates the intervals by leaving one setting out, and draws up the model's document. */

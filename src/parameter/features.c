@@ -12,14 +12,10 @@ typedef struct {
     size_t *columns; /* each parameter's; NOT_FOUND for a constant that the samples leave out */
     bool (*declared)[DECLARATIONS];
     Value *row;
+    bool *outside; /* that of the next row */
     const Runtime *runtime;
     Error *error;
 } Matcher;
-
-static bool is_constant(const Dimension *dimension)
-{
-    return dimension->parameter.levels == 1 && !dimension->when;
-}
 
 static bool find_column(const Matcher *matcher, size_t index, Names reserved)
 {
@@ -28,7 +24,7 @@ static bool find_column(const Matcher *matcher, size_t index, Names reserved)
     const char *name = space->names[index];
     const size_t column = matcher->columns[index] = names_find(table->columns, name);
     if (column == NOT_FOUND) {
-        if (is_constant(&space->dimensions[index]) && !names_nearest(table->columns, name))
+        if (space_is_constant(space, index) && !names_nearest(table->columns, name))
             return true;
         error_set(matcher->error, STATUS_DATA, "%s: the parameter \"%s\" needs a column",
                   table->name, name);
@@ -85,7 +81,7 @@ static bool obey(const Matcher *matcher, size_t index, bool listed)
     const bool *as = matcher->declared[index];
     if (as[AS_IGNORED] || (listed && !as[AS_FEATURE])) {
         matcher->columns[index] = NOT_FOUND;
-        return is_constant(dimension) ||
+        return space_is_constant(matcher->space, index) ||
                FAIL(matcher->error, STATUS_USAGE,
                     "\"%s\" varies in the space, so it must be a feature; take it out of the "
                     "space, or fix it with --param '%s=VALUE'",
@@ -104,12 +100,6 @@ static bool obey(const Matcher *matcher, size_t index, bool listed)
     matcher->error->status = STATUS_USAGE;
     error_prefix(matcher->error, "--%s %s: ", as[AS_LOG] ? "log" : "linear", name);
     return false;
-}
-
-static bool is_choice(const Parameter *parameter, Value value)
-{
-    const size_t level = parameter_level(parameter, value);
-    return level != NOT_FOUND && value_equal(parameter_value(parameter, level), value);
 }
 
 static bool check_spelling(const Matcher *matcher, size_t index, RowId row)
@@ -202,7 +192,8 @@ static bool check_cell(const Matcher *matcher, size_t index, RowId id, Error *er
     const bool labelled =
         dimension->parameter.kind == PARAMETER_LABELS || matcher->declared[index][AS_CATEGORY];
     if (space_is_active(matcher->space, index, matcher->row))
-        return !value_is_blank(value) || (labelled && is_choice(&dimension->parameter, value)) ||
+        return !value_is_blank(value) ||
+               (labelled && parameter_admits(&dimension->parameter, value)) ||
                FAIL_AT(table, id, column, error,
                        "is not a setting, though the parameter is active here; fill in the value "
                        "that was used");
@@ -215,7 +206,7 @@ static bool check_cell(const Matcher *matcher, size_t index, RowId id, Error *er
 
 static bool check_row(void *context, RowId id, const Value *cells, Error *error)
 {
-    const Matcher *matcher = context;
+    Matcher *matcher = context;
     const Space *space = matcher->space;
     for (size_t rank = 0; rank < space->count; rank++) {
         const size_t index = space->order[rank];
@@ -225,17 +216,20 @@ static bool check_row(void *context, RowId id, const Value *cells, Error *error)
         if (column != NOT_FOUND && !check_cell(matcher, index, id, error))
             return false;
     }
+    *matcher->outside++ = !space_admits(space, matcher->row);
     return true;
 }
 
 bool space_add_features(Space *space, const Sheet *samples, const ColumnSettings *settings,
-                        Names reserved, const Runtime *runtime, Domain *domain, Error *error)
+                        Names reserved, const Runtime *runtime, Domain *domain, bool *outside,
+                        Error *error)
 {
     Matcher matcher = {.space = space,
                        .samples = samples,
                        .columns = allocate(space->count, sizeof(size_t)),
                        .declared = allocate(space->count, sizeof *matcher.declared),
                        .row = allocate(space->count, sizeof(Value)),
+                       .outside = outside,
                        .runtime = runtime,
                        .error = error};
     bool ok = declare(&matcher, settings->features, AS_FEATURE) &&

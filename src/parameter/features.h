@@ -6,9 +6,11 @@
 #include "space/columns.h"
 
 /* Applies the column options to the space, checks the samples' cells against it, and adds the
- * features. `reserved` are columns with another use, such as targets. */
+ * features. `reserved` are columns with another use, such as targets. Sets `outside` for each of
+ * the sheet's rows that the space does not admit. */
 bool space_add_features(Space *space, const Sheet *samples, const ColumnSettings *settings,
-                        Names reserved, const Runtime *runtime, Domain *domain, Error *error);
+                        Names reserved, const Runtime *runtime, Domain *domain, bool *outside,
+                        Error *error);
 
 /* Each feature's parameter, as an allocated array for domain_encode. Fails if a feature's
  * descriptors lack one of its choices. */

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "space/domain.h"
+#include "table/tuples.h"
 
 enum { DIGITS_THAT_MATTER = 5, EXACT_POWER = 22, LONGEST_FRACTION = 9 };
 
@@ -101,20 +102,22 @@ static int compare_choices(const void *a, const void *b)
     return compare_doubles(&((const Choice *)a)->value, &((const Choice *)b)->value);
 }
 
-/* As for a column: over two decades or more, and with the mean nearer the middle in logs. */
 static bool is_geometric(const Parameter *parameter)
 {
-    const Interval range = parameter->range;
-    if (range.low <= 0 || range.high < 99.9999 * range.low)
-        return false;
-    double plain = 0;
-    double logged = 0;
+    const double count = (double)parameter->levels;
+    double sum = 0;
+    double log2_sum = 0;
     for (size_t i = 0; i < parameter->levels; i++) {
-        const double value = parameter->choices[i].value;
-        plain += (value - range.low) / (range.high - range.low) - 0.5;
-        logged += log(value / range.low) / log(range.high / range.low) - 0.5;
+        sum += parameter->choices[i].value;
+        log2_sum += log2(parameter->choices[i].value);
     }
-    return fabs(logged) < fabs(plain) - 0.002 * (double)parameter->levels;
+    return suits_log_scale(parameter->range.low, parameter->range.high, sum / count,
+                           log2_sum / count);
+}
+
+Value choice_value(Text text)
+{
+    return is_tuple(text) ? value_of_word(text) : value_of(text);
 }
 
 bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
@@ -127,7 +130,7 @@ bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
     parameter->kind = PARAMETER_LABELS;
     for (size_t i = 0; i < texts.count; i++) {
         const Text text = text_trim(text_of(texts.items[i]));
-        const Value value = value_of(text);
+        const Value value = choice_value(text);
         if (text.length == 0)
             return FAIL(error, STATUS_DATA,
                         "choice %zu is empty, which would mean inactive; call it none", i + 1);
@@ -204,6 +207,16 @@ size_t parameter_level(const Parameter *parameter, Value value)
     const size_t above = MIN(count_below(parameter, value), parameter->levels - 1);
     return above - (above && value - parameter_value(parameter, above - 1) <
                                  parameter_value(parameter, above) - value);
+}
+
+bool parameter_admits(const Parameter *parameter, Value value)
+{
+    if (parameter->kind == PARAMETER_LABELS)
+        return parameter_level(parameter, value) != NOT_FOUND;
+    const double nearest = parameter->choices
+                               ? parameter_value(parameter, parameter_level(parameter, value))
+                               : clamp(value, parameter->range.low, parameter->range.high);
+    return fabs(value - nearest) <= coordinate_tolerance * fabs(nearest);
 }
 
 LevelRange parameter_levels(const Parameter *parameter, Interval within)

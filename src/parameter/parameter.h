@@ -48,6 +48,9 @@ typedef struct {
 /* `step` is NaN for a continuous range. */
 bool parameter_set_range(Parameter *parameter, double low, double high, double step, Error *error);
 
+/* A space's numbers have no commas, so 64,32 is a label. */
+Value choice_value(Text text);
+
 bool parameter_set_choices(Parameter *parameter, Names texts, Error *error);
 bool parameter_set_log(Parameter *parameter, bool log, Error *error);
 void parameter_release(Parameter *parameter);
@@ -61,6 +64,9 @@ Value parameter_value(const Parameter *parameter, size_t level);
 
 /* The level of a label, or NOT_FOUND; the nearest level of a number. */
 size_t parameter_level(const Parameter *parameter, Value value);
+
+/* Whether a value is one of the choices or else lies in the range, on a step or not. */
+bool parameter_admits(const Parameter *parameter, Value value);
 
 /* The levels that lie in an interval, and any that miss it only by rounding. */
 LevelRange parameter_levels(const Parameter *parameter, Interval within);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "parameter/placing.h"
+#include "table/tuples.h"
 
 static bool has_choice(const Parameter *parameter, Value value)
 {
@@ -47,6 +48,11 @@ static bool check_use(const Space *space, const Expression *expression, size_t a
 static Expression *compile(const Space *space, const char *text, Error *error)
 {
     Expression *expression = expression_parse(text, space_names(space), error);
+    for (size_t at = 0; expression && at < expression->length; at++) {
+        Instruction *step = &expression->code[at];
+        if (step->label && expression_compared_with(expression, at))
+            step->constant = choice_value(text_of(step->label));
+    }
     for (size_t at = 0; expression && at < expression->length; at++) {
         if (expression->code[at].operation == OP_VARIABLE &&
             !check_use(space, expression, at, error)) {
@@ -196,6 +202,18 @@ static void link_constraints(Space *space)
         link_constraint(space, &constraints->items[i]);
 }
 
+static void list_tuples(Space *space)
+{
+    for (size_t i = 0; i < space->count; i++) {
+        const Parameter *parameter = space_parameter(space, i);
+        bool any = false;
+        for (size_t level = 0; parameter->choices && level < parameter->levels; level++)
+            any |= is_tuple(text_of(parameter->choices[level].text));
+        if (any)
+            name_list_add(&space->tuples, text_of(space->names[i]));
+    }
+}
+
 bool space_finish(Space *space, Names constraints, Names where, Error *error)
 {
     if (!compile_conditions(space, error) || !put_in_order(space, error))
@@ -210,7 +228,20 @@ bool space_finish(Space *space, Names constraints, Names where, Error *error)
         return false;
     }
     link_constraints(space);
+    list_tuples(space);
     return space_narrow(space, error);
+}
+
+bool space_admits(const Space *space, const Value *row)
+{
+    for (size_t i = 0; i < space->count; i++)
+        if (space_is_active(space, i, row) ? !parameter_admits(space_parameter(space, i), row[i])
+                                           : !value_is_blank(row[i]))
+            return false;
+    for (size_t i = 0; i < space->constraints.count; i++)
+        if (!constraint_holds(&space->constraints.items[i], row))
+            return false;
+    return true;
 }
 
 void space_free(Space *space)
@@ -228,6 +259,7 @@ void space_free(Space *space)
         free(space->names[i]);
     }
     constraints_release(&space->constraints);
+    name_list_release(&space->tuples);
     free(space->dimensions);
     free(space->names);
     free(space->order);

@@ -39,11 +39,22 @@ typedef struct {
     size_t *order; /* each after those that switch it on, and otherwise continuous ones last */
     size_t *ranks; /* the inverse of that */
     Constraints constraints;
+    NameList tuples; /* the parameters with a choice such as 64,32, for TableSettings */
 } Space;
 
-/* Parameters come from the file, if there is one, and then from `parameters`, as typed after
- * --param. `where` adds constraints. */
-Space *space_read(const char *path, Names parameters, Names where, Error *error);
+/* Parameters come from the file, if there is one, and then from `parameters`. */
+typedef struct {
+    const char *file;
+    Names parameters; /* as typed after --param */
+} SpaceSettings;
+
+static inline bool space_is_given(const SpaceSettings *settings)
+{
+    return settings->file || settings->parameters.count;
+}
+
+/* `where` adds constraints. */
+Space *space_read(const SpaceSettings *settings, Names where, Error *error);
 
 /* The same for a file's text, which must be followed by a NUL. With no `name` there is no file. */
 Space *space_parse(const char *name, Text json, Names parameters, Names where, Error *error);
@@ -65,6 +76,16 @@ static inline bool space_is_active(const Space *space, size_t index, const Value
     const Expression *when = space->dimensions[index].when;
     return !when || expression_test(when, row) == TRUTH_TRUE;
 }
+
+/* Whether it has one value, and always. A table needs no column for it. */
+static inline bool space_is_constant(const Space *space, size_t index)
+{
+    return space_parameter(space, index)->levels == 1 && !space->dimensions[index].when;
+}
+
+/* Whether each active parameter admits its value, the others are blank, and all constraints hold.
+ */
+bool space_admits(const Space *space, const Value *row);
 
 /* For the parser: compiles the conditions, orders the parameters and narrows their reach. */
 bool space_finish(Space *space, Names constraints, Names where, Error *error);

@@ -199,15 +199,6 @@ static cJSON *parse_json(const char *name, Text json, Error *error)
     return NULL;
 }
 
-/* Cuts a string in place; the list is allocated. */
-static const char **split(char *text, const char *separator, size_t *count)
-{
-    const char **items = allocate(text_count(text_of(text), *separator) + 1, sizeof *items);
-    for (*count = 0; text;)
-        items[(*count)++] = strsep(&text, separator);
-    return items;
-}
-
 static bool is_word(const char *field, const char *word)
 {
     return text_equal_folded(text_trim(text_of(field)), text_of(word));
@@ -255,18 +246,16 @@ static bool is_garbled_range(Names choices)
 static bool parse_values(Parameter *parameter, const char *text, Error *error)
 {
     const bool is_range = strchr(text, ':') && !strchr(text, ',');
-    char *copy = text_copy(text_of(text));
-    Names items = {0};
-    const char **list = split(copy, is_range ? ":" : ",", &items.count);
-    items.items = list;
+    NameList list = {0};
+    name_list_split(&list, text, is_range ? ':' : ',');
+    const Names items = names_of(&list);
     const bool ok = is_range ? parse_range(parameter, items, error)
                     : is_garbled_range(items)
                         ? FAIL(error, STATUS_DATA,
                                "write a range as MIN:MAX or MIN:MAX:STEP, with decimal points, and "
                                "choices as A,B,C")
                         : parameter_set_choices(parameter, items, error);
-    free(list);
-    free(copy);
+    name_list_release(&list);
     return ok;
 }
 
@@ -323,11 +312,12 @@ Space *space_parse(const char *name, Text json, Names parameters, Names where, E
     return NULL;
 }
 
-Space *space_read(const char *path, Names parameters, Names where, Error *error)
+Space *space_read(const SpaceSettings *settings, Names where, Error *error)
 {
-    if (!path)
+    const Names parameters = settings->parameters;
+    if (!settings->file)
         return space_parse(NULL, text_of(""), parameters, where, error);
-    Source *source = source_open(path, NULL, error);
+    Source *source = source_open(settings->file, NULL, error);
     Buffer json = {0};
     const bool ok = source &&
                     (source->size <= LARGEST_SPACE_FILE ||

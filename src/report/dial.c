@@ -11,13 +11,13 @@ typedef struct {
 
 static bool add_suggested(Dial *dial, const Study *study, const Ranking *rows, Error *error)
 {
-    const size_t column = names_find(study_candidate_names(study), dial->feature->name);
+    const size_t column = names_find(study->candidate_names, dial->feature->name);
     Cells cells = {0};
     bool ok = true;
     for (size_t i = 0; ok && column != NOT_FOUND && i < MIN(rows->count, MOST_READ); i++) {
-        ok = study_read_cells(study, rows->entries[i].id, ranking_point(rows, i), &cells, error);
+        ok = study_read_cells(study, rows->entries[i].id, &cells, error);
         const Text text = cells_at(&cells, column);
-        Value value = value_of(text);
+        Value value = study->space ? choice_value(text) : value_of(text);
         if (label_code(value) != ranking_point(rows, i)[dial->feature->axis])
             number_parse(text, MARK_COMMA, &value);
         glossary_add(&dial->glossary, value, text);

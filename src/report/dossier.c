@@ -126,14 +126,10 @@ static bool open_dials(Dossier *dossier, Error *error)
 
 static void name_classes(Dossier *dossier)
 {
-    const Labeller *labeller = &dossier->belief->labeller;
-    dossier->class_count = labeller->count ? labeller->count : 2;
-    for (size_t i = 0; i < dossier->class_count; i++) {
-        Buffer *name = &dossier->class_names[i];
-        study_class_name(dossier->study, labeller->count ? labeller->labels[i] : (double)i, name);
-        if (!labeller->count)
-            buffer_format(name, " %.10g", dossier->study->goals.items[0].value);
-    }
+    const Goal *goal = &dossier->study->goals.items[0];
+    dossier->class_count = study_class_names(dossier->study, dossier->belief, dossier->class_names);
+    for (size_t i = 0; goal->aim == AIM_CONTOUR && i < dossier->class_count; i++)
+        buffer_format(&dossier->class_names[i], " %.10g", goal->value);
 }
 
 bool dossier_gather(Dossier *dossier, Error *error)

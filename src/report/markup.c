@@ -1,9 +1,5 @@
 #include "report/markup.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 static Text first_character(Text text)
@@ -32,14 +28,13 @@ void markup_add(Buffer *markup, Text text)
 
 void markup_format(Buffer *markup, const char *format, ...)
 {
-    char *text = NULL;
+    Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0)
-        out_of_memory();
+    buffer_format_list(&text, format, arguments);
     va_end(arguments);
-    markup_add(markup, text_of(text));
-    free(text);
+    markup_add(markup, buffer_text(&text));
+    buffer_release(&text);
 }
 
 static double character_ems(Text character)

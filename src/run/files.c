@@ -93,10 +93,9 @@ bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *se
     plug_closed_streams();
     if (!check_log(log, error) || !prepare_inputs(files, error))
         return false;
-    const SpaceSettings *space = &settings->space;
-    if (space->file || space->parameters.count) {
+    if (space_is_given(&settings->space)) {
         rewind_inputs(files);
-        files->space = space_read(space->file, space->parameters, settings->where, error);
+        files->space = space_read(&settings->space, settings->where, error);
         if (!files->space)
             return false;
     }

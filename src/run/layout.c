@@ -5,7 +5,7 @@
 #include "assess/sharing.h"
 #include "space/added.h"
 
-/* A choice such as "64,32" reaches the command as written, whatever the model makes of it. */
+/* A choice such as "50%" reaches the command as written, though the model has a number. */
 static bool has_words(const Space *space, const char *name)
 {
     const size_t index = names_find(space_names(space), name);
@@ -19,15 +19,11 @@ static bool has_words(const Space *space, const char *name)
 static Setting setting_for(const Study *study, const Space *space, size_t column, size_t source)
 {
     Setting setting = {.words = study->sample_sheet.surveys[column].words ||
-                                (space ? has_words(space, study->candidate_names[source])
+                                (space ? has_words(space, study->candidate_names.items[source])
                                        : study->candidate_sheet.surveys[source].words > 0)};
-    for (size_t i = 0; i < study->domain.count; i++) {
-        const Feature *feature = &study->domain.features[i];
-        if (names_find(study->sample_table->columns, feature->name) == column) {
-            setting.feature = true;
-            setting.quantity = feature->scale != SCALE_CATEGORY && !setting.words;
-        }
-    }
+    const Feature *feature = study_feature(study, column);
+    setting.feature = feature != NULL;
+    setting.quantity = feature && feature->scale != SCALE_CATEGORY && !setting.words;
     return setting;
 }
 
@@ -43,7 +39,7 @@ static void add_settings(Layout *layout, const Study *study, const Space *space,
                          size_t noise_column)
 {
     const Names columns = study->sample_table->columns;
-    const Names offered = study_candidate_names(study);
+    const Names offered = study->candidate_names;
     char **names = layout->storage + layout->measured.count;
     size_t count = 0;
     for (size_t column = 0; column < columns.count; column++) {
@@ -74,6 +70,7 @@ Layout layout_new(const RunFiles *files, const Study *study)
         storage[outcomes] = text_copy(text_of(columns.items[noise_column]));
     Layout layout = {.path = files->inputs.samples,
                      .study = files->settings,
+                     .table = files->settings->table,
                      .settings = allocate(columns.count, sizeof(Setting)),
                      .measured = {(const char *const *)storage, outcomes + (noise != NULL)},
                      .outcome_count = outcomes,
@@ -82,6 +79,8 @@ Layout layout_new(const RunFiles *files, const Study *study)
                      .from_space = study->space != NULL,
                      .source = study->candidate_table->dialect,
                      .storage = storage};
+    if (files->space)
+        layout.table.tuples = names_of(&files->space->tuples);
     add_settings(&layout, study, files->space, noise_column);
     return layout;
 }
@@ -146,11 +145,10 @@ bool layout_read_candidate(const Layout *layout, const Study *study, const Ranki
 {
     Cells cells = {0};
     *trial = (Trial){.settings = allocate(layout->names.count, sizeof(Datum))};
-    bool ok =
-        study_read_cells(study, rows->entries[row].id, ranking_point(rows, row), &cells, error) &&
-        (study->space || source_check_unchanged(study->candidate_table->source, error));
+    bool ok = study_read_cells(study, rows->entries[row].id, &cells, error) &&
+              (study->space || source_check_unchanged(study->candidate_table->source, error));
     for (size_t i = 0; ok && i < layout->names.count; i++) {
-        const size_t source = names_find(study_candidate_names(study), layout->names.items[i]);
+        const size_t source = names_find(study->candidate_names, layout->names.items[i]);
         if (source == NOT_FOUND)
             ok = FAIL(error, STATUS_DATA, "the candidates no longer have \"%s\"; run again",
                       layout->names.items[i]);

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     const char *path;
     const StudySettings *study;
-    Names names; /* of the settings */
+    TableSettings table; /* for the log */
+    Names names;         /* of the settings */
     Setting *settings;
     Names measured;       /* the outcomes, then any noise column */
     size_t outcome_count; /* of those */

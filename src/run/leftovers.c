@@ -26,39 +26,17 @@ static bool allow_matches(void *context, RowId id, const Value *row, Error *erro
     return true;
 }
 
-static bool can_take(const Parameter *parameter, Value value)
-{
-    if (!parameter->choices)
-        return value >= parameter->range.low && value <= parameter->range.high;
-    for (size_t level = 0; level < parameter->levels; level++)
-        if (value_equal(parameter->choices[level].value, value))
-            return true;
-    return false;
-}
-
-static bool has_row(const Space *space, const Value *row)
-{
-    for (size_t i = 0; i < space->count; i++)
-        if (space_is_active(space, i, row) ? !can_take(space_parameter(space, i), row[i])
-                                           : !value_is_blank(row[i]))
-            return false;
-    for (size_t i = 0; i < space->constraints.count; i++)
-        if (space->constraints.items[i].test &&
-            !constraint_holds(&space->constraints.items[i], row))
-            return false;
-    return true;
-}
-
 static void allow_within(const Sieve *sieve, const Space *space)
 {
     Value *row = allocate(space->count, sizeof *row);
     for (size_t t = 0; t < sieve->trials->count; t++) {
         for (size_t i = 0; i < space->count; i++) {
             const size_t setting = names_find(sieve->layout->names, space->names[i]);
-            row[i] = setting == NOT_FOUND ? value_empty()
-                                          : sieve->trials->items[t].settings[setting].value;
+            row[i] = setting != NOT_FOUND          ? sieve->trials->items[t].settings[setting].value
+                     : space_is_constant(space, i) ? parameter_value(space_parameter(space, i), 0)
+                                                   : value_empty();
         }
-        sieve->allowed[t] = has_row(space, row);
+        sieve->allowed[t] = space_admits(space, row);
     }
     free(row);
 }
@@ -71,7 +49,7 @@ bool leftovers_sift(Trials *leftovers, Trials *ruled_out, const Layout *layout, 
     Sieve sieve = {leftovers, layout, &study->where, allocate(layout->names.count, sizeof(size_t)),
                    allocate(leftovers->count, sizeof(bool))};
     for (size_t i = 0; i < layout->names.count; i++)
-        sieve.sources[i] = names_find(study_candidate_names(study), layout->names.items[i]);
+        sieve.sources[i] = names_find(study->candidate_names, layout->names.items[i]);
     if (space)
         allow_within(&sieve, space);
     const bool ok = space || sheet_visit(&(Sheet){.table = study->candidate_table}, allow_matches,

@@ -51,8 +51,8 @@ static bool has_points(const Table *table, size_t column)
 static DecimalMark find_mark(const Book *book)
 {
     const Layout *layout = book->layout;
-    if (layout->study->table.mark != MARK_UNKNOWN)
-        return layout->study->table.mark;
+    if (layout->table.mark != MARK_UNKNOWN)
+        return layout->table.mark;
     size_t commas = 0;
     size_t points = 0;
     for (size_t i = 0; i < layout->names.count + layout->measured.count; i++) {
@@ -96,8 +96,8 @@ static bool book_open(Book *book, const Layout *layout, const Runtime *runtime, 
 {
     const size_t settings = layout->names.count;
     *book = (Book){.layout = layout,
-                   .editor = editor_open(layout->path, &layout->study->table, layout->measured,
-                                         runtime, error),
+                   .editor =
+                       editor_open(layout->path, &layout->table, layout->measured, runtime, error),
                    .columns = allocate(settings + layout->measured.count, sizeof(size_t))};
     if (!book->editor)
         return false;

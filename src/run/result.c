@@ -33,7 +33,7 @@ static bool is_tidy(const Layout *layout, const char *text)
     Buffer printable = {0};
     buffer_add_printable(&printable, text_of(text));
     const bool tidy = printable.length == strlen(text) && printable.length <= LONGEST_LABEL &&
-                      (!layout->study->table.encoding || text_is_utf8(text_of(text)));
+                      (!layout->table.encoding || text_is_utf8(text_of(text)));
     buffer_release(&printable);
     return tidy;
 }
@@ -152,6 +152,6 @@ void result_read(const Layout *layout, const Report *report, double timeout, Tri
     }
     Buffer reason = {0};
     buffer_add_printable(&reason, text_of(fault.message));
-    add_excerpt(&reason, evidence, layout->study->table.encoding != NULL);
+    add_excerpt(&reason, evidence, layout->table.encoding != NULL);
     trial->failure = reason.bytes;
 }

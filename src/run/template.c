@@ -84,7 +84,7 @@ static bool fail_at_name(const Template *template, Text text, const Study *study
 {
     char *name = text_copy(text);
     const Layout *layout = template->layout;
-    if (names_find(study_candidate_names(study), name) != NOT_FOUND &&
+    if (names_find(study->candidate_names, name) != NOT_FOUND &&
         names_find(study->sample_table->columns, name) == NOT_FOUND) {
         error_set(error, STATUS_DATA,
                   "%s has no column \"%s\" to record {%s} in; add it to the header", layout->path,

@@ -10,7 +10,7 @@
 enum { MOST_LISTED = 100000, MOST_LISTED_CELLS = 2000000, LISTING_EFFORT = 2000000 };
 
 struct SpaceSource {
-    Space *space;
+    const Space *space;
     Value *known; /* a row that meets the constraints */
     size_t *parameters;
     Terrain terrain;
@@ -20,46 +20,23 @@ struct SpaceSource {
     Prospect *prospect;
 };
 
-SpaceSource *space_source_open(const SpaceSettings *settings, Names where, Error *error)
+SpaceSource *space_source_open(const Space *space, Error *error)
 {
-    SpaceSource *source = allocate(1, sizeof *source);
-    source->space = space_read(settings->file, settings->parameters, where, error);
-    source->known = source->space ? space_find_row(source->space, error) : NULL;
-    if (source->known)
-        return source;
-    space_source_free(source);
-    return NULL;
-}
-
-static void release_pool(SpaceSource *source)
-{
-    prospect_free(source->prospect);
-    stock_release(&source->stock);
-    free(source->parameters);
-    free(source->points);
-    *source = (SpaceSource){.space = source->space, .known = source->known};
+    Value *known = space_find_row(space, error);
+    return known ? duplicate(&(SpaceSource){.space = space, .known = known}, 1, sizeof(SpaceSource))
+                 : NULL;
 }
 
 void space_source_free(SpaceSource *source)
 {
     if (!source)
         return;
-    release_pool(source);
-    space_free(source->space);
+    prospect_free(source->prospect);
+    stock_release(&source->stock);
+    free(source->parameters);
+    free(source->points);
     free(source->known);
     free(source);
-}
-
-Names space_source_names(const SpaceSource *source)
-{
-    return space_names(source->space);
-}
-
-bool space_source_add_features(SpaceSource *source, const Sheet *samples,
-                               const ColumnSettings *settings, Names reserved,
-                               const Runtime *runtime, Domain *domain, Error *error)
-{
-    return space_add_features(source->space, samples, settings, reserved, runtime, domain, error);
 }
 
 static bool list_if_small(const Space *space, Stock *stock)
@@ -77,10 +54,8 @@ static bool list_if_small(const Space *space, Stock *stock)
 }
 
 const Pool *space_source_pool(SpaceSource *source, const Domain *domain, const Samples *samples,
-                              uint64_t seed, const Runtime *runtime, Error *error)
+                              uint64_t seed, Error *error)
 {
-    (void)runtime;
-    release_pool(source);
     source->parameters = space_bind(source->space, domain, error);
     if (!source->parameters)
         return NULL;
@@ -96,9 +71,8 @@ const Pool *space_source_pool(SpaceSource *source, const Domain *domain, const S
     return prospect_pool(source->prospect);
 }
 
-void space_source_cells(const SpaceSource *source, uint64_t id, const double *point, Buffer *cells)
+void space_source_cells(const SpaceSource *source, uint64_t id, Buffer *cells)
 {
-    (void)point;
     const Value *row = stock_row(&source->stock, id);
     for (size_t i = 0; i < source->space->count; i++) {
         Numeral numeral;

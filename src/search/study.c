@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "parameter/features.h"
 #include "space/descriptors.h"
 
 typedef struct {
@@ -13,33 +14,59 @@ typedef struct {
     const char *reserved[MOST_OUTCOMES + 1]; /* the outcomes, then any noise column */
     size_t reserved_count;
     size_t noise_column;
-    char **described; /* the column of each --descriptors, then the --categorical ones */
+    TableSettings table;
+    NameList labelled; /* the column of each --descriptors, then the --categorical ones */
+    bool *outside;     /* of the space, for each sample */
 } Loader;
 
-static bool has_space(const Loader *loader)
+NameList study_measured_names(const StudySettings *settings)
 {
-    return loader->settings->space.file || loader->settings->space.parameters.count;
+    NameList names = {0};
+    const GoalSettings *goals = &settings->goals;
+    for (size_t i = 0; i < goals->count; i++) {
+        const char *text = goals->items[i].text;
+        const bool valued = goals->items[i].aim == AIM_MATCH || goals->items[i].aim == AIM_CONTOUR;
+        const char *equals = valued ? strrchr(text, '=') : NULL;
+        name_list_add(&names,
+                      text_trim(equals ? (Text){text, (size_t)(equals - text)} : text_of(text)));
+    }
+    for (size_t i = 0; i < goals->requirements.count; i++)
+        expression_list_names(goals->requirements.items[i], &names);
+    if (settings->noise_column)
+        name_list_add(&names, text_trim(text_of(settings->noise_column)));
+    return names;
+}
+
+/* The space comes first, since it says how some of the samples' cells are to be read. */
+static bool open_space(Loader *loader)
+{
+    Study *study = loader->study;
+    const StudySettings *settings = loader->settings;
+    if (!space_is_given(&settings->space))
+        return true;
+    if (loader->inputs->candidates)
+        return FAIL(loader->error, STATUS_USAGE, "give a candidate file or a space, not both");
+    study->space = space_read(&settings->space, settings->where, loader->error);
+    if (!study->space)
+        return false;
+    loader->table.tuples = names_of(&study->space->tuples);
+    study->space_source = space_source_open(study->space, loader->error);
+    return study->space_source != NULL;
 }
 
 static bool open_sample_table(const Loader *loader)
 {
-    const GoalSettings *goals = &loader->settings->goals;
-    char *names[MOST_OBJECTIVES];
-    for (size_t i = 0; i < goals->count; i++) {
-        const char *text = goals->items[i].text;
-        const char *equals = goals->items[i].aim == AIM_MATCH || goals->items[i].aim == AIM_CONTOUR
-                                 ? strrchr(text, '=')
-                                 : NULL;
-        names[i] = text_copy(equals ? (Text){text, (size_t)(equals - text)} : text_of(text));
-    }
     Study *study = loader->study;
-    study->sample_table = study->candidate_table = table_open(
-        loader->inputs->samples, &loader->settings->table,
-        (Names){(const char *const *)names, goals->count}, loader->runtime, loader->error);
-    for (size_t i = 0; i < goals->count; i++)
-        free(names[i]);
-    return study->sample_table &&
-           goals_resolve(&study->goals, goals, study->sample_table, loader->error);
+    const Table *table = loader->inputs->sample_table;
+    if (!table) {
+        NameList expected = study_measured_names(loader->settings);
+        table = study->opened_samples =
+            table_open(loader->inputs->samples, &loader->table, names_of(&expected),
+                       loader->runtime, loader->error);
+        name_list_release(&expected);
+    }
+    study->sample_table = study->candidate_table = table;
+    return table && goals_resolve(&study->goals, &loader->settings->goals, table, loader->error);
 }
 
 static bool find_noise_column(Loader *loader)
@@ -72,10 +99,9 @@ static bool open_samples(Loader *loader)
     if (!open_sample_table(loader))
         return false;
     Sheet *sheet = &study->sample_sheet;
-    *sheet =
-        (Sheet){.table = study->sample_table,
-                .choice = loader->inputs->candidates || has_space(loader) ? ROWS_ALL : ROWS_STARTED,
-                .outcome_count = study->goals.count};
+    *sheet = (Sheet){.table = study->sample_table,
+                     .choice = loader->inputs->candidates || study->space ? ROWS_ALL : ROWS_STARTED,
+                     .outcome_count = study->goals.count};
     for (size_t i = 0; i < study->goals.count; i++) {
         sheet->outcomes[i] = study->goals.items[i].column;
         loader->reserved[loader->reserved_count++] = study->goals.items[i].name;
@@ -87,17 +113,12 @@ static bool open_candidates(const Loader *loader)
 {
     Study *study = loader->study;
     Sheet *sheet = &study->candidate_sheet;
-    if (has_space(loader)) {
-        if (loader->inputs->candidates)
-            return FAIL(loader->error, STATUS_USAGE, "give a candidate file or a space, not both");
-        study->space =
-            space_source_open(&loader->settings->space, loader->settings->where, loader->error);
-        return study->space != NULL;
-    }
+    if (study->space)
+        return true;
     if (loader->inputs->candidates) {
-        study->candidate_table =
-            table_open(loader->inputs->candidates, &loader->settings->table,
-                       study->sample_table->columns, loader->runtime, loader->error);
+        study->candidate_table = study->opened_candidates =
+            table_open(loader->inputs->candidates, &loader->table, study->sample_table->columns,
+                       loader->runtime, loader->error);
         *sheet = (Sheet){.table = study->candidate_table};
     } else {
         *sheet = study->sample_sheet;
@@ -113,26 +134,24 @@ static bool choose_features(Loader *loader)
     Study *study = loader->study;
     const Names descriptors = loader->settings->descriptors;
     ColumnSettings settings = loader->settings->columns;
-    loader->described =
-        allocate(descriptors.count + settings.categorical.count + 1, sizeof(char *));
     for (size_t i = 0; i < descriptors.count; i++) {
         const char *equals = strchr(descriptors.items[i], '=');
         if (!equals)
             return FAIL(loader->error, STATUS_USAGE, "--descriptors: \"%s\" is not COL=FILE",
                         descriptors.items[i]);
-        loader->described[i] =
-            text_copy((Text){descriptors.items[i], (size_t)(equals - descriptors.items[i])});
+        name_list_add(&loader->labelled,
+                      (Text){descriptors.items[i], (size_t)(equals - descriptors.items[i])});
     }
     for (size_t i = 0; i < settings.categorical.count; i++)
-        loader->described[descriptors.count + i] =
-            text_copy(text_of(settings.categorical.items[i]));
-    settings.categorical = (Names){(const char *const *)loader->described,
-                                   descriptors.count + settings.categorical.count};
+        name_list_add(&loader->labelled, text_of(settings.categorical.items[i]));
+    settings.categorical = names_of(&loader->labelled);
 
     const Names reserved = {loader->reserved, loader->reserved_count};
-    if (study->space)
-        return space_source_add_features(study->space, &study->sample_sheet, &settings, reserved,
-                                         loader->runtime, &study->domain, loader->error);
+    if (study->space) {
+        loader->outside = allocate(study->sample_sheet.row_count, sizeof(bool));
+        return space_add_features(study->space, &study->sample_sheet, &settings, reserved,
+                                  loader->runtime, &study->domain, loader->outside, loader->error);
+    }
     /* With no candidates, the samples alone must show what the columns are. */
     const Sheet *sheet = &study->candidate_sheet;
     const bool alone = loader->inputs->samples_only ||
@@ -141,17 +160,22 @@ static bool choose_features(Loader *loader)
                           reserved, loader->runtime, &study->domain, loader->error);
 }
 
-/* The feature of a samples column; NULL if the column is not one. */
+Feature *study_feature(const Study *study, size_t column)
+{
+    for (size_t i = 0; i < study->domain.count; i++)
+        if (names_find(study->sample_table->columns, study->domain.features[i].name) == column)
+            return &study->domain.features[i];
+    return NULL;
+}
+
+/* Fails if the samples have no such column. */
 static bool find_feature(const Loader *loader, const char *name, Feature **feature)
 {
     const Study *study = loader->study;
     size_t column = 0;
     if (!table_column(study->sample_table, name, &column, loader->error))
         return false;
-    *feature = NULL;
-    for (size_t i = 0; i < study->domain.count; i++)
-        if (names_find(study->sample_table->columns, study->domain.features[i].name) == column)
-            *feature = &study->domain.features[i];
+    *feature = study_feature(study, column);
     return true;
 }
 
@@ -163,13 +187,13 @@ static bool make_domain(Loader *loader)
         return false;
     for (size_t i = 0; i < descriptors.count; i++) {
         Feature *feature = NULL;
-        if (!find_feature(loader, loader->described[i], &feature))
+        if (!find_feature(loader, loader->labelled.items[i], &feature))
             return false;
         if (feature && feature->descriptors)
             return FAIL(loader->error, STATUS_USAGE, "--descriptors: \"%s\" is given two tables",
                         feature->name);
         if (feature && !descriptors_read(feature, strchr(descriptors.items[i], '=') + 1,
-                                         &loader->settings->table, loader->runtime, loader->error))
+                                         &loader->table, loader->runtime, loader->error))
             return false;
     }
     return domain_finish(&study->domain, loader->error) &&
@@ -187,7 +211,7 @@ static bool read_samples(const Loader *loader)
         filter_parse(&where, (Names){settings->where.items + i, 1}, study->sample_table->columns,
                      &ignored);
     const SampleColumns columns = {loader->noise_column, study->goals.items[0].aim == AIM_LABELS,
-                                   &where};
+                                   &where, loader->outside};
     study->samples = (Samples){.axes = study->domain.axes};
     const bool ok = samples_read(&study->samples, &study->sample_sheet, &study->domain, &columns,
                                  loader->runtime, loader->error);
@@ -203,10 +227,7 @@ static const Pool *make_sheet_pool(const Loader *loader)
     Study *study = loader->study;
     const Sheet *sheet = &study->candidate_sheet;
     const Table *table = sheet->table;
-    study->candidate_width = table->width;
-    study->candidate_names = allocate(table->width, sizeof(char *));
-    for (size_t column = 0; column < table->width; column++)
-        study->candidate_names[column] = record_cell(&table->header, column).bytes;
+    study->candidate_names = table_headings(table);
     if (!filter_parse(&study->where, loader->settings->where, table->columns, loader->error)) {
         error_prefix(loader->error, "--where ");
         return NULL;
@@ -222,11 +243,9 @@ static const Pool *make_sheet_pool(const Loader *loader)
 static const Pool *make_space_pool(const Loader *loader)
 {
     Study *study = loader->study;
-    const Names names = space_source_names(study->space);
-    study->candidate_width = names.count;
-    study->candidate_names = duplicate(names.items, names.count, sizeof(char *));
-    return space_source_pool(study->space, &study->domain, &study->samples, loader->inputs->seed,
-                             loader->runtime, loader->error);
+    study->candidate_names = space_names(study->space);
+    return space_source_pool(study->space_source, &study->domain, &study->samples,
+                             loader->inputs->seed, loader->error);
 }
 
 /* A column that is no feature because it never varies is the same in any batch. */
@@ -234,7 +253,7 @@ static bool is_constant(const Study *study, const char *name)
 {
     const size_t column = names_find(study->candidate_table->columns, name);
     if (study->space || column == NOT_FOUND)
-        return study->space && names_find(study_candidate_names(study), name) != NOT_FOUND;
+        return study->space && names_find(study->candidate_names, name) != NOT_FOUND;
     const Survey *survey = &study->candidate_sheet.surveys[column];
     return survey->words == 0 && !survey_varies(survey);
 }
@@ -269,12 +288,12 @@ Study *study_open(const StudyInputs *inputs, const StudySettings *settings, cons
                      .inputs = inputs,
                      .settings = settings,
                      .runtime = runtime,
-                     .error = error};
-    const bool ok = open_samples(&loader) && open_candidates(&loader) && make_domain(&loader) &&
-                    read_samples(&loader) && make_problem(&loader);
-    for (char **name = loader.described; name && *name; name++)
-        free(*name);
-    free(loader.described);
+                     .error = error,
+                     .table = settings->table};
+    const bool ok = open_space(&loader) && open_samples(&loader) && open_candidates(&loader) &&
+                    make_domain(&loader) && read_samples(&loader) && make_problem(&loader);
+    name_list_release(&loader.labelled);
+    free(loader.outside);
     if (ok)
         return loader.study;
     study_free(loader.study);
@@ -285,10 +304,10 @@ void study_free(Study *study)
 {
     if (!study)
         return;
-    if (study->candidate_table != study->sample_table)
-        table_free(study->candidate_table);
-    table_free(study->sample_table);
-    space_source_free(study->space);
+    table_free(study->opened_samples);
+    table_free(study->opened_candidates);
+    space_source_free(study->space_source);
+    space_free(study->space);
     sheet_release(&study->sample_sheet);
     sheet_release(&study->candidate_sheet);
     domain_release(&study->domain);
@@ -296,6 +315,5 @@ void study_free(Study *study)
     filter_release(&study->where);
     free(study->candidate_columns);
     free(study->same_axes);
-    free(study->candidate_names);
     free(study);
 }

@@ -4,6 +4,7 @@
 
 #include "search/search.h"
 #include "search/space_source.h"
+#include "space/columns.h"
 
 typedef struct {
     GoalSettings goals;
@@ -21,37 +22,39 @@ typedef struct {
  * result, unless `samples_only` says that there are none. */
 typedef struct {
     const char *samples, *candidates;
+    const Table *sample_table; /* borrowed, if `samples` has been opened already */
     bool samples_only;
     uint64_t seed; /* for drawing candidates from a space */
 } StudyInputs;
 
 typedef struct {
-    Table *sample_table;
-    Table *candidate_table; /* the same table if there is no candidate file */
-    SpaceSource *space;     /* or NULL */
+    const Table *sample_table;
+    const Table *candidate_table; /* the same table if there is no candidate file */
+    Space *space;                 /* or NULL */
     Sheet sample_sheet, candidate_sheet;
     Goals goals;
     Domain domain;
     Samples samples; /* sorted */
     Problem problem;
+    Names candidate_names; /* the columns of their file, or the space's parameters */
 
+    Table *opened_samples, *opened_candidates; /* or NULL */
+    SpaceSource *space_source;
     Filter where;
     size_t *candidate_columns; /* each feature's */
     SheetPool sheet_pool;
     size_t *same_axes;
-    const char **candidate_names;
-    size_t candidate_width;
 } Study;
 
 Study *study_open(const StudyInputs *inputs, const StudySettings *settings, const Runtime *runtime,
                   Error *error);
 void study_free(Study *study);
 
-/* The columns that describe a candidate: those of its file, or the space's parameters. */
-static inline Names study_candidate_names(const Study *study)
-{
-    return (Names){study->candidate_names, study->candidate_width};
-}
+/* The columns that the goals, their limits and the noise are to be read from. */
+NameList study_measured_names(const StudySettings *settings);
+
+/* The feature that a column of the samples is, or NULL. */
+Feature *study_feature(const Study *study, size_t column);
 
 /* One candidate's cells as they were typed. Starts as {0}; each thread needs its own. */
 typedef struct {
@@ -60,12 +63,11 @@ typedef struct {
     size_t count;
 } Cells;
 
-bool study_read_cells(const Study *study, uint64_t id, const double *point, Cells *cells,
-                      Error *error);
+bool study_read_cells(const Study *study, uint64_t id, Cells *cells, Error *error);
 Text cells_at(const Cells *cells, size_t column);
 void cells_release(Cells *cells);
 
-/* Appends the text of a boundary's class, as a suggestion's details give it. */
-void study_class_name(const Study *study, Value class, Buffer *name);
+/* Writes the text of each of a boundary's classes, and returns how many there are. */
+size_t study_class_names(const Study *study, const Belief *belief, Buffer names[MOST_CLASSES]);
 
 #endif

@@ -3,16 +3,15 @@
 
 #include "search/study.h"
 
-bool study_read_cells(const Study *study, uint64_t id, const double *point, Cells *cells,
-                      Error *error)
+bool study_read_cells(const Study *study, uint64_t id, Cells *cells, Error *error)
 {
     if (!study->space)
         return table_record(study->candidate_table, id, &cells->record, error);
     if (!cells->texts) {
-        cells->count = study->candidate_width;
+        cells->count = study->candidate_names.count;
         cells->texts = allocate(cells->count, sizeof(Buffer));
     }
-    space_source_cells(study->space, id, point, cells->texts);
+    space_source_cells(study->space_source, id, cells->texts);
     return true;
 }
 
@@ -30,19 +29,27 @@ void cells_release(Cells *cells)
     *cells = (Cells){0};
 }
 
-void study_class_name(const Study *study, Value class, Buffer *name)
+static RowId first_with_label(const Study *study, Value class)
 {
-    const Goal *goal = &study->goals.items[0];
-    if (goal->aim == AIM_CONTOUR) {
-        buffer_add(name, text_of(class == 0 ? "below" : "above"));
-        return;
-    }
     RowId first = NO_ROW;
     for (const Sample *sample = study->samples.items;
-         sample < study->samples.items + study->samples.count; sample++) {
-        if (value_equal(sample->results[0], class)) {
+         sample < study->samples.items + study->samples.count; sample++)
+        if (value_equal(sample->results[0], class))
             first = MIN(first, sample->row);
-        }
+    return first;
+}
+
+size_t study_class_names(const Study *study, const Belief *belief, Buffer names[MOST_CLASSES])
+{
+    const Goal *goal = &study->goals.items[0];
+    const Labeller *labeller = &belief->labeller;
+    if (goal->aim == AIM_CONTOUR) {
+        buffer_add(&names[0], text_of("below"));
+        buffer_add(&names[1], text_of("above"));
+        return 2;
     }
-    table_cell(study->sample_table, first, goal->column, name);
+    for (size_t i = 0; i < labeller->count; i++)
+        table_cell(study->sample_table, first_with_label(study, labeller->labels[i]), goal->column,
+                   &names[i]);
+    return labeller->count;
 }

@@ -46,6 +46,17 @@ static int compare_features(const void *a, const void *b)
     return folded ? folded : strcmp(left, right);
 }
 
+/* Evenly spread values have their mean in the middle of their range. */
+bool suits_log_scale(double low, double high, double mean, double mean_log2)
+{
+    static const double two_decades = 100 * (1 - 1e-9);
+    if (low <= 0 || high < two_decades * low)
+        return false;
+    const double plain = (mean - low) / (high - low);
+    const double logged = (mean_log2 - log2(low)) / (log2(high) - log2(low));
+    return fabs(logged - 0.5) < fabs(plain - 0.5) - 0.002;
+}
+
 double bend_for(double mean_share)
 {
     const double log_odds = log((1 - mean_share) / mean_share);

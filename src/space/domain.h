@@ -43,6 +43,9 @@ typedef struct {
     Axis *axis_storage;
 } Domain;
 
+/* Whether numbers are positive, span two decades, and are spread more evenly in logs. */
+bool suits_log_scale(double low, double high, double mean, double mean_log2);
+
 /* The bend for a column whose mean lies at this share of its range. Values that crowd at one end,
  * as a minor component's do near 0, have most of their effect there. */
 double bend_for(double mean_share);

@@ -51,6 +51,9 @@ typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
 Expression *expression_parse(const char *text, Names variables, Error *error);
 void expression_free(Expression *expression);
 
+/* Adds the variables that the text mentions and the list lacks, as far as it can be parsed. */
+void expression_list_names(const char *text, NameList *names);
+
 /* A copy of the operand that ends at `last`. */
 Expression *expression_part(const Expression *expression, size_t last);
 

@@ -36,6 +36,7 @@ typedef struct {
     Expression *expression;
     size_t nesting;
     Error *error;
+    NameList *growing; /* if not NULL, it holds the variables, and any name becomes one */
 } Parser;
 
 /* A symbol comes before any that it starts with. */
@@ -114,14 +115,19 @@ static bool emit_constant(Parser *parser, Value value)
     return emit(parser, (Instruction){.operation = OP_CONSTANT, .constant = value});
 }
 
-static bool emit_variable(Parser *parser, Text text)
+static bool emit_variable(Parser *parser, Text text, bool quoted)
 {
     char *name = text_copy(text);
+    const bool is_pi = !quoted && strcmp(name, "pi") == 0;
+    if (parser->growing && !is_pi && names_find(parser->variables, name) == NOT_FOUND) {
+        name_list_add(parser->growing, text);
+        parser->variables = names_of(parser->growing);
+    }
     const size_t variable = names_find(parser->variables, name);
     bool ok = true;
     if (variable != NOT_FOUND) {
         ok = emit(parser, (Instruction){.operation = OP_VARIABLE, .variable = variable});
-    } else if (strcmp(name, "pi") == 0) {
+    } else if (is_pi) {
         ok = emit_constant(parser, M_PI);
     } else {
         ok =
@@ -142,7 +148,7 @@ static bool parse_quoted(Parser *parser)
     const Text text = text_trim((Text){parser->at + 1, (size_t)(end - parser->at) - 1});
     parser->at = end + 1;
     if (quote == '`')
-        return emit_variable(parser, text);
+        return emit_variable(parser, text, true);
     return emit(parser, (Instruction){.operation = OP_CONSTANT,
                                       .constant = value_of(text),
                                       .label = text_copy(text)});
@@ -206,7 +212,7 @@ static bool parse_atom(Parser *parser)
     if (name.length == 0)
         return fail_here(parser, "expected a number, a name or \"(\"");
     parser->at += name.length;
-    return accept(parser, "(") ? parse_call(parser, name) : emit_variable(parser, name);
+    return accept(parser, "(") ? parse_call(parser, name) : emit_variable(parser, name, false);
 }
 
 static bool parse_prefixed(Parser *parser)
@@ -289,10 +295,19 @@ static bool check_makes_sense(const Parser *parser)
 
 Expression *expression_parse(const char *text, Names variables, Error *error)
 {
-    Parser parser = {text, text, variables, allocate(1, sizeof(Expression)), 0, error};
+    Parser parser = {text, text, variables, allocate(1, sizeof(Expression)), 0, error, NULL};
     if (parse_level(&parser, LEVEL_OR) && check_makes_sense(&parser))
         return parser.expression;
     error_prefix(error, "'%.200s': ", text);
     expression_free(parser.expression);
     return NULL;
+}
+
+void expression_list_names(const char *text, NameList *names)
+{
+    Error ignored;
+    Parser parser = {text,     text, names_of(names), allocate(1, sizeof(Expression)), 0,
+                     &ignored, names};
+    parse_level(&parser, LEVEL_OR);
+    expression_free(parser.expression);
 }

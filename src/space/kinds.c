@@ -6,8 +6,6 @@
 #include "space/pairing.h"
 #include "table/spelling.h"
 
-static const double two_decades = 100 * (1 - 1e-9);
-
 typedef struct {
     const Table *table;
     const Census *by_parent;
@@ -23,18 +21,6 @@ static bool is_category(const Pairing *pairing, const Shared *shared)
     const Survey *candidates = pairing_survey(pairing, shared, CANDIDATES);
     return !survey_is_numeric(&shared->both) && !survey_is_numeric(candidates) &&
            !(survey_is_numeric(samples) && candidates->numbers == 0);
-}
-
-/* Evenly spread values have their mean in the middle of their range. */
-static bool is_more_even_in_logs(const Survey *survey)
-{
-    if (survey->low <= 0 || survey->high < two_decades * survey->low)
-        return false;
-    const double count = (double)survey->numbers;
-    const double plain = (survey->sum / count - survey->low) / (survey->high - survey->low);
-    const double logged =
-        (survey->log2_sum / count - log2(survey->low)) / (log2(survey->high) - log2(survey->low));
-    return fabs(logged - 0.5) < fabs(plain - 0.5) - 0.002;
 }
 
 static bool fail_at_blank(const Table *table, RowId row, size_t column, Error *error)
@@ -112,15 +98,17 @@ static bool check_side(const Pairing *pairing, const Shared *shared, Side side)
 static bool describe_number(const Pairing *pairing, const Shared *shared, Feature *feature)
 {
     const Survey *both = &shared->both;
-    const bool logged = (shared->declared & DECLARED_LOG) ||
-                        (!(shared->declared & DECLARED_LINEAR) && is_more_even_in_logs(both));
+    const double count = (double)both->numbers;
+    const bool logged =
+        (shared->declared & DECLARED_LOG) ||
+        (!(shared->declared & DECLARED_LINEAR) &&
+         suits_log_scale(both->low, both->high, both->sum / count, both->log2_sum / count));
     *feature = (Feature){.scale = logged ? SCALE_LOG : SCALE_LINEAR,
                          .low = both->numbers ? both->low : 1,
                          .conditional = both->first_blank != NO_ROW};
     feature->high = survey_varies(both) ? both->high : feature->low;
     if (!logged && !(shared->declared & DECLARED_LINEAR) && survey_varies(both))
-        feature->bend =
-            bend_for((both->sum / (double)both->numbers - both->low) / (both->high - both->low));
+        feature->bend = bend_for((both->sum / count - both->low) / (both->high - both->low));
     return check_side(pairing, shared, SAMPLES) && check_side(pairing, shared, CANDIDATES) &&
            (!feature->conditional || check_blanks(pairing, shared));
 }

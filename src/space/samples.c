@@ -14,7 +14,7 @@ typedef struct {
     const Runtime *runtime;
     size_t *features;
     double *point;
-    size_t not_finite;
+    size_t rows, not_finite;
 } Reader;
 
 typedef struct {
@@ -70,9 +70,11 @@ static bool read_row(void *context, RowId id, const Value *row, Error *error)
 {
     Reader *reader = context;
     const SampleColumns *columns = reader->columns;
-    Sample sample = {.row = id,
-                     .noise = NAN,
-                     .excluded = columns->where && filter_test(columns->where, row) == TRUTH_FALSE};
+    Sample sample = {.row = id, .noise = NAN};
+    if (columns->outside)
+        sample.excluded = columns->outside[reader->rows++];
+    else if (columns->where)
+        sample.excluded = filter_test(columns->where, row) == TRUTH_FALSE;
     if (!read_results(reader, row, &sample, error))
         return false;
     if (columns->noise_column != NOT_FOUND && !value_is_blank(sample.results[0])) {

@@ -11,7 +11,7 @@ typedef enum { SAMPLE_MEASURED, SAMPLE_RUNNING, SAMPLE_FAILED } SampleState;
 
 typedef struct {
     SampleState state;
-    bool excluded; /* by --where: it trains the model but is not a result to beat */
+    bool excluded; /* by --where or the space: it trains the model but is no result to beat */
     RowId row;
     double noise;                 /* the standard deviation of the first outcome, or NaN */
     Value results[MOST_OUTCOMES]; /* empty where there is none */
@@ -29,6 +29,7 @@ typedef struct {
     size_t noise_column; /* or NOT_FOUND */
     bool labelled;       /* the first outcome is a label, not a number */
     const Filter *where; /* on the samples' columns, or NULL */
+    const bool *outside; /* for each row, whether a space rules it out; or NULL */
 } SampleColumns;
 
 static inline const double *samples_point(const Samples *samples, size_t index)

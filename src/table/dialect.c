@@ -7,6 +7,7 @@ enum { LINES_SEEN = 200, NAMES_SOUGHT = 60, FIRST_LOOK = 1 << 12, LONGEST_LOOK =
 
 typedef struct {
     size_t start, length;
+    size_t bom;          /* its length, where a joined file begins with one */
     size_t cells, width; /* all cells, and those up to the last that is filled */
     size_t matches;
     bool has_number;
@@ -65,8 +66,8 @@ static size_t read_lines(Text head, size_t start, char separator, Names expected
     Record record = {0};
     size_t count = 0;
     while (start < head.length && count < LINES_SEEN) {
-        Line line = {.start = start};
         const Text rest = text_after(head, start);
+        Line line = {.start = start, .bom = text_starts_with(rest, BOM) ? strlen(BOM) : 0};
         if (record_measure(rest, separator, &line.length) <= RECORD_UNTERMINATED) {
             record_split(&record, (Text){rest.bytes, line.length}, separator);
             describe_line(&record, expected, &line);
@@ -95,7 +96,7 @@ static bool is_title_of(const Line *lines, size_t title, size_t header)
     for (size_t i = title + 1; i < header; i++)
         if (lines[i].has_number && lines[i].width >= lines[header].width)
             return false;
-    return title < header && lines[title].length != lines[header].length;
+    return title < header && lines[title].length != lines[header].length - lines[header].bom;
 }
 
 /* The line with most of the expected names; failing that, the first that is not narrow. A title may

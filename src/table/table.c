@@ -7,6 +7,7 @@
 #include "table/parse.h"
 #include "table/spelling.h"
 #include "table/totals.h"
+#include "table/tuples.h"
 
 enum { LONGEST_QUOTED = 60 };
 
@@ -41,19 +42,38 @@ static bool read_header(Table *table, Error *error)
     if (table->width > MOST_COLUMNS)
         return FAIL(error, STATUS_DATA, "%s: %zu columns are more than the limit of %d; cut some",
                     table->name, table->width, MOST_COLUMNS);
-    table->names = allocate(table->width, sizeof *table->names);
-    for (size_t column = 0; column < table->width; column++)
+    table->names = allocate(header->count, sizeof *table->names);
+    for (size_t column = 0; column < header->count; column++)
         table->names[column] = record_cell(header, column).bytes;
     table->columns = (Names){table->names, table->width};
     return check_names_differ(table, error);
 }
 
-static bool read_values(Table *table, DecimalMark given, const Runtime *runtime, Error *error)
+static void find_tuples(Table *table, Names tuples)
 {
-    if (!parse_cut_parts(table, error) || !parse_values(table, given, runtime, error))
+    table->holds_tuples = allocate(table->header.count, sizeof(bool));
+    for (size_t i = 0; i < tuples.count; i++) {
+        const size_t column = names_find(table->columns, tuples.items[i]);
+        if (column != NOT_FOUND)
+            table->holds_tuples[column] = true;
+    }
+}
+
+static bool parse_with(Table *table, DecimalMark mark, const Runtime *runtime, Error *error)
+{
+    return parse_values(table, mark, runtime, error) &&
+           tuples_restore(table, runtime->scratch, error);
+}
+
+static bool read_values(Table *table, const TableSettings *settings, const Runtime *runtime,
+                        Error *error)
+{
+    const DecimalMark given = settings->mark;
+    find_tuples(table, settings->tuples);
+    if (!parse_cut_parts(table, error) || !parse_with(table, given, runtime, error))
         return false;
     const DecimalMark shown = given == MARK_UNKNOWN ? spelling_needs_mark(table) : MARK_UNKNOWN;
-    if (shown != MARK_UNKNOWN && !parse_values(table, shown, runtime, error))
+    if (shown != MARK_UNKNOWN && !parse_with(table, shown, runtime, error))
         return false;
     table->dialect.mark = given == MARK_UNKNOWN ? spelling_usual_mark(table) : given;
     return totals_check(table, runtime->scratch, error);
@@ -67,7 +87,7 @@ Table *table_open(const char *path, const TableSettings *settings, Names expecte
     if (table->source) {
         table->name = table->source->name;
         if (dialect_detect(table->source, expected, &table->dialect, error) &&
-            read_header(table, error) && read_values(table, settings->mark, runtime, error))
+            read_header(table, error) && read_values(table, settings, runtime, error))
             return table;
     }
     table_free(table);
@@ -81,6 +101,7 @@ void table_free(Table *table)
     source_free(table->source);
     free(table->names);
     free(table->spellings);
+    free(table->holds_tuples);
     free(table->parts);
     record_release(&table->header);
     spool_release(&table->values);
@@ -170,4 +191,19 @@ void table_blame(const Table *table, RowId row, size_t column, Error *error, con
     else
         error_append(error, "an empty cell %s", fault);
     buffer_release(&cell);
+}
+
+void table_warn(const Table *table, RowId row, size_t column, const Runtime *runtime,
+                const char *fault)
+{
+    Error warning;
+    table_blame(table, row, column, &warning, "%s", fault);
+    runtime_warn(runtime, "%s", warning.message);
+}
+
+int compare_row_ids(const void *a, const void *b)
+{
+    const RowId left = *(const RowId *)a;
+    const RowId right = *(const RowId *)b;
+    return (left > right) - (left < right);
 }

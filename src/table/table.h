@@ -17,6 +17,7 @@ typedef uint64_t RowId;
 typedef struct {
     const char *encoding; /* NULL to take bytes as they are */
     DecimalMark mark;     /* MARK_UNKNOWN to work it out */
+    Names tuples;         /* columns in which a cell with a comma, such as 64,32, is a label */
 } TableSettings;
 
 /* The first row of a column with each way of writing a number, or NO_ROW. */
@@ -39,10 +40,11 @@ typedef struct {
     size_t width;     /* with any unnamed columns beyond them that hold something */
     size_t row_count; /* not counting empty rows */
     Spellings *spellings;
+    bool *holds_tuples; /* for each cell of the header */
     TablePart *parts;
     size_t part_count;
     Record header;
-    const char **names; /* behind `columns` */
+    const char **names; /* each cell of the header */
     Spool values;
 } Table;
 
@@ -56,6 +58,12 @@ typedef struct {
 static inline const Value *rows_at(const Rows *rows, size_t row)
 {
     return rows->values + row * rows->stride;
+}
+
+/* The columns, and the empty names of any beyond them that hold something. */
+static inline Names table_headings(const Table *table)
+{
+    return (Names){table->names, table->width};
 }
 
 /* `expected` are names likely to be in the header. */
@@ -81,6 +89,13 @@ bool table_column(const Table *table, const char *name, size_t *column, Error *e
 void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,
                  ...) PRINTF_LIKE(5);
 #define FAIL_AT(...) (table_blame(__VA_ARGS__), false)
+
+/* The same, as a warning. */
+void table_warn(const Table *table, RowId row, size_t column, const Runtime *runtime,
+                const char *fault);
+
+/* For qsort and bsearch, on anything that starts with a RowId. */
+int compare_row_ids(const void *a, const void *b);
 
 /* For the parser and for messages about rows that could not be parsed. */
 static inline RowId row_id(uint64_t offset, size_t length)

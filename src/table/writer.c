@@ -5,7 +5,7 @@
 
 #include "base/output.h"
 #include "table/align.h"
-#include "table/record.h"
+#include "table/tuples.h"
 
 enum { PIECES_AT_ONCE = 32, JSON_GROWTH = 6 };
 
@@ -144,10 +144,15 @@ void pen_plain(Pen *pen, Text text)
     double number = 0;
     const bool respelt = pen->writer->to.mark == MARK_COMMA &&
                          number_parse(text, MARK_POINT, &number) == SPELLING_POINT;
-    if (respelt && pen->writer->to.format == FORMAT_JSON)
+    const bool json = pen->writer->to.format == FORMAT_JSON;
+    if (json && is_tuple(text)) {
+        begin_cell(pen);
+        add_json_string(pen, &pen->text, text);
+    } else if (json && respelt) {
         pen_numeral(pen, text_of(number_format_exact(number).text));
-    else
+    } else {
         (respelt ? pen_numeral : pen_text)(pen, text);
+    }
 }
 
 void pen_number(Pen *pen, double number, int digits)

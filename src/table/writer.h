@@ -27,7 +27,7 @@ void pen_number(Pen *pen, double number, int digits);
 /* A number that has been formatted with a point. */
 void pen_numeral(Pen *pen, Text numeral);
 
-/* Text from a space or a command line, in which any number has a point. */
+/* Text from a space or a command line, in which any number has a point and no comma. */
 void pen_plain(Pen *pen, Text text);
 
 void pen_count(Pen *pen, uint64_t count);

@@ -147,3 +147,11 @@ TEST(a_large_pipe_is_spooled_and_leaves_nothing_behind)
     ck_assert_str_eq(output_of("TMPDIR=spool %s; ls -A spool", piped), output_of(SUGGEST));
     assert_refused(1, "set TMPDIR to a folder with room", "TMPDIR=missing %s", piped);
 }
+
+TEST(a_repeated_header_with_a_bom_is_no_header_below_a_title)
+{
+    write_file("s.csv", "x,y,note\n1,7,\n2,8,\n\xEF\xBB\xBFx,y,note\n3,1,\n");
+    write_file("plain.csv", "x,y,note\n1,7,\n2,8,\n3,1,\n");
+    ck_assert_str_eq(output_of("bgo suggest s.csv --param x=0:5:1 --maximize y | tail -n +2"),
+                     output_of("bgo suggest plain.csv --param x=0:5:1 --maximize y | tail -n +2"));
+}

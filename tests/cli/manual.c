@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <glob.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/command.h"
 #include "harness.h"
@@ -41,8 +40,7 @@ TEST(every_option_is_in_the_manual)
     const char *shared = source_of(formatted("%s/man/bgo.1", getenv("ROOT")));
     for (size_t i = 0; command_at(i); i++) {
         const char *path = formatted("%s/man/bgo-%s.1", getenv("ROOT"), command_at(i)->name);
-        if (access(path, F_OK) == 0)
-            check_options(command_at(i), source_of(path), shared);
+        check_options(command_at(i), source_of(path), shared);
     }
 }
 

@@ -142,7 +142,7 @@ TEST_EACH(a_cell_that_could_be_misread_stops_all_output, 9)
         {"1O,stir,200,1,10%", "", "new.csv:3: column \"dose\": \"1O\" is not a number"},
         {",stir,200,1,10%", "", "column \"dose\": an empty cell is not a number"},
         {"1,stir,,1,10%", "", "column \"spin\": an empty cell is not a number"},
-        {"0,stir,200,1,10%", "", "\"0\" is not positive"},
+        {"-1,stir,200,1,10%", "", "new.csv:3: column \"dose\": \"-1\" is negative"},
         {"1,stir,\"1,200\",1,10%", "", "could be a decimal"},
         {"1,shake,,1,10%", "", "is nearly the samples' \"Shake\""},
         {"1,stir,200,2,10%", "", "\"2\" differs from the \"1\" that every sample has"},
@@ -233,4 +233,22 @@ TEST(descriptors_may_come_from_a_pipe)
     ck_assert_str_eq(output_of("cat mixers.csv | %s-", predict), plain);
     output_of("cat mixers.csv | bgo check runs.csv --target y --descriptors mixer=- --save m.json");
     ck_assert_str_eq(output_of("bgo predict --load m.json new.csv"), plain);
+}
+
+TEST(piped_samples_may_have_other_results_too)
+{
+    ck_assert_str_eq(
+        output_of("cat $ROOT/data/runs.csv | bgo predict - " CANDIDATES " --target yield"),
+        output_of("bgo predict $ROOT/data/runs.csv " CANDIDATES " --target yield"));
+}
+
+TEST_EACH(zero_on_a_log_scale_is_the_limit_of_small_numbers, 2)
+{
+    const char *line = formatted("bgo predict runs.csv - --target y --model %s", models[_i]);
+    write_file("runs.csv", "dose,y\n0.01,1\n0.1,2.2\n1,2.9\n10,4.1\n100,5\n");
+    const Outcome with = shell("printf 'dose\\n0.5\\n1e-300\\n0\\n' | %s", line);
+    assert_contains(with.err, "\"0\" is unlike every sample");
+    assert_contains(with.out, output_of("printf 'dose\\n0.5\\n' | %s", line));
+    ck_assert_double_gt(csv_number(with.out, 2, "std"), csv_number(with.out, 0, "std"));
+    assert_near(csv_number(with.out, 2, "mean"), csv_number(with.out, 1, "mean"), 0.1);
 }

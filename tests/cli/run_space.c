@@ -80,3 +80,22 @@ TEST(a_bad_space_leaves_no_log)
         shell("bgo run log.csv --param x=1:0 --maximize y --budget 1 -- echo 1").status, 0);
     ck_assert_str_eq(output_of("ls -A"), "x.csv\n");
 }
+
+TEST(labels_that_look_like_thousands_are_each_run_once)
+{
+    write_file("space.json",
+               "{\"parameters\": {\"n\": [\"256,128\", \"1,128,256\", \"8,4\", \"8,40\"]}}");
+    assert_contains(
+        output_of(
+            "bgo run log.csv --space space.json --maximize y --budget 9 -j 2 --format json -- "
+            "sh -c 'echo ${#BGO_n}.5'"),
+        "{\"n\": \"1,128,256\", \"y\": 9.5}");
+    ck_assert_uint_eq(csv_rows(read_file("log.csv")), 4);
+}
+
+TEST(a_row_left_running_needs_no_column_for_a_constant)
+{
+    write_file("log.csv", "x,y,bgo_reason\n2,running,started by bgo run\n");
+    output_of("bgo run log.csv --param x=1:9:1 --param k=7 --maximize y --budget 1 -- echo 5");
+    ck_assert_str_eq(read_file("log.csv"), "x,y,bgo_reason\n2,5,\n");
+}

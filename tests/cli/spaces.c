@@ -197,3 +197,36 @@ TEST(linear_overrides_the_files_scale)
     write_tree("adam,0,,1\n");
     assert_contains(shell(TREE "--linear rate -v").err, "rate (0 to 1)");
 }
+
+static const struct {
+    const char *space, *best;
+} narrowings[] = {
+    {"--param x=0:9 --param gas=air,neon", "y 90 ("},
+    {"--param x=0:5 --param gas=air,neon", "y 50 ("},
+    {"--param x=0:6:2 --param gas=air,neon", "y 50 ("},
+    {"--param x=1,2,3,4 --param gas=air,neon", "y 30 ("},
+    {"--param x=0:9 --param gas=air", "y 30 ("},
+    {"--param x=0:9 --param gas=air,neon --param k=2 --where 'k * x < 5'", "y 20 ("},
+};
+
+TEST_EACH(a_sample_outside_the_space_is_no_result_to_beat, COUNT_OF(narrowings))
+{
+    write_file("runs.csv", "x,gas,y\n1,air,10\n2,neon,20\n3,air,30\n5,neon,50\n9,neon,90\n");
+    assert_contains(shell("bgo suggest runs.csv --maximize y -v %s", narrowings[_i].space).err,
+                    narrowings[_i].best);
+}
+
+TEST(choices_with_commas_are_labels)
+{
+    write_file("net.json",
+               "{\"parameters\": {\"layers\": [\"8,4\", \"8,40\", \"256,128\", \"1,128,256\", 64],"
+               "\"skip\": {\"choices\": [1], \"when\": \"layers == '8,40'\"}}}");
+    write_file("runs.csv", "layers,skip,y\n\"8,4\",,1\n\"256,128\",,2\n64,,4\n");
+    const char *line = "bgo suggest runs.csv --space net.json --maximize y";
+    ck_assert_uint_eq(csv_rows(output_of("%s", line)), 2);
+    assert_contains(output_of("%s", line), ",\"8,40\",1,");
+    ck_assert_double_gt(csv_number(output_of("%s", line), 0, "std"), 0);
+    const char *json = output_of("%s --format json", line);
+    assert_contains(json, "\"layers\": \"8,40\", \"skip\": 1,");
+    assert_contains(json, "\"layers\": \"1,128,256\", \"skip\": null,");
+}

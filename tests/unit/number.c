@@ -88,3 +88,9 @@ TEST(a_large_number_keeps_the_digits_that_matter)
     ck_assert_str_eq(number_format(7300000001.25, number_digits(7300000001.25, 0.5)).text,
                      "7300000001.25");
 }
+
+TEST(a_range_includes_its_ends)
+{
+    assert_between(1, 0.9, 1);
+    assert_between(0.1, 0.1, 0.7);
+}
