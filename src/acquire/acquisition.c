@@ -118,7 +118,8 @@ double scorer_score(const Scorer *scorer, double key)
     case KEY_LOG_ODDS:
         return exp(-log_add(0, -key));
     case KEY_LEVEL:
-        return standing->origin + standing->unit * key;
+        return standing->origin +
+               standing->unit * warp_undo(&scorer->belief->responses[0].warp, key);
     default:
         return fmin(exp(key), DBL_MAX);
     }

@@ -39,12 +39,14 @@ static Levels levels_of(const Goal *goal)
 }
 
 static bool fit_outcomes(Belief *belief, const Samples *samples, const ModelSettings *settings,
-                         const Runtime *runtime, Error *error)
+                         Best best, const Runtime *runtime, Error *error)
 {
     const Goals *goals = belief->goals;
     /* With a second goal or a limit, middling results matter as much as the best. */
     ModelSettings own = *settings;
     own.favour_best = goals->seeking == SEEK_OPTIMUM && !goals_are_limited(goals);
+    /* Whoever names the level to beat expects the textbook formula on the mean and std. */
+    own.may_warp = own.favour_best && best.kind == BEST_FITTED;
     for (size_t outcome = first_response(goals); outcome < goals->count; outcome++)
         if (!response_fit_around(&belief->responses[outcome], samples, outcome,
                                  direction_of(&goals->items[outcome]),
@@ -122,7 +124,7 @@ Belief *belief_new(const Samples *samples, const Goals *goals, const ModelSettin
 {
     Belief *belief = allocate(1, sizeof *belief);
     belief->goals = goals;
-    bool ok = fit_outcomes(belief, samples, settings, runtime, error) &&
+    bool ok = fit_outcomes(belief, samples, settings, best, runtime, error) &&
               fit_success(belief, samples, settings, runtime, error);
     if (ok)
         belief->standing = standing_new(samples, goals, belief->responses, best, runtime->scratch);

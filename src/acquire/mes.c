@@ -23,8 +23,10 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     /* Evenly spaced quantiles stand for all the draws. */
     qsort(drawn, DRAWS, sizeof *drawn, compare_doubles);
     double *maxima = scorer->state = allocate(MES_MAXIMA, sizeof *maxima);
+    /* Pending points are expected to raise the best, and the optimum with it. */
+    const double least = joint->gp->inputs.count > joint->gp->measured ? scorer->level : -HUGE_VAL;
     for (size_t k = 0; k < MES_MAXIMA; k++)
-        maxima[k] = drawn[(2 * k + 1) * DRAWS / (2 * (size_t)MES_MAXIMA)];
+        maxima[k] = fmax(drawn[(2 * k + 1) * DRAWS / (2 * (size_t)MES_MAXIMA)], least);
     free(normals);
     free(values);
     joint_free(joint);

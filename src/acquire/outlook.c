@@ -47,7 +47,7 @@ static void judge_contour(const Belief *belief, Outlook *outlook)
         const double z = (forecast->mean[i] - level) / forecast->std[i];
         verdicts->log_chances[0][i] = normal_log_cdf(-z);
         verdicts->log_chances[1][i] = normal_log_cdf(z);
-        verdicts->log_openness[i] = 2 * log(forecast->open_std[i] / forecast->std[i]);
+        verdicts->log_openness[i] = log(forecast->open_std[i] / forecast->std[i]);
     }
 }
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/normal.h"
-#include "base/tune.h"
 #include "model/gp.h"
 
 /* Nothing improves on an exact match, so one counts as this far off. */
@@ -100,17 +99,43 @@ static void set_levels(Standing *standing, Best best)
             merit_of(standing, 0, response_standardise(&standing->responses[0], best.value));
 }
 
-/* Results in the worst part of what has been seen are of no interest, however good their others. */
+static double *merits_of(const Standing *standing, bool rivals_only, size_t *count)
+{
+    const size_t width = standing->goals->objectives;
+    double *merits = allocate(standing->count * width, sizeof *merits);
+    *count = 0;
+    for (const StandingRow *row = standing->rows; row < standing->rows + standing->count; row++)
+        if (rivals_only ? row->rival : row->feasible)
+            memcpy(merits + (*count)++ * width, row->merits, width * sizeof *merits);
+    return merits;
+}
+
+/* Results in the worst part of what has been seen are of no interest, however good their others.
+ * But where goals conflict so much that most results are on the front, that part is its end. */
+static double uninteresting_share(const Standing *standing)
+{
+    size_t count = 0;
+    double *merits = merits_of(standing, false, &count);
+    size_t *ranks = allocate(count, sizeof *ranks);
+    pareto_ranks(merits, count, standing->goals->objectives, 1, ranks);
+    double on_front = 0;
+    for (size_t i = 0; i < count; i++)
+        on_front += ranks[i] == 0;
+    free(merits);
+    free(ranks);
+    return 0.35 * fmax(1 - 1.6 * on_front / (double)standing->count, 0);
+}
+
 static double usual_reference(const Standing *standing, size_t objective)
 {
     double *merits = allocate(standing->count, sizeof *merits);
     for (size_t i = 0; i < standing->count; i++)
         merits[i] = standing->rows[i].merits[objective];
     qsort(merits, standing->count, sizeof *merits, compare_doubles);
-    const double reference =
-        gsl_stats_quantile_from_sorted_data(merits, 1, standing->count, TUNE(refq, 0.2));
+    const double reference = gsl_stats_quantile_from_sorted_data(merits, 1, standing->count,
+                                                                 uninteresting_share(standing));
     free(merits);
-    return reference - TUNE(refm, 0.1);
+    return reference - 0.2;
 }
 
 static void set_units(Standing *standing)
@@ -165,17 +190,6 @@ void standing_raise(Standing *standing, double mean, double std, double log_chan
     /* A distance cannot fall below 0, though the normal that stands for it can. */
     standing->best +=
         standing->goals->seeking == SEEK_MATCH ? fmin(gain, -standing->best / 2) : gain;
-}
-
-static double *merits_of(const Standing *standing, bool rivals_only, size_t *count)
-{
-    const size_t width = standing->goals->objectives;
-    double *merits = allocate(standing->count * width, sizeof *merits);
-    *count = 0;
-    for (const StandingRow *row = standing->rows; row < standing->rows + standing->count; row++)
-        if (rivals_only ? row->rival : row->feasible)
-            memcpy(merits + (*count)++ * width, row->merits, width * sizeof *merits);
-    return merits;
 }
 
 Region standing_region(const Standing *standing, double level)

@@ -1,5 +1,5 @@
 /* Uncertainty sampling, for mapping a boundary (Settles 2009, section 3.1). A pending point does
- * not change its neighbours' probabilities, so their scores shrink with their variance instead. */
+ * not change its neighbours' probabilities, so their scores shrink with their spread instead. */
 #include "acquire/acquisition.h"
 #include "base/normal.h"
 

@@ -102,8 +102,9 @@ Prediction prediction_of(const Response *response, Margin margin, Guess guess)
     const double reach = sqrt(tested * tested + shortfall * untested);
     const double one = response_restore(response, guess.mean - reach);
     const double other = response_restore(response, guess.mean + reach);
-    return (Prediction){response_restore(response, guess.mean), fabs(response->scale) * guess.std,
-                        MIN(one, other), MAX(one, other)};
+    return (Prediction){response_restore(response, guess.mean),
+                        response_spread(response, guess.mean, guess.std), MIN(one, other),
+                        MAX(one, other)};
 }
 
 void predict_block(const Response *response, Margin margin, const double *points, size_t count,

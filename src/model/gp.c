@@ -235,6 +235,15 @@ static void leave_one_out(const Model *model, size_t count, const Runtime *runti
     free(precisions);
 }
 
+double gp_log_evidence(const Gp *gp)
+{
+    double misfit = 0;
+    for (size_t i = 0; i < gp->measured; i++)
+        misfit += gp->weights[i] * (gp->values[i] - gp->mean);
+    return -0.5 * (misfit + cholesky_log_determinant(
+                                (Matrix){gp->whitener.cells, gp->measured, gp->whitener.stride}));
+}
+
 double gp_mean_at_input(const Gp *gp, size_t index)
 {
     return gp->values[index] - gp->weights[index] * gp->noise[index];

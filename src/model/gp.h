@@ -60,6 +60,9 @@ bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, 
 double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch,
                    double *mean);
 
+/* The log marginal likelihood of the results, less a constant that depends only on their number. */
+double gp_log_evidence(const Gp *gp);
+
 /* The posterior at the measured and then the pending points, given both. */
 double gp_mean_at_input(const Gp *gp, size_t index);
 void gp_std_at_inputs(const Gp *gp, double *std);

@@ -49,29 +49,31 @@ static Prior fixed(double value)
     return (Prior){value, 0, value, value};
 }
 
-static Prior lengthscale_prior(Axes axes, size_t axis, size_t features)
+static Prior lengthscale_prior(Axes axes, size_t axis, size_t features, size_t categories)
 {
     /* Distances grow with the root of the dimension (Hvarfner, Hellsten and Nardi 2024). */
     const double stretch = sqrt(fmax((double)features / 5, 0.5));
     if (axes.items[axis].derived)
-        return log_normal(TUNE(ld, 0.9), 0.6, 0.01, 1000);
+        return log_normal(0.9, 0.6, 0.01, 1000);
     /* A label that is worth describing is likely to matter more than the other columns. */
-    if (axis + 1 < axes.count && axes.items[axis + 1].derived)
-        return log_normal(TUNE(lcd, 0.4) * TUNE(lc, 2) * stretch, 0.9, 0.05, 1000);
+    const bool described = axis + 1 < axes.count && axes.items[axis + 1].derived;
     if (axes.items[axis].categorical)
-        return log_normal(TUNE(lc, 2) * stretch, 0.9, 0.05, 1000);
-    return log_normal((features < axes.count ? TUNE(lnd, 2.5) : 1) * TUNE(ln, 0.65) * stretch,
-                      TUNE(sln, 0.65), 0.01, 1000);
+        return log_normal((described ? 0.8 : TUNE(lc, 1.6)) * stretch, 0.9, 0.05, 1000);
+    /* In a screen of reagents, the numbers mostly fine-tune what the labels decide. */
+    return log_normal((2 * categories > features ? 1.45 : 0.65) * stretch, 0.65, 0.01, 1000);
 }
 
 static Prior *usual_priors(Axes axes)
 {
     Prior *priors = allocate(axes.count + FURTHER_PARAMETERS, sizeof *priors);
     size_t features = 0;
-    for (size_t axis = 0; axis < axes.count; axis++)
+    size_t categories = 0;
+    for (size_t axis = 0; axis < axes.count; axis++) {
         features += !axes.items[axis].derived;
+        categories += axes.items[axis].categorical;
+    }
     for (size_t axis = 0; axis < axes.count; axis++)
-        priors[axis] = lengthscale_prior(axes, axis, features);
+        priors[axis] = lengthscale_prior(axes, axis, features, categories);
     Prior *further = priors + axes.count;
     further[BY_LOG_JOINT] = log_normal(TUNE(vj, 2.5), TUNE(svj, 0.8), 1e-4, 1e3);
     /* The axes share this variance, and descriptors must not take the features' shares away. */

@@ -70,7 +70,7 @@ void labeller_predict(const Labeller *labeller, const double *points, size_t cou
             verdicts->log_chances[class][i] =
                 model->type->log_chance(mirrored ? -latent.mean[i] : latent.mean[i], latent.std[i]);
             verdicts->log_openness[i] +=
-                2 * log(latent.open_std[i] / latent.std[i]) / (double)labeller->count;
+                log(latent.open_std[i] / latent.std[i]) / (double)labeller->count;
         }
     }
     for (size_t i = 0; labeller->count > 2 && i < count; i++) {

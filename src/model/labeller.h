@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     size_t count;
     double log_chances[MOST_CLASSES][BLOCK];
-    double log_openness[BLOCK]; /* the share of the variance that pending points leave */
+    double log_openness[BLOCK]; /* the share of the spread that pending points leave */
 } Verdicts;
 
 /* Lists the labels of the samples' first outcome, in an order of their own. Fails if too many. */

@@ -27,6 +27,7 @@ typedef struct {
     double gamma; /* the share of results that TPE calls good; NaN for its default */
     bool independent;
     bool continuous;  /* candidates can lie as close to a sample as is wanted */
+    bool may_warp;    /* a long tail of poor results may be compressed */
     bool favour_best; /* accuracy near the largest values matters most */
 } ModelSettings;
 

@@ -3,7 +3,12 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
+#include "model/gp.h"
+
 enum { MOST_VALIDATED = 2000 };
+
+/* The log of odds of 20 to 1. */
+static const double clear_evidence = 3;
 
 /* Moves values that lie beyond a huge gap up to just below the rest, and returns how many. The
  * fewer they are, the smaller the gap that marks them as penalties and not results. They stay
@@ -67,6 +72,71 @@ static void standardise(Response *response, double *values, Direction direction,
     response->scale = scale * unit;
 }
 
+/* Makes `warped` a response of the same results, warped and then made standard again. Returns the
+ * log of the Jacobian of that change. */
+static double copy_warped(const Response *plain, Warp warp, Response *warped)
+{
+    const size_t count = plain->data.count;
+    const size_t width = plain->data.axes.count;
+    *warped = *plain;
+    warped->model = NULL;
+    warped->samples = duplicate(plain->samples, count, sizeof(size_t));
+    double *values = warped->storage =
+        duplicate(plain->storage, count * (width + 2), sizeof(double));
+    double *noise = values + count;
+    warped->data =
+        (Dataset){plain->data.axes, count, noise + count, values, plain->data.noise ? noise : NULL};
+    double log_jacobian = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double slope = warp_slope(&warp, values[i]);
+        log_jacobian += log(slope);
+        noise[i] *= slope * slope;
+        values[i] = warp_apply(&warp, values[i]);
+    }
+    const double mean = gsl_stats_mean(values, 1, count);
+    const double spread = gsl_stats_sd_with_fixed_mean(values, 1, count, mean);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (values[i] - mean) / spread;
+        noise[i] = fmin(noise[i] / (spread * spread), 1e12);
+    }
+    warped->center += plain->scale * mean;
+    warped->scale *= spread;
+    warped->warp = (Warp){(warp.top - mean) / spread, warp.width / spread, warp.depth / spread};
+    return log_jacobian - (double)count * log(spread);
+}
+
+static bool fit_model(Response *response, const Runtime *runtime, Error *error)
+{
+    response->model =
+        response->settings.type->fit(&response->data, &response->settings, runtime, error);
+    return response->model != NULL;
+}
+
+/* A smooth bowl has a long tail too, and warping would give it a spike. So a model that has a
+ * likelihood keeps whichever form explains the results better (Snelson, Rasmussen and Ghahramani
+ * 2004). */
+static bool fit_best_form(Response *response, const Runtime *runtime, Error *error)
+{
+    const Warp warp = response->settings.may_warp
+                          ? warp_for(response->data.values, response->data.count)
+                          : (Warp){0};
+    if (warp.width == 0)
+        return fit_model(response, runtime, error);
+    Response other;
+    const double log_jacobian = copy_warped(response, warp, &other);
+    const bool judged = response->settings.type->traits & MODEL_GAUSSIAN;
+    const bool ok =
+        fit_model(&other, runtime, error) && (!judged || fit_model(response, runtime, error));
+    if (ok && (!judged || gp_log_evidence(as_gp(other.model)) + log_jacobian >
+                              gp_log_evidence(as_gp(response->model)) + clear_evidence)) {
+        const Response plain = *response;
+        *response = other;
+        other = plain;
+    }
+    response_release(&other);
+    return ok;
+}
+
 static bool check_count(size_t count, const ModelType *type, Error *error)
 {
     return count <= type->most_samples ||
@@ -110,9 +180,8 @@ bool response_fit_around(Response *response, const Samples *samples, size_t outc
     standardise(response, values, direction, levels, least_noise);
     for (size_t i = 0; i < count; i++)
         noise[i] = fmin(pow(noise[i] / response->scale, 2), 1e12);
-    if (check_count(samples->count, settings->type, error))
-        response->model = settings->type->fit(&response->data, settings, runtime, error);
-    return response->model != NULL;
+    return check_count(samples->count, settings->type, error) &&
+           fit_best_form(response, runtime, error);
 }
 
 void response_release(Response *response)

@@ -3,6 +3,7 @@
 #define BGO_MODEL_RESPONSE_H
 
 #include "model/model.h"
+#include "model/warp.h"
 #include "space/samples.h"
 
 enum { FEWEST_RESULTS = 3 };
@@ -14,6 +15,7 @@ typedef struct {
     ModelSettings settings;
     double center,
         scale; /* a result is center + scale * value; the scale is negative to minimise */
+    Warp warp; /* comes between them, if the settings allow one */
     Dataset data;
     size_t *samples; /* the index of each of the dataset's rows */
     size_t tamed;    /* absurdly bad results, which were moved to just below the others */
@@ -37,12 +39,21 @@ void response_release(Response *response);
 
 static inline double response_standardise(const Response *response, double result)
 {
-    return (result - response->center) / response->scale;
+    return warp_apply(&response->warp, (result - response->center) / response->scale);
 }
 
 static inline double response_restore(const Response *response, double value)
 {
-    return response->center + response->scale * value;
+    return response->center + response->scale * warp_undo(&response->warp, value);
+}
+
+/* A standard deviation in the result's units: half the range that one on each side spans. */
+static inline double response_spread(const Response *response, double mean, double std)
+{
+    const Warp *warp = &response->warp;
+    return fabs(response->scale) *
+           (warp->width > 0 ? (warp_undo(warp, mean + std) - warp_undo(warp, mean - std)) / 2
+                            : std);
 }
 
 /* Leave-one-out R², on at most a few thousand rows; NaN if the results are all the same. */

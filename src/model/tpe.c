@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "base/tune.h"
 #include "model/smoother.h"
 #include "space/samples.h"
 
@@ -105,10 +104,17 @@ static Model *fit(const Dataset *data, const ModelSettings *settings, const Runt
     (void)error;
     Tpe *tpe = tpe_new(data, runtime);
     const Recipe *recipe = settings->continuous ? &for_spaces : &for_lists;
-    const double threshold = threshold_of(data, good_count(data->count, settings->gamma, recipe));
+    double *values = duplicate(data->values, data->count, sizeof *values);
+    /* A result that is known to be noisy is believed less, which moves it towards the average. */
+    for (size_t i = 0; data->noise && i < data->count; i++)
+        values[i] /= 1 + data->noise[i];
+    const Dataset believed = {data->axes, data->count, data->points, values, NULL};
+    const double threshold =
+        threshold_of(&believed, good_count(data->count, settings->gamma, recipe));
     tpe->joint_share = settings->independent ? 0 : recipe->joint_share;
-    tpe->good = density_of(data, threshold, true, recipe->good, runtime);
-    tpe->bad = density_of(data, threshold, false, recipe->bad, runtime);
+    tpe->good = density_of(&believed, threshold, true, recipe->good, runtime);
+    tpe->bad = density_of(&believed, threshold, false, recipe->bad, runtime);
+    free(values);
     tpe->base.log_odds_of_good =
         log((flat_weight + tpe->good.weight) / (flat_weight + tpe->bad.weight));
     return &tpe->base;
@@ -230,14 +236,15 @@ static void bound(const Model *model, const double *points, size_t count, Scratc
     }
 }
 
-/* A pending row counts as bad, and heavily, or it would be lost among the many that are. It
- * reaches as far as a good row does, since that is what it has to offset. */
+/* A pending row counts as bad, and heavily, or it would be lost among the many that are. Its kernel
+ * is narrower than a good row's, so that it makes a hole in the peak and does not only lower it. */
 static void add_pending(Model *model, const double *point, Scratch *scratch)
 {
     Tpe *tpe = (Tpe *)model;
     if (tpe->pending.count == 0) {
         const Runtime alone = {.threads = 1, .scratch = scratch};
-        const Bandwidth bandwidth = tpe->good.count ? tpe->good.bandwidth : for_lists.good;
+        Bandwidth bandwidth = tpe->good.count ? tpe->good.bandwidth : for_lists.good;
+        bandwidth.number *= 0.4;
         tpe->pending = density_new(model->axes, NULL, NULL, 0, bandwidth, &alone);
     }
     density_add_row(&tpe->pending, point, exp(-0.5 * model->log_odds_of_good));

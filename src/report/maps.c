@@ -71,8 +71,8 @@ static void store_row(const Atlas *atlas, const Outlook *outlook, size_t start)
                 continue;
             atlas->layers[LAYER_OUTCOMES + 2 * outcome][start + i] =
                 response_restore(response, outlook->outcomes[outcome].mean[i]);
-            atlas->layers[LAYER_OUTCOMES + 2 * outcome + 1][start + i] =
-                fabs(response->scale) * outlook->outcomes[outcome].std[i];
+            atlas->layers[LAYER_OUTCOMES + 2 * outcome + 1][start + i] = response_spread(
+                response, outlook->outcomes[outcome].mean[i], outlook->outcomes[outcome].std[i]);
         }
     }
 }

@@ -46,6 +46,20 @@ static size_t emptiest(const double *density, const double *crowding, size_t cou
     return best;
 }
 
+/* How much each candidate is wanted: little where the finished samples nearby have failed. */
+static void find_appeal(const Herd *herd, const Samples *samples, size_t rows, double *appeal)
+{
+    const size_t count = herd->panel.count;
+    double *failed = allocate(count, sizeof *failed);
+    for (size_t i = 0; i < rows; i++)
+        if (samples->items[i].state != SAMPLE_RUNNING)
+            add_row(herd, samples_point(samples, i), 1,
+                    samples->items[i].state == SAMPLE_FAILED ? failed : appeal);
+    for (size_t i = 0; i < count; i++)
+        appeal[i] = pow((appeal[i] + 0.5) / (appeal[i] + failed[i] + 0.5), 4);
+    free(failed);
+}
+
 void design_arrange(Ranking *ranking, size_t wanted, const Samples *samples)
 {
     Ranking choice = *ranking;
@@ -53,12 +67,15 @@ void design_arrange(Ranking *ranking, size_t wanted, const Samples *samples)
     double *points = ranking_points(&choice);
     Herd herd = {design_kernel(ranking->axes), panel_new(ranking->axes, points, count, 0),
                  allocate(round_up(count, LANES), sizeof(double))};
-    double *density = allocate(2 * count, sizeof *density);
+    double *density = allocate(3 * count, sizeof *density);
     double *crowding = density + count;
-    const size_t references = MIN(count, MOST_REFERENCES);
-    for (size_t i = 0; i < references; i++)
-        add_row(&herd, ranking_point(ranking, i), 1 / (double)references, density);
+    double *appeal = crowding + count;
     size_t rows = MIN(samples->count, DESIGN_CHOICE);
+    find_appeal(&herd, samples, rows, appeal);
+    const size_t references = MIN(count, MOST_REFERENCES);
+    const double total_appeal = cblas_dasum((int)references, appeal, 1);
+    for (size_t i = 0; i < references; i++)
+        add_row(&herd, ranking_point(ranking, i), appeal[i] / total_appeal, density);
     for (size_t i = 0; i < rows; i++)
         add_row(&herd, samples_point(samples, i), 1, crowding);
 

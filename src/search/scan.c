@@ -55,7 +55,8 @@ static void fill_details(const Belief *belief, const Outlook *outlook, size_t i,
             continue;
         details[detail_mean(outcome)] =
             response_restore(response, outlook->outcomes[outcome].mean[i]);
-        details[detail_std(outcome)] = fabs(response->scale) * outlook->outcomes[outcome].std[i];
+        details[detail_std(outcome)] = response_spread(response, outlook->outcomes[outcome].mean[i],
+                                                       outlook->outcomes[outcome].std[i]);
     }
 }
 

@@ -190,3 +190,46 @@ TEST_EACH(two_hundred_features_do_not_hide_the_one_that_matters, 2)
     ck_assert_double_gt(sum / 10, 0.6);
     ck_assert_double_gt(csv_extent(rows, "score").low, 0);
 }
+
+static const char *const bold_batches[] = {"--model tpe", "--model tpe --independent", "--acq mes"};
+
+TEST_EACH(a_batch_leaves_its_first_rows_neighbours, COUNT_OF(bold_batches))
+{
+    write_file("runs.csv", "x,y\n3,10\n15,30\n27,14\n");
+    write_table("pool.csv", "x", 301, 0, "print i / 10");
+    const char *rows =
+        output_of("bgo suggest runs.csv pool.csv --maximize y --batch 5 %s", bold_batches[_i]);
+    ck_assert_double_gt(csv_extent(rows, "x").high - csv_extent(rows, "x").low, 6);
+}
+
+TEST(a_first_design_keeps_away_from_failures)
+{
+    write_file("runs.csv",
+               "x,y\n0.02,1\n0.12,2\n0.3,failed\n0.45,failed\n0.6,failed\n0.9,failed\n");
+    write_table("pool.csv", "x", 101, 0, "print i / 100");
+    ck_assert_double_lt(
+        csv_extent(output_of("bgo suggest runs.csv pool.csv --maximize y --top 2"), "x").high,
+        0.25);
+}
+
+TEST(a_long_front_is_searched_to_its_ends)
+{
+    write_table("runs.csv", "x,y,z", 13, 0, "x = 0.2 + i / 20; print x, x, 1 - x");
+    write_table("pool.csv", "x", 101, 0, "print i / 100");
+    const char *rows = output_of(
+        "bgo suggest runs.csv pool.csv --maximize y --maximize z --reference -1,-1 --batch 2");
+    assert_near(csv_extent(rows, "x").low, 0, 0.05);
+    rows = output_of("bgo suggest runs.csv pool.csv --maximize y --maximize z --all");
+    for (size_t row = 0; row < csv_rows(rows); row++)
+        if (fabs(csv_number(rows, row, "x") - 0.22) < 1e-9)
+            ck_assert_double_gt(csv_number(rows, row, "score"), 4e-4);
+}
+
+TEST(a_minor_component_is_resolved_near_zero)
+{
+    write_table("runs.csv", "x,y", 9, 0,
+                "x = i ? 100 / 3 ^ (8 - i) : 0; print x, -(log(x + 0.01) - log(0.8)) ^ 2");
+    write_table("pool.csv", "x", 60, 0, "print 100 * (i / 59) ^ 6");
+    assert_between(csv_number(output_of("bgo suggest runs.csv pool.csv --maximize y"), 0, "x"),
+                   0.45, 1.2);
+}
