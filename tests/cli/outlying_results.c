@@ -1,4 +1,5 @@
-#include "harness.h"
+#include "base/memory.h"
+#include "synthetic.h"
 
 TEST(an_outlying_result_stays_on_its_side_of_a_level)
 {
