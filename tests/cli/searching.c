@@ -227,9 +227,10 @@ TEST(a_long_front_is_searched_to_its_ends)
 
 TEST(a_minor_component_is_resolved_near_zero)
 {
-    write_table("runs.csv", "x,y", 9, 0,
-                "x = i ? 100 / 3 ^ (8 - i) : 0; print x, -(log(x + 0.01) - log(0.8)) ^ 2");
+    write_table("runs.csv", "x,y", 8, 0,
+                "x = i ? 100 / 2.5 ^ (7 - i) : 0; print x, x / (1 + x * x / 16)");
     write_table("pool.csv", "x", 60, 0, "print 100 * (i / 59) ^ 6");
-    assert_between(csv_number(output_of("bgo suggest runs.csv pool.csv --maximize y"), 0, "x"),
-                   0.45, 1.2);
+    const char *rows = output_of("bgo suggest runs.csv pool.csv --maximize y --acq mean");
+    assert_between(csv_number(rows, 0, "x"), 3, 5);
+    assert_near(csv_number(rows, 0, "mean"), 2, 0.1);
 }
