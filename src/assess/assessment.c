@@ -106,11 +106,6 @@ static bool is_far_out(const Assessment *assessment, size_t row, Guess guess)
            surprise * guess.spread > suspect_distance;
 }
 
-static int compare_suspects(const void *a, const void *b)
-{
-    return ((const Suspect *)a)->id < ((const Suspect *)b)->id ? -1 : 1;
-}
-
 /* One slip spoils the guesses at its neighbours, so all are judged again by a model without any. */
 static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error *error)
 {
@@ -133,9 +128,9 @@ static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error 
         if (held[row] &&
             (fitted_is_tamed(fitted, row) || is_far_out(assessment, row, guesses[row])))
             assessment->suspects[assessment->suspect_count++] =
-                (Suspect){row, fitted_sample(fitted, row)->row,
+                (Suspect){fitted_sample(fitted, row)->row, row,
                           prediction_of(fitted->response, assessment->margin, guesses[row])};
-    qsort(assessment->suspects, assessment->suspect_count, sizeof(Suspect), compare_suspects);
+    qsort(assessment->suspects, assessment->suspect_count, sizeof(Suspect), compare_row_ids);
     free(held);
     free(guesses);
     return ok;

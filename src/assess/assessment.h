@@ -13,8 +13,8 @@ typedef struct {
 
 /* A result that looks like a typing error. */
 typedef struct {
-    size_t row; /* of the dataset */
     RowId id;
+    size_t row;          /* of the dataset */
     Prediction expected; /* by a model fitted without any of the suspects */
 } Suspect;
 

@@ -3,7 +3,6 @@
 
 #include "assess/fit_record.h"
 #include "assess/predictor.h"
-#include "assess/sharing.h"
 #include "space/added.h"
 
 typedef struct {
@@ -12,6 +11,7 @@ typedef struct {
     const Fitted *fitted;
     const Runtime *runtime;
     Error *error;
+    unsigned *declared;
     size_t width; /* of the samples' table */
     RowId *ids;   /* of the sheet's rows, ascending */
     Value *cells; /* row by row */
@@ -28,16 +28,11 @@ static bool keep_row(void *context, RowId id, const Value *row, Error *error)
     return true;
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    return (*(const RowId *)a > *(const RowId *)b) - (*(const RowId *)a < *(const RowId *)b);
-}
-
 /* `row` is of the dataset. */
 static Value cell_at(const Describer *describer, size_t row, size_t column)
 {
     const RowId *found = bsearch(&fitted_sample(describer->fitted, row)->row, describer->ids,
-                                 describer->count, sizeof(RowId), compare_ids);
+                                 describer->count, sizeof(RowId), compare_row_ids);
     return describer->cells[(size_t)(found - describer->ids) * describer->width + column];
 }
 
@@ -67,8 +62,7 @@ static bool describe_category(const Describer *describer, const Feature *feature
     json_add_text(object, "kind", "category");
     json_add(object, "as_typed",
              cJSON_CreateBool(feature->descriptors ||
-                              lists_name(describer->settings->columns.categorical,
-                                         sheet->table->columns, column)));
+                              (describer->declared[column] & DECLARED_CATEGORY)));
     Glossary glossary = {0};
     const bool ok = glossary_read(&glossary, sheet, column, describer->runtime, describer->error);
     cJSON *values = json_add(object, "values", cJSON_CreateArray());
@@ -124,9 +118,8 @@ static bool is_wanted(const Describer *describer, size_t column)
     return *names.items[column] && column != study->goals.items[0].column &&
            (!settings->noise_column || names_find(names, settings->noise_column) != column) &&
            !is_added_column(names, column, (Names){&study->goals.items[0].name, 1}) &&
-           !lists_name(settings->columns.ignored, names, column) &&
-           (!settings->columns.features.count ||
-            lists_name(settings->columns.features, names, column));
+           !(describer->declared[column] & DECLARED_IGNORED) &&
+           (!settings->columns.features.count || (describer->declared[column] & DECLARED_FEATURE));
 }
 
 static bool is_constant(const Describer *describer, size_t column)
@@ -218,6 +211,7 @@ cJSON *model_describe(const Study *study, const StudySettings *settings, const F
                            .fitted = fitted,
                            .runtime = runtime,
                            .error = error,
+                           .declared = declarations_of(&settings->columns, sheet->table->columns),
                            .width = width,
                            .ids = allocate(sheet->row_count, sizeof(RowId)),
                            .cells = allocate(sheet->row_count * width, sizeof(Value))};
@@ -227,6 +221,7 @@ cJSON *model_describe(const Study *study, const StudySettings *settings, const F
         cJSON_Delete(document);
         document = NULL;
     }
+    free(describer.declared);
     free(describer.ids);
     free(describer.cells);
     return document;

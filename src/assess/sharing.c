@@ -2,19 +2,6 @@
 
 #include <stdlib.h>
 
-bool lists_name(Names lists, Names columns, size_t column)
-{
-    bool named = false;
-    for (size_t i = 0; column != NOT_FOUND && !named && i < lists.count; i++) {
-        const bool one_name = names_find(columns, lists.items[i]) != NOT_FOUND;
-        char *copy = text_copy(text_of(lists.items[i]));
-        for (char *rest = copy; rest;)
-            named |= names_find(columns, strsep(&rest, one_name ? "" : ",")) == column;
-        free(copy);
-    }
-    return named;
-}
-
 static bool is_shared(Names own, size_t column, Names other)
 {
     const size_t found = names_find(other, own.items[column]);
@@ -46,17 +33,19 @@ bool sharing_find(Sharing *sharing, const Sheet *samples, const Sheet *candidate
         return false;
     const char **ignored = sharing->storage = allocate(2 * own.count, sizeof(char *));
     const char **shared = ignored + own.count;
+    unsigned *declared = declarations_of(&given, own);
     size_t ignored_count = 0;
     size_t shared_count = 0;
     for (column = 0; column < own.count; column++) {
         if (!*own.items[column] || names_find(reserved, own.items[column]) != NOT_FOUND)
             continue;
-        if (lists_name(given.ignored, own, column) ||
+        if ((declared[column] & DECLARED_IGNORED) ||
             !is_shared(own, column, candidates->table->columns))
             ignored[ignored_count++] = own.items[column];
         else
             shared[shared_count++] = own.items[column];
     }
+    free(declared);
     sharing->columns.ignored = (Names){ignored, ignored_count};
     return (ignored_count == 0 && given.ignored.count == 0) ||
            check_names(samples, candidates, &given, (Names){shared, shared_count}, reserved,

@@ -16,7 +16,4 @@ typedef struct {
 bool sharing_find(Sharing *sharing, const Sheet *samples, const Sheet *candidates,
                   const char *target, const char *noise, const Runtime *runtime, Error *error);
 
-/* Whether any item, which may be several names joined by commas, names this column. */
-bool lists_name(Names lists, Names columns, size_t column);
-
 #endif

@@ -2,20 +2,16 @@
 
 #include <stdlib.h>
 
-#include "assess/sharing.h"
+#include "space/bookkeeping.h"
 #include "space/descriptors.h"
 #include "space/labels.h"
-#include "space/pairing.h"
-
-/* Among this many labels, some that differ only in case are meant to, as SMILES strings do. */
-enum { MOST_COMPARED = 500 };
 
 static const double farthest_coordinate = 1e9;
 
 typedef struct {
     const Predictor *predictor;
     const Sheet *sheet;
-    const ColumnSettings *settings;
+    unsigned *declared; /* for each of the sheet's columns */
     const size_t *columns;
     const Runtime *runtime;
     Error *error;
@@ -200,11 +196,9 @@ static bool vet_empty_label(const Vetting *vetting, size_t index)
          FAIL_AT(table, first, column, vetting->error,
                  "is in no sample, and the row stops short of it; mend or delete the row"));
     record_release(&record);
-    Error warning;
-    table_blame(table, first, column, &warning,
-                "counts as a label of its own, which no sample has");
     if (ok)
-        runtime_warn(vetting->runtime, "%s", warning.message);
+        table_warn(table, first, column, vetting->runtime,
+                   "counts as a label of its own, which no sample has");
     return ok;
 }
 
@@ -214,16 +208,15 @@ static bool vet_labels(const Vetting *vetting, size_t index)
     const Table *table = vetting->sheet->table;
     const size_t *column = &vetting->columns[index];
     if (usage->as_typed || usage->labels.count > MOST_COMPARED ||
-        lists_name(vetting->settings->categorical, table->columns, *column))
+        (vetting->declared[*column] & DECLARED_CATEGORY))
         return true;
-    Census *census = allocate(1, sizeof *census);
-    *census = (Census){.columns = column, .column_count = 1, .witness = NOT_FOUND};
-    const bool ok = census_take(vetting->sheet, census, 1, vetting->runtime, vetting->error);
+    Census census = census_of_column(column);
+    const bool ok = census_take(vetting->sheet, &census, 1, vetting->runtime, vetting->error);
     RowId first = NO_ROW;
     const Gloss *meant = NULL;
     Buffer label = {0};
-    for (size_t i = 0; ok && census->count <= MOST_COMPARED && i < census->capacity; i++) {
-        const Group *group = &census->slots[i];
+    for (size_t i = 0; ok && census.count <= MOST_COMPARED && i < census.capacity; i++) {
+        const Group *group = &census.slots[i];
         if (!group->key || group->first > first)
             continue;
         label.length = 0;
@@ -233,11 +226,10 @@ static bool vet_labels(const Vetting *vetting, size_t index)
         meant = alike ? alike : meant;
     }
     buffer_release(&label);
-    census_free(census, 1);
-    return ok && (!meant || FAIL_AT(table, first, *column, vetting->error,
-                                    "is nearly the samples' \"%.60s\"; spell and encode them "
-                                    "alike, or give --categorical to take labels as they are typed",
-                                    meant->text));
+    census_release(&census);
+    return ok &&
+           (!meant || FAIL_AT(table, first, *column, vetting->error,
+                              "is nearly the samples' \"%.60s\"; " SPELLING_ADVICE, meant->text));
 }
 
 static bool check_same(void *context, RowId id, const Value *row, Error *error)
@@ -257,8 +249,7 @@ static bool vet_constant(const Vetting *vetting, const Constant *constant)
 {
     const Table *table = vetting->sheet->table;
     ColumnCheck check = {table, names_find(table->columns, constant->name), constant->only.entries};
-    if (check.column == NOT_FOUND ||
-        lists_name(vetting->settings->ignored, table->columns, check.column))
+    if (check.column == NOT_FOUND || (vetting->declared[check.column] & DECLARED_IGNORED))
         return true;
     /* A column that is empty in the samples and in most candidates holds notes. */
     return (value_is_blank(check.only->value) && is_sparse(vetting->sheet, check.column)) ||
@@ -272,10 +263,10 @@ static bool vet_left_out(const Vetting *vetting, const char *name)
     const Sheet *sheet = vetting->sheet;
     const size_t column = names_find(sheet->table->columns, name);
     if (column == NOT_FOUND || is_named_like_an_id(name) ||
-        lists_name(vetting->settings->ignored, sheet->table->columns, column))
+        (vetting->declared[column] & DECLARED_IGNORED))
         return true;
     Census *censuses = allocate(2, sizeof *censuses);
-    censuses[0] = (Census){.columns = &column, .column_count = 1, .witness = NOT_FOUND};
+    censuses[0] = census_of_column(&column);
     censuses[1] = (Census){.columns = vetting->columns,
                            .column_count = vetting->predictor->domain.count,
                            .witness = column};
@@ -301,7 +292,8 @@ size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
         error_append(error, " (the model needs it; if it is no setting, fit with --ignore for it)");
         return NULL;
     }
-    const Vetting vetting = {predictor, sheet, settings, columns, runtime, error};
+    const Vetting vetting = {predictor, sheet,   declarations_of(settings, sheet->table->columns),
+                             columns,   runtime, error};
     bool ok = true;
     for (size_t i = 0; ok && i < domain->count; i++)
         ok = domain->features[i].scale == SCALE_CATEGORY
@@ -311,59 +303,9 @@ size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
         ok = vet_constant(&vetting, &predictor->constants[i]);
     for (size_t i = 0; ok && i < predictor->left_out_count; i++)
         ok = vet_left_out(&vetting, predictor->left_out[i]);
+    free(vetting.declared);
     if (ok && descriptors_check(domain, sheet, runtime, error))
         return columns;
     free(columns);
     return NULL;
-}
-
-/* How many samples have the label, and the first that does. */
-static size_t count_label(const Samples *samples, size_t axis, const Gloss *gloss, RowId *first)
-{
-    size_t count = 0;
-    *first = NO_ROW;
-    for (size_t i = 0; i < samples->count; i++) {
-        if (samples_point(samples, i)[axis] != gloss->code)
-            continue;
-        *first = MIN(*first, samples->items[i].row);
-        count++;
-    }
-    return count;
-}
-
-static bool check_unlike(const Study *study, size_t axis, size_t column, const Gloss *a,
-                         const Gloss *b, Error *error)
-{
-    if (!isnan(a->value) || !isnan(b->value) ||
-        !labels_look_alike(text_of(a->text), text_of(b->text)))
-        return true;
-    RowId rows[2];
-    const bool b_is_rarer = count_label(&study->samples, axis, a, &rows[0]) >
-                            count_label(&study->samples, axis, b, &rows[1]);
-    return FAIL_AT(study->sample_table, rows[b_is_rarer], column, error,
-                   "is nearly \"%.60s\" in line %zu; spell and encode them alike, or give "
-                   "--categorical to take labels as they are typed",
-                   (b_is_rarer ? a : b)->text, table_line(study->sample_table, rows[!b_is_rarer]));
-}
-
-bool vet_sample_labels(const Study *study, const ColumnSettings *settings, const Runtime *runtime,
-                       Error *error)
-{
-    const Names names = study->sample_table->columns;
-    bool ok = true;
-    for (size_t i = 0; ok && i < study->domain.count; i++) {
-        const Feature *feature = &study->domain.features[i];
-        const size_t column = names_find(names, feature->name);
-        if (feature->scale != SCALE_CATEGORY || feature->labels > MOST_COMPARED ||
-            feature->descriptors || lists_name(settings->categorical, names, column))
-            continue;
-        Glossary known = {0};
-        ok = glossary_read(&known, &study->sample_sheet, column, runtime, error);
-        for (size_t a = 0; ok && a < known.count; a++)
-            for (size_t b = 0; ok && b < a; b++)
-                ok = check_unlike(study, feature->axis, column, &known.entries[a],
-                                  &known.entries[b], error);
-        glossary_release(&known);
-    }
-    return ok;
 }

@@ -10,10 +10,6 @@
 size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
                        const ColumnSettings *settings, const Runtime *runtime, Error *error);
 
-/* With no candidates to compare them with, the samples' labels must not look like each other. */
-bool vet_sample_labels(const Study *study, const ColumnSettings *settings, const Runtime *runtime,
-                       Error *error);
-
 /* As domain_encode, but a number that is absurdly far out is brought in to where it is merely
  * unlike every sample, so that its square is finite. */
 void encode_candidate(const Domain *domain, const size_t *columns, const Value *row, double *point);

@@ -206,8 +206,13 @@ void names_suggest(Names names, const char *wanted, Error *error)
 
 void name_list_add(NameList *list, Text name)
 {
+    name_list_take(list, text_copy(name));
+}
+
+void name_list_take(NameList *list, char *name)
+{
     list->items = reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-    list->items[list->count++] = text_copy(name);
+    list->items[list->count++] = name;
 }
 
 void name_list_split(NameList *list, const char *text, char separator)

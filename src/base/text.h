@@ -88,6 +88,9 @@ static inline Names names_of(const NameList *list)
 
 void name_list_add(NameList *list, Text name);
 
+/* Takes over an allocated name. */
+void name_list_take(NameList *list, char *name);
+
 /* Adds each of the parts that the separator cuts the text into, empty ones too. */
 void name_list_split(NameList *list, const char *text, char separator);
 

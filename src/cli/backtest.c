@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "base/output.h"
-#include "cli/second_output.h"
 #include "cli/sections.h"
 #include "cli/summary.h"
 #include "replay/campaign.h"
@@ -11,7 +10,7 @@ enum { MOST_ENTRANTS = 200, LARGEST_BUDGET = 10000, MOST_REPEATS = 10000 };
 
 typedef struct {
     SearchOptions search;
-    Trial trial;
+    Rules rules;
     size_t batch;
     Names compare;
     bool curves;
@@ -28,20 +27,20 @@ typedef struct {
 typedef struct {
     Entrant entrants[MOST_ENTRANTS + 1]; /* the last is random search */
     size_t count;
-    Trial trial;
+    Rules rules;
     Buffer features;
 } Contest;
 
 #define FIELD(member) .offset = offsetof(BacktestOptions, member)
 
-static const Option trial_options[] = {
+static const Option campaign_options[] = {
     {"start", "N", "random experiments that each campaign begins with", set_count,
-     FIELD(trial.start), .fallback = "5", .low = 1, .high = LARGEST_BUDGET},
-    {"budget", "N", "experiments in each campaign, with the start", set_count, FIELD(trial.budget),
+     FIELD(rules.start), .fallback = "5", .low = 1, .high = LARGEST_BUDGET},
+    {"budget", "N", "experiments in each campaign, with the start", set_count, FIELD(rules.budget),
      .fallback = "50", .low = 2, .high = LARGEST_BUDGET},
     {"batch", "N", "experiments chosen at a time", set_count, FIELD(batch), .fallback = "1",
      .low = 1, .high = LARGEST_BUDGET},
-    {"repeats", "N", "campaigns for each strategy", set_count, FIELD(trial.repeats),
+    {"repeats", "N", "campaigns for each strategy", set_count, FIELD(rules.repeats),
      .fallback = "100", .low = 1, .high = MOST_REPEATS},
     {"compare", "OPTION=A,B", "try these values of a model or scoring option; repeatable", NULL,
      FIELD(compare)},
@@ -49,11 +48,11 @@ static const Option trial_options[] = {
     {"plot", "FILE", "also draw the curves, as SVG", set_text, FIELD(plot)},
 };
 
-static const Section trial_section = {"Campaigns", trial_options, COUNT_OF(trial_options)};
+static const Section campaign_section = {"Campaigns", campaign_options, COUNT_OF(campaign_options)};
 
 static const Placement placements[] = {
-    GOAL_PLACEMENTS,   {&trial_section, 0},  {&same_section, offsetof(SearchOptions, study)},
-    SEARCH_PLACEMENTS, {&output_section, 0}, {&general_section, 0},
+    GOAL_PLACEMENTS,   {&campaign_section, 0}, {&same_section, offsetof(SearchOptions, study)},
+    SEARCH_PLACEMENTS, {&output_section, 0},   {&general_section, 0},
 };
 
 static bool find_compared(const char *name, Given *found, Error *error)
@@ -138,23 +137,23 @@ static bool check_entrants(Contest *contest, const Goals *goals, Error *error)
     return true;
 }
 
-static bool fit_trial(Contest *contest, const Invocation *invocation, const Archive *archive,
+static bool fit_rules(Contest *contest, const Invocation *invocation, const Archive *archive,
                       Error *error)
 {
     const BacktestOptions *options = invocation->settings;
-    Trial *trial = &contest->trial;
-    *trial = options->trial;
-    trial->seed = options->search.strategy.seed;
-    if (trial->budget <= trial->start)
+    Rules *rules = &contest->rules;
+    *rules = options->rules;
+    rules->seed = options->search.strategy.seed;
+    if (rules->budget <= rules->start)
         return FAIL(error, STATUS_USAGE, "--budget %zu leaves nothing after --start %zu",
-                    trial->budget, trial->start);
-    if (trial->budget > archive->count && invocation_has(invocation, "budget"))
+                    rules->budget, rules->start);
+    if (rules->budget > archive->count && invocation_has(invocation, "budget"))
         runtime_warn(invocation->runtime, "the budget is cut to the table's %zu distinct settings",
                      archive->count);
-    trial->budget = MIN(trial->budget, archive->count);
-    return trial->budget > trial->start ||
+    rules->budget = MIN(rules->budget, archive->count);
+    return rules->budget > rules->start ||
            FAIL(error, STATUS_DATA, "%zu distinct settings leave nothing after --start %zu",
-                archive->count, trial->start);
+                archive->count, rules->start);
 }
 
 static bool replay_all(Contest *contest, const Yardstick *yardstick, const Runtime *runtime,
@@ -165,7 +164,7 @@ static bool replay_all(Contest *contest, const Yardstick *yardstick, const Runti
         const SearchOptions *options = &entrant->options.search;
         const Contender contender = {&options->strategy, i + 1 == contest->count,
                                      entrant->options.batch, options->study.noise};
-        if (!replay(yardstick, &contender, &contest->trial, runtime, &entrant->performance, error))
+        if (!replay(yardstick, &contender, &contest->rules, runtime, &entrant->performance, error))
             return false;
     }
     return true;
@@ -190,7 +189,7 @@ static bool write_total(void *job, size_t piece, Pen *pen, const Worker *worker)
     (void)worker;
     const Contest *contest = job;
     const Entrant *entrant = &contest->entrants[piece];
-    write_step(pen, entrant, contest->trial.budget - 1);
+    write_step(pen, entrant, contest->rules.budget - 1);
     pen_number(pen, entrant->performance.regret, 4);
     pen_number(pen, entrant->performance.regret_error, 2);
     pen_number(pen, entrant->performance.needed, USUAL_DIGITS);
@@ -205,7 +204,7 @@ static bool write_curve(void *job, size_t piece, Pen *pen, const Worker *worker)
     (void)worker;
     const Contest *contest = job;
     const Entrant *entrant = &contest->entrants[piece];
-    for (size_t index = 0; index < contest->trial.budget; index++) {
+    for (size_t index = 0; index < contest->rules.budget; index++) {
         write_step(pen, entrant, index);
         pen_number(pen, entrant->performance.steps[index].regret, 4);
         pen_text(pen, buffer_text(&contest->features));
@@ -226,11 +225,9 @@ static bool write_contest(Contest *contest, const Invocation *invocation, const 
     const BacktestOptions *options = invocation->settings;
     for (size_t i = 0; i < study->domain.count; i++)
         buffer_format(&contest->features, "%s%s", i ? ", " : "", study->domain.features[i].name);
-    Destination destination = options->search.general.output;
-    destination_imitate(&destination, &study->sample_table->dialect,
-                        study->sample_table->header.count, NULL);
-    const Names header =
-        options->curves ? (Names){curves, COUNT_OF(curves)} : (Names){totals, COUNT_OF(totals)};
+    const Destination destination =
+        destination_like(options->search.general.output, study->sample_table, NULL);
+    const Names header = options->curves ? NAMES_OF(curves) : NAMES_OF(totals);
     return write_rows(&destination, header, contest->count,
                       options->curves ? write_curve : write_total, contest, invocation->runtime,
                       error);
@@ -244,7 +241,7 @@ static bool plot_contest(const Contest *contest, const Yardstick *yardstick, con
         curves[i] =
             (Curve){contest->entrants[i].name.bytes, contest->entrants[i].performance.steps};
     Buffer svg = {0};
-    curves_draw(&svg, curves, contest->count, &contest->trial, yardstick);
+    curves_draw(&svg, curves, contest->count, &contest->rules, yardstick);
     const bool ok = output_save(path, buffer_text(&svg), error);
     buffer_release(&svg);
     return ok;
@@ -264,8 +261,8 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
     Yardstick yardstick = {0};
     bool ok = check_entrants(contest, goals, error) &&
               yardstick_make(&yardstick, &archive, goals, error) &&
-              fit_trial(contest, invocation, &archive, error);
-    contest->trial.same = study->problem.same;
+              fit_rules(contest, invocation, &archive, error);
+    contest->rules.same = study->problem.same;
     ok = ok && replay_all(contest, &yardstick, invocation->runtime, error) &&
          write_contest(contest, invocation, study, error) &&
          (!plot || plot_contest(contest, &yardstick, plot, error));
@@ -280,7 +277,7 @@ static bool run(const Invocation *invocation, Error *error)
     Contest *contest = allocate(1, sizeof *contest);
     const BacktestOptions *options = invocation->settings;
     const bool ok = search_options_check(invocation, error) &&
-                    check_second_output(invocation, options->plot, error) &&
+                    invocation_check_second_output(invocation, options->plot, error) &&
                     enter_all(contest, invocation->settings, error) &&
                     hold_contest(contest, invocation, error);
     for (size_t i = 0; i < contest->count; i++) {

@@ -2,7 +2,6 @@
 
 #include "assess/importance.h"
 #include "cli/findings.h"
-#include "cli/second_output.h"
 #include "cli/target.h"
 
 enum { MOST_FOLDS = 1000 };
@@ -56,9 +55,8 @@ static bool present(const Invocation *invocation, const Target *target,
 {
     const CheckOptions *options = invocation->settings;
     const Study *study = target->study;
-    Destination destination = options->target.general.output;
-    destination_imitate(&destination, &study->sample_table->dialect,
-                        study->sample_table->header.count, NULL);
+    const Destination destination =
+        destination_like(options->target.general.output, study->sample_table, NULL);
     Findings findings = {study, assessment, options->folds, options->target.level, NULL, NULL};
     if (options->residuals)
         return write_residuals(&destination, &findings, invocation->runtime, error);
@@ -78,7 +76,7 @@ static bool run(const Invocation *invocation, Error *error)
 {
     const CheckOptions *options = invocation->settings;
     if (!target_options_check(invocation, error) ||
-        !check_second_output(invocation, options->save, error))
+        !invocation_check_second_output(invocation, options->save, error))
         return false;
     Target target;
     Assessment assessment = {0};

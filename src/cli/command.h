@@ -75,6 +75,9 @@ bool invocation_check_exclusive(const Invocation *invocation, const char *const 
 /* Fails if a file that is to be written is one of the inputs. NULL passes. */
 bool invocation_check_output(const Invocation *invocation, const char *path, Error *error);
 
+/* The same, and fails too if the usual output goes there. */
+bool invocation_check_second_output(const Invocation *invocation, const char *path, Error *error);
+
 /* One of the command's options, by its exact name; its `option` is NULL if there is none. */
 Given command_option(const Command *command, const char *name);
 

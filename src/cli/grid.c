@@ -54,6 +54,8 @@ static const Option grid_options[] = {
     {"method", "NAME", "how to sample (default: sobol, or lhs beyond 40 parameters)", set_choice,
      FIELD(method), .choice = method_choice},
     {"seed", "N", "for the sample", set_count, FIELD(seed), .fallback = "0"},
+    {"decimal", "MARK", "with comma, write 0,5 and separate cells with semicolons", set_choice,
+     FIELD(general.output.mark), .choice = mark_choice},
 };
 
 static const Section grid_section = {"Rows", grid_options, COUNT_OF(grid_options)};
@@ -92,12 +94,13 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
 
 static bool print(const Invocation *invocation, Printer printer, Error *error)
 {
-    const GeneralOptions *general = invocation->settings;
+    Destination destination = ((const GeneralOptions *)invocation->settings)->output;
+    destination.separator = destination.mark == MARK_COMMA ? ';' : ',';
     Runtime in_order = *invocation->runtime;
     in_order.threads = 1;
     printer.piece_rows = CELLS_PER_PIECE / printer.space->count;
     printer.cells = allocate(printer.space->count, sizeof(Cell));
-    const bool ok = write_rows(&general->output, space_names(printer.space),
+    const bool ok = write_rows(&destination, space_names(printer.space),
                                round_up(printer.count, printer.piece_rows) / printer.piece_rows,
                                write_piece, &printer, &in_order, error);
     free(printer.cells);

@@ -110,9 +110,7 @@ bool write_suggestions(const Destination *destination, const Study *study,
                        const Suggestions *suggestions, const Runtime *runtime, Error *error)
 {
     const Table *table = study->candidate_table;
-    Destination styled = *destination;
-    destination_imitate(&styled, &table->dialect, table->header.count,
-                        &study->sample_table->dialect);
+    const Destination styled = destination_like(*destination, table, &study->sample_table->dialect);
     Listing listing = listing_new(study, suggestions);
     const char **header = allocate(study->candidate_names.count + MOST_ADDED + 1, sizeof *header);
     size_t width = 0;

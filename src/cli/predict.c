@@ -2,10 +2,8 @@
 
 #include "assess/sharing.h"
 #include "assess/vetting.h"
+#include "cli/predictions.h"
 #include "cli/target.h"
-#include "space/added.h"
-
-enum { ADDED = 4 };
 
 typedef struct {
     TargetOptions target;
@@ -27,18 +25,6 @@ static const Option load_options[] = {
 static const Section load_section = {"Target", load_options, COUNT_OF(load_options)};
 
 static const Placement placements[] = {{&target_section, 0}, {&load_section, 0}, TARGET_PLACEMENTS};
-
-static void write_row(const Stream *stream, const Record *record, Prediction prediction, Pen *pen)
-{
-    for (size_t column = 0; column < stream->table->width; column++)
-        pen_text(pen, record_cell(record, column));
-    const int digits = number_digits(prediction.mean, prediction.std);
-    pen_number(pen, prediction.mean, digits);
-    pen_number(pen, prediction.std, USUAL_DIGITS);
-    pen_number(pen, prediction.low, digits);
-    pen_number(pen, prediction.high, digits);
-    pen_end_row(pen);
-}
 
 static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
 {
@@ -66,7 +52,8 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
             const Text line = {text.bytes + ((id >> ROW_LENGTH_BITS) - part->offset),
                                id & LONGEST_ROW};
             record_split(&record, line, table->dialect.separator);
-            write_row(stream, &record, predictions[i], pen);
+            pen_prediction(pen, table, &record, predictions[i]);
+            pen_end_row(pen);
         }
     }
     record_release(&record);
@@ -76,23 +63,15 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
 
 static bool write_predictions(const Invocation *invocation, Stream *stream, Error *error)
 {
-    static const char *const added[ADDED] = {"mean", "std", "low", "high"};
     const Table *table = stream->table;
-    const Names sampled = {stream->predictor->columns, stream->predictor->column_count};
-    const char **header = allocate(table->width + ADDED, sizeof *header);
-    char *names[ADDED];
-    for (size_t column = 0; column < table->width; column++)
-        header[column] = record_cell(&table->header, column).bytes;
-    for (size_t i = 0; i < ADDED; i++)
-        header[table->width + i] = names[i] =
-            added_name(added[i], sampled, (Names){header, table->width});
-    Destination destination = ((const GeneralOptions *)invocation->settings)->output;
-    destination_imitate(&destination, &table->dialect, table->header.count, NULL);
-    const bool ok = write_rows(&destination, (Names){header, table->width + ADDED},
-                               table->part_count, write_part, stream, invocation->runtime, error);
-    for (size_t i = 0; i < ADDED; i++)
-        free(names[i]);
-    free(header);
+    NameList header = {0};
+    name_predictions(&header, table,
+                     (Names){stream->predictor->columns, stream->predictor->column_count});
+    const Destination destination =
+        destination_like(((const GeneralOptions *)invocation->settings)->output, table, NULL);
+    const bool ok = write_rows(&destination, names_of(&header), table->part_count, write_part,
+                               stream, invocation->runtime, error);
+    name_list_release(&header);
     return ok;
 }
 
@@ -177,18 +156,21 @@ static bool check_model_suits(const TargetOptions *options, const Predictor *pre
     if (options->target && names_find((Names){&predictor->target, 1}, options->target) == NOT_FOUND)
         return FAIL(error, STATUS_USAGE, "the saved model predicts \"%s\", not \"%s\"",
                     predictor->target, options->target);
-    for (size_t i = 0; i < predictor->domain.count; i++) {
+    unsigned *declared = declarations_of(&options->study.columns, columns);
+    bool ok = true;
+    for (size_t i = 0; ok && i < predictor->domain.count; i++) {
         const Feature *feature = &predictor->domain.features[i];
         const size_t column = names_find(columns, feature->name);
-        if (lists_name(options->study.columns.ignored, columns, column) ||
-            (feature->scale != SCALE_CATEGORY &&
-             lists_name(options->study.columns.categorical, columns, column)))
-            return FAIL(error, STATUS_USAGE,
-                        "the saved model has settled how \"%s\" is used; give the option to bgo "
-                        "check --save",
-                        feature->name);
+        const unsigned changes =
+            DECLARED_IGNORED | (feature->scale == SCALE_CATEGORY ? 0 : DECLARED_CATEGORY);
+        if (column != NOT_FOUND && (declared[column] & changes))
+            ok = FAIL(error, STATUS_USAGE,
+                      "the saved model has settled how \"%s\" is used; give the option to bgo "
+                      "check --save",
+                      feature->name);
     }
-    return true;
+    free(declared);
+    return ok;
 }
 
 static bool predict_from_file(const Invocation *invocation, Error *error)

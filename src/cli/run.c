@@ -8,8 +8,6 @@
 #include "run/loop.h"
 #include "run/progress.h"
 
-enum { LARGEST_PLATE = 2000 };
-
 typedef struct {
     SearchOptions search;
     LoopSettings loop;
@@ -67,7 +65,7 @@ static const Option running_options[] = {
     {"jobs", "N", "keep this many experiments going (default: 1, or the batch)", set_count,
      FIELD(jobs), .low = 1, .high = MOST_JOBS, .letter = 'j'},
     {"batch", "N", "choose this many together, and finish them before the next", set_count,
-     FIELD(batch), .low = 1, .high = LARGEST_PLATE},
+     FIELD(batch), .low = 1, .high = LARGEST_BATCH},
     {"timeout", "DURATION", "end an experiment after this long, and record it as failed",
      set_duration, FIELD(timeout)},
     {"allow-options", NULL, "let a file's label that starts with - begin an argument", set_flag,
@@ -100,8 +98,7 @@ static bool check_options(const Invocation *invocation, Error *error)
         isnan(options->search.strategy.stop_below))
         return FAIL(error, STATUS_USAGE,
                     "say when to stop: --budget N, --time, --patience, --stop-at or --stop-below");
-    return !options->search.study.same.count || loop->batch ||
-           FAIL(error, STATUS_USAGE, "--same is about rows that are run together; add --batch N");
+    return check_same_has_batch(invocation, error);
 }
 
 static void warn_once(void *context, const char *message)
@@ -165,8 +162,8 @@ static bool write_best(Destination destination, BestRows *best, const Runtime *r
     size_t width = 0;
     for (size_t column = 0; column < table->width; column++)
         if (column != best->reason)
-            header[width++] = record_cell(&table->header, column).bytes;
-    destination_imitate(&destination, &table->dialect, table->header.count, NULL);
+            header[width++] = table->names[column];
+    destination = destination_like(destination, table, NULL);
     const bool ok =
         write_rows(&destination, (Names){header, width}, 1, write_best_rows, best, runtime, error);
     free(header);
@@ -214,16 +211,13 @@ static bool run(const Invocation *invocation, Error *error)
     if (!check_options(invocation, error))
         return false;
     const SearchOptions *options = invocation->settings;
-    const Names operands = invocation->operands;
-    const StudyInputs inputs = {.samples = operands.items[0],
-                                .candidates = operands.count > 1 ? operands.items[1] : NULL,
-                                .seed = options->strategy.seed};
     Listener listener = {.invocation = invocation};
     Runtime runtime = *invocation->runtime;
     runtime.monitor = (Monitor){.warn = warn_once, .context = &listener};
     RunFiles files;
-    const bool ok = run_files_open(&files, inputs, &options->study, &runtime, error) &&
-                    run_and_present(invocation, &files, &listener, &runtime, error);
+    const bool ok =
+        run_files_open(&files, search_inputs(invocation), &options->study, &runtime, error) &&
+        run_and_present(invocation, &files, &listener, &runtime, error);
     run_files_close(&files);
     free(listener.heard);
     /* Dying of the signal tells a shell loop or make to stop too. */

@@ -1,7 +1,5 @@
 #include "cli/sections.h"
 
-enum { LARGEST_BATCH = 2000 };
-
 static bool set_goal(const Option *option, const char *value, void *field, Error *error)
 {
     GoalSettings *goals = field;
@@ -106,7 +104,7 @@ static const Option model_options[] = {
 
 const Section model_section = {"Model", model_options, COUNT_OF(model_options)};
 
-static const char *mark_choice(size_t index)
+const char *mark_choice(size_t index)
 {
     static const char *const names[] = {"auto", "point", "comma", NULL};
     return names[index];
@@ -192,6 +190,20 @@ static const Option count_options[] = {
 };
 
 const Section count_section = {"How many", count_options, COUNT_OF(count_options)};
+
+StudyInputs search_inputs(const Invocation *invocation)
+{
+    const Names operands = invocation->operands;
+    return (StudyInputs){.samples = operands.items[0],
+                         .candidates = operands.count > 1 ? operands.items[1] : NULL,
+                         .seed = ((const SearchOptions *)invocation->settings)->strategy.seed};
+}
+
+bool check_same_has_batch(const Invocation *invocation, Error *error)
+{
+    return !invocation_has(invocation, "same") || invocation_has(invocation, "batch") ||
+           FAIL(error, STATUS_USAGE, "--same is about rows that are run together; add --batch N");
+}
 
 bool search_options_fit(const Invocation *invocation, const Goals *goals, Error *error)
 {

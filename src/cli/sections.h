@@ -6,6 +6,8 @@
 #include "search/search.h"
 #include "search/study.h"
 
+enum { LARGEST_BATCH = 2000 };
+
 /* In a Strategy. */
 extern const Section acquisition_section, seed_section, stop_section;
 
@@ -57,6 +59,14 @@ extern const Section count_section;
     {&stop_section, offsetof(SearchOptions, strategy)},     \
     SEARCH_PLACEMENTS
 // clang-format on
+
+/* The choices of --decimal, in the order of DecimalMark. */
+const char *mark_choice(size_t index);
+
+/* The samples, and the candidates if there is a second operand. */
+StudyInputs search_inputs(const Invocation *invocation);
+
+bool check_same_has_batch(const Invocation *invocation, Error *error);
 
 /* Fails on a missing goal, or on options that contradict each other. */
 bool search_options_check(const Invocation *invocation, Error *error);

@@ -31,8 +31,7 @@ static bool check_counts(const Invocation *invocation, Error *error)
 {
     static const char *const counts[] = {"top", "all", "batch", NULL};
     return invocation_check_exclusive(invocation, counts, error) &&
-           (!invocation_has(invocation, "same") || invocation_has(invocation, "batch") ||
-            FAIL(error, STATUS_USAGE, "--same is about rows that are run together; add --batch N"));
+           check_same_has_batch(invocation, error);
 }
 
 static bool search_and_present(const Invocation *invocation, const Study *study, Presenter *present,
@@ -61,10 +60,7 @@ bool suggest_and_present(const Invocation *invocation, Presenter *present, Error
     const SearchOptions *options = invocation->settings;
     if (!search_options_check(invocation, error) || !check_counts(invocation, error))
         return false;
-    const Names operands = invocation->operands;
-    const StudyInputs inputs = {.samples = operands.items[0],
-                                .candidates = operands.count > 1 ? operands.items[1] : NULL,
-                                .seed = options->strategy.seed};
+    const StudyInputs inputs = search_inputs(invocation);
     Study *study = study_open(&inputs, &options->study, invocation->runtime, error);
     const bool ok = study && search_options_fit(invocation, &study->goals, error) &&
                     search_and_present(invocation, study, present, error);

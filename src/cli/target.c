@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "assess/vetting.h"
 #include "cli/summary.h"
+#include "space/labels.h"
 
 static bool set_level(const Option *option, const char *value, void *field, Error *error)
 {
@@ -66,7 +66,8 @@ bool target_fit(Target *target, const Invocation *invocation, const Table *opene
     target->fitted = (Fitted){&study->samples, 0, &target->response, &options->model};
     const size_t results = samples_count_results(&study->samples, 0);
     return check_enough(study, results, error) &&
-           vet_sample_labels(study, columns, invocation->runtime, error) &&
+           labels_check_unlike(&study->sample_sheet, &study->samples, &study->domain, columns,
+                               invocation->runtime, error) &&
            response_fit(&target->response, &study->samples, 0, NEITHER_IS_BETTER, &options->model,
                         invocation->runtime, error) &&
            check_enough(study, count_settings(&target->response.data), error);

@@ -20,14 +20,6 @@ static Operation outermost(const Expression *expression)
     return expression->code[expression->length - 1].operation;
 }
 
-static bool is_constant(const Expression *expression, size_t last)
-{
-    for (size_t i = expression_operand_start(expression, last); i <= last; i++)
-        if (expression->code[i].operation == OP_VARIABLE)
-            return false;
-    return true;
-}
-
 /* Adds a multiple of the operand that ends at `last`, or returns false if that is not linear. */
 static bool add_operand(Form *form, const Expression *expression, size_t last, double factor)
 {
@@ -43,16 +35,17 @@ static bool add_operand(Form *form, const Expression *expression, size_t last, d
     if (operation == OP_ADD || operation == OP_SUBTRACT)
         return add_operand(form, expression, last - 1, operation == OP_ADD ? factor : -factor) &&
                add_operand(form, expression, left_of(expression, last), factor);
-    if ((operation == OP_MULTIPLY || operation == OP_DIVIDE) && is_constant(expression, last - 1)) {
+    if ((operation == OP_MULTIPLY || operation == OP_DIVIDE) &&
+        expression_is_constant(expression, last - 1)) {
         const double right = expression_evaluate(expression, last - 1, NULL);
         return add_operand(form, expression, left_of(expression, last),
                            operation == OP_MULTIPLY ? factor * right : factor / right);
     }
-    if (operation == OP_MULTIPLY && is_constant(expression, left_of(expression, last)))
+    if (operation == OP_MULTIPLY && expression_is_constant(expression, left_of(expression, last)))
         return add_operand(form, expression, last - 1,
                            factor *
                                expression_evaluate(expression, left_of(expression, last), NULL));
-    if (!is_constant(expression, last))
+    if (!expression_is_constant(expression, last))
         return false;
     form->constant += factor * expression_evaluate(expression, last, NULL);
     return isfinite(form->constant);

@@ -4,13 +4,11 @@
 
 #include "space/labels.h"
 
-typedef enum { AS_FEATURE, AS_IGNORED, AS_CATEGORY, AS_LOG, AS_LINEAR, DECLARATIONS } Declared;
-
 typedef struct {
     Space *space;
     const Sheet *samples;
     size_t *columns; /* each parameter's; NOT_FOUND for a constant that the samples leave out */
-    bool (*declared)[DECLARATIONS];
+    unsigned *declared;
     Value *row;
     bool *outside; /* that of the next row */
     const Runtime *runtime;
@@ -43,43 +41,29 @@ static bool find_column(const Matcher *matcher, size_t index, Names reserved)
     return true;
 }
 
-static bool declare_one(const Matcher *matcher, const char *name, Declared how)
+static bool declare(void *context, const char *name, Declaration declaration)
 {
+    const Matcher *matcher = context;
     const Names parameters = space_names(matcher->space);
     const size_t index = names_find(parameters, name);
     size_t column = 0;
-    if (index == NOT_FOUND && how == AS_IGNORED)
+    if (index == NOT_FOUND && declaration == DECLARED_IGNORED)
         return table_column(matcher->samples->table, name, &column, matcher->error);
     if (index == NOT_FOUND) {
         error_set(matcher->error, STATUS_USAGE, "\"%s\" is not a parameter of the space", name);
         names_suggest(parameters, name, matcher->error);
         return false;
     }
-    matcher->declared[index][how] = true;
+    matcher->declared[index] |= declaration;
     return true;
-}
-
-static bool declare(const Matcher *matcher, Names lists, Declared how)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < lists.count; i++) {
-        const bool one_name =
-            names_find(space_names(matcher->space), lists.items[i]) != NOT_FOUND ||
-            names_find(matcher->samples->table->columns, lists.items[i]) != NOT_FOUND;
-        char *copy = text_copy(text_of(lists.items[i]));
-        for (char *rest = copy; ok && rest;)
-            ok = declare_one(matcher, strsep(&rest, one_name ? "" : ","), how);
-        free(copy);
-    }
-    return ok;
 }
 
 static bool obey(const Matcher *matcher, size_t index, bool listed)
 {
     Dimension *dimension = &matcher->space->dimensions[index];
     const char *name = matcher->space->names[index];
-    const bool *as = matcher->declared[index];
-    if (as[AS_IGNORED] || (listed && !as[AS_FEATURE])) {
+    const unsigned declared = matcher->declared[index];
+    if ((declared & DECLARED_IGNORED) || (listed && !(declared & DECLARED_FEATURE))) {
         matcher->columns[index] = NOT_FOUND;
         return space_is_constant(matcher->space, index) ||
                FAIL(matcher->error, STATUS_USAGE,
@@ -87,18 +71,17 @@ static bool obey(const Matcher *matcher, size_t index, bool listed)
                     "space, or fix it with --param '%s=VALUE'",
                     name, name);
     }
-    if (as[AS_CATEGORY] + as[AS_LOG] + as[AS_LINEAR] > 1)
-        return FAIL(matcher->error, STATUS_USAGE,
-                    "\"%s\" can be only one of --categorical, --log and --linear", name);
-    if (as[AS_CATEGORY] &&
+    if (!declarations_check(declared, name, matcher->error))
+        return false;
+    if ((declared & DECLARED_CATEGORY) &&
         (!dimension->parameter.levels || dimension->parameter.levels > MOST_CHOICES))
         return FAIL(matcher->error, STATUS_USAGE,
                     "\"%s\" has too many values to be categorical; list its choices", name);
-    if ((!as[AS_LOG] && !as[AS_LINEAR]) ||
-        parameter_set_log(&dimension->parameter, as[AS_LOG], matcher->error))
+    if (!(declared & (DECLARED_LOG | DECLARED_LINEAR)) ||
+        parameter_set_log(&dimension->parameter, declared & DECLARED_LOG, matcher->error))
         return true;
     matcher->error->status = STATUS_USAGE;
-    error_prefix(matcher->error, "--%s %s: ", as[AS_LOG] ? "log" : "linear", name);
+    error_prefix(matcher->error, "--%s %s: ", (declared & DECLARED_LOG) ? "log" : "linear", name);
     return false;
 }
 
@@ -115,34 +98,32 @@ static bool check_spelling(const Matcher *matcher, size_t index, RowId row)
     buffer_release(&label);
     return level == parameter->levels ||
            FAIL_AT(table, row, matcher->columns[index], matcher->error,
-                   "is nearly the choice \"%.60s\"; spell and encode them alike, or give "
-                   "--categorical to take labels as they are typed",
+                   "is nearly the choice \"%.60s\"; " SPELLING_ADVICE,
                    parameter->choices[level].text);
 }
 
 static bool describe_category(const Matcher *matcher, size_t index, Feature *feature)
 {
     const Parameter *parameter = space_parameter(matcher->space, index);
-    Census *census = allocate(1, sizeof *census);
-    *census =
-        (Census){.columns = &matcher->columns[index], .column_count = 1, .witness = NOT_FOUND};
-    bool ok = census_take(matcher->samples, census, 1, matcher->runtime, matcher->error);
-    bool *known = allocate(census->capacity, sizeof *known);
+    Census census = census_of_column(&matcher->columns[index]);
+    bool ok = census_take(matcher->samples, &census, 1, matcher->runtime, matcher->error);
+    bool *known = allocate(census.capacity, sizeof *known);
     feature->scale = SCALE_CATEGORY;
-    feature->labels = census_totals(census).distinct;
+    feature->labels = census_totals(&census).distinct;
     for (size_t level = 0; ok && level < parameter->levels + feature->conditional; level++) {
         const Group *group = census_find(
-            census, level < parameter->levels ? parameter_value(parameter, level) : value_empty());
+            &census, level < parameter->levels ? parameter_value(parameter, level) : value_empty());
         if (group)
-            known[group - census->slots] = true;
+            known[group - census.slots] = true;
         else
             feature->labels++;
     }
-    for (size_t i = 0; ok && !matcher->declared[index][AS_CATEGORY] && i < census->capacity; i++)
-        if (census->slots[i].key && !known[i])
-            ok = check_spelling(matcher, index, census->slots[i].first);
+    for (size_t i = 0; ok && !(matcher->declared[index] & DECLARED_CATEGORY) && i < census.capacity;
+         i++)
+        if (census.slots[i].key && !known[i])
+            ok = check_spelling(matcher, index, census.slots[i].first);
     free(known);
-    census_free(census, 1);
+    census_release(&census);
     return ok;
 }
 
@@ -163,6 +144,12 @@ static bool describe_number(const Matcher *matcher, size_t index, Feature *featu
                                matcher->error);
 }
 
+static bool is_category(const Matcher *matcher, size_t index)
+{
+    return space_parameter(matcher->space, index)->kind == PARAMETER_LABELS ||
+           (matcher->declared[index] & DECLARED_CATEGORY);
+}
+
 static bool add_features(const Matcher *matcher, Domain *domain)
 {
     const Space *space = matcher->space;
@@ -170,8 +157,7 @@ static bool add_features(const Matcher *matcher, Domain *domain)
         if (matcher->columns[i] == NOT_FOUND)
             continue;
         Feature feature = {.conditional = space->dimensions[i].when != NULL};
-        const bool category = space_parameter(space, i)->kind == PARAMETER_LABELS ||
-                              matcher->declared[i][AS_CATEGORY];
+        const bool category = is_category(matcher, i);
         if (!(category ? describe_category : describe_number)(matcher, i, &feature))
             return false;
         /* A constant tells a model nothing, but there must be some axis. */
@@ -189,8 +175,7 @@ static bool check_cell(const Matcher *matcher, size_t index, RowId id, Error *er
     const Table *table = matcher->samples->table;
     const size_t column = matcher->columns[index];
     const Value value = matcher->row[index];
-    const bool labelled =
-        dimension->parameter.kind == PARAMETER_LABELS || matcher->declared[index][AS_CATEGORY];
+    const bool labelled = is_category(matcher, index);
     if (space_is_active(matcher->space, index, matcher->row))
         return !value_is_blank(value) ||
                (labelled && parameter_admits(&dimension->parameter, value)) ||
@@ -232,11 +217,8 @@ bool space_add_features(Space *space, const Sheet *samples, const ColumnSettings
                        .outside = outside,
                        .runtime = runtime,
                        .error = error};
-    bool ok = declare(&matcher, settings->features, AS_FEATURE) &&
-              declare(&matcher, settings->ignored, AS_IGNORED) &&
-              declare(&matcher, settings->categorical, AS_CATEGORY) &&
-              declare(&matcher, settings->log, AS_LOG) &&
-              declare(&matcher, settings->linear, AS_LINEAR);
+    bool ok = declarations_visit(settings, space_names(space), samples->table->columns, declare,
+                                 &matcher);
     for (size_t i = 0; ok && i < space->count; i++)
         ok = find_column(&matcher, i, reserved) && obey(&matcher, i, settings->features.count > 0);
     ok = ok && add_features(&matcher, domain) &&

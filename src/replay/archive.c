@@ -23,7 +23,7 @@ static size_t *find_settings(Archive *archive, const Samples *samples)
             memcpy(archive->points + archive->count++ * samples->axes.count, point,
                    samples->axes.count * sizeof *point);
         setting_of[i] = point_set_find(seen, point);
-        archive->settings[setting_of[i]].replicates++;
+        archive->settings[setting_of[i]].count++;
     }
     point_set_free(seen);
     return setting_of;
@@ -34,9 +34,9 @@ static void group_replicates(Archive *archive, const Samples *samples)
     size_t *setting_of = find_settings(archive, samples);
     size_t *order = allocate(samples->count, sizeof *order);
     size_t total = 0;
-    for (Setting *setting = archive->settings; setting < archive->settings + archive->count;
+    for (Replicates *setting = archive->settings; setting < archive->settings + archive->count;
          setting++) {
-        total += setting->replicates;
+        total += setting->count;
         setting->first = total;
     }
     for (size_t i = 0; i < samples->count; i++)
@@ -48,11 +48,11 @@ static void group_replicates(Archive *archive, const Samples *samples)
     free(setting_of);
 }
 
-static Value truth_of(const Archive *archive, const Setting *setting, size_t outcome, bool label)
+static Value truth_of(const Archive *archive, const Replicates *setting, size_t outcome, bool label)
 {
     Value truth = value_empty();
     double count = 0;
-    for (size_t i = setting->first; i < setting->first + setting->replicates; i++) {
+    for (size_t i = setting->first; i < setting->first + setting->count; i++) {
         const Value result = archive->rows.items[i].results[outcome];
         if (value_is_blank(result))
             continue;
@@ -66,10 +66,11 @@ Archive archive_new(const Samples *samples, size_t outcomes, bool labelled)
 {
     Archive archive = {.rows = {.axes = samples->axes},
                        .known = {.axes = samples->axes},
-                       .settings = allocate(samples->count, sizeof(Setting)),
+                       .settings = allocate(samples->count, sizeof(Replicates)),
                        .points = allocate(samples->count * samples->axes.count, sizeof(double))};
     group_replicates(&archive, samples);
-    for (Setting *setting = archive.settings; setting < archive.settings + archive.count; setting++)
+    for (Replicates *setting = archive.settings; setting < archive.settings + archive.count;
+         setting++)
         for (size_t outcome = 0; outcome < outcomes; outcome++)
             setting->truth[outcome] =
                 truth_of(&archive, setting, outcome, labelled && outcome == 0);
@@ -86,9 +87,9 @@ void archive_release(Archive *archive)
 
 void archive_measure(const Archive *archive, size_t setting, uint64_t seed, Samples *samples)
 {
-    const Setting *chosen = &archive->settings[setting];
+    const Replicates *chosen = &archive->settings[setting];
     samples_add(samples,
-                &archive->rows.items[chosen->first + hash_add(seed, setting) % chosen->replicates],
+                &archive->rows.items[chosen->first + hash_add(seed, setting) % chosen->count],
                 archive->points + setting * samples->axes.count);
 }
 

@@ -6,14 +6,14 @@
 
 /* A distinct setting, whose replicates are consecutive rows. */
 typedef struct {
-    size_t first, replicates;
+    size_t first, count;
     Value truth[MOST_OUTCOMES]; /* the replicates' mean, or a label; empty if there is none */
-} Setting;
+} Replicates;
 
 typedef struct {
     Samples rows;
     Samples known; /* rows that --where rules out, which every campaign starts with */
-    Setting *settings;
+    Replicates *settings;
     double *points;
     size_t count;
 } Archive;

@@ -8,7 +8,7 @@
 typedef struct {
     const Yardstick *yardstick;
     const Contender *contender;
-    const Trial *trial;
+    const Rules *rules;
     double *best, *found; /* step by step, for each campaign */
     double *needed;
 } Job;
@@ -24,16 +24,16 @@ static bool follow_suggestions(const Job *job, uint64_t seed, size_t *picks, siz
     Strategy strategy = *contender->strategy;
     strategy.seed = seed;
     Samples samples = archive_start(archive);
-    const Problem problem = {job->yardstick->goals, &samples, &pool.base, job->trial->same};
+    const Problem problem = {job->yardstick->goals, &samples, &pool.base, job->rules->same};
     bool ok = true;
     size_t measured = 0;
-    for (*count = job->trial->start; ok && measured < *count && *count < job->trial->budget;) {
+    for (*count = job->rules->start; ok && measured < *count && *count < job->rules->budget;) {
         for (; measured < *count; measured++)
             archive_measure(archive, picks[measured], seed, &samples);
         for (size_t i = 0; !isnan(contender->noise) && i < samples.count; i++)
             samples.items[i].noise = contender->noise;
         samples_sort(&samples);
-        const Request request = {.count = MIN(contender->batch, job->trial->budget - *count),
+        const Request request = {.count = MIN(contender->batch, job->rules->budget - *count),
                                  .together = true};
         Suggestions suggestions;
         ok = search(&problem, &strategy, request, &alone, &suggestions, worker->error);
@@ -50,10 +50,10 @@ static void record_progress(const Job *job, size_t campaign, const size_t *picks
 {
     const Yardstick *yardstick = job->yardstick;
     double found = 0;
-    for (size_t step = 0; step < job->trial->budget; step++) {
+    for (size_t step = 0; step < job->rules->budget; step++) {
         found += step < count && yardstick->grades[picks[step]] >= yardstick->top_five;
-        job->best[step * job->trial->repeats + campaign] = progress[MIN(step, count - 1)];
-        job->found[step * job->trial->repeats + campaign] =
+        job->best[step * job->rules->repeats + campaign] = progress[MIN(step, count - 1)];
+        job->found[step * job->rules->repeats + campaign] =
             found / (double)yardstick->top_five_count;
     }
     size_t step = 0;
@@ -65,16 +65,16 @@ static void record_progress(const Job *job, size_t campaign, const size_t *picks
 static bool run_campaign(void *context, size_t campaign, const Worker *worker)
 {
     const Job *job = context;
-    const uint64_t seed = hash_add(hash_add(0, job->trial->seed), campaign);
+    const uint64_t seed = hash_add(hash_add(0, job->rules->seed), campaign);
     /* Random search goes on past the budget, so that the experiments it needs are always known. */
     size_t count = job->yardstick->archive->count;
     size_t *picks = scratch_take(worker->scratch, count, sizeof *picks);
-    double *progress = scratch_take(worker->scratch, job->trial->budget, sizeof *progress);
+    double *progress = scratch_take(worker->scratch, job->rules->budget, sizeof *progress);
     gsl_rng *random = random_new(seed);
     random_permutation(random, picks, count);
     gsl_rng_free(random);
     if ((!job->contender->random && !follow_suggestions(job, seed, picks, &count, worker)) ||
-        !yardstick_measure(job->yardstick, picks, MIN(count, job->trial->budget),
+        !yardstick_measure(job->yardstick, picks, MIN(count, job->rules->budget),
                            &job->contender->strategy->model, seed, worker, progress))
         return false;
     record_progress(job, campaign, picks, count, progress);
@@ -89,7 +89,7 @@ static double regret_of(const Yardstick *yardstick, double progress)
 static Step summarise_step(const Job *job, size_t index)
 {
     const Yardstick *yardstick = job->yardstick;
-    const size_t repeats = job->trial->repeats;
+    const size_t repeats = job->rules->repeats;
     double *best = duplicate(job->best + index * repeats, repeats, sizeof *best);
     Step step = {.regret = regret_of(yardstick, gsl_stats_mean(best, 1, repeats)),
                  .top_five_found = gsl_stats_mean(job->found + index * repeats, 1, repeats)};
@@ -109,33 +109,33 @@ static Step summarise_step(const Job *job, size_t index)
 
 static void summarise(const Job *job, Performance *performance)
 {
-    const Trial *trial = job->trial;
-    for (size_t step = 0; step < trial->budget; step++)
+    const Rules *rules = job->rules;
+    for (size_t step = 0; step < rules->budget; step++)
         performance->steps[step] = summarise_step(job, step);
-    double *regrets = allocate(trial->repeats, sizeof *regrets);
-    for (size_t i = 0; i < trial->repeats; i++)
+    double *regrets = allocate(rules->repeats, sizeof *regrets);
+    for (size_t i = 0; i < rules->repeats; i++)
         regrets[i] =
-            regret_of(job->yardstick, gsl_stats_mean(job->best + trial->start * trial->repeats + i,
-                                                     trial->repeats, trial->budget - trial->start));
-    performance->regret = gsl_stats_mean(regrets, 1, trial->repeats);
-    performance->regret_error = spread_of(regrets, trial->repeats) / sqrt((double)trial->repeats);
+            regret_of(job->yardstick, gsl_stats_mean(job->best + rules->start * rules->repeats + i,
+                                                     rules->repeats, rules->budget - rules->start));
+    performance->regret = gsl_stats_mean(regrets, 1, rules->repeats);
+    performance->regret_error = spread_of(regrets, rules->repeats) / sqrt((double)rules->repeats);
     free(regrets);
-    qsort(job->needed, trial->repeats, sizeof *job->needed, compare_doubles);
-    const double median = job->needed[(trial->repeats - 1) / 2];
+    qsort(job->needed, rules->repeats, sizeof *job->needed, compare_doubles);
+    const double median = job->needed[(rules->repeats - 1) / 2];
     performance->needed = isfinite(median) ? median : (double)NAN;
 }
 
-bool replay(const Yardstick *yardstick, const Contender *contender, const Trial *trial,
+bool replay(const Yardstick *yardstick, const Contender *contender, const Rules *rules,
             const Runtime *runtime, Performance *performance, Error *error)
 {
     Job job = {yardstick,
                contender,
-               trial,
-               allocate(trial->budget * trial->repeats, sizeof(double)),
-               allocate(trial->budget * trial->repeats, sizeof(double)),
-               allocate(trial->repeats, sizeof(double))};
-    performance->steps = allocate(trial->budget, sizeof(Step));
-    const bool ok = run_tasks(runtime, "replaying", trial->repeats, run_campaign, &job, error);
+               rules,
+               allocate(rules->budget * rules->repeats, sizeof(double)),
+               allocate(rules->budget * rules->repeats, sizeof(double)),
+               allocate(rules->repeats, sizeof(double))};
+    performance->steps = allocate(rules->budget, sizeof(Step));
+    const bool ok = run_tasks(runtime, "replaying", rules->repeats, run_campaign, &job, error);
     if (ok)
         summarise(&job, performance);
     free(job.best);

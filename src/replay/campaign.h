@@ -16,7 +16,7 @@ typedef struct {
     size_t start, budget, repeats;
     uint64_t seed;
     Restriction same;
-} Trial;
+} Rules;
 
 /* Over the campaigns, after some number of experiments. Results are in the target's units. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 } Performance;
 
 /* Every contender's campaigns start from the same random rows. */
-bool replay(const Yardstick *yardstick, const Contender *contender, const Trial *trial,
+bool replay(const Yardstick *yardstick, const Contender *contender, const Rules *rules,
             const Runtime *runtime, Performance *performance, Error *error);
 
 #endif

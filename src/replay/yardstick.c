@@ -27,10 +27,10 @@ double spread_of(const double *values, size_t count)
 }
 
 /* The median, or the worst if half of them tie for best. */
-static double typical_of(const double *sorted, size_t count, bool median)
+static double typical_of(const double *sorted, size_t count)
 {
     const double middle = gsl_stats_median_from_sorted_data(sorted, 1, count);
-    return median && middle < sorted[count - 1] ? middle : sorted[0];
+    return middle < sorted[count - 1] ? middle : sorted[0];
 }
 
 static double hypervolume_of(const double *merits, size_t count, size_t width)
@@ -42,14 +42,22 @@ static double hypervolume_of(const double *merits, size_t count, size_t width)
     return hypervolume;
 }
 
-/* For a front, each merit is measured from its reference; for a compromise, in standard units. */
-static void rescale(Yardstick *yardstick, bool from_median)
+/* Below the median and below all of the front, so that every part of the front counts. */
+static double usual_reference(const Yardstick *yardstick, size_t objective, double median,
+                              double spread)
+{
+    double nadir = HUGE_VAL;
+    for (size_t i = 0; i < yardstick->archive->count; i++)
+        if (yardstick->grades[i] == 0)
+            nadir = fmin(nadir, yardstick->merits[i * yardstick->goals->objectives + objective]);
+    return fmin(median, nadir - 0.1 * spread);
+}
+
+/* To standard deviations, from the reference for a front, and from the mean for a compromise. */
+static void rescale(Yardstick *yardstick)
 {
     const Goals *goals = yardstick->goals;
     for (size_t j = 0; j < goals->objectives; j++) {
-        /* A given reference was applied the first time. */
-        if (goals->seeking == SEEK_FRONT && !from_median && !isnan(goals->items[j].reference))
-            continue;
         size_t count = 0;
         double *column = yardstick->merits + j;
         double *sorted =
@@ -57,10 +65,10 @@ static void rescale(Yardstick *yardstick, bool from_median)
         if (count) {
             const double given = goal_reference_merit(&goals->items[j]);
             const double spread = count > 1 ? spread_of(sorted, count) : 0;
-            const double origin = goals->seeking != SEEK_FRONT ? gsl_stats_mean(sorted, 1, count)
-                                  : isnan(given) ? typical_of(sorted, count, from_median) -
-                                                       (from_median ? 0 : 0.1 * spread)
-                                                 : given;
+            const double origin =
+                goals->seeking != SEEK_FRONT ? gsl_stats_mean(sorted, 1, count)
+                : isnan(given) ? usual_reference(yardstick, j, typical_of(sorted, count), spread)
+                               : given;
             for (size_t i = 0; i < yardstick->archive->count; i++)
                 column[i * goals->objectives] =
                     (column[i * goals->objectives] - origin) / (spread > 0 ? spread : 1);
@@ -88,20 +96,17 @@ static void grade_front(Yardstick *yardstick)
 {
     const size_t width = yardstick->goals->objectives;
     size_t count = 0;
-    double *merits = NULL;
-    /* If nothing beats the median in every goal at once, the front is measured from the worst. */
-    for (int attempt = 0; attempt < 2 && !(yardstick->hypervolume > 0); attempt++) {
-        rescale(yardstick, attempt == 0);
-        free(merits);
-        merits = feasible_merits(yardstick, NULL, yardstick->archive->count, &count);
-        yardstick->hypervolume = hypervolume_of(merits, count, width);
-    }
+    double *merits = feasible_merits(yardstick, NULL, yardstick->archive->count, &count);
     size_t *ranks = allocate(count, sizeof *ranks);
     pareto_ranks(merits, count, width, yardstick->archive->count / 20 + 1, ranks);
     for (size_t i = 0, next = 0; i < yardstick->archive->count; i++)
         if (!isnan(yardstick->merits[i * width]))
             yardstick->grades[i] = -(double)ranks[next++];
     free(ranks);
+    free(merits);
+    rescale(yardstick);
+    merits = feasible_merits(yardstick, NULL, yardstick->archive->count, &count);
+    yardstick->hypervolume = hypervolume_of(merits, count, width);
     free(merits);
 }
 
@@ -120,7 +125,7 @@ static void grade(Yardstick *yardstick)
         grade_front(yardstick);
     if (goals->seeking != SEEK_COMPROMISE)
         return;
-    rescale(yardstick, false);
+    rescale(yardstick);
     for (size_t i = 0; i < yardstick->archive->count; i++) {
         double sum = 0;
         for (size_t j = 0; j < width; j++)
@@ -178,7 +183,7 @@ bool yardstick_make(Yardstick *yardstick, const Archive *archive, const Goals *g
         yardstick->top_five_count += sorted[i] >= yardstick->top_five;
     if (count && goals->seeking != SEEK_FRONT) {
         yardstick->worst = sorted[0];
-        yardstick->typical = typical_of(sorted, count, true);
+        yardstick->typical = typical_of(sorted, count);
         yardstick->best = sorted[count - 1];
     }
     free(sorted);

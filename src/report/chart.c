@@ -236,7 +236,8 @@ static void add_x_axis(const Chart *chart, const Marks *marks, bool slanted)
 }
 
 /* Flows the entries into rows, and returns their height. */
-static double add_legend(Buffer *svg, const Layout *layout, double left, double top, double right)
+static double add_legend(Buffer *svg, const ChartLayout *layout, double left, double top,
+                         double right)
 {
     double x = left;
     double height = 0;
@@ -270,7 +271,7 @@ static void open_svg(Buffer *svg, double width, double height, const char *descr
 }
 
 /* Sets the chart's left edge and width, leaving room for labels that stick out below it. */
-static Marks fit_x_axis(Chart *chart, const Layout *layout, double width, bool *slanted)
+static Marks fit_x_axis(Chart *chart, const ChartLayout *layout, double width, bool *slanted)
 {
     chart->width = width - chart->left - EDGE - layout->room;
     Marks marks = marks_of(&chart->x, 8);
@@ -288,7 +289,7 @@ static Marks fit_x_axis(Chart *chart, const Layout *layout, double width, bool *
     return marks;
 }
 
-Chart chart_begin(Buffer *svg, const Layout *layout, const char *description)
+Chart chart_begin(Buffer *svg, const ChartLayout *layout, const char *description)
 {
     const double padding = layout->flush ? 0 : 0.04;
     Chart chart = {.svg = svg,

@@ -40,7 +40,7 @@ typedef struct {
     double height; /* of the plot itself; 0 for the usual */
     double room;   /* to the right of the plot */
     bool flush;    /* the rulers' ranges are not padded, and there is no grid */
-} Layout;
+} ChartLayout;
 
 typedef struct {
     Buffer *svg;
@@ -49,7 +49,7 @@ typedef struct {
 } Chart;
 
 /* Draws all but the data. `description` is for those who cannot see it. */
-Chart chart_begin(Buffer *svg, const Layout *layout, const char *description);
+Chart chart_begin(Buffer *svg, const ChartLayout *layout, const char *description);
 void chart_end(const Chart *chart);
 
 /* From real units to the picture's. What lies beyond the plot is put at its edge. */

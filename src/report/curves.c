@@ -49,31 +49,32 @@ static void draw_curve(const Chart *chart, const Curve *curve, Style style, size
     free(x);
 }
 
-void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Trial *trial,
+void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Rules *rules,
                  const Yardstick *yardstick)
 {
     /* Until the start is over, all strategies are the same. */
-    const size_t first = trial->start - 1;
-    const bool banded = count <= MOST_BANDED && trial->repeats > 1;
+    const size_t first = rules->start - 1;
+    const bool banded = count <= MOST_BANDED && rules->repeats > 1;
     const double ideal = yardstick->sign * yardstick->best;
     Buffer title = {0};
     Buffer heading = {0};
     name_progress(yardstick->goals, &title);
-    buffer_format(&heading, "Mean of %zu campaign%s%s", trial->repeats,
-                  trial->repeats > 1 ? "s" : "", banded ? ", with the middle half shaded" : "");
+    buffer_format(&heading, "Mean of %zu campaign%s%s", rules->repeats,
+                  rules->repeats > 1 ? "s" : "", banded ? ", with the middle half shaded" : "");
     Style *styles = allocate(count + 1, sizeof *styles);
-    Layout layout = {heading.bytes,
-                     {"experiments", (double)trial->start, (double)trial->budget, .whole = true},
-                     ruler_new(title.bytes),
-                     .legend = styles,
-                     .legend_count = count + 1};
+    ChartLayout layout = {
+        heading.bytes,
+        {"experiments", (double)rules->start, (double)rules->budget, .whole = true},
+        ruler_new(title.bytes),
+        .legend = styles,
+        .legend_count = count + 1};
     styles[count] = (Style){SHAPE_DASHES, INK, "best possible"};
     ruler_include(&layout.y, ideal);
     for (size_t i = 0; i < count; i++) {
         const bool dashed = i + 1 < count && i / SERIES_COLOURS % 2;
         styles[i] = (Style){dashed ? SHAPE_DASHES : SHAPE_LINE,
                             i + 1 < count ? series_colour(i) : GREY, curves[i].name};
-        for (const Step *step = curves[i].steps + first; step < curves[i].steps + trial->budget;
+        for (const Step *step = curves[i].steps + first; step < curves[i].steps + rules->budget;
              step++) {
             ruler_include(&layout.y, step->best);
             ruler_include(&layout.y, banded ? step->best_low : step->best);
@@ -83,10 +84,10 @@ void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Trial *tr
     const Chart chart = chart_begin(svg, &layout, heading.bytes);
     for (size_t i = count; banded && i-- > 0;)
         draw_curve(&chart, &curves[i], (Style){SHAPE_BAND, styles[i].colour, NULL}, first,
-                   trial->budget);
+                   rules->budget);
     chart_rule(&chart, styles[count], chart.x.low, ideal, chart.x.high, ideal);
     for (size_t i = count; i-- > 0;)
-        draw_curve(&chart, &curves[i], styles[i], first, trial->budget);
+        draw_curve(&chart, &curves[i], styles[i], first, rules->budget);
     chart_end(&chart);
     free(styles);
     buffer_release(&title);

@@ -90,10 +90,10 @@ static void draw_effect(Gallery *gallery, const Dossier *dossier, size_t outcome
                   slice->dial->feature->name);
     finish_caption(figure, slice);
     caption_crowd(figure, samples->count);
-    const Chart chart = figure_begin(figure, &(Layout){.x = slice->dial->ruler,
-                                                       .y = results,
-                                                       .legend = styles,
-                                                       .legend_count = COUNT_OF(styles)});
+    const Chart chart = figure_begin(figure, &(ChartLayout){.x = slice->dial->ruler,
+                                                            .y = results,
+                                                            .legend = styles,
+                                                            .legend_count = COUNT_OF(styles)});
     draw_interval(&chart, slice);
     draw_levels(&chart, goal);
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++)
@@ -114,10 +114,11 @@ static void draw_chances(Gallery *gallery, const Dossier *dossier, const Slice *
         gallery_add(gallery, TOPIC_EFFECTS, "effect", name, slice->dial->feature->name);
     buffer_format(&figure->caption, "How %s depends on %s.", name, slice->dial->feature->name);
     finish_caption(figure, slice);
-    const Chart chart = figure_begin(figure, &(Layout){.x = slice->dial->ruler,
-                                                       .y = {"probability", 0, 1},
-                                                       .legend = styles,
-                                                       .legend_count = dossier->class_count});
+    const Chart chart =
+        figure_begin(figure, &(ChartLayout){.x = slice->dial->ruler,
+                                            .y = {.title = "probability", .high = 1},
+                                            .legend = styles,
+                                            .legend_count = dossier->class_count});
     Outlook outlook;
     belief_predict(dossier->belief, slice->points, slice->count, dossier->runtime->scratch,
                    &outlook);
@@ -160,10 +161,10 @@ void draw_score_curve(Gallery *gallery, const Dossier *dossier)
     const Style styles[] = {style_of_suggestion(dossier, 0), style_of_suggestion(dossier, 1)};
     Buffer title = {0};
     buffer_format(&title, "score (%s)", dossier->scorer.acquisition->name);
-    Layout layout = {.x = slice.dial->ruler,
-                     .y = ruler_new(title.bytes),
-                     .legend = styles,
-                     .legend_count = COUNT_OF(styles)};
+    ChartLayout layout = {.x = slice.dial->ruler,
+                          .y = ruler_new(title.bytes),
+                          .legend = styles,
+                          .legend_count = COUNT_OF(styles)};
     Outlook outlook;
     double marked[MOST_LISTED];
     for (size_t i = 0; i < dossier_listed(dossier); i++) {

@@ -38,8 +38,8 @@ void draw_parity(Gallery *gallery, const Dossier *dossier, size_t outcome)
         style_of_samples(dossier, BLUE, NULL),
         {SHAPE_DIAMOND, RED, assessment->suspect_count ? "possible typing error" : NULL},
         {SHAPE_DASHES, GREY, "perfect prediction"}};
-    Layout layout = {titles[0].bytes, dossier_ruler(dossier, outcome), .legend = styles,
-                     .legend_count = COUNT_OF(styles)};
+    ChartLayout layout = {titles[0].bytes, dossier_ruler(dossier, outcome), .legend = styles,
+                          .legend_count = COUNT_OF(styles)};
     for (size_t row = 0; row < count; row++)
         ruler_include(&layout.x, assessment_prediction(assessment, row).mean);
     layout.y = layout.x;
@@ -97,11 +97,11 @@ void draw_importance(Gallery *gallery, const Dossier *dossier, size_t outcome)
             buffer_format(&figure->caption,
                           " The model is no better than the average, so this may be chance.");
         const Chart chart = figure_begin(
-            figure, &(Layout){.heading = heading.bytes,
-                              .x = {"importance (%)", 0, 115 * largest},
-                              .y = {.labels = {names, count}},
-                              .height = fmin((double)count * 2 * BAR_PITCH, 10 * BAR_PITCH),
-                              .flush = true});
+            figure, &(ChartLayout){.heading = heading.bytes,
+                                   .x = {.title = "importance (%)", .high = 115 * largest},
+                                   .y = {.labels = {names, count}},
+                                   .height = fmin((double)count * 2 * BAR_PITCH, 10 * BAR_PITCH),
+                                   .flush = true});
         for (size_t i = 0; i < count; i++)
             draw_bar(&chart, i, 100 * chapter->importance[order[i]]);
         chart_end(&chart);

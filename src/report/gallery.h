@@ -29,7 +29,7 @@ void gallery_release(Gallery *gallery);
 Figure *gallery_add(Gallery *gallery, Topic topic, const char *kind, const char *subject,
                     const char *detail);
 
-static inline Chart figure_begin(Figure *figure, const Layout *layout)
+static inline Chart figure_begin(Figure *figure, const ChartLayout *layout)
 {
     return chart_begin(&figure->svg, layout, buffer_text(&figure->caption).bytes);
 }

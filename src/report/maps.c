@@ -149,7 +149,7 @@ static void mark_experiments(const Chart *chart, const Atlas *atlas, const Style
     }
 }
 
-static Chart begin_map(Figure *figure, const Atlas *atlas, Layout layout)
+static Chart begin_map(Figure *figure, const Atlas *atlas, ChartLayout layout)
 {
     buffer_add(&figure->caption, buffer_text(&atlas->where));
     caption_crowd(figure, atlas->dossier->study->samples.count);
@@ -170,11 +170,11 @@ static void draw_layer(Gallery *gallery, const Atlas *atlas, size_t layer, const
     buffer_format(&figure->caption, "%s.%s", heading.bytes,
                   layer == LAYER_SCORE ? " Settings that are no candidates are scored too." : "");
     const Chart chart = begin_map(figure, atlas,
-                                  (Layout){.heading = heading.bytes,
-                                           .legend = styles,
-                                           .legend_count = MARKS,
-                                           .room = COLOUR_BAR_ROOM,
-                                           .flush = true});
+                                  (ChartLayout){.heading = heading.bytes,
+                                                .legend = styles,
+                                                .legend_count = MARKS,
+                                                .room = COLOUR_BAR_ROOM,
+                                                .flush = true});
     const Field field = field_of(atlas, layer);
     shade_levels(&chart, &field);
     mark_experiments(&chart, atlas, styles, false);
@@ -199,10 +199,10 @@ static void draw_classes(Gallery *gallery, const Atlas *atlas)
     buffer_format(&figure->caption, "The likeliest %s; each sample has the colour of its result.",
                   name);
     const Chart chart = begin_map(figure, atlas,
-                                  (Layout){.heading = name,
-                                           .legend = styles,
-                                           .legend_count = dossier->class_count + MARKS,
-                                           .flush = true});
+                                  (ChartLayout){.heading = name,
+                                                .legend = styles,
+                                                .legend_count = dossier->class_count + MARKS,
+                                                .flush = true});
     for (size_t class = 0; class < dossier->class_count; class ++) {
         const Field field = field_of(atlas, LAYER_CLASSES + class);
         shade_above(&chart, &field, 0, series_colour(class), 0.3);
@@ -265,7 +265,7 @@ void draw_design(Gallery *gallery, const Dossier *dossier)
         buffer_format(&figure->caption, "Where the experiments lie in %s and %s.",
                       atlas.x.dial->feature->name, atlas.y.dial->feature->name);
         const Chart chart =
-            begin_map(figure, &atlas, (Layout){.legend = styles, .legend_count = MARKS});
+            begin_map(figure, &atlas, (ChartLayout){.legend = styles, .legend_count = MARKS});
         mark_experiments(&chart, &atlas, styles, false);
         chart_end(&chart);
     }

@@ -92,10 +92,10 @@ void draw_progress(Gallery *gallery, const Dossier *dossier, size_t outcome)
     caption_tamed(figure, dossier, outcome);
     caption_crowd(figure, samples->count);
     const Chart chart =
-        figure_begin(figure, &(Layout){.x = {"experiment", 1, (double)count, .whole = true},
-                                       .y = dossier_ruler(dossier, outcome),
-                                       .legend = styles,
-                                       .legend_count = COUNT_OF(styles)});
+        figure_begin(figure, &(ChartLayout){.x = {"experiment", 1, (double)count, .whole = true},
+                                            .y = dossier_ruler(dossier, outcome),
+                                            .legend = styles,
+                                            .legend_count = COUNT_OF(styles)});
     draw_levels(&chart, goal);
     Stairs stairs = stairs_new(count);
     double best = -HUGE_VAL;
@@ -192,10 +192,10 @@ void draw_front(Gallery *gallery, const Dossier *dossier, size_t first, size_t s
     caption_crowd(figure, samples->count);
     Buffer titles[2] = {{0}};
     const Chart chart =
-        figure_begin(figure, &(Layout){.x = front_ruler(dossier, first, &titles[0]),
-                                       .y = front_ruler(dossier, second, &titles[1]),
-                                       .legend = styles,
-                                       .legend_count = COUNT_OF(styles)});
+        figure_begin(figure, &(ChartLayout){.x = front_ruler(dossier, first, &titles[0]),
+                                            .y = front_ruler(dossier, second, &titles[1]),
+                                            .legend = styles,
+                                            .legend_count = COUNT_OF(styles)});
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++)
         chart_mark(&chart, styles[!counts(goals, &samples->items[i])],
                    samples->items[i].results[first], samples->items[i].results[second]);

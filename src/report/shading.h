@@ -4,7 +4,7 @@
 
 #include "report/chart.h"
 
-/* A Layout's `room` for the colour bar. */
+/* A ChartLayout's `room` for the colour bar. */
 enum { COLOUR_BAR_ROOM = 100 };
 
 /* Nodes are in real units and ascending. A node may be repeated, to make a step. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "table/writer.h"
 
 enum { WORST_GROWTH = 4, ROOM_FOR_MARKS = 16 };
 
@@ -147,25 +148,6 @@ static const char *cell_end(const char *cell, char separator)
     return strchrnul(at, separator);
 }
 
-static void add_cell(Buffer *row, char separator, Text text)
-{
-    Buffer cell = {0};
-    if (looks_like_formula(text))
-        buffer_add_byte(&cell, '\'');
-    buffer_add(&cell, text);
-    /* A spreadsheet in another locale would split at these, though not inside a number. */
-    double number = 0;
-    const bool could_split = strpbrk(cell.bytes, ",;\t\"\r\n") &&
-                             number_parse(text, MARK_UNKNOWN, &number) == SPELLING_NONE;
-    if (could_split || strchr(cell.bytes, separator)) {
-        const size_t length = csv_write(NULL, 0, cell.bytes, cell.length);
-        csv_write(buffer_extend(row, length), length, cell.bytes, cell.length);
-    } else {
-        buffer_add(row, buffer_text(&cell));
-    }
-    buffer_release(&cell);
-}
-
 void row_put(Buffer *row, char separator, size_t column, Text cell)
 {
     const char *whole = buffer_text(row).bytes;
@@ -176,7 +158,7 @@ void row_put(Buffer *row, char separator, size_t column, Text cell)
     Buffer changed = {0};
     buffer_add(&changed, (Text){whole, (size_t)((column ? end : start) - whole)});
     memset(buffer_extend(&changed, column), separator, column);
-    add_cell(&changed, separator, cell);
+    buffer_add_cell(&changed, separator, cell);
     buffer_add(&changed, text_of(end));
     buffer_release(row);
     *row = changed;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "assess/sharing.h"
 #include "space/added.h"
+#include "table/spelling.h"
 
 /* A choice such as "50%" reaches the command as written, though the model has a number. */
 static bool has_words(const Space *space, const char *name)
@@ -87,23 +87,24 @@ Layout layout_new(const RunFiles *files, const Study *study)
 
 void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const Runtime *runtime)
 {
-    const ColumnSettings *declared = &layout->study->columns;
+    const ColumnSettings *settings = &layout->study->columns;
     const Sheet *sheet = &study->candidate_sheet;
-    if (study->space || declared->features.count)
+    if (study->space || settings->features.count)
         return;
     const Names offered = sheet->table->columns;
+    unsigned *declared = declarations_of(settings, offered);
     for (size_t column = 0; column < offered.count; column++) {
         const char *name = offered.items[column];
         const Survey *survey = &sheet->surveys[column];
         if (*name && names_find(study->sample_table->columns, name) == NOT_FOUND &&
-            (survey->words || survey_varies(survey)) &&
-            !lists_name(declared->ignored, offered, column) &&
+            (survey->words || survey_varies(survey)) && !(declared[column] & DECLARED_IGNORED) &&
             !is_added_column(offered, column, layout->measured))
             runtime_warn(runtime,
                          "%s has no column \"%s\", so the command is not given it; add it, or "
                          "give --ignore '%s'",
                          layout->path, name, name);
     }
+    free(declared);
 }
 
 void layout_release(Layout *layout)
@@ -120,14 +121,6 @@ bool layout_respells(const Layout *layout, size_t setting, DecimalMark mark)
     return kind->quantity || (mark == MARK_COMMA && !kind->words);
 }
 
-DecimalMark column_mark(const Table *table, size_t column)
-{
-    const RowId *first = table->spellings[column].first;
-    return first[SPELLING_DOUBTFUL_POINT] != NO_ROW || first[SPELLING_DOUBTFUL_COMMA] != NO_ROW
-               ? MARK_UNKNOWN
-               : table->dialect.mark;
-}
-
 static Datum candidate_datum(const Layout *layout, size_t setting, const Study *study,
                              const Cells *cells, size_t source)
 {
@@ -137,7 +130,8 @@ static Datum candidate_datum(const Layout *layout, size_t setting, const Study *
         return datum_read(typed, MARK_POINT, is_plain_number(typed.bytes));
     /* Labels such as 64,32 can make a file seem to have decimal commas. */
     const DecimalMark mark = table->dialect.separator == ',' ? MARK_POINT : table->dialect.mark;
-    return datum_read(typed, column_mark(table, source), layout_respells(layout, setting, mark));
+    return datum_read(typed, spelling_column_mark(table, source),
+                      layout_respells(layout, setting, mark));
 }
 
 bool layout_read_candidate(const Layout *layout, const Study *study, const Ranking *rows,

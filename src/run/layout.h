@@ -40,9 +40,6 @@ void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const R
  * decimal points, 64,32 is a label. */
 bool layout_respells(const Layout *layout, size_t setting, DecimalMark mark);
 
-/* The mark that the table's own parser used for a column. */
-DecimalMark column_mark(const Table *table, size_t column);
-
 /* The settings of one of a search's rows. Release the trial also after a failure. */
 bool layout_read_candidate(const Layout *layout, const Study *study, const Ranking *rows,
                            size_t row, Trial *trial, Error *error);

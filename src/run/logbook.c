@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "run/editor.h"
+#include "table/spelling.h"
 #include "table/writer.h"
 
 /* Tells a run's rows from those that someone is running by hand. */
@@ -28,25 +29,6 @@ typedef struct {
     size_t count, capacity, finished;
 } Book;
 
-static bool has_spelling(const Table *table, size_t column, Spelling spelling)
-{
-    return table->spellings[column].first[spelling] != NO_ROW;
-}
-
-static bool has_commas(const Table *table, size_t column)
-{
-    return has_spelling(table, column, SPELLING_COMMA) ||
-           has_spelling(table, column, SPELLING_DOUBTFUL_COMMA) ||
-           has_spelling(table, column, SPELLING_GROUPING_POINT);
-}
-
-static bool has_points(const Table *table, size_t column)
-{
-    return has_spelling(table, column, SPELLING_POINT) ||
-           has_spelling(table, column, SPELLING_DOUBTFUL_POINT) ||
-           has_spelling(table, column, SPELLING_GROUPING_COMMA);
-}
-
 /* Only columns of numbers have a say, since a label such as 64,32 is no decimal. */
 static DecimalMark find_mark(const Book *book)
 {
@@ -58,13 +40,12 @@ static DecimalMark find_mark(const Book *book)
     for (size_t i = 0; i < layout->names.count + layout->measured.count; i++) {
         if (i < layout->names.count && !layout->settings[i].quantity)
             continue;
-        commas += has_commas(book->table, book->columns[i]);
-        points += has_points(book->table, book->columns[i]);
+        commas += spelling_has_commas(book->table, book->columns[i]);
+        points += spelling_has_points(book->table, book->columns[i]);
     }
     if (commas || points || book->table->dialect.separator == ',')
         return commas > points ? MARK_COMMA : MARK_POINT;
-    Destination usual = {0};
-    destination_imitate(&usual, &book->table->dialect, book->table->header.count, &layout->source);
+    const Destination usual = destination_like((Destination){0}, book->table, &layout->source);
     return usual.mark == MARK_COMMA ? MARK_COMMA : MARK_POINT;
 }
 
@@ -163,7 +144,7 @@ static bool read_trial(const Book *book, const OpenRow *row, Trials *trials, Err
     for (size_t i = 0; i < count; i++) {
         const size_t column = book->columns[i];
         trial.settings[i] =
-            datum_read(record_cell(&record, column), column_mark(book->table, column),
+            datum_read(record_cell(&record, column), spelling_column_mark(book->table, column),
                        layout_respells(book->layout, i, book->mark));
         trial.settings[i].value = row->values[column];
     }
@@ -200,7 +181,7 @@ static bool has_doubts(const Book *book)
 {
     bool doubts = book->mark == MARK_COMMA || book->table->dialect.separator == ';';
     for (size_t column = 0; column < book->table->columns.count; column++)
-        doubts |= has_commas(book->table, column);
+        doubts |= spelling_has_commas(book->table, column);
     return doubts;
 }
 

@@ -121,13 +121,6 @@ static bool keep_compromise(const Study *study, const Strategy *strategy, const 
     return true;
 }
 
-static int compare_rows(const void *a, const void *b)
-{
-    const RowId left = *(const RowId *)a;
-    const RowId right = *(const RowId *)b;
-    return (left > right) - (left < right);
-}
-
 static RowId *measured_rows(const Samples *samples, size_t *count)
 {
     RowId *rows = allocate(samples->count, sizeof *rows);
@@ -135,7 +128,7 @@ static RowId *measured_rows(const Samples *samples, size_t *count)
     for (size_t i = 0; i < samples->count; i++)
         if (samples->items[i].state == SAMPLE_MEASURED && !samples->items[i].excluded)
             rows[(*count)++] = samples->items[i].row;
-    qsort(rows, *count, sizeof *rows, compare_rows);
+    qsort(rows, *count, sizeof *rows, compare_row_ids);
     return rows;
 }
 

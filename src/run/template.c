@@ -128,13 +128,12 @@ static bool check_labels(const Template *template, size_t setting, const Sheet *
                          const Runtime *runtime, Error *error)
 {
     const size_t column = names_find(sheet->table->columns, template->layout->names.items[setting]);
-    Census *labels = allocate(1, sizeof *labels);
-    *labels = (Census){.columns = &column, .column_count = 1, .witness = NOT_FOUND};
-    bool ok = census_take(sheet, labels, 1, runtime, error);
+    Census labels = census_of_column(&column);
+    bool ok = census_take(sheet, &labels, 1, runtime, error);
     RowId first = NO_ROW;
     Record record = {0};
-    for (size_t i = 0; ok && i < labels->capacity; i++) {
-        const Group *group = &labels->slots[i];
+    for (size_t i = 0; ok && i < labels.capacity; i++) {
+        const Group *group = &labels.slots[i];
         if (!group->key || group->first > first)
             continue;
         ok = table_record(sheet->table, group->first, &record, error);
@@ -142,7 +141,7 @@ static bool check_labels(const Template *template, size_t setting, const Sheet *
             first = group->first;
     }
     record_release(&record);
-    census_free(labels, 1);
+    census_release(&labels);
     return ok && (first == NO_ROW || FAIL_AT(sheet->table, first, column, error, OPTION_ADVICE));
 }
 

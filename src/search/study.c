@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "parameter/features.h"
+#include "space/bookkeeping.h"
 #include "space/descriptors.h"
 
 typedef struct {
@@ -58,15 +59,20 @@ static bool open_sample_table(const Loader *loader)
 {
     Study *study = loader->study;
     const Table *table = loader->inputs->sample_table;
-    if (!table) {
-        NameList expected = study_measured_names(loader->settings);
+    NameList measured = study_measured_names(loader->settings);
+    if (!table)
         table = study->opened_samples =
-            table_open(loader->inputs->samples, &loader->table, names_of(&expected),
+            table_open(loader->inputs->samples, &loader->table, names_of(&measured),
                        loader->runtime, loader->error);
-        name_list_release(&expected);
-    }
     study->sample_table = study->candidate_table = table;
-    return table && goals_resolve(&study->goals, &loader->settings->goals, table, loader->error);
+    const bool ok =
+        table && goals_resolve(&study->goals, &loader->settings->goals, table, loader->error);
+    if (table && !ok && loader->error->status == STATUS_DATA && !loader->inputs->samples_only &&
+        names_find(table->columns, measured.items[0]) == NOT_FOUND &&
+        !names_nearest(table->columns, measured.items[0]))
+        error_append(loader->error, "; to start a campaign, add it as an empty column");
+    name_list_release(&measured);
+    return ok;
 }
 
 static bool find_noise_column(Loader *loader)
@@ -109,6 +115,33 @@ static bool open_samples(Loader *loader)
     return find_noise_column(loader) && sheet_survey(sheet, loader->runtime, loader->error);
 }
 
+static bool is_filled_in(const Sheet *sheet, const char *name)
+{
+    const size_t column = names_find(sheet->table->columns, name);
+    return column != NOT_FOUND && sheet->row_count &&
+           sheet->surveys[column].numbers == sheet->row_count;
+}
+
+/* Candidates may come from a table with results in it. But if they lack some and fill in a further
+ * goal or limit, that is known beforehand, and a model of it would only be wrong. */
+static bool check_outcomes_unknown(const Study *study, Error *error)
+{
+    const Sheet *sheet = &study->candidate_sheet;
+    const Goal *known = NULL;
+    bool any_unknown = false;
+    for (const Goal *goal = study->goals.items; goal < study->goals.items + study->goals.count;
+         goal++) {
+        const size_t column = names_find(sheet->table->columns, goal->name);
+        any_unknown |= column == NOT_FOUND || is_sparse(sheet, column);
+        known = goal > study->goals.items && is_filled_in(sheet, goal->name) ? goal : known;
+    }
+    return !known || !any_unknown ||
+           FAIL(error, STATUS_USAGE,
+                "%s gives \"%s\" for every candidate, so it is no result to predict; limit it with "
+                "--where or, if it is measured, take it out of that file",
+                sheet->table->name, known->name);
+}
+
 static bool open_candidates(const Loader *loader)
 {
     Study *study = loader->study;
@@ -125,7 +158,8 @@ static bool open_candidates(const Loader *loader)
         sheet->surveys = NULL;
         sheet->choice = loader->inputs->samples_only ? ROWS_STARTED : ROWS_UNSTARTED;
     }
-    return sheet->table && sheet_survey(sheet, loader->runtime, loader->error);
+    return sheet->table && sheet_survey(sheet, loader->runtime, loader->error) &&
+           (!loader->inputs->candidates || check_outcomes_unknown(study, loader->error));
 }
 
 /* A column with descriptors holds labels, whatever they look like. */

@@ -119,9 +119,22 @@ bool census_lacks(const Census *census, Value value)
     return census_lacks_key(census, extend_key(1, value));
 }
 
+size_t census_overlap(const Census *census, const Census *other)
+{
+    size_t count = 0;
+    for (const Group *group = census->slots; group < census->slots + census->capacity; group++)
+        count += group->key && slot_for(other, group->key)->key;
+    return count;
+}
+
+void census_release(Census *census)
+{
+    free(census->slots);
+}
+
 void census_free(Census *censuses, size_t count)
 {
     for (size_t i = 0; censuses && i < count; i++)
-        free(censuses[i].slots);
+        census_release(&censuses[i]);
     free(censuses);
 }

@@ -30,6 +30,11 @@ typedef struct {
     size_t distinct;             /* in the whole sheet; an estimate if only a sample was kept */
 } CensusTotals;
 
+static inline Census census_of_column(const size_t *column)
+{
+    return (Census){.columns = column, .column_count = 1, .witness = NOT_FOUND};
+}
+
 /* Takes several censuses in one pass. */
 bool census_take(const Sheet *sheet, Census *censuses, size_t count, const Runtime *runtime,
                  Error *error);
@@ -44,6 +49,11 @@ bool census_lacks(const Census *census, Value value);
 
 /* The same, for the key of a group in another census. */
 bool census_lacks_key(const Census *census, uint64_t key);
+
+/* How many of one census's groups the other is known to have too. */
+size_t census_overlap(const Census *census, const Census *other);
+
+void census_release(Census *census);
 
 /* Frees an allocated array of censuses. */
 void census_free(Census *censuses, size_t count);

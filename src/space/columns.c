@@ -9,7 +9,7 @@
 #include "space/pairing.h"
 
 /* Comparing every pair of unshared names would take minutes in a table of descriptors. */
-enum { MOST_STRAYS = 300 };
+enum { MOST_STRAYS = 300, MOST_WARNED_OF = 8 };
 
 typedef struct {
     Pairing pairing;
@@ -22,11 +22,6 @@ typedef struct {
 static const Table *table_on(const Matcher *matcher, Side side)
 {
     return matcher->pairing.sheet[side]->table;
-}
-
-static Side opposite(Side side)
-{
-    return side == SAMPLES ? CANDIDATES : SAMPLES;
 }
 
 static size_t find_partner(const Matcher *matcher, Side side, size_t column)
@@ -60,8 +55,9 @@ static size_t mark(Matcher *matcher, const char *name, Declaration declaration)
     return files;
 }
 
-static bool declare_one(Matcher *matcher, const char *name, Declaration declaration)
+static bool declare(void *context, const char *name, Declaration declaration)
 {
+    Matcher *matcher = context;
     Error *error = matcher->pairing.error;
     if (declaration != DECLARED_IGNORED && names_find(matcher->reserved, name) != NOT_FOUND)
         return FAIL(error, STATUS_USAGE, "\"%s\" is a measured column, so it cannot be a feature",
@@ -72,19 +68,6 @@ static bool declare_one(Matcher *matcher, const char *name, Declaration declarat
         return true;
     return table_column(table_on(matcher, SAMPLES), name, &column, error) &&
            table_column(table_on(matcher, CANDIDATES), name, &column, error);
-}
-
-static bool declare(Matcher *matcher, Names lists, Declaration declaration)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < lists.count; i++) {
-        const bool one_name = mark(matcher, lists.items[i], 0) > 0;
-        char *copy = text_copy(text_of(lists.items[i]));
-        for (char *rest = copy; ok && rest;)
-            ok = declare_one(matcher, strsep(&rest, one_name ? "" : ","), declaration);
-        free(copy);
-    }
-    return ok;
 }
 
 /* Unshared, and with no explanation for it. */
@@ -147,8 +130,7 @@ static bool warn_of_shared_labels(const Matcher *matcher, size_t *const strays[S
         labels[side] = allocate(count[side], sizeof(Census));
         for (size_t i = 0; i < count[side] && (side == SAMPLES || kept[SAMPLES]); i++)
             if (!survey_is_numeric(&pairing->sheet[side]->surveys[strays[side][i]]))
-                labels[side][kept[side]++] =
-                    (Census){.columns = &strays[side][i], .column_count = 1, .witness = NOT_FOUND};
+                labels[side][kept[side]++] = census_of_column(&strays[side][i]);
         ok = ok && census_take(pairing->sheet[side], labels[side], kept[side], pairing->runtime,
                                pairing->error);
     }
@@ -226,11 +208,8 @@ static bool share_columns(Matcher *matcher, bool listed)
     for (size_t column = 0; column < names.count; column++) {
         const size_t partner = matcher->partner[SAMPLES][column];
         const unsigned declared = matcher->declared[SAMPLES][column];
-        const unsigned kinds = declared & (DECLARED_CATEGORY | DECLARED_LOG | DECLARED_LINEAR);
-        if (kinds & (kinds - 1))
-            return FAIL(pairing->error, STATUS_USAGE,
-                        "\"%s\" can be only one of --categorical, --log and --linear",
-                        names.items[column]);
+        if (!declarations_check(declared, names.items[column], pairing->error))
+            return false;
         if (partner == NOT_FOUND || !*names.items[column] ||
             (declared & (DECLARED_IGNORED | DECLARED_RESERVED)) ||
             (listed && !(declared & DECLARED_FEATURE)) ||
@@ -243,6 +222,20 @@ static bool share_columns(Matcher *matcher, bool listed)
         pairing->shared[pairing->count++] = shared;
     }
     return true;
+}
+
+static bool warn_of_unsampled(const Matcher *matcher)
+{
+    const Sheet *sheet = matcher->pairing.sheet[CANDIDATES];
+    size_t count = 0;
+    size_t *strays = list_strays(matcher, CANDIDATES, &count);
+    size_t kept = 0;
+    for (size_t i = 0; i < count && kept < MOST_WARNED_OF; i++)
+        if (!is_named_like_an_id(sheet->table->columns.items[strays[i]]))
+            strays[kept++] = strays[i];
+    const bool ok = pairing_warn_of_merged(&matcher->pairing, strays, kept);
+    free(strays);
+    return ok;
 }
 
 static bool check_any_left(const Matcher *matcher)
@@ -267,14 +260,12 @@ static bool choose(Matcher *matcher, const ColumnSettings *settings, Domain *dom
     const bool listed = settings->features.count > 0;
     if (!listed)
         warn_of_unnamed(matcher);
-    return declare(matcher, settings->features, DECLARED_FEATURE) &&
-           declare(matcher, settings->ignored, DECLARED_IGNORED) &&
-           declare(matcher, settings->categorical, DECLARED_CATEGORY) &&
-           declare(matcher, settings->log, DECLARED_LOG) &&
-           declare(matcher, settings->linear, DECLARED_LINEAR) &&
+    return declarations_visit(settings, table_on(matcher, SAMPLES)->columns,
+                              table_on(matcher, CANDIDATES)->columns, declare, matcher) &&
            (listed || check_strays(matcher)) && share_columns(matcher, listed) &&
            pairing_drop_bookkeeping(&matcher->pairing) && check_any_left(matcher) &&
-           pairing_make_features(&matcher->pairing, domain);
+           pairing_make_features(&matcher->pairing, domain) &&
+           (listed || warn_of_unsampled(matcher));
 }
 
 bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnSettings *settings,

@@ -2,13 +2,9 @@
 #ifndef BGO_SPACE_COLUMNS_H
 #define BGO_SPACE_COLUMNS_H
 
+#include "space/declaration.h"
 #include "space/domain.h"
 #include "space/sheet.h"
-
-/* Each item is a column's name, or several joined by commas. */
-typedef struct {
-    Names features, ignored, categorical, log, linear;
-} ColumnSettings;
 
 /* Adds the features to the domain. With one table, pass its sheet twice. `reserved` are columns
  * with another use, such as targets. */

@@ -173,6 +173,14 @@ size_t expression_operand_start(const Expression *expression, size_t last)
     return start;
 }
 
+bool expression_is_constant(const Expression *expression, size_t last)
+{
+    for (size_t i = expression_operand_start(expression, last); i <= last; i++)
+        if (expression->code[i].operation == OP_VARIABLE)
+            return false;
+    return true;
+}
+
 /* The instruction that takes the result of the one at `index`. */
 static size_t parent_of(const Expression *expression, size_t index)
 {

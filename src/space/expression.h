@@ -77,6 +77,9 @@ bool expression_counts(const Expression *expression);
 /* The value of the operand that ends at `last`. */
 Value expression_evaluate(const Expression *expression, size_t last, const Value *row);
 
+/* Whether the operand that ends at `last` has no variable. */
+bool expression_is_constant(const Expression *expression, size_t last);
+
 /* Where the operand that ends at `last` begins. */
 size_t expression_operand_start(const Expression *expression, size_t last);
 

@@ -28,13 +28,12 @@ void filter_release(Filter *filter)
 static bool check_label(const Sheet *sheet, size_t column, const Instruction *label,
                         const Runtime *runtime, Error *error)
 {
-    Census *census = allocate(1, sizeof *census);
-    *census = (Census){.columns = &column, .column_count = 1, .witness = NOT_FOUND};
-    const bool ok = census_take(sheet, census, 1, runtime, error);
-    if (ok && sheet->row_count && census_lacks(census, label->constant))
+    Census census = census_of_column(&column);
+    const bool ok = census_take(sheet, &census, 1, runtime, error);
+    if (ok && sheet->row_count && census_lacks(&census, label->constant))
         runtime_warn(runtime, "--where: no candidate in %s has \"%s\" in column \"%s\"",
                      sheet->table->name, label->label, sheet->table->columns.items[column]);
-    census_free(census, 1);
+    census_release(&census);
     return ok;
 }
 

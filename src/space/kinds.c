@@ -1,7 +1,6 @@
 /* Decides whether each feature is a number, on which scale, or a category, and checks its cells. */
 #include <stdlib.h>
 
-#include "space/census.h"
 #include "space/labels.h"
 #include "space/pairing.h"
 #include "table/spelling.h"
@@ -81,7 +80,7 @@ static bool check_blanks(const Pairing *pairing, const Shared *shared)
 
 static bool check_side(const Pairing *pairing, const Shared *shared, Side side)
 {
-    const Side other = side == SAMPLES ? CANDIDATES : SAMPLES;
+    const Side other = opposite(side);
     const Table *table = pairing->sheet[side]->table;
     const Survey *survey = pairing_survey(pairing, shared, side);
     if ((shared->declared & DECLARED_LOG) && survey->first_not_positive != NO_ROW)
@@ -95,20 +94,36 @@ static bool check_side(const Pairing *pairing, const Shared *shared, Side side)
                                   pairing_survey(pairing, shared, other)->high, pairing->error);
 }
 
+static bool is_spread_in_logs(const Survey *survey)
+{
+    const double count = (double)survey->numbers;
+    return suits_log_scale(survey->low, survey->high, survey->sum / count,
+                           survey->log2_sum / count);
+}
+
+static void warn_of_lost_log(const Pairing *pairing, const Shared *shared)
+{
+    const RowId row = pairing_survey(pairing, shared, SAMPLES)->first_not_positive;
+    if (row != NO_ROW && is_spread_in_logs(pairing_survey(pairing, shared, CANDIDATES)))
+        table_warn(pairing->sheet[SAMPLES]->table, row, shared->column[SAMPLES], pairing->runtime,
+                   "keeps the column off the log scale that would suit the candidates; put a small "
+                   "positive number there, or give --linear");
+}
+
 static bool describe_number(const Pairing *pairing, const Shared *shared, Feature *feature)
 {
     const Survey *both = &shared->both;
-    const double count = (double)both->numbers;
-    const bool logged =
-        (shared->declared & DECLARED_LOG) ||
-        (!(shared->declared & DECLARED_LINEAR) &&
-         suits_log_scale(both->low, both->high, both->sum / count, both->log2_sum / count));
+    const bool logged = (shared->declared & DECLARED_LOG) ||
+                        (!(shared->declared & DECLARED_LINEAR) && is_spread_in_logs(both));
     *feature = (Feature){.scale = logged ? SCALE_LOG : SCALE_LINEAR,
                          .low = both->numbers ? both->low : 1,
                          .conditional = both->first_blank != NO_ROW};
     feature->high = survey_varies(both) ? both->high : feature->low;
-    if (!logged && !(shared->declared & DECLARED_LINEAR) && survey_varies(both))
-        feature->bend = bend_for((both->sum / count - both->low) / (both->high - both->low));
+    if (!logged && !(shared->declared & DECLARED_LINEAR) && survey_varies(both)) {
+        feature->bend =
+            bend_for((both->sum / (double)both->numbers - both->low) / (both->high - both->low));
+        warn_of_lost_log(pairing, shared);
+    }
     return check_side(pairing, shared, SAMPLES) && check_side(pairing, shared, CANDIDATES) &&
            (!feature->conditional || check_blanks(pairing, shared));
 }
@@ -135,7 +150,7 @@ static bool is_fragment(const Pairing *pairing, const Table *table, RowId row, s
 static bool check_empty_label(const Pairing *pairing, const Shared *shared,
                               const Census *const labels[SIDES], Side side)
 {
-    const Side other = side == SAMPLES ? CANDIDATES : SAMPLES;
+    const Side other = opposite(side);
     const Table *table = pairing->sheet[side]->table;
     const Group *empty = census_find(labels[side], value_empty());
     const bool one_table = pairing->sheet[SAMPLES] == pairing->sheet[CANDIDATES];
@@ -147,10 +162,8 @@ static bool check_empty_label(const Pairing *pairing, const Shared *shared,
             "is in no other row; if this one is cut short, a note or a sum, mend or delete it, and "
             "if not, give --categorical");
     if (side == SAMPLES && !one_table && pairing->sheet[CANDIDATES]->row_count) {
-        Error warning;
-        table_blame(table, empty->first, shared->column[side], &warning,
-                    "counts as a label of its own, which no candidate has");
-        runtime_warn(pairing->runtime, "%s", warning.message);
+        table_warn(table, empty->first, shared->column[side], pairing->runtime,
+                   "counts as a label of its own, which no candidate has");
     }
     return true;
 }
@@ -160,6 +173,12 @@ static bool describe_category(const Pairing *pairing, const Shared *shared,
 {
     *feature = (Feature){.scale = SCALE_CATEGORY,
                          .labels = labels_count(labels[SAMPLES], labels[CANDIDATES])};
+    if (!(shared->declared & DECLARED_CATEGORY) &&
+        labels_are_amounts(pairing->sheet[CANDIDATES]->table, labels[CANDIDATES]))
+        runtime_warn(pairing->runtime,
+                     "%s: column \"%s\" has a unit in each cell, so it holds labels and not "
+                     "numbers; move the unit to its name, or give --categorical",
+                     pairing->sheet[CANDIDATES]->table->name, shared->name);
     return (shared->declared & DECLARED_CATEGORY) ||
            (labels_check_spelling(pairing->sheet[SAMPLES]->table, labels[SAMPLES],
                                   pairing->sheet[CANDIDATES]->table, labels[CANDIDATES],
@@ -183,9 +202,7 @@ bool pairing_make_features(const Pairing *pairing, Domain *domain)
         categories = 0;
         for (size_t i = 0; i < pairing->count; i++)
             if (is_category(pairing, &pairing->shared[i]))
-                labels[side][categories++] = (Census){.columns = &pairing->shared[i].column[side],
-                                                      .column_count = 1,
-                                                      .witness = NOT_FOUND};
+                labels[side][categories++] = census_of_column(&pairing->shared[i].column[side]);
         ok = ok && census_take(pairing->sheet[side], labels[side], categories, pairing->runtime,
                                pairing->error);
     }

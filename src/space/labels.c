@@ -3,8 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-/* Among this many labels, some that differ only in case are meant to, as SMILES strings do. */
-enum { MOST_COMPARED = 500 };
+enum { FEWEST_AMOUNTS = 3 };
 
 static bool is_only_in(const Group *group, const Census *other)
 {
@@ -113,6 +112,13 @@ static Buffer *read_labels(const Table *table, const Census *census)
     return texts;
 }
 
+static void free_labels(Buffer *texts, const Census *census)
+{
+    for (size_t i = 0; texts && i < census->capacity; i++)
+        buffer_release(&texts[i]);
+    free(texts);
+}
+
 bool labels_check_spelling(const Table *samples, const Census *sample_labels,
                            const Table *candidates, const Census *candidate_labels, Error *error)
 {
@@ -132,14 +138,89 @@ bool labels_check_spelling(const Table *samples, const Census *sample_labels,
             if (candidate_labels->slots[j].key &&
                 labels_look_alike(buffer_text(&label), buffer_text(&known[j])))
                 ok = FAIL_AT(samples, group->first, sample_labels->columns[0], error,
-                             "is nearly \"%.60s\" in %s:%zu; spell and encode them alike, or give "
-                             "--categorical to take labels as they are typed",
+                             "is nearly \"%.60s\" in %s:%zu; " SPELLING_ADVICE,
                              buffer_text(&known[j]).bytes, candidates->name,
                              table_line(candidates, candidate_labels->slots[j].first));
     }
-    for (size_t j = 0; known && j < candidate_labels->capacity; j++)
-        buffer_release(&known[j]);
-    free(known);
+    free_labels(known, candidate_labels);
     buffer_release(&label);
     return ok;
+}
+
+/* How many samples have the label, and the first that does. */
+static size_t count_label(const Samples *samples, size_t axis, const Gloss *gloss, RowId *first)
+{
+    size_t count = 0;
+    *first = NO_ROW;
+    for (size_t i = 0; i < samples->count; i++) {
+        if (samples_point(samples, i)[axis] != gloss->code)
+            continue;
+        *first = MIN(*first, samples->items[i].row);
+        count++;
+    }
+    return count;
+}
+
+static bool check_unlike(const Table *table, const Samples *samples, size_t axis, size_t column,
+                         const Gloss *a, const Gloss *b, Error *error)
+{
+    if (!isnan(a->value) || !isnan(b->value) ||
+        !labels_look_alike(text_of(a->text), text_of(b->text)))
+        return true;
+    RowId rows[2];
+    const bool b_is_rarer =
+        count_label(samples, axis, a, &rows[0]) > count_label(samples, axis, b, &rows[1]);
+    return FAIL_AT(table, rows[b_is_rarer], column, error,
+                   "is nearly \"%.60s\" in line %zu; " SPELLING_ADVICE, (b_is_rarer ? a : b)->text,
+                   table_line(table, rows[!b_is_rarer]));
+}
+
+bool labels_check_unlike(const Sheet *sheet, const Samples *samples, const Domain *domain,
+                         const ColumnSettings *settings, const Runtime *runtime, Error *error)
+{
+    const Names names = sheet->table->columns;
+    unsigned *declared = declarations_of(settings, names);
+    bool ok = true;
+    for (size_t i = 0; ok && i < domain->count; i++) {
+        const Feature *feature = &domain->features[i];
+        const size_t column = names_find(names, feature->name);
+        if (feature->scale != SCALE_CATEGORY || feature->labels > MOST_COMPARED ||
+            feature->descriptors || (declared[column] & DECLARED_CATEGORY))
+            continue;
+        Glossary known = {0};
+        ok = glossary_read(&known, sheet, column, runtime, error);
+        for (size_t a = 0; ok && a < known.count; a++)
+            for (size_t b = 0; ok && b < a; b++)
+                ok = check_unlike(sheet->table, samples, feature->axis, column, &known.entries[a],
+                                  &known.entries[b], error);
+        glossary_release(&known);
+    }
+    free(declared);
+    return ok;
+}
+
+/* Whether a label is a number and what could be its unit, which the a of compound 1a is not. */
+static bool read_unit(const Buffer *label, Text *unit)
+{
+    const char *text = buffer_text(label).bytes;
+    *unit = text_of(text + strspn(text, "0123456789.,-"));
+    return is_digit(text[*text == '-']) && unit->length > 1 && !strpbrk(unit->bytes, "0123456789");
+}
+
+bool labels_are_amounts(const Table *table, const Census *census)
+{
+    if (census->count < FEWEST_AMOUNTS || census->count > MOST_COMPARED)
+        return false;
+    Buffer *labels = read_labels(table, census);
+    Text first = {0};
+    bool amounts = true;
+    for (size_t i = 0; amounts && i < census->capacity; i++) {
+        Text unit;
+        if (!census->slots[i].key)
+            continue;
+        amounts = read_unit(&labels[i], &unit) && (!first.bytes || text_equal(unit, first));
+        first = unit;
+    }
+    free_labels(labels, census);
+    return amounts;
 }

@@ -1,9 +1,16 @@
-/* Compares the labels that one category has among the samples and among the candidates. Each
- * census is of that one column. */
+/* Finds slips among a category's labels. Each census is of that one column. */
 #ifndef BGO_SPACE_LABELS_H
 #define BGO_SPACE_LABELS_H
 
 #include "space/census.h"
+#include "space/declaration.h"
+#include "space/samples.h"
+
+/* Among more labels than this, some that differ only in case are meant to, as SMILES strings do. */
+enum { MOST_COMPARED = 500 };
+
+#define SPELLING_ADVICE \
+    "spell and encode them alike, or give --categorical to take labels as they are typed"
 
 /* How many there are in all. */
 size_t labels_count(const Census *samples, const Census *candidates);
@@ -11,6 +18,13 @@ size_t labels_count(const Census *samples, const Census *candidates);
 /* Fails if a label that only samples have looks like a slip for one that candidates have. */
 bool labels_check_spelling(const Table *samples, const Census *sample_labels,
                            const Table *candidates, const Census *candidate_labels, Error *error);
+
+/* With no candidates to compare them with, the samples' labels must not look like each other. */
+bool labels_check_unlike(const Sheet *sheet, const Samples *samples, const Domain *domain,
+                         const ColumnSettings *settings, const Runtime *runtime, Error *error);
+
+/* Whether all are numbers with one unit, as in 10 mg. */
+bool labels_are_amounts(const Table *table, const Census *census);
 
 /* Whether two different labels differ only in case, spacing, a final full stop, encoding or
  * Unicode form, or both stand for a missing value. */

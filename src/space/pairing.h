@@ -2,18 +2,16 @@
 #ifndef BGO_SPACE_PAIRING_H
 #define BGO_SPACE_PAIRING_H
 
+#include "space/bookkeeping.h"
+#include "space/census.h"
 #include "space/columns.h"
 
 typedef enum { SAMPLES, CANDIDATES, SIDES } Side;
 
-typedef enum {
-    DECLARED_FEATURE = 1 << 0,
-    DECLARED_IGNORED = 1 << 1,
-    DECLARED_CATEGORY = 1 << 2,
-    DECLARED_LOG = 1 << 3,
-    DECLARED_LINEAR = 1 << 4,
-    DECLARED_RESERVED = 1 << 5,
-} Declaration;
+static inline Side opposite(Side side)
+{
+    return side == SAMPLES ? CANDIDATES : SAMPLES;
+}
 
 /* A column that both files have, and that may be a feature. */
 typedef struct {
@@ -36,11 +34,9 @@ static inline const Survey *pairing_survey(const Pairing *pairing, const Shared 
     return &pairing->sheet[side]->surveys[shared->column[side]];
 }
 
-/* Whether a name is like `id`, `Run #` or none at all. */
-bool is_named_like_an_id(const char *name);
-
-/* Whether a column is empty in most of the sheet's rows. */
-bool is_sparse(const Sheet *sheet, size_t column);
+/* Warns of each of these columns of the candidates that tells apart many rows which the shared
+ * columns do not, since of such rows only one is suggested. */
+bool pairing_warn_of_merged(const Pairing *pairing, const size_t *columns, size_t count);
 
 /* Removes notes, names and running numbers, unless they are needed to tell candidates apart. */
 bool pairing_drop_bookkeeping(Pairing *pairing);

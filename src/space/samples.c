@@ -38,9 +38,7 @@ static void warn_not_finite(Reader *reader, RowId id, size_t column)
 {
     if (++reader->not_finite > MOST_WARNINGS)
         return;
-    Error warning;
-    table_blame(reader->sheet->table, id, column, &warning, "counts as a failed experiment");
-    runtime_warn(reader->runtime, "%s", warning.message);
+    table_warn(reader->sheet->table, id, column, reader->runtime, "counts as a failed experiment");
 }
 
 static bool read_results(Reader *reader, const Value *row, Sample *sample, Error *error)

@@ -5,6 +5,27 @@ static bool column_has(const Table *table, size_t column, Spelling spelling)
     return table->spellings[column].first[spelling] != NO_ROW;
 }
 
+bool spelling_has_commas(const Table *table, size_t column)
+{
+    return column_has(table, column, SPELLING_COMMA) ||
+           column_has(table, column, SPELLING_DOUBTFUL_COMMA) ||
+           column_has(table, column, SPELLING_GROUPING_POINT);
+}
+
+bool spelling_has_points(const Table *table, size_t column)
+{
+    return column_has(table, column, SPELLING_POINT) ||
+           column_has(table, column, SPELLING_DOUBTFUL_POINT) ||
+           column_has(table, column, SPELLING_GROUPING_COMMA);
+}
+
+DecimalMark spelling_column_mark(const Table *table, size_t column)
+{
+    const bool doubtful = column_has(table, column, SPELLING_DOUBTFUL_POINT) ||
+                          column_has(table, column, SPELLING_DOUBTFUL_COMMA);
+    return doubtful ? MARK_UNKNOWN : table->dialect.mark;
+}
+
 static size_t columns_with(const Table *table, Spelling spelling)
 {
     size_t count = 0;

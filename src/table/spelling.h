@@ -4,6 +4,13 @@
 
 #include "table/table.h"
 
+/* Whether any number in the column is written with a decimal comma, or with a decimal point. */
+bool spelling_has_commas(const Table *table, size_t column);
+bool spelling_has_points(const Table *table, size_t column);
+
+/* The mark that the table's own parser used for a column. */
+DecimalMark spelling_column_mark(const Table *table, size_t column);
+
 /* The mark to parse again with, where the file shows that its doubtful numbers are thousands. */
 DecimalMark spelling_needs_mark(const Table *table);
 

@@ -93,20 +93,27 @@ static bool needs_quotes(Text text, char separator)
     return false;
 }
 
-static void add_csv_cell(Pen *pen, Text text)
+static void add_quoted_if_needed(Buffer *row, char separator, Text text)
 {
-    if (text.length && !is_digit(text.bytes[0]) && looks_like_formula(text)) {
-        pen->spare.length = 0;
-        buffer_add_byte(&pen->spare, '\'');
-        buffer_add(&pen->spare, text);
-        text = buffer_text(&pen->spare);
-    }
-    if (needs_quotes(text, pen->writer->to.separator)) {
+    if (needs_quotes(text, separator)) {
         const size_t length = csv_write(NULL, 0, text.bytes, text.length);
-        csv_write(buffer_extend(&pen->text, length), length, text.bytes, text.length);
+        csv_write(buffer_extend(row, length), length, text.bytes, text.length);
     } else {
-        buffer_add(&pen->text, text);
+        buffer_add(row, text);
     }
+}
+
+void buffer_add_cell(Buffer *row, char separator, Text text)
+{
+    if (text.length == 0 || is_digit(text.bytes[0]) || !looks_like_formula(text)) {
+        add_quoted_if_needed(row, separator, text);
+        return;
+    }
+    Buffer guarded = {0};
+    buffer_add_byte(&guarded, '\'');
+    buffer_add(&guarded, text);
+    add_quoted_if_needed(row, separator, buffer_text(&guarded));
+    buffer_release(&guarded);
 }
 
 void pen_text(Pen *pen, Text text)
@@ -117,7 +124,7 @@ void pen_text(Pen *pen, Text text)
     else if (pen->writer->to.format == FORMAT_TABLE)
         buffer_add_printable(&pen->text, text);
     else
-        add_csv_cell(pen, text);
+        buffer_add_cell(&pen->text, pen->writer->to.separator, text);
 }
 
 void pen_numeral(Pen *pen, Text numeral)
@@ -275,18 +282,19 @@ bool write_rows(const Destination *destination, Names header, size_t count, Piec
     return ok;
 }
 
-void destination_imitate(Destination *destination, const Dialect *dialect, size_t columns,
-                         const Dialect *second)
+Destination destination_like(Destination destination, const Table *table, const Dialect *second)
 {
-    destination->bom = dialect->bom;
-    destination->separator = dialect->separator;
-    destination->mark = dialect->mark;
-    if (columns == 1 && dialect->mark != MARK_COMMA) {
-        destination->separator = ',';
+    const Dialect *dialect = &table->dialect;
+    destination.bom = dialect->bom;
+    destination.separator = dialect->separator;
+    destination.mark = dialect->mark;
+    if (table->header.count == 1 && dialect->mark != MARK_COMMA) {
+        destination.separator = ',';
     } else if (dialect->mark == MARK_UNKNOWN) {
         if (second && second->separator == dialect->separator && second->mark != MARK_UNKNOWN)
-            destination->mark = second->mark;
+            destination.mark = second->mark;
         else if (dialect->separator == ';')
-            destination->mark = MARK_COMMA;
+            destination.mark = MARK_COMMA;
     }
+    return destination;
 }

@@ -3,7 +3,7 @@
 #define BGO_TABLE_WRITER_H
 
 #include "base/runtime.h"
-#include "table/dialect.h"
+#include "table/table.h"
 
 typedef enum { FORMAT_CSV, FORMAT_TSV, FORMAT_JSON, FORMAT_TABLE } Format;
 
@@ -40,9 +40,11 @@ typedef bool PieceWriter(void *job, size_t piece, Pen *pen, const Worker *worker
 bool write_rows(const Destination *destination, Names header, size_t count, PieceWriter *write,
                 void *job, const Runtime *runtime, Error *error);
 
-/* Takes on a file's separator, decimal mark and BOM, so that the output opens where it did.
- * `columns` is its number of columns; `second` may be another file that shows the mark. */
-void destination_imitate(Destination *destination, const Dialect *dialect, size_t columns,
-                         const Dialect *second);
+/* With a table's separator, decimal mark and BOM, so that the output opens where it did. `second`
+ * may be another file that shows the mark. */
+Destination destination_like(Destination destination, const Table *table, const Dialect *second);
+
+/* Appends one cell of CSV, quoted if need be. Text stays text in a spreadsheet. */
+void buffer_add_cell(Buffer *row, char separator, Text text);
 
 #endif

@@ -168,3 +168,13 @@ TEST(a_backtest_with_nothing_to_find_is_refused)
     assert_refused(1, "both sides of the boundary", "%s --boundary phase", backtest);
     assert_refused(1, "both sides of the boundary", "%s --boundary y=4", backtest);
 }
+
+TEST(every_part_of_a_long_front_counts)
+{
+    output_of(
+        "(echo x,y,z; seq 41 | awk '{ print $1 \",\" $1 \",\" $1 - ($1 == 21) * 2 }') > all.csv");
+    const char *out =
+        output_of("bgo backtest all.csv --maximize y --minimize z --repeats 5 --budget 10");
+    assert_between(csv_number(out, 1, "best"), 0.7, 0.99);
+    assert_between(csv_number(out, 1, "best_std"), 0, 0.15);
+}

@@ -245,3 +245,60 @@ TEST(a_mistaken_condition_is_explained)
     assert_refused(1, "\"air\" is not a number", SUGGEST " --where 'gas > 1'");
     assert_refused(3, "no candidate in c.csv has \"Air\"", SUGGEST " --where 'gas == \"Air\"'");
 }
+
+TEST(a_label_that_recurs_with_other_settings_is_no_name)
+{
+    write_file("s.csv", "x,solvent,gloss\n10,THF,1\n20,DMF,50\n30,MeOH,2\n");
+    write_file("c.csv", "x,solvent\n10,DMF\n20,THF\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 2);
+    write_file("s.csv", "x,sample,gloss\n1,steel,1\n2,brass,5\n3,steel,2\n4,brass,6\n");
+    write_file("c.csv", "x,sample\n2.5,steel\n3.5,brass\n");
+    assert_contains(summary_of(SUGGEST), "sample (2 labels)");
+}
+
+TEST(whole_numbers_with_gaps_that_no_sample_fills_are_a_setting)
+{
+    write_file("c.csv", "x,w\n0.1,2\n0.2,1\n0.3,7\n0.5,4\n0.8,3\n");
+    write_file("s.csv", "x,w,gloss\n0.1,2,1\n0.3,7,2\n");
+    assert_contains(summary_of(SUGGEST), "w (1 to 7)");
+    write_file("s.csv", "x,w,gloss\n0.4,5,1\n0.6,6,2\n");
+    assert_refused(1, "looks like a running number", SUGGEST);
+}
+
+static const struct {
+    const char *samples, *candidates, *warning, *remedy;
+} doubts[] = {
+    {"x,gloss\n1,1\n3,2\n", "x,s\n1,a\n2,a\n2,b\n", "differ only in column \"s\"", "--ignore s"},
+    {"x,status,gloss\n1,a,1\n3,b,2\n", "x,status\n1,a\n2,a\n2,b\n",
+     "differ only in column \"status\"", "--categorical status"},
+    {"x,dye,gloss\n1,red,1\n3,blue,2\n", "x,dye\n1,pink\n2,teal\n", "\"dye\" is taken for names",
+     "--categorical dye"},
+    {"x,gloss\n0,1\n0.1,2\n", "x\n0.001\n0.01\n1\n", "\"0\" keeps the column off the log scale",
+     "--linear x"},
+    {"x,gloss\n10 C,1\n20 C,2\n", "x\n10 C\n25 C\n30 C\n", "has a unit in each cell",
+     "--categorical x"},
+};
+
+TEST_EACH(a_doubtful_reading_is_warned_of_until_it_is_settled, COUNT_OF(doubts))
+{
+    write_file("s.csv", doubts[_i].samples);
+    write_file("c.csv", doubts[_i].candidates);
+    assert_refused(0, doubts[_i].warning, SUGGEST);
+    output_of(SUGGEST " %s", doubts[_i].remedy);
+}
+
+TEST(a_setting_is_not_modelled_as_a_result)
+{
+    write_oven_files();
+    assert_refused(2, "c.csv gives \"heat\" for every candidate",
+                   SUGGEST " --require 'heat < 150'");
+    assert_refused(2, "limit it with --where", SUGGEST " --minimize time");
+    output_of("bgo suggest s.csv s.csv --maximize gloss --minimize time --repeat");
+}
+
+TEST(a_fresh_grid_is_told_what_it_lacks)
+{
+    write_oven_files();
+    assert_refused(1, "to start a campaign, add it as an empty column",
+                   "bgo suggest c.csv --maximize gloss");
+}

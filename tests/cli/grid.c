@@ -163,3 +163,9 @@ TEST_EACH(bad_files_are_refused, COUNT_OF(bad_files))
     assert_refused(1, bad_files[_i].message,
                    "tr \\' \\\" < typed > s.json && bgo grid --space s.json");
 }
+
+TEST(a_grid_can_have_decimal_commas)
+{
+    ck_assert_str_eq(output_of("bgo grid --param x=0.5:1:0.5 --param k=0.25 --decimal comma"),
+                     "x;k\n0,5;0,25\n1;0,25\n");
+}
