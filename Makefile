@@ -43,7 +43,7 @@ EXAMPLES = $(wildcard data/*)
 DIST_FILES = COPYING Makefile README .ci .clang-format .clang-tidy .gitignore data man src tests
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all deps deps-lint deps-deb demo check check-clang sanitize fuzz fuzz-run lint format bench \
+.PHONY: all deps deps-lint deps-deb demo check sanitize fuzz fuzz-run lint format bench \
 	install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/fuzz-% $(BUILD)/tests/%.o
@@ -97,9 +97,6 @@ demo: $(BUILD)/bgo
 check: $(BUILD)/bgo $(BUILD)/bgo-tests
 	$(BUILD)/bgo-tests
 
-check-clang:
-	$(MAKE) check BUILD=$(BUILD)/clang CC=clang CFLAGS='$(CFLAGS) -Werror'
-
 sanitize:
 	$(MAKE) check BUILD=$(BUILD)/sanitize CPPFLAGS=-DBGO_PLAIN_CODE \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
@@ -130,6 +127,7 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
 	$(MAKE) all BUILD=$(BUILD)/strict CC=gcc CFLAGS='-O2 -Werror -Wdouble-promotion'
+	$(MAKE) demo BUILD=$(BUILD)/clang CC=clang CFLAGS='-O2 -Werror'
 
 format:
 	clang-format -i $(C_FILES)
