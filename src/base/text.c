@@ -217,9 +217,12 @@ void name_list_take(NameList *list, char *name)
 
 void name_list_split(NameList *list, const char *text, char separator)
 {
-    for (const char *end = NULL; !end || *end; text = end + 1) {
-        end = strchrnul(text, separator);
+    for (;;) {
+        const char *end = strchrnul(text, separator);
         name_list_add(list, (Text){text, (size_t)(end - text)});
+        if (!*end)
+            return;
+        text = end + 1;
     }
 }
 

@@ -55,6 +55,13 @@ static bool open_space(Loader *loader)
     return study->space_source != NULL;
 }
 
+/* Whether a goal's column is missing, and no other's name is like it. */
+static bool lacks_target(const Table *table, Names measured)
+{
+    return measured.count && names_find(table->columns, measured.items[0]) == NOT_FOUND &&
+           !names_nearest(table->columns, measured.items[0]);
+}
+
 static bool open_sample_table(const Loader *loader)
 {
     Study *study = loader->study;
@@ -68,8 +75,7 @@ static bool open_sample_table(const Loader *loader)
     const bool ok =
         table && goals_resolve(&study->goals, &loader->settings->goals, table, loader->error);
     if (table && !ok && loader->error->status == STATUS_DATA && !loader->inputs->samples_only &&
-        names_find(table->columns, measured.items[0]) == NOT_FOUND &&
-        !names_nearest(table->columns, measured.items[0]))
+        lacks_target(table, names_of(&measured)))
         error_append(loader->error, "; to start a campaign, add it as an empty column");
     name_list_release(&measured);
     return ok;
