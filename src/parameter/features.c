@@ -4,6 +4,8 @@
 
 #include "space/labels.h"
 
+enum { WIDTHS_NEARBY = 2 };
+
 typedef struct {
     Space *space;
     const Sheet *samples;
@@ -127,6 +129,46 @@ static bool describe_category(const Matcher *matcher, size_t index, Feature *fea
     return ok;
 }
 
+/* The samples whose number lies within some limits, and what they and a range span together. */
+typedef struct {
+    size_t column, count;
+    Interval limits, span;
+} Vicinity;
+
+static bool extend_vicinity(void *context, RowId id, const Value *row, Error *error)
+{
+    (void)id;
+    (void)error;
+    Vicinity *near = context;
+    const double number = row[near->column];
+    if (number >= near->limits.low && number <= near->limits.high) {
+        near->count++;
+        near->span = (Interval){fmin(near->span.low, number), fmax(near->span.high, number), 0};
+    }
+    return true;
+}
+
+/* A few samples from far outside the space lie beyond the scale, since covering them would squeeze
+ * all the others into less than any length scale. */
+static bool leave_out_far_samples(const Matcher *matcher, size_t index, Feature *feature)
+{
+    const Parameter *parameter = space_parameter(matcher->space, index);
+    const Interval range = parameter->range;
+    const double room = WIDTHS_NEARBY * (range.high - range.low);
+    Vicinity near = {matcher->columns[index], 0, {range.low - room, range.high + room, 0}, range};
+    const bool squares_fit = feature->high - feature->low < 1e15 * room;
+    if (parameter->log || !squares_fit ||
+        (feature->low >= near.limits.low && feature->high <= near.limits.high))
+        return true;
+    if (!sheet_visit(matcher->samples, extend_vicinity, &near, matcher->runtime, matcher->error))
+        return false;
+    if (3 * near.count >= 2 * matcher->samples->surveys[near.column].numbers) {
+        feature->low = near.span.low;
+        feature->high = near.span.high;
+    }
+    return true;
+}
+
 static bool describe_number(const Matcher *matcher, size_t index, Feature *feature)
 {
     const Parameter *parameter = space_parameter(matcher->space, index);
@@ -141,7 +183,8 @@ static bool describe_number(const Matcher *matcher, size_t index, Feature *featu
                        "is not positive, but the parameter is on a log scale; correct it, or give "
                        "--linear");
     return sheet_check_numbers(matcher->samples, column, "the space has numbers there",
-                               matcher->error);
+                               matcher->error) &&
+           leave_out_far_samples(matcher, index, feature);
 }
 
 static bool is_category(const Matcher *matcher, size_t index)

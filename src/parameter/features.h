@@ -1,4 +1,4 @@
-/* A space's parameters as features, whose scales also cover samples from outside the space. */
+/* A space's parameters as features, whose scales also cover samples from around the space. */
 #ifndef BGO_PARAMETER_FEATURES_H
 #define BGO_PARAMETER_FEATURES_H
 
