@@ -20,6 +20,7 @@ typedef struct {
     const double *points;
     size_t count;
     bool is_bound; /* the forecasts are only upper bounds */
+    size_t tier;   /* of those bounds */
     Forecast outcomes[MOST_OUTCOMES];
     const Forecast *merit; /* of the one goal or the compromise, with TPE's ratio for any goals */
     Forecast combined;
@@ -41,10 +42,15 @@ void belief_add_pending(Belief *belief, const double *point, Scratch *scratch);
 void belief_predict(const Belief *belief, const double *points, size_t count, Scratch *scratch,
                     Outlook *outlook);
 
-/* Whether belief_bound holds: a model's bound is on one side only. */
-bool belief_has_bound(const Belief *belief);
-void belief_bound(const Belief *belief, const double *points, size_t count, Scratch *scratch,
-                  Outlook *outlook);
+/* How many tiers of bounds are worth trying. A model's bound is on one side only, so for some goals
+ * there are none. */
+size_t belief_tiers(const Belief *belief);
+void belief_bound(const Belief *belief, size_t tier, const double *points, size_t count,
+                  Scratch *scratch, Outlook *outlook);
+
+/* Another model's forecast or bound, as the outlook has them. */
+void outlook_consult(const Outlook *outlook, const Model *model, Scratch *scratch,
+                     Forecast *forecast);
 
 /* The model behind `merit` when the goal is one column's optimum, and behind TPE's ratio. */
 static inline const Model *belief_model(const Belief *belief)

@@ -139,12 +139,9 @@ static void release_model(void *state)
 static void score_reinterpolated(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
                                  double *keys)
 {
-    const Model *smooth = scorer->state;
     Forecast forecast;
-    (outlook->is_bound ? smooth->type->bound : smooth->type->predict)(
-        smooth, outlook->points, outlook->count, scratch, &forecast);
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = log_improvement(outlook->merit->mean[i], forecast.open_std[i], scorer->level);
+    outlook_consult(outlook, scorer->state, scratch, &forecast);
+    log_improvements(outlook->merit->mean, forecast.open_std, scorer->level, outlook->count, keys);
 }
 
 const Acquisition reinterpolated_improvement = {.name = "rei",

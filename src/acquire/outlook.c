@@ -78,11 +78,14 @@ static void weigh_chances(const Belief *belief, Scratch *scratch, Outlook *outlo
         outlook->log_chance[i] += success->type->log_chance(latent.mean[i], latent.std[i]);
 }
 
-static void consult(const Model *model, const Outlook *outlook, Scratch *scratch,
-                    Forecast *forecast)
+void outlook_consult(const Outlook *outlook, const Model *model, Scratch *scratch,
+                     Forecast *forecast)
 {
-    (outlook->is_bound ? model->type->bound : model->type->predict)(
-        model, outlook->points, outlook->count, scratch, forecast);
+    if (outlook->is_bound)
+        model->type->bound(model, outlook->tier, outlook->points, outlook->count, scratch,
+                           forecast);
+    else
+        model->type->predict(model, outlook->points, outlook->count, scratch, forecast);
 }
 
 static void look(const Belief *belief, const double *points, size_t count, bool is_bound,
@@ -97,9 +100,9 @@ static void look(const Belief *belief, const double *points, size_t count, bool 
     memset(outlook->log_chance, 0, sizeof outlook->log_chance);
     for (size_t j = 0; j < (is_bound ? goals->objectives : goals->count); j++)
         if (belief->responses[j].model)
-            consult(belief->responses[j].model, outlook, scratch, &outlook->outcomes[j]);
+            outlook_consult(outlook, belief->responses[j].model, scratch, &outlook->outcomes[j]);
     if (belief->ranker)
-        consult(belief->ranker, outlook, scratch, &outlook->combined);
+        outlook_consult(outlook, belief->ranker, scratch, &outlook->combined);
     if (goals->items[0].aim == AIM_LABELS) {
         labeller_predict(&belief->labeller, points, count, scratch, &outlook->verdicts);
     } else if (goals->items[0].aim == AIM_CONTOUR) {
@@ -119,16 +122,17 @@ void belief_predict(const Belief *belief, const double *points, size_t count, Sc
     weigh_chances(belief, scratch, outlook);
 }
 
-bool belief_has_bound(const Belief *belief)
+size_t belief_tiers(const Belief *belief)
 {
     for (size_t j = 0; j < belief->goals->objectives; j++)
         if (belief->goals->items[j].aim > AIM_MINIMIZE)
-            return false;
-    return true;
+            return 0;
+    return belief_model(belief)->tiers;
 }
 
-void belief_bound(const Belief *belief, const double *points, size_t count, Scratch *scratch,
-                  Outlook *outlook)
+void belief_bound(const Belief *belief, size_t tier, const double *points, size_t count,
+                  Scratch *scratch, Outlook *outlook)
 {
+    outlook->tier = tier;
     look(belief, points, count, true, scratch, outlook);
 }

@@ -117,6 +117,9 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
 {
     Gp *gp = allocate(1, sizeof *gp);
     *gp = (Gp){.base = {.type = &gp_model,
+                        .tiers = data->count < 192    ? 1
+                                 : data->count < 2048 ? 2
+                                                      : 3,
                         .axes = data->axes,
                         .noise = hyperparameters->noise + gp_least_noise},
                .kernel = kernel_copy(&hyperparameters->kernel),
@@ -139,7 +142,10 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
     return &gp->base;
 }
 
-double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch, double *mean)
+/* Only the first `whitened` entries of each column are projected. They are what they would be if
+ * the later inputs did not exist. */
+static double *project_first(const Gp *gp, size_t whitened, const double *points, size_t count,
+                             Scratch *scratch, double *mean)
 {
     const size_t rows = gp->inputs.count;
     const size_t stride = gp->inputs.stride;
@@ -153,9 +159,14 @@ double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *sc
         if (mean)
             mean[i] = gp->mean + cblas_ddot((int)gp->measured, column, 1, gp->weights, 1);
     }
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)rows,
+    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)whitened,
                 (int)padded, 1, gp->whitener.cells, (int)stride, columns, (int)stride);
     return columns;
+}
+
+double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch, double *mean)
+{
+    return project_first(gp, gp->inputs.count, points, count, scratch, mean);
 }
 
 static double safe_root(const Gp *gp, double variance)
@@ -183,10 +194,26 @@ static void predict(const Model *model, const double *points, size_t count, Scra
     scratch->depth = depth;
 }
 
-static void bound(const Model *model, const double *points, size_t count, Scratch *scratch,
-                  Forecast *forecast)
+/* Past the screen, the mean is exact and the variance is that given only the first samples. Their
+ * order is random, so they are spread like the rest, and a quarter of them cost a sixteenth. */
+static void bound(const Model *model, size_t tier, const double *points, size_t count,
+                  Scratch *scratch, Forecast *forecast)
 {
-    screen_bound(as_gp(model)->screen, points, count, scratch, forecast);
+    const Gp *gp = as_gp(model);
+    if (tier == 0) {
+        screen_bound(gp->screen, points, count, scratch, forecast);
+        return;
+    }
+    const size_t depth = scratch->depth;
+    const size_t first = tier == 1 ? MIN(gp->measured / 4, 384) : gp->measured / 3;
+    const double *columns = project_first(gp, first, points, count, scratch, forecast->mean);
+    const double variance = kernel_variance(&gp->kernel);
+    for (size_t i = 0; i < count; i++) {
+        const double *column = columns + i * gp->inputs.stride;
+        forecast->open_std[i] =
+            safe_root(gp, variance * (1 + 1e-10) - cblas_ddot((int)first, column, 1, column, 1));
+    }
+    scratch->depth = depth;
 }
 
 /* The point is believed to turn out at its mean (Ginsbourger, Le Riche and Carraro 2010), which

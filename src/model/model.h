@@ -19,6 +19,8 @@ typedef struct {
 /* The median of the given variances, or 0 if there are none. */
 double dataset_typical_noise(const Dataset *data);
 
+enum { MOST_TIERS = 3 };
+
 typedef struct ModelType ModelType;
 
 typedef struct {
@@ -36,6 +38,7 @@ typedef struct {
     const ModelType *type;
     Axes axes;
     double noise;            /* the variance of a new measurement about the true response */
+    size_t tiers;            /* of bounds that are worth trying */
     double log_odds_of_good; /* TPE's, before the settings are known */
 } Model;
 
@@ -68,9 +71,10 @@ struct ModelType {
     void (*predict)(const Model *model, const double *points, size_t count, Scratch *scratch,
                     Forecast *forecast);
 
-    /* Cheap upper bounds on `mean`, `open_std` and `log_ratio`, for points within [0, 1]. */
-    void (*bound)(const Model *model, const double *points, size_t count, Scratch *scratch,
-                  Forecast *forecast);
+    /* Upper bounds on `mean`, `open_std` and `log_ratio`, for points within [0, 1]. Each tier from
+     * 0 is tighter and dearer than the last, and all are cheaper than `predict`. */
+    void (*bound)(const Model *model, size_t tier, const double *points, size_t count,
+                  Scratch *scratch, Forecast *forecast);
 
     /* For a classifier: the log of the probability that a point's value is 1. */
     double (*log_chance)(double mean, double std);

@@ -62,8 +62,8 @@ Screen *screen_new(const Gp *gp)
     /* Rounding errors do not conspire: by Hoeffding's inequality, their sum passes eight times the
      * norm of their limits with a probability of 1e-14. */
     screen->rounding = 1e-6 + 6e-8 * (sqrt(squared_rates) + sqrt((double)kernel->axes.count));
-    screen->offset += 8 * screen->rounding * kernel_variance(kernel) *
-                      (cblas_dnrm2((int)gp->measured, gp->weights, 1) + 1);
+    screen->offset +=
+        8 * screen->rounding * kernel->joint * (cblas_dnrm2((int)gp->measured, gp->weights, 1) + 1);
     screen_update(screen, gp);
     return screen;
 }

@@ -94,7 +94,8 @@ static Tpe *tpe_new(const Dataset *data, const Runtime *runtime)
 {
     Tpe *tpe = allocate(1, sizeof *tpe);
     tpe->smoother = smoother_new(data, runtime->scratch);
-    tpe->base = (Model){.type = &tpe_model, .axes = data->axes, .noise = tpe->smoother.noise};
+    tpe->base =
+        (Model){.type = &tpe_model, .tiers = 1, .axes = data->axes, .noise = tpe->smoother.noise};
     return tpe;
 }
 
@@ -226,9 +227,10 @@ static void predict(const Model *model, const double *points, size_t count, Scra
     forecast_block(model, points, count, true, scratch, forecast);
 }
 
-static void bound(const Model *model, const double *points, size_t count, Scratch *scratch,
-                  Forecast *forecast)
+static void bound(const Model *model, size_t tier, const double *points, size_t count,
+                  Scratch *scratch, Forecast *forecast)
 {
+    (void)tier;
     forecast_block(model, points, count, false, scratch, forecast);
     for (size_t i = 0; i < count; i++) {
         forecast->mean[i] = forecast->open_std[i] = 1e30;

@@ -2,18 +2,23 @@
 
 #include <stdlib.h>
 
-/* One thread's candidates that have passed the bound and wait to fill a block. */
+/* Candidates that wait to fill a block. */
 typedef struct {
-    Ranking ranking;
     double *points;
     uint64_t ids[BLOCK];
     size_t count;
+} Queue;
+
+/* One thread's work. Each queue holds the candidates that have passed the tier of that number. */
+typedef struct {
+    Ranking ranking;
+    Queue queues[MOST_TIERS];
 } Lane;
 
 typedef struct {
     const Scan *scan;
     Lane *lanes;
-    bool bounded;
+    size_t tiers;
 } Job;
 
 size_t scan_detail_count(const Scorer *scorer)
@@ -60,50 +65,63 @@ static void fill_details(const Belief *belief, const Outlook *outlook, size_t i,
     }
 }
 
-static void score_waiting(const Scan *scan, Lane *lane, Scratch *scratch)
+static void score_block(const Scan *scan, Ranking *ranking, PoolPart block, Scratch *scratch)
 {
     const Scorer *scorer = scan->scorer;
     Outlook outlook;
     double keys[BLOCK] = {0};
-    if (scorer && lane->count) {
-        belief_predict(scorer->belief, lane->points, lane->count, scratch, &outlook);
+    if (scorer) {
+        belief_predict(scorer->belief, block.points, block.count, scratch, &outlook);
         scorer_keys(scorer, &outlook, scratch, keys);
     }
-    for (size_t i = 0; i < lane->count; i++) {
-        const double *point = lane->points + i * scan->pool->axes.count;
+    for (size_t i = 0; i < block.count; i++) {
+        const double *point = block.points + i * scan->pool->axes.count;
         const double key = final_key(scan, keys[i], point);
-        if (key < lane->ranking.threshold || point_set_find(scan->taken, point) != NOT_FOUND)
+        if (key < ranking->threshold || point_set_find(scan->taken, point) != NOT_FOUND)
             continue;
         double details[FIXED_DETAILS + 2 * MOST_OUTCOMES] = {0};
         if (scorer)
             fill_details(scorer->belief, &outlook, i, details);
-        const Entry entry = {.key = key, .tie = tie_of(scan, point), .id = lane->ids[i]};
-        ranking_offer(&lane->ranking, entry, point, details);
+        const Entry entry = {.key = key, .tie = tie_of(scan, point), .id = block.ids[i]};
+        ranking_offer(ranking, entry, point, details);
     }
-    lane->count = 0;
 }
 
-static void scan_block(const Job *job, Lane *lane, PoolPart block, Scratch *scratch)
+static void sift(const Job *job, Lane *lane, size_t tier, PoolPart block, Scratch *scratch);
+
+static void empty_queue(const Job *job, Lane *lane, size_t tier, Scratch *scratch)
+{
+    Queue *queue = &lane->queues[tier];
+    const PoolPart block = {queue->count, queue->points, queue->ids};
+    queue->count = 0;
+    if (block.count && tier + 1 < job->tiers && lane->ranking.threshold > -HUGE_VAL)
+        sift(job, lane, tier + 1, block, scratch);
+    else if (block.count)
+        score_block(job->scan, &lane->ranking, block, scratch);
+}
+
+/* Queues the candidates that one tier's bounds cannot rule out. */
+static void sift(const Job *job, Lane *lane, size_t tier, PoolPart block, Scratch *scratch)
 {
     const Scan *scan = job->scan;
     const size_t width = scan->pool->axes.count;
-    const bool bounded = job->bounded && lane->ranking.threshold > -HUGE_VAL;
+    const bool bounded = tier < job->tiers && lane->ranking.threshold > -HUGE_VAL;
     double bounds[BLOCK];
     if (bounded) {
         Outlook outlook;
-        belief_bound(scan->scorer->belief, block.points, block.count, scratch, &outlook);
+        belief_bound(scan->scorer->belief, tier, block.points, block.count, scratch, &outlook);
         scorer_keys(scan->scorer, &outlook, scratch, bounds);
     }
+    Queue *queue = &lane->queues[tier];
     for (size_t i = 0; i < block.count; i++) {
         const double *point = block.points + i * width;
-        if (bounded && final_key(scan, bounds[i], point) < lane->ranking.threshold)
+        if ((bounded && final_key(scan, bounds[i], point) < lane->ranking.threshold) ||
+            !restriction_allows(&scan->same, point))
             continue;
-        if (!restriction_allows(&scan->same, point))
-            continue;
-        memcpy(lane->points + lane->count * width, point, width * sizeof *point);
-        lane->ids[lane->count++] = block.ids[i];
-        if (lane->count == BLOCK)
-            score_waiting(scan, lane, scratch);
+        memcpy(queue->points + queue->count * width, point, width * sizeof *point);
+        queue->ids[queue->count++] = block.ids[i];
+        if (queue->count == BLOCK)
+            empty_queue(job, lane, tier, scratch);
     }
 }
 
@@ -117,7 +135,7 @@ static bool scan_part(void *context, size_t index, const Worker *worker)
     for (size_t start = 0; start < part.count; start += BLOCK) {
         const PoolPart block = {MIN(part.count - start, BLOCK),
                                 part.points + start * pool->axes.count, part.ids + start};
-        scan_block(job, &job->lanes[worker->index], block, worker->scratch);
+        sift(job, &job->lanes[worker->index], 0, block, worker->scratch);
     }
     return true;
 }
@@ -125,7 +143,8 @@ static bool scan_part(void *context, size_t index, const Worker *worker)
 static bool finish_lane(void *context, size_t index, const Worker *worker)
 {
     const Job *job = context;
-    score_waiting(job->scan, &job->lanes[index], worker->scratch);
+    for (size_t tier = 0; tier < MOST_TIERS; tier++)
+        empty_queue(job, &job->lanes[index], tier, worker->scratch);
     return true;
 }
 
@@ -134,18 +153,21 @@ bool scan_run(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error 
     const Pool *pool = scan->pool;
     *ranking = ranking_new(pool->axes, scan->wanted, scan_detail_count(scan->scorer));
     const size_t lanes = MIN(runtime->threads, pool->part_count);
-    Job job = {scan, allocate(lanes, sizeof(Lane)),
-               scan->scorer && (scan->scorer->acquisition->traits & ACQUISITION_BOUNDED) &&
-                   belief_has_bound(scan->scorer->belief)};
-    for (size_t i = 0; i < lanes; i++)
-        job.lanes[i] = (Lane){.ranking = *ranking,
-                              .points = allocate_aligned(BLOCK * pool->axes.count, sizeof(double))};
+    const Scorer *scorer = scan->scorer;
+    const bool bounded = scorer && (scorer->acquisition->traits & ACQUISITION_BOUNDED);
+    Job job = {scan, allocate(lanes, sizeof(Lane)), bounded ? belief_tiers(scorer->belief) : 0};
+    const size_t block_cells = BLOCK * pool->axes.count;
+    double *points = allocate_aligned(lanes * MOST_TIERS * block_cells, sizeof *points);
+    for (size_t i = 0; i < lanes; i++) {
+        job.lanes[i].ranking = *ranking;
+        for (size_t tier = 0; tier < MOST_TIERS; tier++)
+            job.lanes[i].queues[tier].points = points + (i * MOST_TIERS + tier) * block_cells;
+    }
     const bool ok = run_tasks(runtime, "scoring", pool->part_count, scan_part, &job, error) &&
                     run_tasks(runtime, NULL, lanes, finish_lane, &job, error);
-    for (size_t i = 0; i < lanes; i++) {
+    for (size_t i = 0; i < lanes; i++)
         ranking_absorb(ranking, &job.lanes[i].ranking);
-        free(job.lanes[i].points);
-    }
+    free(points);
     free(job.lanes);
     ranking_settle(ranking);
     return ok;

@@ -138,8 +138,7 @@ static void check_keys(const Case *made)
     const Belief *belief = suggestions.belief;
     Scratch *scratch = test_runtime()->scratch;
     Scorer scorer = scorer_for(made->acquisition, belief, made->pool.points, POOL, 0);
-    const bool bounded =
-        made->acquisition->traits & ACQUISITION_BOUNDED && belief_has_bound(belief);
+    const bool bounded = made->acquisition->traits & ACQUISITION_BOUNDED && belief_tiers(belief);
     for (size_t start = 0; start + BLOCK <= POOL; start += BLOCK) {
         const double *points = made->pool.points + start * mixed_axes.count;
         Outlook outlook;
@@ -152,7 +151,7 @@ static void check_keys(const Case *made)
             outlook.log_chance[i] -= i % 2 ? 0.1 : 800;
         scorer_keys(&scorer, &outlook, scratch, lowered);
         if (bounded)
-            belief_bound(belief, points, BLOCK, scratch, &outlook);
+            belief_bound(belief, start / BLOCK % MOST_TIERS, points, BLOCK, scratch, &outlook);
         scorer_keys(&scorer, &outlook, scratch, bounds);
         for (size_t i = 0; i < BLOCK; i++) {
             assert_holds(made, lowered[i] < keys[i] || keys[i] < -1e14);

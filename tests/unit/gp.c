@@ -187,11 +187,13 @@ static void assert_bounded(const Model *model, const double *points, size_t coun
 {
     Forecast bound;
     const Forecast exact = forecast_of(model, points, count);
-    model->type->bound(model, points, count, test_runtime()->scratch, &bound);
-    for (size_t i = 0; i < count; i++)
-        ck_assert_msg(bound.mean[i] >= exact.mean[i] && bound.open_std[i] >= exact.open_std[i],
-                      "%.12g ± %.12g is over its bound of %.12g ± %.12g", exact.mean[i],
-                      exact.open_std[i], bound.mean[i], bound.open_std[i]);
+    for (size_t tier = 0; tier < MOST_TIERS; tier++) {
+        model->type->bound(model, tier, points, count, test_runtime()->scratch, &bound);
+        for (size_t i = 0; i < count; i++)
+            ck_assert_msg(bound.mean[i] >= exact.mean[i] && bound.open_std[i] >= exact.open_std[i],
+                          "%.12g ± %.12g is over its bound of %.12g ± %.12g", exact.mean[i],
+                          exact.open_std[i], bound.mean[i], bound.open_std[i]);
+    }
 }
 
 TEST_EACH(bounds_hold_with_replicates_unseen_labels_and_pending_points, 5 * 3 * SHAPES)
