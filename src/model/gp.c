@@ -117,9 +117,9 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
 {
     Gp *gp = allocate(1, sizeof *gp);
     *gp = (Gp){.base = {.type = &gp_model,
-                        .tiers = data->count < 192    ? 1
-                                 : data->count < 2048 ? 2
-                                                      : 3,
+                        .tiers = data->count < 96    ? 1
+                                 : data->count < 400 ? 2
+                                                     : 3,
                         .axes = data->axes,
                         .noise = hyperparameters->noise + gp_least_noise},
                .kernel = kernel_copy(&hyperparameters->kernel),
@@ -147,7 +147,7 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
 static double *project_first(const Gp *gp, size_t whitened, const double *points, size_t count,
                              Scratch *scratch, double *mean)
 {
-    const size_t rows = gp->inputs.count;
+    const size_t rows = mean ? MAX(whitened, gp->measured) : whitened;
     const size_t stride = gp->inputs.stride;
     /* BLAS rounds differently in a ragged last tile, so there is none. */
     const size_t padded = round_up(count, LANES);
@@ -194,24 +194,26 @@ static void predict(const Model *model, const double *points, size_t count, Scra
     scratch->depth = depth;
 }
 
-/* Past the screen, the mean is exact and the variance is that given only the first samples. Their
- * order is random, so they are spread like the rest, and a quarter of them cost a sixteenth. */
+/* Past the screen, the variance is that given only the first samples. Their order is random, so
+ * they are spread like the rest, and a quarter of them cost a sixteenth. The last tier's mean is
+ * exact. */
 static void bound(const Model *model, size_t tier, const double *points, size_t count,
                   Scratch *scratch, Forecast *forecast)
 {
     const Gp *gp = as_gp(model);
-    if (tier == 0) {
-        screen_bound(gp->screen, points, count, scratch, forecast);
+    screen_bound(gp->screen, points, count, scratch, forecast);
+    if (tier == 0)
         return;
-    }
     const size_t depth = scratch->depth;
-    const size_t first = tier == 1 ? MIN(gp->measured / 4, 384) : gp->measured / 3;
-    const double *columns = project_first(gp, first, points, count, scratch, forecast->mean);
-    const double variance = kernel_variance(&gp->kernel);
+    const size_t first =
+        tier == 1 ? MIN(gp->measured / 4, 40 + gp->measured / 32) : gp->measured / 4;
+    const double *columns =
+        project_first(gp, first, points, count, scratch, tier == 1 ? NULL : forecast->mean);
+    const double variance = kernel_variance(&gp->kernel) * (1 + 1e-10);
     for (size_t i = 0; i < count; i++) {
         const double *column = columns + i * gp->inputs.stride;
-        forecast->open_std[i] =
-            safe_root(gp, variance * (1 + 1e-10) - cblas_ddot((int)first, column, 1, column, 1));
+        const double std = safe_root(gp, variance - cblas_ddot((int)first, column, 1, column, 1));
+        forecast->open_std[i] = fmin(forecast->open_std[i], std);
     }
     scratch->depth = depth;
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/normal.h"
-#include "base/tune.h"
 #include "model/gp_fit.h"
 
 enum {
@@ -100,7 +99,7 @@ static double base_rate_mean(const Dataset *data)
     double ones = 1;
     for (size_t i = 0; i < data->count; i++)
         ones += data->values[i] > 0;
-    return TUNE(cm, 1) * gsl_cdf_ugaussian_Pinv(ones / (double)(data->count + 2));
+    return gsl_cdf_ugaussian_Pinv(ones / (double)(data->count + 2));
 }
 
 /* At settled sites, their regression's likelihood has the gradient of the classifier's. */

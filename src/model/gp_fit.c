@@ -4,7 +4,6 @@
 #include <nlopt.h>
 #include <stdlib.h>
 
-#include "base/tune.h"
 #include "model/likelihood.h"
 
 enum {
@@ -58,7 +57,7 @@ static Prior lengthscale_prior(Axes axes, size_t axis, size_t features, size_t c
     /* A label that is worth describing is likely to matter more than the other columns. */
     const bool described = axis + 1 < axes.count && axes.items[axis + 1].derived;
     if (axes.items[axis].categorical)
-        return log_normal((described ? 0.8 : TUNE(lc, 1.6)) * stretch, 0.9, 0.05, 1000);
+        return log_normal((described ? 0.8 : 1.6) * stretch, 0.9, 0.05, 1000);
     /* In a screen of reagents, the numbers mostly fine-tune what the labels decide. */
     return log_normal((2 * categories > features ? 1.45 : 0.65) * stretch, 0.65, 0.01, 1000);
 }
@@ -75,11 +74,11 @@ static Prior *usual_priors(Axes axes)
     for (size_t axis = 0; axis < axes.count; axis++)
         priors[axis] = lengthscale_prior(axes, axis, features, categories);
     Prior *further = priors + axes.count;
-    further[BY_LOG_JOINT] = log_normal(TUNE(vj, 2.5), TUNE(svj, 0.8), 1e-4, 1e3);
+    further[BY_LOG_JOINT] = log_normal(2.5, 0.8, 1e-4, 1e3);
     /* The axes share this variance, and descriptors must not take the features' shares away. */
     further[BY_LOG_ADDITIVE] =
-        log_normal(TUNE(va, 6) * (double)axes.count / (double)features, TUNE(sva, 0.7), 1e-4, 1e4);
-    further[BY_LOG_NOISE] = log_normal(TUNE(vn, 0.015), TUNE(svn, 2), 1e-7, 10);
+        log_normal(6 * (double)axes.count / (double)features, 0.7, 1e-4, 1e4);
+    further[BY_LOG_NOISE] = log_normal(0.015, 2, 1e-7, 10);
     further[BY_LOG_SCATTER] = fixed(-HUGE_VAL);
     further[BY_MEAN] = (Prior){0, 1, -5, 5};
     return priors;
@@ -157,7 +156,7 @@ static void optimise(Fit *fit)
     nlopt_set_min_objective(optimiser, objective, fit);
     nlopt_set_vector_storage(optimiser, REMEMBERED_STEPS);
     nlopt_set_maxeval(optimiser, MOST_EVALUATIONS);
-    nlopt_set_ftol_abs(optimiser, TUNE(ftol, 1e-4));
+    nlopt_set_ftol_abs(optimiser, 1e-4);
     double value = 0;
     nlopt_optimize(optimiser, steps, &value);
     nlopt_destroy(optimiser);
@@ -211,8 +210,7 @@ Hyperparameters gp_fit(const Dataset *data, const ModelSettings *settings, const
 {
     Prior *priors = usual_priors(data->axes);
     if (settings->favour_best)
-        priors[data->axes.count + BY_LOG_SCATTER] =
-            log_normal(TUNE(asym, 0.03), TUNE(sas, 1.8), 1e-8, 1);
+        priors[data->axes.count + BY_LOG_SCATTER] = log_normal(0.03, 1.8, 1e-8, 1);
     Hyperparameters fitted = fit_with(data, settings->kernel, priors, runtime);
     if (data->noise)
         fitted.noise = dataset_typical_noise(data);
@@ -225,8 +223,8 @@ Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mea
     Prior *priors = usual_priors(data->axes);
     Prior *further = priors + data->axes.count;
     /* Beside the probit's unit noise, these let a boundary be sharp. */
-    further[BY_LOG_JOINT] = log_normal(TUNE(cj, 4), TUNE(cs, 1.5), 1e-3, 400);
-    further[BY_LOG_ADDITIVE] = log_normal(TUNE(ca, 4), TUNE(cs, 1.5), 1e-3, 400);
+    further[BY_LOG_JOINT] = log_normal(4, 1.5, 1e-3, 400);
+    further[BY_LOG_ADDITIVE] = log_normal(4, 1.5, 1e-3, 400);
     further[BY_LOG_NOISE] = fixed(0); /* a pending label counts as a measurement with this noise */
     further[BY_MEAN] = fixed(mean);
     return fit_with(data, shape, priors, runtime);

@@ -100,11 +100,16 @@ INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel
 {
     const double joint = kernel->joint;
     const double each = kernel->additive / (double)kernel->axes.count;
+    _Alignas(64) double squared[RUN];
+    _Alignas(64) double additive[RUN];
+    if (!(each > 0))
+        memset(additive, 0, sizeof additive);
     for (size_t start = 0; start < count; start += RUN) {
         const size_t run = whole_lanes(MIN(count - start, RUN));
-        _Alignas(64) double squared[RUN];
-        _Alignas(64) double additive[RUN];
-        sum_axes(shape, kernel, panel, start, run, point, squared, additive);
+        if (each > 0)
+            sum_axes(shape, kernel, panel, start, run, point, squared, additive);
+        else
+            sum_axes(shape, kernel, panel, start, run, point, squared, NULL);
 #pragma omp simd
         for (size_t i = 0; i < run; i++)
             row[start + i] =

@@ -7,10 +7,15 @@
 
 enum {
     TERMS_PER_SUM = 16, /* added in single precision before the sum moves to double */
-    INTERVALS_PER_RATE = 12
+    INTERVALS_PER_RATE = 32
 };
 
+/* In standard units. With little noise the weights are huge, and single precision is worse. */
+static const double widest_margin = 0.1;
+
 struct Screen {
+    const Gp *gp;
+    bool precise; /* the joint part of the mean is summed in double precision */
     const Kernel *kernel;
     AxisTable *tables; /* the additive part of the mean */
     double offset;     /* the prior mean, and a margin for all that is approximate */
@@ -47,7 +52,8 @@ Screen *screen_new(const Gp *gp)
 {
     const Kernel *kernel = &gp->kernel;
     Screen *screen = allocate(1, sizeof *screen);
-    *screen = (Screen){.kernel = kernel,
+    *screen = (Screen){.gp = gp,
+                       .kernel = kernel,
                        .tables = allocate(kernel->axes.count, sizeof(AxisTable)),
                        .offset = gp->mean};
     double squared_rates = 0;
@@ -62,8 +68,10 @@ Screen *screen_new(const Gp *gp)
     /* Rounding errors do not conspire: by Hoeffding's inequality, their sum passes eight times the
      * norm of their limits with a probability of 1e-14. */
     screen->rounding = 1e-6 + 6e-8 * (sqrt(squared_rates) + sqrt((double)kernel->axes.count));
-    screen->offset +=
+    const double margin =
         8 * screen->rounding * kernel->joint * (cblas_dnrm2((int)gp->measured, gp->weights, 1) + 1);
+    screen->precise = margin > widest_margin;
+    screen->offset += screen->precise ? 1e-7 * margin : margin;
     screen_update(screen, gp);
     return screen;
 }
@@ -82,7 +90,7 @@ void screen_update(Screen *screen, const Gp *gp)
                 axes.items[axis].categorical && x == (float)screen->tables[axis].count;
             screen->inputs[row * axes.count + axis] = unseen ? -1 : x;
         }
-        screen->weights[row] = (float)(gp->weights[row] * gp->kernel.joint);
+        screen->weights[row] = screen->precise ? 0 : (float)(gp->weights[row] * gp->kernel.joint);
         screen->noise = fmax(screen->noise, gp->noise[row]);
     }
 }
@@ -180,6 +188,18 @@ VECTORISED static void vector_sweep(const Screen *screen, const float *block, Fo
     FOR_SHAPE(screen->kernel->shape, sweep, screen, block, forecast)
 }
 
+static void add_precise_means(const Gp *gp, const double *points, size_t count, Scratch *scratch,
+                              double *mean)
+{
+    Kernel joint = gp->kernel;
+    joint.additive = 0;
+    double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
+    for (size_t i = 0; i < count; i++) {
+        kernel_row(&joint, &gp->inputs, gp->measured, points + i * joint.axes.count, row);
+        mean[i] += cblas_ddot((int)gp->measured, row, 1, gp->weights, 1);
+    }
+}
+
 void screen_bound(const Screen *screen, const double *points, size_t count, Scratch *scratch,
                   Forecast *forecast)
 {
@@ -202,5 +222,7 @@ void screen_bound(const Screen *screen, const double *points, size_t count, Scra
         }
     }
     vector_sweep(screen, block, forecast);
+    if (screen->precise)
+        add_precise_means(screen->gp, points, count, scratch, forecast->mean);
     scratch->depth = depth;
 }

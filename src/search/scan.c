@@ -2,11 +2,15 @@
 
 #include <stdlib.h>
 
+enum { BLOCKS_OF_REST = 12 };
+
 /* Candidates that wait to fill a block. */
 typedef struct {
     double *points;
     uint64_t ids[BLOCK];
     size_t count;
+    size_t blocks; /* that have come to the tier */
+    size_t rest;   /* blocks to let through untried, since the tier has been of little use */
 } Queue;
 
 /* One thread's work. Each queue holds the candidates that have passed the tier of that number. */
@@ -105,14 +109,16 @@ static void sift(const Job *job, Lane *lane, size_t tier, PoolPart block, Scratc
 {
     const Scan *scan = job->scan;
     const size_t width = scan->pool->axes.count;
-    const bool bounded = tier < job->tiers && lane->ranking.threshold > -HUGE_VAL;
+    Queue *queue = &lane->queues[tier];
+    const bool bounded =
+        tier < job->tiers && lane->ranking.threshold > -HUGE_VAL && queue->rest == 0;
     double bounds[BLOCK];
     if (bounded) {
         Outlook outlook;
         belief_bound(scan->scorer->belief, tier, block.points, block.count, scratch, &outlook);
         scorer_keys(scan->scorer, &outlook, scratch, bounds);
     }
-    Queue *queue = &lane->queues[tier];
+    size_t passed = 0;
     for (size_t i = 0; i < block.count; i++) {
         const double *point = block.points + i * width;
         if ((bounded && final_key(scan, bounds[i], point) < lane->ranking.threshold) ||
@@ -120,9 +126,15 @@ static void sift(const Job *job, Lane *lane, size_t tier, PoolPart block, Scratc
             continue;
         memcpy(queue->points + queue->count * width, point, width * sizeof *point);
         queue->ids[queue->count++] = block.ids[i];
+        passed++;
         if (queue->count == BLOCK)
             empty_queue(job, lane, tier, scratch);
     }
+    if (bounded && passed > BLOCK * 7 / 8)
+        queue->rest = MIN(queue->blocks / 8, BLOCKS_OF_REST);
+    else if (queue->rest)
+        queue->rest--;
+    queue->blocks++;
 }
 
 static bool scan_part(void *context, size_t index, const Worker *worker)

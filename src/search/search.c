@@ -110,7 +110,7 @@ static bool choose(Search *search, const Problem *problem, Request request, doub
     const bool batch = request.together && request.count > 1;
     search->scorer.belief = search->belief;
     search->scan.scorer = &search->scorer;
-    if (support && !find_promising(search, batch ? SHORTLIST : support))
+    if (support && !find_promising(search, batch ? MAX(support, SHORTLIST / 2) : support))
         return false;
     if (support && search->scorer.support_count == 0)
         return true; /* no candidate is left */

@@ -5,11 +5,10 @@
 #include <lapacke.h>
 #include <stdlib.h>
 
-#include "base/tune.h"
 #include "space/pairing.h"
 #include "table/spelling.h"
 
-enum { MOST_COMPONENTS = 12, MOST_CELLS = 50000000 };
+enum { MOST_COMPONENTS = 6, MOST_CELLS = 50000000 };
 
 typedef struct {
     double code;
@@ -135,7 +134,7 @@ static double *principal_scores(const Properties *properties, size_t *components
     const int count = (int)properties->count;
     const int width = (int)properties->width;
     const int order = MIN(count, width);
-    const int wanted = MIN(order, (int)TUNE(pcs, 6));
+    const int wanted = MIN(order, MOST_COMPONENTS);
     double *gram = allocate((size_t)order * (size_t)(order + wanted + 1), sizeof *gram);
     double *vectors = gram + (size_t)order * (size_t)order;
     double *variances = vectors + (size_t)order * (size_t)wanted;
