@@ -14,12 +14,12 @@ FUZZ_SECONDS = 60
 INSTALL = install
 PKG_CONFIG = pkg-config
 
-BUILD_PACKAGES = gcc libc6-dev pkg-config libcsv-dev libcjson-dev libopenblas-openmp-dev \
+BUILD_PACKAGES = gcc gfortran libc6-dev pkg-config libcsv-dev libcjson-dev libopenblas-openmp-dev \
 	liblapacke-dev libnlopt-dev libgsl-dev check parallel
 LINT_PACKAGES = clang clang-format clang-tidy libclang-rt-dev libomp-dev mandoc
 DEB_PACKAGES = dpkg-dev
 
-TEST_WARNINGS = -Wall -Wextra -Wno-missing-field-initializers -Wno-string-concatenation
+TEST_WARNINGS = -Wall -Wextra -Wno-missing-field-initializers
 WARNINGS = $(TEST_WARNINGS) -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wcast-qual \
 	-Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wvla
 
@@ -29,7 +29,14 @@ BGO_CPPFLAGS = -Isrc $(INCLUDES) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DBGO_VERS
 # The three -f options let loops with sqrt and comparisons be vectorised; none reorders arithmetic.
 BGO_CFLAGS = -std=c11 -fopenmp -fno-math-errno -fno-trapping-math -ffp-contract=fast
 # OpenBLAS comes before GSL, whose own slow CBLAS has the same symbols.
-BGO_LIBS = -llapacke -lopenblas -lnlopt -lgsl -lcjson -lcsv -lm
+LIBRARIES = lapacke openblas nlopt gsl cjson csv m
+SHARED_LIBS = $(addprefix -l,$(LIBRARIES))
+# Loading these as shared libraries takes a third of a small job's time, so their archives are used
+# if all are installed. `make BGO_LIBS='$(SHARED_LIBS)'` never uses them.
+ARCHIVED = lapacke openblas gsl csv gfortran quadmath
+ARCHIVES = $(foreach name,$(ARCHIVED),$(wildcard $(shell $(CC) -print-file-name=lib$(name).a)))
+BGO_LIBS = $(if $(word $(words $(ARCHIVED)),$(ARCHIVES)),$(ARCHIVES) \
+	$(addprefix -l,$(filter-out $(ARCHIVED),$(LIBRARIES))),$(SHARED_LIBS))
 COMPILE = $(CC) $(BGO_CPPFLAGS) $(CPPFLAGS) $(BGO_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(BGO_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
@@ -177,7 +184,7 @@ deb: export CONTROL = $(DEB_CONTROL)
 deb: $(BUILD)/bgo
 	rm -rf $(DEB)
 	$(MAKE) install DESTDIR=$(abspath $(DEB_ROOT)) prefix=/usr
-	strip $(DEB_ROOT)/usr/bin/bgo
+	$(LINK) -s $(BUILD)/src/main.o $(BUILD)/libbgo.a $(SHARED_LIBS) $(LDLIBS) -o $(DEB_ROOT)/usr/bin/bgo
 	gzip -9n $(DEB_ROOT)/usr/share/man/*/*
 	echo 'bgo is under the GPL, version 3 or later: /usr/share/common-licenses/GPL-3' \
 	    > $(DEB_ROOT)/usr/share/doc/bgo/copyright

@@ -59,14 +59,6 @@ static bool add_objective(Goals *goals, Aim aim, const char *typed, const Table 
     return ok;
 }
 
-static bool is_constant(const Expression *expression, size_t last)
-{
-    for (size_t i = expression_operand_start(expression, last); i <= last; i++)
-        if (expression->code[i].operation == OP_VARIABLE)
-            return false;
-    return true;
-}
-
 static bool add_limit(Goals *goals, const Expression *expression, size_t comparison,
                       const Table *table, Error *error)
 {
@@ -77,7 +69,8 @@ static bool add_limit(Goals *goals, const Expression *expression, size_t compari
     const size_t left = expression_operand_start(expression, right) - 1;
     const bool column_first = expression->code[left].operation == OP_VARIABLE;
     const Instruction *column = &expression->code[column_first ? left : right];
-    if (column->operation != OP_VARIABLE || !is_constant(expression, column_first ? right : left))
+    if (column->operation != OP_VARIABLE ||
+        !expression_is_constant(expression, column_first ? right : left))
         return FAIL(error, STATUS_USAGE, "compare one measured column with a number");
     Goal *goal = find_goal(goals, column->variable);
     if (!goal && goals->count == MOST_OUTCOMES)

@@ -103,7 +103,7 @@ static bool take_exponent(Text *text, char **plain)
 }
 
 /* Everything else is respelt for strtod. */
-static Spelling parse_long(Text text, double *number)
+__attribute__((noinline)) static Spelling parse_long(Text text, double *number)
 {
     if (text.length >= LONGEST_NUMBER)
         return SPELLING_NONE;

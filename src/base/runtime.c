@@ -2,6 +2,7 @@
 
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
+#include <math.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -10,6 +11,9 @@
 #include <string.h>
 
 #include "base/address_space.h"
+
+/* A new thread may wait a time slice for a core, which is more than it would save a small job. */
+static const double seconds_alone = 0.01;
 
 typedef struct {
     const Runtime *runtime;
@@ -52,6 +56,7 @@ Runtime *runtime_new(size_t threads, Monitor monitor)
     gsl_set_error_handler_off();
     runtime->scratch = allocate(runtime->threads, sizeof *runtime->scratch);
     runtime->monitor = monitor;
+    runtime->alone_until = threads ? 0 : seconds_now() + seconds_alone;
     return runtime;
 }
 
@@ -98,12 +103,15 @@ static void record_failure(Queue *queue, size_t task, const Error *error)
     }
 }
 
-static void work(Queue *queue, size_t index)
+static void work(Queue *queue, size_t index, double until)
 {
     Error error;
     const Worker worker = {index, &queue->runtime->scratch[index], &error};
     const size_t depth = worker.scratch->depth;
-    for (size_t task = queue->next++; task < queue->first_failure; task = queue->next++) {
+    while (isinf(until) || seconds_now() < until) {
+        const size_t task = queue->next++;
+        if (task >= queue->first_failure)
+            break;
         if (index == 0)
             runtime_progress(queue->runtime, queue->stage, (double)task / (double)queue->count);
         if (!queue->task(queue->job, task, &worker))
@@ -116,12 +124,10 @@ bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *ta
                Error *error)
 {
     Queue queue = {runtime, stage, count, task, job, 0, count, error};
-    const int threads = (int)MIN(runtime->threads, count);
-    if (threads > 1) {
-#pragma omp parallel num_threads(threads)
-        work(&queue, (size_t)omp_get_thread_num());
-    } else {
-        work(&queue, 0);
+    work(&queue, 0, runtime->threads > 1 && count > 1 ? runtime->alone_until : HUGE_VAL);
+    if (queue.next < queue.first_failure) {
+#pragma omp parallel num_threads((int)MIN(runtime->threads, count))
+        work(&queue, (size_t)omp_get_thread_num(), HUGE_VAL);
     }
     return queue.first_failure == count;
 }

@@ -16,6 +16,7 @@ typedef struct {
     size_t threads;
     Scratch *scratch; /* one for each thread; the caller's is the first */
     Monitor monitor;
+    double alone_until; /* the time before which no other thread is started */
 } Runtime;
 
 typedef struct {

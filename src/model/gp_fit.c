@@ -158,7 +158,8 @@ static void optimise(Fit *fit)
     nlopt_set_maxeval(optimiser, MOST_EVALUATIONS);
     nlopt_set_ftol_abs(optimiser, 1e-4);
     double value = 0;
-    nlopt_optimize(optimiser, steps, &value);
+    if (nlopt_optimize(optimiser, steps, &value) == NLOPT_OUT_OF_MEMORY)
+        out_of_memory();
     nlopt_destroy(optimiser);
     free(steps);
 }

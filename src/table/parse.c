@@ -33,8 +33,8 @@ static bool fail_at_record(const Table *table, RecordEnd end, uint64_t offset, E
         [RECORD_COMPLETE] = "the row is longer than the limit of 1 MiB",
         [RECORD_UNTERMINATED] = "the row is longer than the limit of 1 MiB",
         [RECORD_OPEN_QUOTE] = "a quote opens here and never closes; close or remove it",
-        [RECORD_TEXT_AFTER_QUOTE] = "a quote opens here, and text follows the quote that closes "
-                                    "it; remove them, or quote the cell and double those inside",
+        [RECORD_TEXT_AFTER_QUOTE] = ("a quote opens here, and text follows the quote that closes "
+                                     "it; remove them, or quote the cell and double those inside"),
         [RECORD_NUL] = "there is a NUL byte, so this is damaged or not text; save it again as CSV",
     };
     return FAIL(error, STATUS_DATA, "%s:%zu: %s", table->name, table_line(table, row_id(offset, 0)),
