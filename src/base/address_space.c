@@ -78,8 +78,7 @@ typedef void Initialiser(int argument_count, char **arguments, char **environmen
 __attribute__((section(".preinit_array"), used)) static Initialiser *const before_libraries =
     restart_if_limited;
 
-/* The program, and the commands that it runs, see the user's environment. */
-__attribute__((constructor)) static void after_libraries(void)
+void address_space_restore_environment(void)
 {
     if (is_restarted(environ))
         environ += COUNT_OF(loading_variables);

@@ -9,4 +9,7 @@
  * so that only the program's own allocations can fail later. Exits if not even one fits. */
 size_t address_space_admit(size_t threads);
 
+/* Gives the program, and the commands that it runs, the user's environment again. Call it first. */
+void address_space_restore_environment(void);
+
 #endif

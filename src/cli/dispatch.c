@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "base/address_space.h"
 #include "base/output.h"
 #include "cli/help.h"
 
@@ -113,6 +114,7 @@ static bool dispatch(int count, char **arguments, Console *console, Error *error
 
 Status cli_main(int count, char **arguments)
 {
+    address_space_restore_environment();
     /* A closed pipe and a file size limit become errors from write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
