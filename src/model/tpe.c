@@ -10,19 +10,30 @@
 enum { MOST_GOOD = 25 };
 
 /* Of each density's uniform component, beside 1 for an average row. */
-static const double flat_weight = 0.8;
+static const double flat_weight = 0.65;
 
-/* Bandwidths are for one row, and shrink with the fifth root of the rows, as in Scott's rule. */
+/* The bandwidth of a group is that of one row over a power of its rows, as in Scott's rule. */
+typedef struct {
+    Bandwidth single;
+    double power;
+} Smoothing;
+
 typedef struct {
     double gamma;
-    Bandwidth good, bad;
+    Smoothing good, bad;
     double joint_share; /* of the log ratio; the rest is the per-column one */
 } Recipe;
 
 /* A list of candidates is coarse, so wide kernels that pool the evidence do best. In a continuous
  * space the kernels must close in on the optimum, and narrow bad ones keep it from stalling. */
-static const Recipe for_lists = {0.1, {0.29, 0.39, false}, {0.195, 0.34, false}, 0.45};
-static const Recipe for_spaces = {0.12, {0.16, 0.39, true}, {0.07, 0.34, true}, 0.8};
+static const Recipe for_lists = {.gamma = 0.1,
+                                 .good = {{0.32, 0.33, false}, 0.33},
+                                 .bad = {{0.23, 0.3, false}, 0.2},
+                                 .joint_share = 0.35};
+static const Recipe for_spaces = {.gamma = 0.12,
+                                  .good = {{0.16, 0.39, true}, 0.2},
+                                  .bad = {{0.07, 0.34, true}, 0.2},
+                                  .joint_share = 0.8};
 
 typedef struct {
     Model base;
@@ -64,7 +75,7 @@ static double weight_of(double margin)
     return margin > 0 ? fmax(pow(margin, 1.7), 1e-200) : sqrt(0.3 - margin);
 }
 
-static Density density_of(const Dataset *data, double threshold, bool good, Bandwidth bandwidth,
+static Density density_of(const Dataset *data, double threshold, bool good, Smoothing smoothing,
                           const Runtime *runtime)
 {
     const size_t width = data->axes.count;
@@ -81,7 +92,8 @@ static Density density_of(const Dataset *data, double threshold, bool good, Band
     }
     for (size_t i = 0; i < count; i++)
         weights[i] *= (double)count / total;
-    const double shrink = pow((double)MAX(count, 1), -0.2);
+    const double shrink = pow((double)MAX(count, 1), -smoothing.power);
+    Bandwidth bandwidth = smoothing.single;
     bandwidth.number *= shrink;
     bandwidth.label *= shrink;
     const Density density = density_new(data->axes, points, weights, count, bandwidth, runtime);
@@ -245,7 +257,7 @@ static void add_pending(Model *model, const double *point, Scratch *scratch)
     Tpe *tpe = (Tpe *)model;
     if (tpe->pending.count == 0) {
         const Runtime alone = {.threads = 1, .scratch = scratch};
-        Bandwidth bandwidth = tpe->good.count ? tpe->good.bandwidth : for_lists.good;
+        Bandwidth bandwidth = tpe->good.count ? tpe->good.bandwidth : for_lists.good.single;
         bandwidth.number *= 0.4;
         tpe->pending = density_new(model->axes, NULL, NULL, 0, bandwidth, &alone);
     }
