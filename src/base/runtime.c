@@ -2,6 +2,7 @@
 
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
+#include <malloc.h>
 #include <math.h>
 #include <omp.h>
 #include <stdarg.h>
@@ -11,6 +12,8 @@
 #include <string.h>
 
 #include "base/address_space.h"
+
+enum { KEPT_BYTES = 16 << 20 };
 
 /* A new thread may wait a time slice for a core, which is more than it would save a small job. */
 static const double seconds_alone = 0.01;
@@ -54,6 +57,9 @@ Runtime *runtime_new(size_t threads, Monitor monitor)
     omp_set_num_threads(1);
     runtime->threads = address_space_admit(MIN(wanted, most_threads()));
     gsl_set_error_handler_off();
+    /* Each pick of a batch frees and takes megabytes, which should not be faulted in each time. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 4);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     runtime->scratch = allocate(runtime->threads, sizeof *runtime->scratch);
     runtime->monitor = monitor;
     runtime->alone_until = threads ? 0 : seconds_now() + seconds_alone;

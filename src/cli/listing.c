@@ -4,7 +4,7 @@
 
 #include "space/added.h"
 
-enum { ROWS_PER_PIECE = 512, MANY_ROWS = 2000 };
+enum { ROWS_PER_PIECE = 512, ROWS_AHEAD = 4, MANY_ROWS = 2000 };
 
 static char *name_for(const Study *study, const char *name)
 {
@@ -91,6 +91,15 @@ static void write_row(const Listing *listing, size_t row, const Cells *cells, Pe
     pen_end_row(pen);
 }
 
+/* In rank order, each row is far in memory from the last. */
+static void prefetch(const Listing *listing, size_t row)
+{
+    if (row >= listing->rows->count || listing->study->space)
+        return;
+    table_prefetch(listing->study->candidate_table, listing->rows->entries[row].id);
+    __builtin_prefetch(ranking_details(listing->rows, row) + FIXED_DETAILS);
+}
+
 static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
 {
     const Listing *listing = job;
@@ -99,6 +108,7 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
     bool ok = true;
     for (size_t row = piece * ROWS_PER_PIECE;
          ok && row < MIN((piece + 1) * ROWS_PER_PIECE, rows->count); row++) {
+        prefetch(listing, row + ROWS_AHEAD);
         ok = study_read_cells(listing->study, rows->entries[row].id, &cells, worker->error);
         write_row(listing, row, &cells, pen);
     }

@@ -99,9 +99,11 @@ void ranking_settle(Ranking *ranking)
     qsort(ranking->entries, ranking->count, sizeof(Entry), compare_entries);
     PointSet *seen = point_set_new(ranking->axes, MIN(ranking->count, ranking->wanted));
     size_t kept = 0;
-    for (size_t i = 0; i < ranking->count && kept < ranking->wanted; i++)
+    for (size_t i = 0; i < ranking->count && kept < ranking->wanted; i++) {
+        __builtin_prefetch(ranking_point(ranking, MIN(i + 8, ranking->count - 1)));
         if (point_set_add(seen, ranking_point(ranking, i)))
             ranking->entries[kept++] = ranking->entries[i];
+    }
     point_set_free(seen);
     ranking->count = kept;
     if (kept == ranking->wanted)

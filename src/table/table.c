@@ -133,6 +133,15 @@ bool table_record(const Table *table, RowId row, Record *record, Error *error)
     return true;
 }
 
+void table_prefetch(const Table *table, RowId row)
+{
+    if (!table->source->held)
+        return;
+    const char *text = table->source->held + (row >> ROW_LENGTH_BITS);
+    __builtin_prefetch(text);
+    __builtin_prefetch(text + (row & LONGEST_ROW));
+}
+
 void table_cell(const Table *table, RowId row, size_t column, Buffer *cell)
 {
     Record record = {0};

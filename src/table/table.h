@@ -77,6 +77,9 @@ bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, E
 /* A row's cells as they were typed. */
 bool table_record(const Table *table, RowId row, Record *record, Error *error);
 
+/* Says that a row will be wanted soon. */
+void table_prefetch(const Table *table, RowId row);
+
 /* Appends one cell as it was typed; nothing if the file can no longer be read. */
 void table_cell(const Table *table, RowId row, size_t column, Buffer *cell);
 
