@@ -5,6 +5,7 @@
 #include "cli/summary.h"
 #include "replay/campaign.h"
 #include "report/curves.h"
+#include "space/labels.h"
 
 enum { MOST_ENTRANTS = 200, LARGEST_BUDGET = 10000, MOST_REPEATS = 10000 };
 
@@ -259,7 +260,9 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
     const Goals *goals = &study->goals;
     Archive archive = archive_new(&study->samples, goals->count, goals->items[0].aim == AIM_LABELS);
     Yardstick yardstick = {0};
-    bool ok = check_entrants(contest, goals, error) &&
+    bool ok = labels_check_unlike(&study->sample_sheet, &study->samples, &study->domain,
+                                  &options->study.columns, invocation->runtime, error) &&
+              check_entrants(contest, goals, error) &&
               yardstick_make(&yardstick, &archive, goals, error) &&
               fit_rules(contest, invocation, &archive, error);
     contest->rules.same = study->problem.same;

@@ -178,3 +178,13 @@ TEST(every_part_of_a_long_front_counts)
     assert_between(csv_number(out, 1, "best"), 0.7, 0.99);
     assert_between(csv_number(out, 1, "best_std"), 0, 0.15);
 }
+
+TEST(a_label_in_another_case_is_not_silently_a_new_one)
+{
+    write_table("all.csv", "a,solvent,y", 20, 0,
+                "print i % 10, (i == 3 ? \"thf\" : i < 10 ? \"THF\" : \"DMF\"), u");
+    assert_refused(1, "is nearly", "bgo backtest all.csv --maximize y --budget 8 --repeats 2");
+    const char *table =
+        output_of("bgo backtest all.csv --maximize y --budget 8 --repeats 2 --categorical solvent");
+    ck_assert_str_eq(csv_text(table, 0, "features"), "a, solvent");
+}
