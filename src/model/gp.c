@@ -195,7 +195,7 @@ static void predict(const Model *model, const double *points, size_t count, Scra
 }
 
 /* Past the screen, the variance is that given only the first samples. Their order is random, so
- * they are spread like the rest, and a quarter of them cost a sixteenth. The last tier's mean is
+ * they are spread like the rest, and a quarter of them cost a sixteenth. In tier 2 the mean is
  * exact. */
 static void bound(const Model *model, size_t tier, const double *points, size_t count,
                   Scratch *scratch, Forecast *forecast)
