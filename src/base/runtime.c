@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <math.h>
 #include <omp.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -15,8 +16,13 @@
 
 enum { KEPT_BYTES = 16 << 20 };
 
-/* A new thread may wait a time slice for a core, which is more than it would save a small job. */
-static const double seconds_alone = 0.01;
+/* To start one thread. A job runs alone until it has taken as long as starting them all would. */
+static const double seconds_to_start = 5e-5;
+
+struct Team {
+    double alone_until;
+    bool started;
+};
 
 typedef struct {
     const Runtime *runtime;
@@ -62,7 +68,9 @@ Runtime *runtime_new(size_t threads, Monitor monitor)
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     runtime->scratch = allocate(runtime->threads, sizeof *runtime->scratch);
     runtime->monitor = monitor;
-    runtime->alone_until = threads ? 0 : seconds_now() + seconds_alone;
+    runtime->team = allocate(1, sizeof *runtime->team);
+    if (!threads)
+        runtime->team->alone_until = seconds_now() + (double)runtime->threads * seconds_to_start;
     return runtime;
 }
 
@@ -73,6 +81,7 @@ void runtime_free(Runtime *runtime)
     for (size_t i = 0; i < runtime->threads; i++)
         scratch_release(&runtime->scratch[i]);
     free(runtime->scratch);
+    free(runtime->team);
     free(runtime);
 }
 
@@ -126,14 +135,34 @@ static void work(Queue *queue, size_t index, double until)
     }
 }
 
+/* Linux may queue a new or woken thread behind the first one, which then spins for milliseconds
+ * as it waits for it. So the others keep off its core. To let them get that far, there is one
+ * too many of them at first, which makes OpenMP sleep where it would spin. */
+static void start_team(const Runtime *runtime)
+{
+    runtime->team->started = true;
+    cpu_set_t others;
+    if (sched_getaffinity(0, sizeof others, &others) != 0 ||
+        (size_t)CPU_COUNT(&others) < runtime->threads)
+        return;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+#pragma omp parallel num_threads((int)runtime->threads + 1)
+    if (omp_get_thread_num() > 0)
+        sched_setaffinity(0, sizeof others, &others);
+}
+
 bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *task, void *job,
                Error *error)
 {
     Queue queue = {runtime, stage, count, task, job, 0, count, error};
-    work(&queue, 0, runtime->threads > 1 && count > 1 ? runtime->alone_until : HUGE_VAL);
+    work(&queue, 0, runtime->threads > 1 && count > 1 ? runtime->team->alone_until : HUGE_VAL);
     if (queue.next < queue.first_failure) {
-#pragma omp parallel num_threads((int)MIN(runtime->threads, count))
-        work(&queue, (size_t)omp_get_thread_num(), HUGE_VAL);
+        if (!runtime->team->started)
+            start_team(runtime);
+        /* A smaller team would end the spare threads, and a larger one start them again. */
+#pragma omp parallel num_threads((int)runtime->threads)
+        if ((size_t)omp_get_thread_num() < count)
+            work(&queue, (size_t)omp_get_thread_num(), HUGE_VAL);
     }
     return queue.first_failure == count;
 }

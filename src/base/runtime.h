@@ -12,11 +12,13 @@ typedef struct {
     void *context;
 } Monitor;
 
+typedef struct Team Team;
+
 typedef struct {
     size_t threads;
     Scratch *scratch; /* one for each thread; the caller's is the first */
     Monitor monitor;
-    double alone_until; /* the time before which no other thread is started */
+    Team *team; /* NULL if there can be only one thread */
 } Runtime;
 
 typedef struct {
