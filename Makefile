@@ -9,7 +9,7 @@ docdir = $(datarootdir)/doc/bgo
 completiondir = $(datarootdir)/bash-completion/completions
 
 BUILD = build
-CFLAGS = -O2 -g
+CFLAGS = -O3 -g
 FUZZ_SECONDS = 60
 INSTALL = install
 PKG_CONFIG = pkg-config
@@ -33,7 +33,9 @@ LIBRARIES = lapacke openblas nlopt gsl cjson csv m
 SHARED_LIBS = $(addprefix -l,$(LIBRARIES))
 # Loading these as shared libraries takes a third of a small job's time, so their archives are used
 # if all are installed. `make BGO_LIBS='$(SHARED_LIBS)'` never uses them.
-ARCHIVED = lapacke openblas gsl csv gfortran quadmath
+# clang has an OpenMP library of its own.
+ARCHIVED = lapacke openblas gsl csv gfortran quadmath \
+	$(if $(findstring clang,$(shell $(CC) --version)),,gomp gcc_eh)
 ARCHIVES = $(foreach name,$(ARCHIVED),$(wildcard $(shell $(CC) -print-file-name=lib$(name).a)))
 BGO_LIBS = $(if $(word $(words $(ARCHIVED)),$(ARCHIVES)),$(ARCHIVES) \
 	$(addprefix -l,$(filter-out $(ARCHIVED),$(LIBRARIES))),$(SHARED_LIBS))

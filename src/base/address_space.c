@@ -23,7 +23,7 @@ static char one_pthread[] = "OPENBLAS_NUM_THREADS=1";
 static char one_openmp_thread[] = "OMP_NUM_THREADS=1";
 static char *const loading_variables[] = {marker, one_pthread, one_openmp_thread};
 
-static bool is_limited(void)
+bool address_space_is_limited(void)
 {
     struct rlimit space;
     struct rlimit data;
@@ -58,7 +58,7 @@ static bool is_restarted(char *const *environment)
 static void restart_if_limited(int argument_count, char **arguments, char **environment)
 {
     (void)argument_count;
-    if (!is_limited() || is_restarted(environment))
+    if (!address_space_is_limited() || is_restarted(environment))
         return;
     if (!has_room(2))
         refuse("bgo: ulimit -v is too low (or ulimit -d): OpenBLAS reserves 256 MiB; "
@@ -86,7 +86,7 @@ void address_space_restore_environment(void)
 
 size_t address_space_admit(size_t threads)
 {
-    if (!is_limited())
+    if (!address_space_is_limited())
         return threads;
     if (!has_room(1))
         out_of_memory();

@@ -3,6 +3,7 @@
 #ifndef BGO_BASE_ADDRESS_SPACE_H
 #define BGO_BASE_ADDRESS_SPACE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Returns how many of these threads there is room for. Under a limit their buffers are mapped now,
@@ -11,5 +12,7 @@ size_t address_space_admit(size_t threads);
 
 /* Gives the program, and the commands that it runs, the user's environment again. Call it first. */
 void address_space_restore_environment(void);
+
+bool address_space_is_limited(void);
 
 #endif

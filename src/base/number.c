@@ -1,15 +1,16 @@
 #include "base/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 
-enum { EXACT_DIGITS = 15, GROUP_DIGITS = 3, LONGEST_NUMBER = 400 };
+enum { EXACT_DIGITS = 15, WORD_DIGITS = 19, GROUP_DIGITS = 3, LONGEST_NUMBER = 400 };
 
-static const double powers_of_ten[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+                                       1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
 static bool could_lead_groups(const char *digits, size_t count)
 {
@@ -23,35 +24,50 @@ static Spelling decimal_spelling(char mark, bool doubtful)
     return doubtful ? SPELLING_DOUBTFUL_COMMA : SPELLING_COMMA;
 }
 
-/* Nearly every cell: up to 15 digits and one mark, where a division is exact (Clinger 1990). */
-static Spelling parse_short(Text text, DecimalMark mark, double *number)
+/* Up to 2^53 a division is correctly rounded (Clinger 1990). Beyond that a wider one is, unless
+ * the quotient is nearly halfway between two doubles. */
+static inline bool divide(uint64_t digits, size_t decimals, double *number)
 {
-    if (text.length > EXACT_DIGITS)
-        return SPELLING_NONE;
-    int64_t digits = 0;
-    size_t whole = 0;
-    for (; whole < text.length && is_digit(text.bytes[whole]); whole++)
-        digits = digits * 10 + (text.bytes[whole] - '0');
-    if (whole == text.length) {
-        *number = (double)digits;
-        return whole ? SPELLING_WHOLE : SPELLING_NONE;
+    if (digits >> DBL_MANT_DIG == 0) {
+        *number = (double)(int64_t)digits / powers_of_ten[decimals];
+        return true;
     }
-    const char written = text.bytes[whole];
-    if ((written != '.' && written != ',') || whole + 1 == text.length)
+    const long double quotient = (long double)digits / (long double)powers_of_ten[decimals];
+    *number = (double)(quotient * (1 - 2 * LDBL_EPSILON));
+    return *number == (double)(quotient * (1 + 2 * LDBL_EPSILON));
+}
+
+static inline const char *add_digits(const char *at, const char *end, uint64_t *digits)
+{
+    for (unsigned digit = 0; at < end && (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
+        *digits = *digits * 10 + digit;
+    return at;
+}
+
+/* Nearly every cell: digits that fit in a word, with at most one mark among them. */
+static inline Spelling parse_short(Text text, DecimalMark mark, double *number)
+{
+    if (text.length > WORD_DIGITS + 1)
         return SPELLING_NONE;
-    for (size_t i = whole + 1; i < text.length; i++) {
-        if (!is_digit(text.bytes[i]))
-            return SPELLING_NONE;
-        digits = digits * 10 + (text.bytes[i] - '0');
-    }
+    const char *end = text.bytes + text.length;
+    uint64_t digits = 0;
+    const char *written = add_digits(text.bytes, end, &digits);
+    const size_t whole = (size_t)(written - text.bytes);
+    if (written == end)
+        return whole && whole <= WORD_DIGITS && divide(digits, 0, number) ? SPELLING_WHOLE
+                                                                          : SPELLING_NONE;
     const size_t decimals = text.length - whole - 1;
+    if ((*written != '.' && *written != ',') || decimals == 0 ||
+        add_digits(written + 1, end, &digits) != end)
+        return SPELLING_NONE;
     const bool doubtful = decimals == GROUP_DIGITS && could_lead_groups(text.bytes, whole);
-    if (doubtful && mark == (written == '.' ? MARK_COMMA : MARK_POINT)) {
-        *number = (double)digits;
-        return written == '.' ? SPELLING_GROUPING_POINT : SPELLING_GROUPING_COMMA;
+    if (doubtful && mark == (*written == '.' ? MARK_COMMA : MARK_POINT)) {
+        *number = (double)(int64_t)digits;
+        return *written == '.' ? SPELLING_GROUPING_POINT : SPELLING_GROUPING_COMMA;
     }
-    *number = (double)digits / powers_of_ten[decimals];
-    return decimal_spelling(written, doubtful && mark == MARK_UNKNOWN);
+    return divide(digits, decimals, number)
+               ? decimal_spelling(*written, doubtful && mark == MARK_UNKNOWN)
+               : SPELLING_NONE;
 }
 
 static size_t count_digits(Text text)
@@ -133,7 +149,7 @@ __attribute__((noinline)) static Spelling parse_long(Text text, double *number)
     return isfinite(*number) ? spelling : SPELLING_NONE;
 }
 
-Spelling number_parse(Text text, DecimalMark mark, double *number)
+__attribute__((noinline)) static Spelling parse_adorned(Text text, DecimalMark mark, double *number)
 {
     static const char unicode_minus[] = "\xE2\x88\x92";
     if (text.length && text.bytes[text.length - 1] == '%')
@@ -151,6 +167,12 @@ Spelling number_parse(Text text, DecimalMark mark, double *number)
     if (spelling != SPELLING_NONE && negative)
         *number = 0 - *number; /* so that -0 is 0 */
     return spelling;
+}
+
+Spelling number_parse(Text text, DecimalMark mark, double *number)
+{
+    const Spelling spelling = parse_short(text, mark, number);
+    return spelling != SPELLING_NONE ? spelling : parse_adorned(text, mark, number);
 }
 
 Numeral number_format(double number, int digits)

@@ -66,6 +66,7 @@ Runtime *runtime_new(size_t threads, Monitor monitor)
     /* Each pick of a batch frees and takes megabytes, which should not be faulted in each time. */
     mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 4);
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TOP_PAD, KEPT_BYTES / 4);
     runtime->scratch = allocate(runtime->threads, sizeof *runtime->scratch);
     runtime->monitor = monitor;
     runtime->team = allocate(1, sizeof *runtime->team);
@@ -159,7 +160,7 @@ bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *ta
     if (queue.next < queue.first_failure) {
         if (!runtime->team->started)
             start_team(runtime);
-        /* A smaller team would end the spare threads, and a larger one start them again. */
+            /* A smaller team would end the spare threads, and a larger one start them again. */
 #pragma omp parallel num_threads((int)runtime->threads)
         if ((size_t)omp_get_thread_num() < count)
             work(&queue, (size_t)omp_get_thread_num(), HUGE_VAL);

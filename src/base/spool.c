@@ -5,12 +5,11 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/output.h"
-
-enum { HEAD_SIZE = 2 << 20 };
 
 static const char *temporary_folder(void)
 {
@@ -33,29 +32,38 @@ static bool open_tail(Spool *spool)
     return spool->tail >= 0 && unlink(path) == 0;
 }
 
-static size_t part_in_head(uint64_t offset, size_t length)
+static size_t part_in_head(const Spool *spool, uint64_t offset, size_t length)
 {
-    return offset < HEAD_SIZE ? MIN(length, HEAD_SIZE - (size_t)offset) : 0;
+    return offset < spool->room ? MIN(length, spool->room - (size_t)offset) : 0;
+}
+
+/* Huge pages save most faults, but one takes longer to clear than a small job does to run. */
+static char *head_new(size_t room)
+{
+    char *head = allocated(valloc(room));
+    if (room > SPOOL_SMALL_ROOM)
+        madvise(head + SPOOL_SMALL_ROOM, room - SPOOL_SMALL_ROOM, MADV_HUGEPAGE);
+    return head;
 }
 
 bool spool_add(Spool *spool, Text text, Error *error)
 {
     if (!spool->head)
-        spool->head = reallocate(NULL, HEAD_SIZE, 1);
+        spool->head = head_new(spool->room);
     const uint64_t offset = spool->size;
-    const size_t kept = part_in_head(offset, text.length);
+    const size_t kept = part_in_head(spool, offset, text.length);
     if (kept)
         memcpy(spool->head + offset, text.bytes, kept);
     spool->size += text.length;
     if (kept == text.length)
         return true;
-    const bool opened = offset > HEAD_SIZE || open_tail(spool);
+    const bool opened = offset > spool->room || open_tail(spool);
     return (opened && write_whole(spool->tail, text_after(text, kept))) || fail_to_spool(error);
 }
 
 const void *spool_peek(const Spool *spool, uint64_t offset, size_t length)
 {
-    return spool->head && offset + length <= HEAD_SIZE ? spool->head + offset : NULL;
+    return spool->head && offset + length <= spool->room ? spool->head + offset : NULL;
 }
 
 bool read_whole(int descriptor, uint64_t offset, size_t length, void *bytes)
@@ -75,18 +83,18 @@ bool read_whole(int descriptor, uint64_t offset, size_t length, void *bytes)
 
 bool spool_read(const Spool *spool, uint64_t offset, size_t length, void *bytes, Error *error)
 {
-    const size_t kept = part_in_head(offset, length);
+    const size_t kept = part_in_head(spool, offset, length);
     if (kept)
         memcpy(bytes, spool->head + offset, kept);
     return kept == length ||
-           read_whole(spool->tail, offset + kept - HEAD_SIZE, length - kept,
+           read_whole(spool->tail, offset + kept - spool->room, length - kept,
                       (char *)bytes + kept) ||
            fail_to_spool(error);
 }
 
 void spool_release(Spool *spool)
 {
-    if (spool->size > HEAD_SIZE && spool->tail >= 0)
+    if (spool->size > spool->room && spool->tail >= 0)
         close(spool->tail);
     free(spool->head);
     *spool = (Spool){0};

@@ -1,11 +1,14 @@
-/* Bytes set aside for later: the first few megabytes in memory, the rest in an unlinked file. */
+/* Bytes set aside for later: the first of them in memory, the rest in an unlinked file. */
 #ifndef BGO_BASE_SPOOL_H
 #define BGO_BASE_SPOOL_H
 
 #include "base/text.h"
 
-/* Starts as {0}. One thread may add; any number may read once it has finished. */
+enum { SPOOL_SMALL_ROOM = 2 << 20 };
+
+/* Set `room` and zero the rest. One thread may add; any number may read once it has finished. */
 typedef struct {
+    size_t room; /* in the head */
     char *head;
     uint64_t size;
     int tail; /* open once `size` has outgrown the head */

@@ -30,11 +30,11 @@ static inline size_t axis_table_label(const AxisTable *table, double code)
 }
 
 /* For a number. One outside [0, 1] counts as at the nearer end. */
-static inline double axis_table_at(const AxisTable *table, double x)
+INLINE double axis_table_at(const AxisTable *table, double x)
 {
     const double position = MIN(MAX(x, 0), 1) * (double)(int)table->count;
-    const double *node = table->sums + (int)position;
-    return node[0] + (position - (int)position) * (node[1] - node[0]);
+    const int node = (int)position;
+    return table->sums[node] + (position - node) * (table->sums[node + 1] - table->sums[node]);
 }
 
 #endif

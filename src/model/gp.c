@@ -244,7 +244,7 @@ static void add_pending(Model *model, const double *point, Scratch *scratch)
                 gp->whitener.cells, (int)gp->whitener.stride, column, 1);
     column[count] = pivot;
     append(gp, point, mean, noise);
-    screen_update(gp->screen, gp);
+    screen_update(gp->screen);
     scratch->depth = depth;
 }
 

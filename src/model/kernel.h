@@ -37,7 +37,7 @@ static inline double kernel_variance(const Kernel *kernel)
 }
 
 /* An inactive number sits mid-range; the label that switched it off keeps such points apart. */
-static inline double kernel_coordinate(double x)
+INLINE double kernel_coordinate(double x)
 {
     return isnan(x) ? 0.5 : x;
 }

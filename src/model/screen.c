@@ -15,8 +15,7 @@ static const double widest_margin = 0.1;
 
 struct Screen {
     const Gp *gp;
-    bool precise; /* the joint part of the mean is summed in double precision */
-    const Kernel *kernel;
+    bool precise;      /* the joint part of the mean is summed in double precision */
     AxisTable *tables; /* the additive part of the mean */
     double offset;     /* the prior mean, and a margin for all that is approximate */
     double rounding;   /* of one kernel value */
@@ -26,12 +25,17 @@ struct Screen {
     float *weights;
 };
 
+INLINE float rough_number(double x, double rate)
+{
+    return (float)((kernel_coordinate(x) - 0.5) * rate);
+}
+
 /* Labels become whole numbers, and those that no result has share one. */
 static float rough_coordinate(const Screen *screen, size_t axis, double x)
 {
-    if (screen->kernel->axes.items[axis].categorical)
-        return (float)axis_table_label(&screen->tables[axis], x);
-    return (float)((kernel_coordinate(x) - 0.5) * screen->kernel->rates[axis]);
+    const AxisTable *table = &screen->tables[axis];
+    return table->labels ? (float)axis_table_label(table, x)
+                         : rough_number(x, screen->gp->kernel.rates[axis]);
 }
 
 /* Four times the error that the worst curvature causes in linear interpolation. */
@@ -52,10 +56,8 @@ Screen *screen_new(const Gp *gp)
 {
     const Kernel *kernel = &gp->kernel;
     Screen *screen = allocate(1, sizeof *screen);
-    *screen = (Screen){.gp = gp,
-                       .kernel = kernel,
-                       .tables = allocate(kernel->axes.count, sizeof(AxisTable)),
-                       .offset = gp->mean};
+    *screen = (Screen){
+        .gp = gp, .tables = allocate(kernel->axes.count, sizeof(AxisTable)), .offset = gp->mean};
     double squared_rates = 0;
     for (size_t axis = 0; axis < kernel->axes.count; axis++) {
         screen->tables[axis] =
@@ -72,12 +74,13 @@ Screen *screen_new(const Gp *gp)
         8 * screen->rounding * kernel->joint * (cblas_dnrm2((int)gp->measured, gp->weights, 1) + 1);
     screen->precise = margin > widest_margin;
     screen->offset += screen->precise ? 1e-7 * margin : margin;
-    screen_update(screen, gp);
+    screen_update(screen);
     return screen;
 }
 
-void screen_update(Screen *screen, const Gp *gp)
+void screen_update(Screen *screen)
 {
+    const Gp *gp = screen->gp;
     const Axes axes = gp->base.axes;
     screen->inputs = reallocate(screen->inputs, gp->inputs.count * axes.count, sizeof(float));
     screen->weights = reallocate(screen->weights, gp->inputs.count, sizeof(float));
@@ -90,7 +93,7 @@ void screen_update(Screen *screen, const Gp *gp)
                 axes.items[axis].categorical && x == (float)screen->tables[axis].count;
             screen->inputs[row * axes.count + axis] = unseen ? -1 : x;
         }
-        screen->weights[row] = screen->precise ? 0 : (float)(gp->weights[row] * gp->kernel.joint);
+        screen->weights[row] = (float)(gp->weights[row] * gp->kernel.joint);
         screen->noise = fmax(screen->noise, gp->noise[row]);
     }
 }
@@ -99,7 +102,7 @@ void screen_free(Screen *screen)
 {
     if (!screen)
         return;
-    for (size_t axis = 0; axis < screen->kernel->axes.count; axis++)
+    for (size_t axis = 0; axis < screen->gp->kernel.axes.count; axis++)
         axis_table_release(&screen->tables[axis]);
     free(screen->tables);
     free(screen->inputs);
@@ -107,26 +110,31 @@ void screen_free(Screen *screen)
     free(screen);
 }
 
-INLINE float rough_profile(KernelShape shape, float squared)
+INLINE float rough_profile(KernelShape shape, float distance, float squared)
 {
     if (shape == KERNEL_RBF)
         return rough_decay(squared);
-    const float distance = sqrtf(squared);
     return (1 + distance + (shape == KERNEL_MATERN52 ? squared * (1.0F / 3) : 0)) *
            rough_decay(distance);
+}
+
+INLINE double profile_at(KernelShape shape, float squared)
+{
+    return (double)rough_profile(shape, sqrtf(squared), squared);
 }
 
 INLINE void rough_distances(const Screen *screen, const float *input, const float *block,
                             float *restrict squared)
 {
-    const Axes axes = screen->kernel->axes;
+    const Axes axes = screen->gp->kernel.axes;
 #pragma omp simd
     for (size_t i = 0; i < BLOCK; i++)
         squared[i] = 0;
     for (size_t axis = 0; axis < axes.count; axis++, block += BLOCK) {
         const float x = input[axis];
         if (axes.items[axis].categorical) {
-            const float apart = (float)(screen->kernel->rates[axis] * screen->kernel->rates[axis]);
+            const float apart =
+                (float)(screen->gp->kernel.rates[axis] * screen->gp->kernel.rates[axis]);
 #pragma omp simd
             for (size_t i = 0; i < BLOCK; i++)
                 squared[i] += block[i] != x ? apart : 0;
@@ -142,7 +150,7 @@ INLINE void rough_distances(const Screen *screen, const float *input, const floa
  * distance, so by Jensen's inequality the additive part is least when the axes share it evenly. */
 INLINE void bound_std(KernelShape shape, const Screen *screen, const float *nearest, double *std)
 {
-    const Kernel *kernel = screen->kernel;
+    const Kernel *kernel = &screen->gp->kernel;
     const double variance = kernel_variance(kernel);
     const double joint = kernel->joint;
     const double additive = kernel->additive;
@@ -151,30 +159,41 @@ INLINE void bound_std(KernelShape shape, const Screen *screen, const float *near
     const float share = 1 / (float)kernel->axes.count;
 #pragma omp simd
     for (size_t i = 0; i < BLOCK; i++) {
-        const double rough = joint * (double)rough_profile(shape, nearest[i]) +
-                             additive * (double)rough_profile(shape, nearest[i] * share) - margin;
+        const double rough = joint * profile_at(shape, nearest[i]) +
+                             additive * profile_at(shape, nearest[i] * share) - margin;
         const double covariance = MAX(rough, 0);
         std[i] = sqrt(variance + margin - covariance * covariance * precision);
     }
 }
 
+/* Roots and exponentials have loops of their own, since one long chain of steps stalls. */
 INLINE void sweep(KernelShape shape, const Screen *screen, const float *block, Forecast *forecast)
 {
     _Alignas(64) float nearest[BLOCK];
     for (size_t i = 0; i < BLOCK; i++)
         nearest[i] = 1e6F;
     for (size_t start = 0; start < screen->count; start += TERMS_PER_SUM) {
-        _Alignas(64) float sums[BLOCK] = {0};
-        for (size_t row = start; row < MIN(start + TERMS_PER_SUM, screen->count); row++) {
+        const size_t count = MIN(screen->count - start, TERMS_PER_SUM);
+        _Alignas(64) float distances[TERMS_PER_SUM][BLOCK];
+        for (size_t row = 0; row < count; row++) {
             _Alignas(64) float squared[BLOCK];
-            rough_distances(screen, screen->inputs + row * screen->kernel->axes.count, block,
-                            squared);
-            const float weight = screen->weights[row];
+            rough_distances(screen, screen->inputs + (start + row) * screen->gp->kernel.axes.count,
+                            block, squared);
 #pragma omp simd
             for (size_t i = 0; i < BLOCK; i++) {
-                sums[i] += weight * rough_profile(shape, squared[i]);
                 nearest[i] = MIN(nearest[i], squared[i]);
+                distances[row][i] = sqrtf(squared[i]);
             }
+        }
+        if (screen->precise)
+            continue;
+        _Alignas(64) float sums[BLOCK] = {0};
+        for (size_t row = 0; row < count; row++) {
+            const float weight = screen->weights[start + row];
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++)
+                sums[i] += weight * rough_profile(shape, distances[row][i],
+                                                  distances[row][i] * distances[row][i]);
         }
 #pragma omp simd
         for (size_t i = 0; i < BLOCK; i++)
@@ -185,7 +204,7 @@ INLINE void sweep(KernelShape shape, const Screen *screen, const float *block, F
 
 VECTORISED static void vector_sweep(const Screen *screen, const float *block, Forecast *forecast)
 {
-    FOR_SHAPE(screen->kernel->shape, sweep, screen, block, forecast)
+    FOR_SHAPE(screen->gp->kernel.shape, sweep, screen, block, forecast)
 }
 
 static void add_precise_means(const Gp *gp, const double *points, size_t count, Scratch *scratch,
@@ -200,27 +219,42 @@ static void add_precise_means(const Gp *gp, const double *points, size_t count, 
     }
 }
 
+/* Lays out one axis of the points for the sweep, and adds its part of the additive mean. */
+VECTORISED static void take_axis(const Screen *screen, size_t axis, const double *points,
+                                 size_t count, float *restrict cells, double *restrict mean)
+{
+    const Kernel *kernel = &screen->gp->kernel;
+    const AxisTable table = screen->tables[axis];
+    const double share = share_of_axis(kernel);
+    const double rate = kernel->rates[axis];
+    _Alignas(64) double x[BLOCK];
+    for (size_t i = 0; i < count; i++)
+        x[i] = points[i * kernel->axes.count + axis];
+    if (table.labels) {
+        for (size_t i = 0; i < count; i++) {
+            cells[i] = rough_coordinate(screen, axis, x[i]);
+            mean[i] += share * table.sums[(int)cells[i]];
+        }
+        return;
+    }
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = rough_number(x[i], rate);
+        mean[i] += share * axis_table_at(&table, kernel_coordinate(x[i]));
+    }
+}
+
 void screen_bound(const Screen *screen, const double *points, size_t count, Scratch *scratch,
                   Forecast *forecast)
 {
-    const Axes axes = screen->kernel->axes;
+    const Axes axes = screen->gp->base.axes;
     const size_t depth = scratch->depth;
-    const double share = share_of_axis(screen->kernel);
     float *block = scratch_take(scratch, axes.count * BLOCK, sizeof *block);
+    memset(block, 0, axes.count * BLOCK * sizeof *block);
     for (size_t i = 0; i < BLOCK; i++)
         forecast->mean[i] = screen->offset;
-    for (size_t axis = 0; axis < axes.count; axis++) {
-        const AxisTable *table = &screen->tables[axis];
-        float *cells = block + axis * BLOCK;
-        memset(cells + count, 0, (BLOCK - count) * sizeof *cells);
-        for (size_t i = 0; i < count; i++) {
-            const double x = points[i * axes.count + axis];
-            cells[i] = rough_coordinate(screen, axis, x);
-            forecast->mean[i] +=
-                share * (table->labels ? table->sums[(int)cells[i]]
-                                       : axis_table_at(table, kernel_coordinate(x)));
-        }
-    }
+    for (size_t axis = 0; axis < axes.count; axis++)
+        take_axis(screen, axis, points, count, block + axis * BLOCK, forecast->mean);
     vector_sweep(screen, block, forecast);
     if (screen->precise)
         add_precise_means(screen->gp, points, count, scratch, forecast->mean);

@@ -9,7 +9,7 @@ Screen *screen_new(const Gp *gp);
 void screen_free(Screen *screen);
 
 /* Takes in the pending points that have been added. */
-void screen_update(Screen *screen, const Gp *gp);
+void screen_update(Screen *screen);
 
 void screen_bound(const Screen *screen, const double *points, size_t count, Scratch *scratch,
                   Forecast *forecast);

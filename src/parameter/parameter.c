@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "space/domain.h"
-#include "table/tuples.h"
 
 enum { DIGITS_THAT_MATTER = 5, EXACT_POWER = 22, LONGEST_FRACTION = 9 };
 

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "parameter/placing.h"
-#include "table/tuples.h"
 
 static bool has_choice(const Parameter *parameter, Value value)
 {

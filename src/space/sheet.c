@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/vector.h"
 #include "table/spelling.h"
 
 static const Survey no_survey = {.low = HUGE_VAL,
@@ -17,34 +18,61 @@ typedef struct {
 } Job;
 
 /* Within 0.008, from the number's exponent and a parabola in its fraction. */
-static double rough_log2(double positive)
+INLINE double rough_log2(double positive)
 {
     const uint64_t bits = bits_of(positive);
     const double fraction = double_of(bits << 12 >> 12 | bits_of(1)) - 1;
-    return (double)((int)(bits >> 52) - 1023) + fraction * (1.3466 - 0.3466 * fraction);
+    const double exponent = double_of(bits >> 52 | bits_of(0x1p52)) - (0x1p52 + 1023);
+    return exponent + fraction * (1.3466 - 0.3466 * fraction);
 }
 
-static bool is_whole(double number)
+VECTORISED static void survey_numbers(const double *numbers, size_t count, Survey *survey)
 {
-    return fabs(number) >= 0x1p52 || (double)(int64_t)number == number;
-}
-
-static void survey_add(Survey *survey, Value value, RowId id)
-{
-    if (isnan(value)) {
-        RowId *first = value_is_blank(value) ? &survey->first_blank : &survey->first_word;
-        *first = MIN(*first, id);
-        survey->words += !value_is_blank(value);
-        return;
+    double fractions = 0;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    double sum = 0;
+    double log2_sum = 0;
+#pragma omp simd reduction(+ : fractions, sum, log2_sum) reduction(min : low) reduction(max : high)
+    for (size_t i = 0; i < count; i++) {
+        fractions += nearbyint(numbers[i]) != numbers[i] ? 1 : 0;
+        low = MIN(low, numbers[i]);
+        high = MAX(high, numbers[i]);
+        sum += numbers[i];
+        log2_sum += rough_log2(numbers[i]);
     }
-    survey->numbers++;
-    survey->fractions += !is_whole(value);
-    survey->low = MIN(survey->low, value);
-    survey->high = MAX(survey->high, value);
-    survey->sum += value;
-    survey->log2_sum += rough_log2(value);
-    if (survey->first_not_positive == NO_ROW && value <= 0)
-        survey->first_not_positive = id;
+    survey->numbers = count;
+    survey->fractions = (size_t)fractions;
+    survey->low = low;
+    survey->high = high;
+    survey->sum = sum;
+    survey->log2_sum = log2_sum;
+}
+
+/* `numbers` is room for as many as there are chosen rows. */
+static Survey survey_column(const Rows *rows, const size_t *chosen, size_t count, size_t column,
+                            double *numbers)
+{
+    Survey survey = no_survey;
+    size_t found = 0;
+    size_t not_positive = count;
+    for (size_t i = count; i-- > 0;) {
+        const Value value = rows_at(rows, chosen[i])[column];
+        numbers[found] = value;
+        if (!isnan(value)) {
+            found++;
+            not_positive = value > 0 ? not_positive : i;
+        } else if (value_is_blank(value)) {
+            survey.first_blank = rows->ids[chosen[i]];
+        } else {
+            survey.words++;
+            survey.first_word = rows->ids[chosen[i]];
+        }
+    }
+    if (not_positive < count)
+        survey.first_not_positive = rows->ids[chosen[not_positive]];
+    survey_numbers(numbers, found, &survey);
+    return survey;
 }
 
 Survey survey_merge(Survey a, Survey b)
@@ -73,13 +101,11 @@ static bool survey_part(void *context, size_t part, const Worker *worker)
         if (sheet_has(job->sheet, rows_at(&rows, row)))
             chosen[count++] = row;
     job->rows[worker->index] += count;
-    for (size_t column = 0; column < rows.stride; column++) {
-        Survey survey = no_survey;
-        for (size_t i = 0; i < count; i++)
-            survey_add(&survey, rows_at(&rows, chosen[i])[column], rows.ids[chosen[i]]);
-        Survey *total = &job->surveys[worker->index * rows.stride + column];
-        *total = survey_merge(*total, survey);
-    }
+    double *numbers = scratch_take(worker->scratch, count, sizeof *numbers);
+    Survey *totals = job->surveys + worker->index * rows.stride;
+    for (size_t column = 0; column < rows.stride; column++)
+        totals[column] =
+            survey_merge(totals[column], survey_column(&rows, chosen, count, column, numbers));
     return true;
 }
 

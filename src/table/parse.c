@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "base/address_space.h"
+
 enum {
     PART_SIZE = 1 << 15,
-    MOST_CELLS_LEFT_OUT = 200 /* keeps the values in proportion to the file */
+    MOST_BYTES_HELD = 96 << 20, /* of values; a temporary file takes the rest */
+    MOST_CELLS_LEFT_OUT = 200   /* keeps the values in proportion to the file */
 };
 
 /* One thread's state. It is padded so that threads share no cache line. */
@@ -125,15 +128,17 @@ static void store_cell(void *context, size_t column, Text cell)
     if (column >= parser->table->columns.count)
         return;
     Value *value = &parser->row_values[column];
+    const bool has_tuples = parser->table->holds_tuples[column];
     const Spelling spelling = number_parse(cell, parser->mark, value);
-    if (spelling == SPELLING_NONE) {
+    if (spelling == SPELLING_NONE || (has_tuples && is_tuple(cell))) {
         *value = value_of_word(cell);
         if (cell.length >= parser->table->header.count && swallows_rows(parser->table, cell))
             parser->swallowing = column + 1;
         return;
     }
     Spellings *seen = &parser->spellings[column];
-    keep_earlier(&seen->first[spelling], parser->row);
+    if (!has_tuples)
+        keep_earlier(&seen->first[spelling], parser->row);
     if (cell.bytes[cell.length - 1] == '%')
         keep_earlier(&seen->first_percent, parser->row);
     else if (parser->row < seen->first_fraction && 0 < *value && *value < 1)
@@ -214,14 +219,11 @@ static bool parse_part(void *context, size_t task, const Worker *worker)
             return false;
     }
     part->row_count = parser->ids.length / sizeof(RowId);
-    bool ok = false;
-#pragma omp critical(spool_values)
-    {
-        part->spooled_at = table->values.size;
-        ok = spool_add(&table->values, buffer_text(&parser->ids), worker->error) &&
-             spool_add(&table->values, buffer_text(&parser->values), worker->error);
-    }
-    return ok;
+    Spool *spool = &table->spools[worker->index];
+    part->spool = spool;
+    part->spooled_at = spool->size;
+    return spool_add(spool, buffer_text(&parser->ids), worker->error) &&
+           spool_add(spool, buffer_text(&parser->values), worker->error);
 }
 
 static Spellings *no_spellings(size_t columns)
@@ -248,10 +250,29 @@ static void gather(Table *table, Parser *parser)
     free(parser->spellings);
 }
 
+/* Each cell takes a byte of the file, unless its row leaves it out. */
+static void make_spools(Table *table, size_t count)
+{
+    const size_t most = address_space_is_limited() ? SPOOL_SMALL_ROOM : MOST_BYTES_HELD;
+    table->spools = allocate(count, sizeof(Spool));
+    table->spool_count = count;
+    for (size_t i = 0; i < count; i++)
+        table->spools[i].room =
+            (size_t)MIN(MAX(table->source->size * sizeof(Value), SPOOL_SMALL_ROOM), most / count);
+}
+
+void parse_release(Table *table)
+{
+    for (size_t i = 0; i < table->spool_count; i++)
+        spool_release(&table->spools[i]);
+    free(table->spools);
+    free(table->spellings);
+}
+
 bool parse_values(Table *table, DecimalMark mark, const Runtime *runtime, Error *error)
 {
-    spool_release(&table->values);
-    free(table->spellings);
+    parse_release(table);
+    make_spools(table, runtime->threads);
     table->spellings = no_spellings(table->columns.count);
     Job job = {table, allocate(runtime->threads, sizeof(Parser))};
     for (size_t i = 0; i < runtime->threads; i++)

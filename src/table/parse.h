@@ -10,4 +10,7 @@ bool parse_cut_parts(Table *table, Error *error);
 /* Parses every part, replacing the table's values and spellings. */
 bool parse_values(Table *table, DecimalMark mark, const Runtime *runtime, Error *error);
 
+/* Frees the values and spellings. */
+void parse_release(Table *table);
+
 #endif

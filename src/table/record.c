@@ -55,12 +55,20 @@ RecordEnd record_measure(Text text, char separator, size_t *length)
     }
 }
 
+/* A run is short enough for a byte to hold its count, which makes the vectors four times as full.
+ */
 VECTORISED static size_t count_breaks(const char *bytes, size_t length)
 {
-    uint32_t count = 0;
-#pragma omp simd reduction(+ : count)
-    for (size_t i = 0; i < length; i++)
-        count += (uint8_t)((bytes[i] == '\n') | ((bytes[i] == '\r') & (bytes[i + 1] != '\n')));
+    enum { RUN = 192 };
+    size_t count = 0;
+    for (size_t start = 0; start < length; start += RUN) {
+        const size_t end = MIN(start + RUN, length);
+        uint8_t run = 0;
+#pragma omp simd reduction(+ : run)
+        for (size_t i = start; i < end; i++)
+            run += (uint8_t)((bytes[i] == '\n') | ((bytes[i] == '\r') & (bytes[i + 1] != '\n')));
+        count += run;
+    }
     return count;
 }
 

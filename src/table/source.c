@@ -18,6 +18,7 @@ static bool fail_to_read(const Source *source, Error *error)
 static bool copy_to_spool(Source *source, int descriptor, Error *error)
 {
     char bytes[PIECE];
+    source->spool.room = SPOOL_SMALL_ROOM;
     for (;;) {
         const ssize_t got = read(descriptor, bytes, sizeof bytes);
         if (got == 0)
@@ -79,7 +80,8 @@ static Source *convert(const Source *raw, const char *encoding, Error *error)
         return NULL;
     }
     Source *source = allocate(1, sizeof *source);
-    *source = (Source){.name = raw->name, .converted = true, .descriptor = -1};
+    *source = (Source){
+        .name = raw->name, .converted = true, .descriptor = -1, .spool.room = SPOOL_SMALL_ROOM};
     const bool ok = convert_pieces(raw, converter, &source->spool, error);
     iconv_close(converter);
     source->size = source->spool.size;

@@ -7,7 +7,6 @@
 #include "table/parse.h"
 #include "table/spelling.h"
 #include "table/totals.h"
-#include "table/tuples.h"
 
 enum { LONGEST_QUOTED = 60 };
 
@@ -59,21 +58,15 @@ static void find_tuples(Table *table, Names tuples)
     }
 }
 
-static bool parse_with(Table *table, DecimalMark mark, const Runtime *runtime, Error *error)
-{
-    return parse_values(table, mark, runtime, error) &&
-           tuples_restore(table, runtime->scratch, error);
-}
-
 static bool read_values(Table *table, const TableSettings *settings, const Runtime *runtime,
                         Error *error)
 {
     const DecimalMark given = settings->mark;
     find_tuples(table, settings->tuples);
-    if (!parse_cut_parts(table, error) || !parse_with(table, given, runtime, error))
+    if (!parse_cut_parts(table, error) || !parse_values(table, given, runtime, error))
         return false;
     const DecimalMark shown = given == MARK_UNKNOWN ? spelling_needs_mark(table) : MARK_UNKNOWN;
-    if (shown != MARK_UNKNOWN && !parse_with(table, shown, runtime, error))
+    if (shown != MARK_UNKNOWN && !parse_values(table, shown, runtime, error))
         return false;
     table->dialect.mark = given == MARK_UNKNOWN ? spelling_usual_mark(table) : given;
     return totals_check(table, runtime->scratch, error);
@@ -100,11 +93,10 @@ void table_free(Table *table)
         return;
     source_free(table->source);
     free(table->names);
-    free(table->spellings);
+    parse_release(table);
     free(table->holds_tuples);
     free(table->parts);
     record_release(&table->header);
-    spool_release(&table->values);
     free(table);
 }
 
@@ -113,10 +105,10 @@ bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, E
     const TablePart *where = &table->parts[part];
     const size_t id_bytes = where->row_count * sizeof(RowId);
     const size_t bytes = id_bytes + where->row_count * table->columns.count * sizeof(Value);
-    const void *stored = spool_peek(&table->values, where->spooled_at, bytes);
+    const void *stored = spool_peek(where->spool, where->spooled_at, bytes);
     if (!stored) {
         void *copy = scratch_take(scratch, bytes, 1);
-        if (!spool_read(&table->values, where->spooled_at, bytes, copy, error))
+        if (!spool_read(where->spool, where->spooled_at, bytes, copy, error))
             return false;
         stored = copy;
     }

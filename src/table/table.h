@@ -1,5 +1,5 @@
 /* A CSV file, parsed once on all cores. Its values are spooled in parts and its text is read
- * again only for the rows that are printed, so memory does not grow with the file. */
+ * again only for the rows that are printed, so memory is bounded whatever the file's size. */
 #ifndef BGO_TABLE_TABLE_H
 #define BGO_TABLE_TABLE_H
 
@@ -28,8 +28,10 @@ typedef struct {
 } Spellings;
 
 typedef struct {
-    uint64_t offset, spooled_at;
+    uint64_t offset;
     size_t length, first_line, row_count;
+    const Spool *spool;
+    uint64_t spooled_at;
 } TablePart;
 
 typedef struct {
@@ -45,7 +47,8 @@ typedef struct {
     size_t part_count;
     Record header;
     const char **names; /* each cell of the header */
-    Spool values;
+    Spool *spools;      /* one for each thread that parsed */
+    size_t spool_count;
 } Table;
 
 /* One part's rows. */

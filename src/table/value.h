@@ -49,6 +49,12 @@ static inline bool value_equal(Value a, Value b)
     return bits_of(a) == bits_of(b);
 }
 
+/* Whether a label, such as 64,32, could be taken for a number with a decimal or grouping comma. */
+static inline bool is_tuple(Text label)
+{
+    return memchr(label.bytes, ',', label.length) != NULL;
+}
+
 /* The value of text that is not a number. */
 Value value_of_word(Text text);
 

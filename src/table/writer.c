@@ -5,7 +5,7 @@
 
 #include "base/output.h"
 #include "table/align.h"
-#include "table/tuples.h"
+#include "table/value.h"
 
 enum { PIECES_AT_ONCE = 32, JSON_GROWTH = 6 };
 
