@@ -185,7 +185,7 @@ static Model *fit_plainly(const Dataset *data, const ModelSettings *settings,
                           const Runtime *runtime, Error *error)
 {
     (void)settings;
-    return gp_new(data, &plain_fit, runtime, error);
+    return gp_with_bounds(gp_new(data, &plain_fit, runtime, error));
 }
 
 Belief *plain_belief(Samples samples, const Goals *goals, double lengthscale, double noise)

@@ -117,9 +117,6 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
 {
     Gp *gp = allocate(1, sizeof *gp);
     *gp = (Gp){.base = {.type = &gp_model,
-                        .tiers = data->count < 96    ? 1
-                                 : data->count < 400 ? 2
-                                                     : 3,
                         .axes = data->axes,
                         .noise = hyperparameters->noise + gp_least_noise},
                .kernel = kernel_copy(&hyperparameters->kernel),
@@ -138,8 +135,17 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
         return NULL;
     }
     cholesky_solve(gp->whitener, gp->weights);
-    gp->screen = screen_new(gp);
     return &gp->base;
+}
+
+Model *gp_with_bounds(Model *model)
+{
+    Gp *gp = (Gp *)model;
+    if (gp) {
+        gp->screen = screen_new(gp);
+        model->tiers = gp->measured < 96 ? 1 : gp->measured < 400 ? 2 : 3;
+    }
+    return model;
 }
 
 /* Only the first `whitened` entries of each column are projected. They are what they would be if
@@ -244,7 +250,8 @@ static void add_pending(Model *model, const double *point, Scratch *scratch)
                 gp->whitener.cells, (int)gp->whitener.stride, column, 1);
     column[count] = pivot;
     append(gp, point, mean, noise);
-    screen_update(gp->screen);
+    if (gp->screen)
+        screen_update(gp->screen);
     scratch->depth = depth;
 }
 
@@ -299,7 +306,7 @@ Model *gp_reinterpolate(const Gp *gp, const Runtime *runtime, Error *error)
     smooth.kernel.joint *= factor;
     smooth.kernel.additive *= factor;
     const Dataset data = {gp->base.axes, count, gp->points, means, NULL};
-    Model *model = gp_new(&data, &smooth, runtime, error);
+    Model *model = gp_with_bounds(gp_new(&data, &smooth, runtime, error));
     free(means);
     return model;
 }
@@ -308,7 +315,7 @@ static Model *fit(const Dataset *data, const ModelSettings *settings, const Runt
                   Error *error)
 {
     Hyperparameters fitted = gp_fit(data, settings, runtime);
-    Model *model = gp_new(data, &fitted, runtime, error);
+    Model *model = gp_with_bounds(gp_new(data, &fitted, runtime, error));
     kernel_release(&fitted.kernel);
     return model;
 }

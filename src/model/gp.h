@@ -39,7 +39,7 @@ typedef struct {
     double *values, *noise;
     double *weights; /* (K + noise)⁻¹ (values - mean), and 0 beyond */
     Matrix whitener; /* W, where (K + noise)⁻¹ = WWᵀ */
-    Screen *screen;
+    Screen *screen;  /* NULL if it offers no bounds */
 } Gp;
 
 static inline const Gp *as_gp(const Model *model)
@@ -50,6 +50,9 @@ static inline const Gp *as_gp(const Model *model)
 /* Copies all that it is given. */
 Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const Runtime *runtime,
               Error *error);
+
+/* Prepares a new process to give bounds, and returns it. Accepts NULL. */
+Model *gp_with_bounds(Model *model);
 
 /* Fills the matrix's upper triangle with K + noise, and replaces that by W. */
 bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, const double *noise,

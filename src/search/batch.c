@@ -4,7 +4,13 @@
 
 #include "base/normal.h"
 
-enum { MOST_SHARED_TRIED = 16, MOST_SHARED_COUNTED = 1 << 18 };
+enum { MOST_LEADERS = 8 * SHORTLIST, MOST_SHARED_TRIED = 16, MOST_SHARED_COUNTED = 1 << 18 };
+
+/* The best candidates for a batch, and a key that no other had when they were chosen. */
+typedef struct {
+    Ranking ranking;
+    double cutoff;
+} Leaders;
 
 void shortlist_release(Shortlist *shortlist)
 {
@@ -13,7 +19,7 @@ void shortlist_release(Shortlist *shortlist)
     *shortlist = (Shortlist){0};
 }
 
-void shortlist_set(Shortlist *shortlist, const Ranking *ranking, double cutoff)
+void shortlist_set(Shortlist *shortlist, const Ranking *ranking)
 {
     shortlist_release(shortlist);
     shortlist->points = ranking_points(ranking);
@@ -21,7 +27,6 @@ void shortlist_set(Shortlist *shortlist, const Ranking *ranking, double cutoff)
     for (size_t i = 0; i < ranking->count; i++)
         shortlist->ids[i] = ranking->entries[i].id;
     shortlist->pool = memory_pool(ranking->axes, shortlist->points, shortlist->ids, ranking->count);
-    shortlist->cutoff = cutoff;
 }
 
 static bool refine(const Search *search, Scan scan, Ranking *ranking)
@@ -39,30 +44,86 @@ bool search_rank(const Search *search, Scan scan, size_t count, Ranking *ranking
            refine(search, scan, ranking);
 }
 
-/* Pending points only lower keys, so a pick that beats the cutoff is the best of the whole pool.
- * Acquisitions with a support stay among the promising candidates, and the shortlist of a pool
- * that refines only says where to start. */
-static bool next_pick(const Search *search, Shortlist *shortlist, Ranking *best)
+/* Scores some of the entries again, and adds those that are still allowed to `fresh`. */
+static bool rescore(const Search *search, const Ranking *stale, size_t first, size_t count,
+                    Ranking *fresh)
+{
+    Ranking some = *stale;
+    some.entries += first;
+    some.count = count;
+    Shortlist list = {0};
+    shortlist_set(&list, &some);
+    Scan scan = search->scan;
+    scan.pool = &list.pool.base;
+    scan.wanted = stale->wanted;
+    const bool ok = scan_run(&scan, search->runtime, &some, search->error);
+    ranking_absorb(fresh, &some);
+    ranking_settle(fresh);
+    shortlist_release(&list);
+    return ok;
+}
+
+/* Pending points only lower keys, so an old key is an upper bound, and the leaders need to be
+ * scored again only until one of them beats all the old keys that are left (Minoux 1978). */
+static bool update_leaders(const Search *search, Ranking *leaders)
+{
+    Ranking fresh = ranking_new(leaders->axes, leaders->wanted, leaders->details);
+    bool ok = true;
+    size_t done = 0;
+    while (ok && done < leaders->count &&
+           (fresh.count == 0 || fresh.entries[0].key <= leaders->entries[done].key)) {
+        const size_t count = MIN(leaders->count - done, MAX(done, 2 * (size_t)BLOCK));
+        ok = rescore(search, leaders, done, count, &fresh);
+        done += count;
+    }
+    for (; done < leaders->count; done++)
+        ranking_append(&fresh, leaders, done);
+    ranking_settle(&fresh);
+    ranking_release(leaders);
+    *leaders = fresh;
+    return ok;
+}
+
+/* Each list that runs out is followed by a longer one. */
+static bool renew_leaders(const Search *search, Leaders *leaders)
 {
     Scan scan = search->scan;
-    const Shortlist *const lists[] = {&search->promising, shortlist};
-    const bool has_support = search->promising.points != NULL;
-    for (size_t i = !has_support; shortlist->points && i < COUNT_OF(lists); i++) {
-        scan.pool = &lists[i]->pool.base;
+    scan.wanted = MIN(MAX(4 * leaders->ranking.wanted, SHORTLIST), MOST_LEADERS);
+    ranking_release(&leaders->ranking);
+    const bool ok = scan_run(&scan, search->runtime, &leaders->ranking, search->error);
+    leaders->cutoff = search->promising.points ? -HUGE_VAL : leaders->ranking.threshold;
+    return ok;
+}
+
+/* A leader that beats the cutoff is the best of the whole pool. If the pool refines, it only says
+ * where to start. */
+static bool pick_leader(const Search *search, Leaders *leaders, Ranking *best)
+{
+    Ranking *ranking = &leaders->ranking;
+    if (!update_leaders(search, ranking))
+        return false;
+    const bool in_doubt = ranking->count == 0 || ranking->entries[0].key <= leaders->cutoff;
+    if (in_doubt && !renew_leaders(search, leaders))
+        return false;
+    *best = ranking_new(ranking->axes, 1, ranking->details);
+    if (ranking->count)
+        ranking_append(best, ranking, 0);
+    return refine(search, search->scan, best);
+}
+
+/* After the first pick, an acquisition with a support stays among the promising candidates. */
+static bool next_pick(const Search *search, size_t pick, Leaders *leaders, Ranking *best)
+{
+    if (pick && search->promising.points) {
+        Scan scan = search->scan;
+        scan.pool = &search->promising.pool.base;
         if (!search_rank(search, scan, 1, best))
             return false;
-        if (best->count && (has_support || best->entries[0].key > shortlist->cutoff))
+        if (best->count)
             return true;
         ranking_release(best);
     }
-    scan = search->scan;
-    scan.wanted = SHORTLIST;
-    if (!scan_run(&scan, search->runtime, best, search->error))
-        return false;
-    shortlist_set(shortlist, best, best->threshold);
-    best->wanted = 1;
-    ranking_settle(best);
-    return refine(search, scan, best);
+    return pick_leader(search, leaders, best);
 }
 
 static bool count_on(Search *search, const double *point, size_t pick)
@@ -77,23 +138,22 @@ bool batch_pick(Search *search, size_t count, Ranking *rows)
 {
     const Axes axes = search->scan.pool->axes;
     double *picked = allocate(count * axes.count, sizeof *picked);
-    Shortlist shortlist = {0};
+    Leaders leaders = {ranking_new(axes, 0, 0), HUGE_VAL};
     bool ok = true;
     *rows = ranking_new(axes, count, scan_detail_count(&search->scorer));
     for (size_t pick = 0; ok && pick < count && pick == rows->count; pick++) {
         runtime_progress(search->runtime, "picking", (double)pick / (double)count);
         Ranking best = ranking_new(axes, 1, 0);
         ok = (pick == 0 || count_on(search, picked + (pick - 1) * axes.count, pick)) &&
-             next_pick(search, &shortlist, &best);
+             next_pick(search, pick, &leaders, &best);
         if (ok && best.count) {
             memcpy(picked + pick * axes.count, ranking_point(&best, 0),
                    axes.count * sizeof *picked);
-            ranking_append(rows, best.entries[0], ranking_point(&best, 0),
-                           ranking_details(&best, 0));
+            ranking_append(rows, &best, 0);
         }
         ranking_release(&best);
     }
-    shortlist_release(&shortlist);
+    ranking_release(&leaders.ranking);
     free(picked);
     return ok;
 }

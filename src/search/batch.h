@@ -4,15 +4,14 @@
 
 #include "search/search.h"
 
-/* After its first pick, a batch looks among this many candidates. */
+/* After its first pick, a batch looks among this many candidates before any others. */
 enum { SHORTLIST = 1024 };
 
-/* Candidates held in memory, and a key that no other had when they were chosen. */
+/* Candidates held in memory. */
 typedef struct {
     double *points;
     uint64_t *ids;
     MemoryPool pool;
-    double cutoff;
 } Shortlist;
 
 typedef struct {
@@ -25,7 +24,7 @@ typedef struct {
     Error *error;
 } Search;
 
-void shortlist_set(Shortlist *shortlist, const Ranking *ranking, double cutoff);
+void shortlist_set(Shortlist *shortlist, const Ranking *ranking);
 void shortlist_release(Shortlist *shortlist);
 
 /* The best `count` of the pool, refined if the pool can do that. */

@@ -1,6 +1,8 @@
 #include "search/pool.h"
 
-enum { PART_SIZE = 256 };
+#include "base/vector.h"
+
+enum { PART_SIZE = BLOCK };
 
 static bool read_memory(const Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
                         Error *error)

@@ -221,7 +221,7 @@ static void thin_out(const Dig *dig, size_t count, double spacing, const Stock *
               is_apart(dig->space, positions, unfinished, fmin(spacing, unfinished_spacing))))
             continue;
         stock_add(&places, positions);
-        ranking_append(kept, field->entries[i], ranking_point(field, i), ranking_details(field, i));
+        ranking_append(kept, field, i);
     }
     stock_release(&places);
 }

@@ -35,7 +35,7 @@ static size_t row_length(const Ranking *ranking)
     return ranking->axes.count + ranking->details;
 }
 
-void ranking_append(Ranking *ranking, Entry entry, const double *point, const double *details)
+static void add_entry(Ranking *ranking, Entry entry, const double *point, const double *details)
 {
     if (ranking->slots == ranking->capacity) {
         ranking->entries = reserve(ranking->entries, &ranking->capacity,
@@ -47,19 +47,24 @@ void ranking_append(Ranking *ranking, Entry entry, const double *point, const do
     ranking->entries[ranking->count++] = entry;
     double *row = ranking->rows + entry.slot * row_length(ranking);
     memcpy(row, point, ranking->axes.count * sizeof *row);
-    for (size_t i = 0; i < ranking->details; i++)
-        row[ranking->axes.count + i] = details ? details[i] : (double)NAN;
+    memcpy(row + ranking->axes.count, details, ranking->details * sizeof *row);
+}
+
+void ranking_append(Ranking *ranking, const Ranking *from, size_t index)
+{
+    add_entry(ranking, from->entries[index], ranking_point(from, index),
+              ranking_details(from, index));
 }
 
 static void append_all(Ranking *ranking, const Ranking *from)
 {
     for (size_t i = 0; i < from->count; i++)
-        ranking_append(ranking, from->entries[i], ranking_point(from, i), ranking_details(from, i));
+        ranking_append(ranking, from, i);
 }
 
 void ranking_offer(Ranking *ranking, Entry entry, const double *point, const double *details)
 {
-    ranking_append(ranking, entry, point, details);
+    add_entry(ranking, entry, point, details);
     if (ranking->count < LEAST_SLACK || (ranking->count - LEAST_SLACK) / 2 < ranking->wanted)
         return;
     ranking_settle(ranking);

@@ -38,8 +38,8 @@ static inline const double *ranking_details(const Ranking *ranking, size_t index
 /* Rounds a key to 26 bits, so that keys which differ only by rounding tie. NaN ranks last. */
 double ranking_round(double key);
 
-/* Adds an entry at the end, whatever its key. */
-void ranking_append(Ranking *ranking, Entry entry, const double *point, const double *details);
+/* Adds another ranking's entry at the end, whatever its key. */
+void ranking_append(Ranking *ranking, const Ranking *from, size_t index);
 
 /* Adds an entry, and now and then drops those that can no longer be wanted. */
 void ranking_offer(Ranking *ranking, Entry entry, const double *point, const double *details);

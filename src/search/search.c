@@ -65,7 +65,7 @@ static bool find_promising(Search *search, size_t count)
 {
     Ranking ranking;
     const bool ok = rank_by(search, &expected_improvement, true, count, &ranking, NULL);
-    shortlist_set(&search->promising, &ranking, -HUGE_VAL);
+    shortlist_set(&search->promising, &ranking);
     search->scorer.support = search->promising.points;
     search->scorer.support_count = ranking.count;
     ranking_release(&ranking);

@@ -112,6 +112,21 @@ TEST(a_batchs_second_row_is_what_follows_once_its_first_is_running)
     }
 }
 
+/* With a level that is given, a batch's picks differ from running rows in nothing. */
+TEST(a_long_batch_picks_the_best_of_the_whole_pool_each_time)
+{
+    write_table("runs.csv", "a,b,y", 12, 2, "print u, v, sin(5 * u) + cos(4 * v)");
+    write_table("pool.csv", "a,b", 20000, 3, "print u, v");
+    const char *line = "bgo suggest runs.csv pool.csv --maximize y --best 1.5";
+    const char *batch = output_of("%s --batch 20", line);
+    for (size_t row = 0; row < 20; row++) {
+        const char *next = output_of("%s --top 1", line);
+        ck_assert_str_eq(csv_text(next, 0, "a"), csv_text(batch, row, "a"));
+        output_of("echo %s,%s,running >> runs.csv", csv_text(batch, row, "a"),
+                  csv_text(batch, row, "b"));
+    }
+}
+
 static const char *const searches[] = {
     "--maximize y",
     "--minimize y --acq pi",

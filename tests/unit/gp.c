@@ -20,7 +20,7 @@ static Hyperparameters reference_hyperparameters(KernelShape shape)
 static Model *process(const Dataset *data, const Hyperparameters *hyperparameters)
 {
     Error error;
-    Model *model = gp_new(data, hyperparameters, test_runtime(), &error);
+    Model *model = gp_with_bounds(gp_new(data, hyperparameters, test_runtime(), &error));
     ck_assert_ptr_nonnull(model);
     return model;
 }

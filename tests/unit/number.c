@@ -60,10 +60,23 @@ TEST(every_length_rounds_as_strtod_does)
     for (uint64_t i = 0; i < 20000; i++) {
         char text[64];
         const double size = pow(10, (double)(i % 9) - 2);
-        snprintf(text, sizeof text, "%.*f", (int)(i % 17), size * hash_uniform(hash_add(1, i)));
+        snprintf(text, sizeof text, "%.*f", (int)(i % 22), size * hash_uniform(hash_add(1, i)));
         double number = NAN;
         number_parse(text_of(text), MARK_POINT, &number);
         assert_near(number, strtod(text, NULL), 0);
+    }
+}
+
+TEST(digits_at_or_near_halfway_between_doubles_round_as_strtod_does)
+{
+    static const char *const texts[] = {"9007199254740993",     "9007199254740995",
+                                        "4503599627370496.5",   "4503599627370497.5",
+                                        "1.000000000000000111", "1.000000000000000112",
+                                        "9999999999999999999",  "18446744073709551617"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        double number = NAN;
+        number_parse(text_of(texts[i]), MARK_POINT, &number);
+        assert_near(number, strtod(texts[i], NULL), 0);
     }
 }
 
