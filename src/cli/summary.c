@@ -10,17 +10,21 @@ static void add_item(Buffer *list, size_t index, const char *item)
         buffer_format(list, "%s%s", index ? ", " : "", index < MOST_NAMED ? item : "...");
 }
 
-static void note_features(Console *console, const Domain *domain)
+static void note_features(Console *console, const Study *study)
 {
+    const Domain *domain = &study->domain;
     Buffer list = {0};
     for (size_t i = 0; i < domain->count; i++) {
         const Feature *feature = &domain->features[i];
+        const Survey *samples =
+            &study->sample_sheet.surveys[names_find(study->sample_table->columns, feature->name)];
         Buffer item = {0};
         if (feature->scale == SCALE_CATEGORY)
             buffer_format(&item, "%s (%zu labels%s)", feature->name, feature->labels,
                           feature->descriptors ? ", described" : "");
         else
-            buffer_format(&item, "%s (%g to %g%s)", feature->name, feature->low, feature->high,
+            buffer_format(&item, "%s (%g to %g%s)", feature->name, fmin(feature->low, samples->low),
+                          fmax(feature->high, samples->high),
                           feature->scale == SCALE_LOG ? ", log" : "");
         add_item(&list, i, item.bytes);
         buffer_release(&item);
@@ -64,7 +68,7 @@ void summarise_study(Console *console, const Study *study)
                  samples_count_in(samples, SAMPLE_MEASURED),
                  samples_count_in(samples, SAMPLE_RUNNING),
                  samples_count_in(samples, SAMPLE_FAILED));
-    note_features(console, &study->domain);
+    note_features(console, study);
     note_unused(console, study, study->sample_table);
     if (study->candidate_table != study->sample_table)
         note_unused(console, study, study->candidate_table);

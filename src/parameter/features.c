@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "space/labels.h"
-
-enum { WIDTHS_NEARBY = 2 };
+#include "space/vicinity.h"
 
 typedef struct {
     Space *space;
@@ -129,62 +128,24 @@ static bool describe_category(const Matcher *matcher, size_t index, Feature *fea
     return ok;
 }
 
-/* The samples whose number lies within some limits, and what they and a range span together. */
-typedef struct {
-    size_t column, count;
-    Interval limits, span;
-} Vicinity;
-
-static bool extend_vicinity(void *context, RowId id, const Value *row, Error *error)
-{
-    (void)id;
-    (void)error;
-    Vicinity *near = context;
-    const double number = row[near->column];
-    if (number >= near->limits.low && number <= near->limits.high) {
-        near->count++;
-        near->span = (Interval){fmin(near->span.low, number), fmax(near->span.high, number), 0};
-    }
-    return true;
-}
-
-/* A few samples from far outside the space lie beyond the scale, since covering them would squeeze
- * all the others into less than any length scale. */
-static bool leave_out_far_samples(const Matcher *matcher, size_t index, Feature *feature)
-{
-    const Parameter *parameter = space_parameter(matcher->space, index);
-    const Interval range = parameter->range;
-    const double room = WIDTHS_NEARBY * (range.high - range.low);
-    Vicinity near = {matcher->columns[index], 0, {range.low - room, range.high + room, 0}, range};
-    const bool squares_fit = feature->high - feature->low < 1e15 * room;
-    if (parameter->log || !squares_fit ||
-        (feature->low >= near.limits.low && feature->high <= near.limits.high))
-        return true;
-    if (!sheet_visit(matcher->samples, extend_vicinity, &near, matcher->runtime, matcher->error))
-        return false;
-    if (3 * near.count >= 2 * matcher->samples->surveys[near.column].numbers) {
-        feature->low = near.span.low;
-        feature->high = near.span.high;
-    }
-    return true;
-}
-
 static bool describe_number(const Matcher *matcher, size_t index, Feature *feature)
 {
     const Parameter *parameter = space_parameter(matcher->space, index);
     const size_t column = matcher->columns[index];
-    const Survey *survey = &matcher->samples->surveys[column];
+    const Interval range = parameter->range;
+    Survey survey = matcher->samples->surveys[column];
+    if (!parameter->log && !vicinity_survey(matcher->samples, column, range.low, range.high,
+                                            matcher->runtime, &survey, matcher->error))
+        return false;
     feature->scale = parameter->log ? SCALE_LOG : SCALE_LINEAR;
-    feature->low = survey->numbers ? fmin(parameter->range.low, survey->low) : parameter->range.low;
-    feature->high =
-        survey->numbers ? fmax(parameter->range.high, survey->high) : parameter->range.high;
-    if (parameter->log && survey->first_not_positive != NO_ROW)
-        return FAIL_AT(matcher->samples->table, survey->first_not_positive, column, matcher->error,
+    feature->low = fmin(range.low, survey.low);
+    feature->high = fmax(range.high, survey.high);
+    if (parameter->log && survey.first_not_positive != NO_ROW)
+        return FAIL_AT(matcher->samples->table, survey.first_not_positive, column, matcher->error,
                        "is not positive, but the parameter is on a log scale; correct it, or give "
                        "--linear");
     return sheet_check_numbers(matcher->samples, column, "the space has numbers there",
-                               matcher->error) &&
-           leave_out_far_samples(matcher, index, feature);
+                               matcher->error);
 }
 
 static bool is_category(const Matcher *matcher, size_t index)

@@ -3,6 +3,7 @@
 
 #include "space/labels.h"
 #include "space/pairing.h"
+#include "space/vicinity.h"
 #include "table/spelling.h"
 
 typedef struct {
@@ -112,16 +113,22 @@ static void warn_of_lost_log(const Pairing *pairing, const Shared *shared)
 
 static bool describe_number(const Pairing *pairing, const Shared *shared, Feature *feature)
 {
-    const Survey *both = &shared->both;
     const bool logged = (shared->declared & DECLARED_LOG) ||
-                        (!(shared->declared & DECLARED_LINEAR) && is_spread_in_logs(both));
+                        (!(shared->declared & DECLARED_LINEAR) && is_spread_in_logs(&shared->both));
+    const Survey *candidates = pairing_survey(pairing, shared, CANDIDATES);
+    Survey samples = *pairing_survey(pairing, shared, SAMPLES);
+    if (!logged && survey_varies(candidates) &&
+        !vicinity_survey(pairing->sheet[SAMPLES], shared->column[SAMPLES], candidates->low,
+                         candidates->high, pairing->runtime, &samples, pairing->error))
+        return false;
+    const Survey both = survey_merge(samples, *candidates);
     *feature = (Feature){.scale = logged ? SCALE_LOG : SCALE_LINEAR,
-                         .low = both->numbers ? both->low : 1,
-                         .conditional = both->first_blank != NO_ROW};
-    feature->high = survey_varies(both) ? both->high : feature->low;
-    if (!logged && !(shared->declared & DECLARED_LINEAR) && survey_varies(both)) {
+                         .low = both.numbers ? both.low : 1,
+                         .conditional = both.first_blank != NO_ROW};
+    feature->high = survey_varies(&both) ? both.high : feature->low;
+    if (!logged && !(shared->declared & DECLARED_LINEAR) && survey_varies(&both)) {
         feature->bend =
-            bend_for((both->sum / (double)both->numbers - both->low) / (both->high - both->low));
+            bend_for((both.sum / (double)both.numbers - both.low) / (both.high - both.low));
         warn_of_lost_log(pairing, shared);
     }
     return check_side(pairing, shared, SAMPLES) && check_side(pairing, shared, CANDIDATES) &&
@@ -173,18 +180,20 @@ static bool describe_category(const Pairing *pairing, const Shared *shared,
 {
     *feature = (Feature){.scale = SCALE_CATEGORY,
                          .labels = labels_count(labels[SAMPLES], labels[CANDIDATES])};
-    if (!(shared->declared & DECLARED_CATEGORY) &&
-        labels_are_amounts(pairing->sheet[CANDIDATES]->table, labels[CANDIDATES]))
+    if (shared->declared & DECLARED_CATEGORY)
+        return true;
+    labels_warn_of_slips(labels[SAMPLES], pairing->sheet[CANDIDATES]->table, labels[CANDIDATES],
+                         pairing->runtime);
+    if (labels_are_amounts(pairing->sheet[CANDIDATES]->table, labels[CANDIDATES]))
         runtime_warn(pairing->runtime,
                      "%s: column \"%s\" has a unit in each cell, so it holds labels and not "
                      "numbers; move the unit to its name, or give --categorical",
                      pairing->sheet[CANDIDATES]->table->name, shared->name);
-    return (shared->declared & DECLARED_CATEGORY) ||
-           (labels_check_spelling(pairing->sheet[SAMPLES]->table, labels[SAMPLES],
-                                  pairing->sheet[CANDIDATES]->table, labels[CANDIDATES],
-                                  pairing->error) &&
-            check_empty_label(pairing, shared, labels, SAMPLES) &&
-            check_empty_label(pairing, shared, labels, CANDIDATES));
+    return labels_check_spelling(pairing->sheet[SAMPLES]->table, labels[SAMPLES],
+                                 pairing->sheet[CANDIDATES]->table, labels[CANDIDATES],
+                                 pairing->error) &&
+           check_empty_label(pairing, shared, labels, SAMPLES) &&
+           check_empty_label(pairing, shared, labels, CANDIDATES);
 }
 
 static bool varies(const Feature *feature)

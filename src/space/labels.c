@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { FEWEST_AMOUNTS = 3 };
+enum { FEWEST_AMOUNTS = 3, TIMES_RARER = 3 };
 
 static bool is_only_in(const Group *group, const Census *other)
 {
@@ -145,6 +145,32 @@ bool labels_check_spelling(const Table *samples, const Census *sample_labels,
     free_labels(known, candidate_labels);
     buffer_release(&label);
     return ok;
+}
+
+void labels_warn_of_slips(const Census *sample_labels, const Table *candidates,
+                          const Census *candidate_labels, const Runtime *runtime)
+{
+    const Group *slots = candidate_labels->slots;
+    const size_t slot_count =
+        candidate_labels->count > MOST_COMPARED ? 0 : candidate_labels->capacity;
+    Buffer *texts = NULL;
+    for (size_t i = 0; i < slot_count; i++) {
+        for (size_t j = 0; is_only_in(&slots[i], sample_labels) && j < slot_count; j++) {
+            if (slots[j].rows / TIMES_RARER < slots[i].rows)
+                continue;
+            texts = texts ? texts : read_labels(candidates, candidate_labels);
+            if (!labels_look_alike(buffer_text(&texts[i]), buffer_text(&texts[j])))
+                continue;
+            Error warning;
+            table_blame(candidates, slots[i].first, candidate_labels->columns[0], &warning,
+                        "counts as a new label, though it is nearly \"%.60s\" in line "
+                        "%zu; " SPELLING_ADVICE,
+                        buffer_text(&texts[j]).bytes, table_line(candidates, slots[j].first));
+            runtime_warn(runtime, "%s", warning.message);
+            break;
+        }
+    }
+    free_labels(texts, candidate_labels);
 }
 
 /* How many samples have the label, and the first that does. */

@@ -19,6 +19,10 @@ size_t labels_count(const Census *samples, const Census *candidates);
 bool labels_check_spelling(const Table *samples, const Census *sample_labels,
                            const Table *candidates, const Census *candidate_labels, Error *error);
 
+/* Warns of each rare label that no sample has, and that looks like a slip for a common one. */
+void labels_warn_of_slips(const Census *sample_labels, const Table *candidates,
+                          const Census *candidate_labels, const Runtime *runtime);
+
 /* With no candidates to compare them with, the samples' labels must not look like each other. */
 bool labels_check_unlike(const Sheet *sheet, const Samples *samples, const Domain *domain,
                          const ColumnSettings *settings, const Runtime *runtime, Error *error);

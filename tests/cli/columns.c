@@ -186,6 +186,19 @@ TEST(none_and_empty_are_labels)
     assert_refused(0, "s.csv:3: column \"salt\": an empty cell counts as a label of its", SUGGEST);
 }
 
+TEST(a_rare_spelling_among_the_candidates_is_named)
+{
+    write_file("s.csv", "heat,gas,gloss\n10,Ar,3\n20,CO,5\n30,Ar,4\n");
+    write_file("c.csv", "heat,gas\n10,CO\n20,Co\n30,CO\n40,Co\n40,CO\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 5);
+    rewrite("c.csv", "sed 5s/Co/CO/");
+    assert_refused(0,
+                   "c.csv:3: column \"gas\": \"Co\" counts as a new label, though it is nearly "
+                   "\"CO\" in line 2",
+                   SUGGEST);
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --categorical gas")), 4);
+}
+
 TEST(a_number_may_be_empty_only_where_it_is_switched_off)
 {
     write_file("s.csv", "kind,heat,flow,gloss\nstill,1,,3\nblown,1,5,5\nblown,3,9,4\n");
