@@ -136,7 +136,7 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
 	$(MAKE) all BUILD=$(BUILD)/strict CC=gcc CFLAGS='-O2 -Werror -Wdouble-promotion'
-	$(MAKE) demo BUILD=$(BUILD)/clang CC=clang CFLAGS='-O2 -Werror'
+	$(MAKE) check BUILD=$(BUILD)/clang CC=clang CFLAGS='-O2 -Werror'
 
 format:
 	clang-format -i $(C_FILES)

@@ -1,5 +1,5 @@
-/* Times each case at its usual size and at ten times that. `make bench BENCH='acq- grid'` runs only
- * those whose names have one of these parts. */
+/* Times each case at its usual size and at ten times that, and then the hardware. `make bench
+ * BENCH='acq- grid'` runs only those whose names have one of these parts. */
 #include <err.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -10,6 +10,7 @@
 
 #include "base/runtime.h"
 #include "cases.h"
+#include "hardware.h"
 
 static char folder[] = P_tmpdir "/bgo-bench-XXXXXX";
 
@@ -113,7 +114,10 @@ int main(int argc, char **argv)
         for (size_t factor = 1; factor <= 10 && is_wanted(case_at(i)->name, argv + 2);
              factor *= 10, runs++)
             ok &= time_case(*case_at(i), factor);
-    if (runs == 0)
+    /* Last, because a child's peak memory counts what it had from this process. */
+    if (is_wanted("hardware", argv + 2))
+        hardware_print();
+    else if (runs == 0)
         errx(STATUS_USAGE, "no case has such a name");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

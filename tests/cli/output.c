@@ -77,7 +77,7 @@ TEST(a_failed_write_is_an_error_and_leaves_no_trace)
     assert_refused(1, "no/x.csv: cannot write: No such file", SUGGEST " -o no/x.csv");
     output_of("mkdir out; echo old > out/plate.json");
     assert_refused(1, "File too large",
-                   "ulimit -f 1; " SUGGEST " --all --format json -o out/plate.json");
+                   "ulimit -f 2; " SUGGEST " --all --format json -o out/plate.json");
     ck_assert_str_eq(output_of("ls -A out; cat out/*"), "plate.json\nold\n");
 }
 

@@ -164,8 +164,8 @@ TEST(a_slip_in_the_log_ends_the_run_but_not_its_experiments)
 TEST(a_log_that_cannot_grow_stays_whole)
 {
     write_peak();
-    output_of("(echo x,y,note; printf '1,2,%%0497d\\n' 0) > log.csv; cp log.csv before.csv");
-    assert_refused(1, "File too large", "ulimit -f 1; " RUN "--budget 9 -- touch ran");
+    output_of("(echo x,y,note; printf '1,2,%%01009d\\n' 0) > log.csv; cp log.csv before.csv");
+    assert_refused(1, "File too large", "ulimit -f 2; " RUN "--budget 9 -- touch ran");
     output_of("cmp log.csv before.csv && ! test -e ran");
 }
 
