@@ -49,7 +49,7 @@ FUZZ_SOURCES = $(wildcard tests/fuzz/*.c)
 C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*.[ch] tests/*/*.[ch])
 MAN_PAGES = $(wildcard man/*.[157])
 EXAMPLES = $(wildcard data/*)
-DIST_FILES = COPYING Makefile README .ci .clang-format .clang-tidy .gitignore data man src tests
+DIST_FILES = COPYING Makefile NEWS README .ci .clang-format .clang-tidy .gitignore data man src tests
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 .PHONY: all deps deps-lint deps-deb demo check sanitize fuzz fuzz-run lint format bench \
@@ -146,13 +146,14 @@ man_path = "$(DESTDIR)$(mandir)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))"
 install: $(BUILD)/bgo
 	$(INSTALL) -D $(BUILD)/bgo "$(DESTDIR)$(bindir)/bgo"
 	$(foreach page,$(MAN_PAGES),$(INSTALL) -D -m 644 $(page) $(call man_path,$(page)) &&) true
-	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(docdir)" README
+	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(docdir)" README NEWS
 	$(INSTALL) -D -m 644 -t "$(DESTDIR)$(docdir)/examples" $(EXAMPLES)
 	$(BUILD)/bgo --completion > $(BUILD)/bgo.bash
 	$(INSTALL) -D -m 644 $(BUILD)/bgo.bash "$(DESTDIR)$(completiondir)/bgo"
 
 uninstall:
-	rm -f "$(DESTDIR)$(bindir)/bgo" "$(DESTDIR)$(completiondir)/bgo" "$(DESTDIR)$(docdir)/README"
+	rm -f "$(DESTDIR)$(bindir)/bgo" "$(DESTDIR)$(completiondir)/bgo"
+	rm -f "$(DESTDIR)$(docdir)/README" "$(DESTDIR)$(docdir)/NEWS"
 	rm -f $(foreach page,$(MAN_PAGES),$(call man_path,$(page)))
 	rm -f $(foreach file,$(EXAMPLES),"$(DESTDIR)$(docdir)/examples/$(notdir $(file))")
 	-rmdir "$(DESTDIR)$(docdir)/examples" "$(DESTDIR)$(docdir)"

@@ -5,6 +5,7 @@
 #include <check.h>
 #include <math.h>
 
+#include "base/error.h"
 #include "base/text.h"
 
 void register_test(const char *file, const TTest *const *test, int repeats);

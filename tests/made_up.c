@@ -1,5 +1,6 @@
 #include "made_up.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "harness.h"

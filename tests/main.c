@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/buffer.h"
 #include "harness.h"
 
 enum { MOST_TESTS = 2000, SECONDS_ALLOWED = 300 };

@@ -1,5 +1,7 @@
 #include "synthetic.h"
 
+#include "base/buffer.h"
+
 /* Each awk has its own rand, so this is Park and Miller's. */
 static const char generator[] =
     "function uniform() { state = state * 16807 % 2147483647; return (state % 9999 + 1) / 10000 }";

@@ -15,6 +15,7 @@ typedef enum {
 typedef enum {
     ACQUISITION_BOUNDED = 1 << 0,   /* given upper bounds, `score` gives one too */
     ACQUISITION_USES_BEST = 1 << 1, /* --best and --xi apply */
+    ACQUISITION_WANES = 1 << 2,     /* a pending point raises no key, unless a goal is a match */
 } AcquisitionTrait;
 
 typedef enum {

@@ -29,12 +29,12 @@ static Direction direction_of(const Goal *goal)
 
 static Levels levels_of(const Goal *goal)
 {
-    const bool has_value = goal->aim == AIM_MATCH || goal->aim == AIM_CONTOUR;
-    const double given[] = {goal->low, goal->high, has_value ? goal->value : (double)NAN};
     Levels levels = {NAN, NAN};
-    for (size_t i = 0; i < COUNT_OF(given); i++)
-        if (isfinite(given[i]))
-            levels = (Levels){fmin(levels.lowest, given[i]), fmax(levels.highest, given[i])};
+    for (size_t i = 0; i < GOAL_LEVELS; i++) {
+        const double level = goal_level(goal, i);
+        if (isfinite(level))
+            levels = (Levels){fmin(levels.lowest, level), fmax(levels.highest, level)};
+    }
     return levels;
 }
 

@@ -13,7 +13,7 @@ static void score_upper(const Scorer *scorer, const Outlook *outlook, Scratch *s
 
 const Acquisition upper_confidence_bound = {.name = "ucb",
                                             .goals = FOR_ONE_MERIT,
-                                            .traits = ACQUISITION_BOUNDED,
+                                            .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
                                             .key = KEY_LEVEL,
                                             .score = score_upper};
 
@@ -26,7 +26,7 @@ static void score_mean(const Scorer *scorer, const Outlook *outlook, Scratch *sc
 
 const Acquisition posterior_mean = {.name = "mean",
                                     .goals = FOR_ONE_MERIT,
-                                    .traits = ACQUISITION_BOUNDED,
+                                    .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
                                     .key = KEY_LEVEL,
                                     .score = score_mean};
 
@@ -40,6 +40,6 @@ static void score_std(const Scorer *scorer, const Outlook *outlook, Scratch *scr
 
 const Acquisition posterior_std = {.name = "std",
                                    .goals = FOR_ONE_MERIT,
-                                   .traits = ACQUISITION_BOUNDED,
+                                   .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
                                    .key = KEY_LOG_GAIN,
                                    .score = score_std};

@@ -45,8 +45,7 @@ static bool add_objective(Goals *goals, Aim aim, const char *typed, const Table 
     char *name = text_copy(text_of(typed));
     double value = NAN;
     size_t column = 0;
-    bool ok = labels || (aim != AIM_MATCH && aim != AIM_CONTOUR) ||
-              (cut_number(name, &value) && *name) ||
+    bool ok = labels || !aim_has_value(aim) || (cut_number(name, &value) && *name) ||
               FAIL(error, STATUS_USAGE, "--%s: \"%s\" is not COL=NUMBER", aim_option(aim), typed);
     ok = ok && table_column(table, name, &column, error) &&
          (!find_goal(goals, column) ||

@@ -18,6 +18,11 @@ typedef enum {
 /* The option that asks for an aim. */
 const char *aim_option(Aim aim);
 
+static inline bool aim_has_value(Aim aim)
+{
+    return aim == AIM_MATCH || aim == AIM_CONTOUR;
+}
+
 typedef struct {
     const char *name; /* as the samples file spells it */
     size_t column;
@@ -65,6 +70,16 @@ static inline bool goal_is_limited(const Goal *goal)
 static inline bool goal_allows(const Goal *goal, double result)
 {
     return result >= goal->low && result <= goal->high;
+}
+
+enum { GOAL_LEVELS = 3 };
+
+/* One of the values that results are compared with; it is not finite if the goal lacks it. */
+static inline double goal_level(const Goal *goal, size_t index)
+{
+    const double levels[GOAL_LEVELS] = {goal->low, goal->high,
+                                        aim_has_value(goal->aim) ? goal->value : (double)NAN};
+    return levels[index];
 }
 
 bool goals_are_limited(const Goals *goals);

@@ -122,7 +122,8 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
 
 const Acquisition hypervolume_improvement = {.name = "ei",
                                              .goals = FOR_MATCH | FOR_FRONT,
-                                             .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
+                                             .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST |
+                                                       ACQUISITION_WANES,
                                              .key = KEY_LOG_GAIN,
                                              .prepare = prepare,
                                              .release = release,

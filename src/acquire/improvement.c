@@ -19,7 +19,8 @@ static void score_expected(const Scorer *scorer, const Outlook *outlook, Scratch
 
 const Acquisition expected_improvement = {.name = "ei",
                                           .goals = FOR_OPTIMUM | FOR_COMPROMISE,
-                                          .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST,
+                                          .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST |
+                                                    ACQUISITION_WANES,
                                           .key = KEY_LOG_GAIN,
                                           .score = score_expected};
 

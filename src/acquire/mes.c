@@ -12,10 +12,9 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     (void)error;
     Joint *joint = support_likely_joint(scorer, runtime);
-    double *normals = NULL;
-    double *values = NULL;
+    double *normals = joint_normals(joint, DRAWS, scorer->seed);
+    double *values = joint_values(joint, normals, DRAWS);
     double drawn[DRAWS];
-    joint_draw(joint, DRAWS, scorer->seed, &normals, &values);
     for (size_t draw = 0; draw < DRAWS; draw++) {
         const double *column = values + draw * joint->support.stride;
         drawn[draw] = column[support_argmax(joint, column)];

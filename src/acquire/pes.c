@@ -32,7 +32,7 @@ static void release(void *state)
 }
 
 /* Makes the draws' covariance exactly the identity, so that chance alone shows no information. */
-static void decorrelate(const Joint *joint, double *normals, double *values, const Runtime *runtime)
+static void decorrelate(const Joint *joint, double *normals, const Runtime *runtime)
 {
     const int count = (int)joint->count;
     const int stride = (int)joint->support.stride;
@@ -44,11 +44,6 @@ static void decorrelate(const Joint *joint, double *normals, double *values, con
         cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, count, DRAWS, 1,
                     root.cells, count, normals, stride);
     free(root.cells);
-    memcpy(values, normals, joint->support.stride * DRAWS * sizeof *values);
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, count, DRAWS, 1,
-                joint->root.cells, (int)joint->root.stride, values, stride);
-    for (size_t draw = 0; draw < DRAWS; draw++)
-        cblas_daxpy(count, 1, joint->mean, 1, values + draw * joint->support.stride, 1);
 }
 
 /* A place that wins too few draws for a variance joins the winner that it is most like. */
@@ -109,10 +104,9 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     Joint *joint = entropy->joint = support_likely_joint(scorer, runtime);
     entropy->normals = allocate(joint->support.stride * DRAWS, sizeof(float));
     entropy->groups = allocate(joint->count, sizeof(DrawGroup));
-    double *normals = NULL;
-    double *values = NULL;
-    joint_draw(joint, DRAWS, scorer->seed, &normals, &values);
-    decorrelate(joint, normals, values, runtime);
+    double *normals = joint_normals(joint, DRAWS, scorer->seed);
+    decorrelate(joint, normals, runtime);
+    double *values = joint_values(joint, normals, DRAWS);
     group_draws(entropy, normals, values);
     free(normals);
     free(values);

@@ -18,7 +18,7 @@ static double merit_of(const Standing *standing, size_t objective, double value)
                  least_distance);
 }
 
-static double overall(const Standing *standing, const StandingRow *row)
+double standing_merit(const Standing *standing, const StandingRow *row)
 {
     if (standing->goals->seeking != SEEK_COMPROMISE)
         return row->merits[0];
@@ -85,13 +85,13 @@ static void set_levels(Standing *standing, Best best)
     bool any_rival = false;
     for (size_t i = 0; i < standing->count; i++) {
         any_rival |= standing->rows[i].rival;
-        standing->worst = fmin(standing->worst, overall(standing, &standing->rows[i]));
+        standing->worst = fmin(standing->worst, standing_merit(standing, &standing->rows[i]));
     }
     standing->best = standing->worst;
     for (StandingRow *row = standing->rows; row < standing->rows + standing->count; row++) {
         row->rival = any_rival ? row->rival : row->feasible;
         if (row->rival)
-            standing->best = fmax(standing->best, overall(standing, row));
+            standing->best = fmax(standing->best, standing_merit(standing, row));
     }
     standing->best_is_given = best.kind == BEST_GIVEN;
     if (standing->best_is_given)
@@ -229,7 +229,7 @@ double *standing_grades(const Standing *standing)
         const StandingRow *row = &standing->rows[i];
         if (row->feasible)
             grades[i] = front ? bonus_within_front(standing, row) - (double)ranks[next++]
-                              : overall(standing, row);
+                              : standing_merit(standing, row);
         lowest = fmin(lowest, grades[i]);
     }
     for (size_t i = 0; i < standing->count; i++)

@@ -35,6 +35,9 @@ Standing standing_new(const Samples *samples, const Goals *goals, const Response
                       Best best, Scratch *scratch);
 void standing_release(Standing *standing);
 
+/* Of the one goal, or of the compromise. */
+double standing_merit(const Standing *standing, const StandingRow *row);
+
 /* Adds a pending point to the front, with these values of the outcomes. */
 void standing_join(Standing *standing, const double *values);
 

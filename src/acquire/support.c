@@ -13,20 +13,14 @@ double *support_rival_means(const Belief *belief)
     const Standing *standing = &belief->standing;
     const Gp *gp = as_gp(response->model);
     double *means = allocate(gp->inputs.count, sizeof *means);
-    double best_expected = -HUGE_VAL;
-    size_t input = 0;
-    for (const StandingRow *row = standing->rows; row < standing->rows + standing->count; row++) {
-        if (row->sample == NOT_FOUND) {
-            best_expected = fmax(best_expected, row->merits[0]);
-        } else if (input < gp->measured && row->sample == response->samples[input]) {
-            means[input] = row->rival ? gp_mean_at_input(gp, input) : -HUGE_VAL;
-            input++;
-        }
-    }
-    /* A pending input above all that the standing expects is one that it does not count on. */
-    for (; input < gp->inputs.count; input++) {
-        const double mean = gp_mean_at_input(gp, input);
-        means[input] = mean <= best_expected + 1e-9 ? mean : -HUGE_VAL;
+    for (size_t i = 0; i < gp->inputs.count; i++)
+        means[i] = -HUGE_VAL;
+    for (size_t row = 0, input = 0; row < standing->count && input < gp->measured; row++) {
+        if (standing->rows[row].sample != response->samples[input])
+            continue;
+        if (standing->rows[row].rival)
+            means[input] = gp_mean_at_input(gp, input);
+        input++;
     }
     return means;
 }

@@ -6,7 +6,7 @@
 #include "model/joint.h"
 
 /* The posterior mean at each of the model's inputs, as an allocated array. It is -inf where the
- * optimum cannot be: at an input that has failed, breaks a limit or is ruled out by --where. */
+ * optimum cannot be: at an input that has no result, breaks a limit or is ruled out by --where. */
 double *support_rival_means(const Belief *belief);
 
 /* The joint posterior over the scorer's promising candidates and the best of the samples. */

@@ -19,9 +19,7 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     Draw *draw = scorer->state = allocate(1, sizeof *draw);
     const Joint *joint = draw->joint = support_joint(scorer, runtime);
     const Gp *gp = joint->gp;
-    double *values = NULL;
-    joint_draw(joint, 2, scorer->seed, &draw->on_support, &values);
-    free(values);
+    draw->on_support = joint_normals(joint, 2, scorer->seed);
     cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)joint->count,
                 joint->root.cells, (int)joint->root.stride, draw->on_support, 1);
     draw->on_inputs = allocate(gp->inputs.count, sizeof(double));
@@ -42,13 +40,6 @@ static void release(void *state)
     free(draw);
 }
 
-static double weighted_row(const Kernel *kernel, const Panel *panel, const double *point,
-                           const double *weights, double *row)
-{
-    kernel_row(kernel, panel, panel->count, point, row);
-    return cblas_ddot((int)panel->count, row, 1, weights, 1);
-}
-
 static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
 {
     const Draw *draw = scorer->state;
@@ -58,8 +49,10 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
     for (size_t i = 0; i < outlook->count; i++) {
         const double *point = outlook->points + i * gp->base.axes.count;
         keys[i] = outlook->merit->mean[i] +
-                  weighted_row(&gp->kernel, support, point, draw->on_support, row) -
-                  weighted_row(&gp->kernel, &gp->inputs, point, draw->on_inputs, row);
+                  kernel_weighted_sum(&gp->kernel, support, support->count, point, draw->on_support,
+                                      row) -
+                  kernel_weighted_sum(&gp->kernel, &gp->inputs, gp->inputs.count, point,
+                                      draw->on_inputs, row);
     }
 }
 

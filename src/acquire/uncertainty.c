@@ -49,9 +49,18 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
         keys[i] = measure(&outlook->verdicts, i) + outlook->verdicts.log_openness[i];
 }
 
-const Acquisition label_entropy = {
-    .name = "entropy", .goals = FOR_BOUNDARY, .key = KEY_LOG, .score = score};
-const Acquisition label_margin = {
-    .name = "margin", .goals = FOR_BOUNDARY, .key = KEY_LOG, .score = score};
-const Acquisition label_doubt = {
-    .name = "least-confident", .goals = FOR_BOUNDARY, .key = KEY_LOG, .score = score};
+const Acquisition label_entropy = {.name = "entropy",
+                                   .goals = FOR_BOUNDARY,
+                                   .traits = ACQUISITION_WANES,
+                                   .key = KEY_LOG,
+                                   .score = score};
+const Acquisition label_margin = {.name = "margin",
+                                  .goals = FOR_BOUNDARY,
+                                  .traits = ACQUISITION_WANES,
+                                  .key = KEY_LOG,
+                                  .score = score};
+const Acquisition label_doubt = {.name = "least-confident",
+                                 .goals = FOR_BOUNDARY,
+                                 .traits = ACQUISITION_WANES,
+                                 .key = KEY_LOG,
+                                 .score = score};

@@ -36,18 +36,10 @@ static size_t score_setting(const Fitted *fitted, const Validation *validation, 
     return count;
 }
 
-static bool results_differ(const Dataset *data)
-{
-    for (size_t row = 1; row < data->count; row++)
-        if (data->values[row] != data->values[0])
-            return true;
-    return false;
-}
-
 Calibration calibrate(const Fitted *fitted, const Validation *validation)
 {
     Calibration calibration = {.scores = allocate(validation->settings, sizeof(double))};
-    if (!results_differ(&fitted->response->data))
+    if (!dataset_varies(&fitted->response->data))
         return calibration;
     double squares = 0;
     for (size_t row = 0; row < validation->count; row++) {

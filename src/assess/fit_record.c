@@ -3,16 +3,13 @@
 #include <float.h>
 #include <stdlib.h>
 
-static const char *const shapes[] = {
-    [KERNEL_MATERN52] = "matern52", [KERNEL_MATERN32] = "matern32", [KERNEL_RBF] = "rbf"};
-
 void fit_record_write(cJSON *fit, const Response *response, const Hyperparameters *hyperparameters)
 {
     const Kernel *kernel = &hyperparameters->kernel;
     json_add_text(fit, "model", response->model->type->name);
     json_add_number(fit, "center", response->center);
     json_add_number(fit, "scale", response->scale);
-    json_add_text(fit, "kernel", shapes[kernel->shape]);
+    json_add_text(fit, "kernel", kernel_shape_name(kernel->shape));
     json_add_number(fit, "mean", hyperparameters->mean);
     json_add_number(fit, "joint_variance", kernel->joint);
     json_add_number(fit, "additive_variance", kernel->additive);
@@ -25,8 +22,10 @@ void fit_record_write(cJSON *fit, const Response *response, const Hyperparameter
 static bool read_kernel(const cJSON *fit, Axes axes, Kernel *kernel, Error *error)
 {
     const char *name = json_text(fit, "kernel", error);
-    const size_t shape = name ? names_find(NAMES_OF(shapes), name) : NOT_FOUND;
-    if (shape == NOT_FOUND)
+    size_t shape = 0;
+    while (name && kernel_shape_name(shape) && strcmp(kernel_shape_name(shape), name) != 0)
+        shape++;
+    if (!name || !kernel_shape_name(shape))
         return json_refuse("kernel", error);
     *kernel = kernel_new((KernelShape)shape, axes);
     double *lengthscales = allocate(axes.count, sizeof *lengthscales);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/output.h"

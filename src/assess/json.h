@@ -4,6 +4,7 @@
 
 #include <cJSON.h>
 
+#include "base/error.h"
 #include "base/text.h"
 
 /* Adds an item to an object, or with a NULL key to an array, and returns the item. */

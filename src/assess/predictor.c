@@ -84,10 +84,8 @@ static bool read_cell(const cJSON *item, const Feature *feature, Usage *usage, V
     if (feature->scale == SCALE_CATEGORY)
         return read_label(item, &usage->labels, value);
     *value = cJSON_IsNull(item) ? value_empty() : cJSON_GetNumberValue(item);
-    /* A constant's cells may differ from its `high` by rounding. */
-    return cJSON_IsNull(item)
-               ? feature->conditional
-               : *value >= feature->low && *value - feature->high <= 1e-12 * fabs(feature->high);
+    return cJSON_IsNull(item) ? feature->conditional
+                              : isfinite(*value) && (feature->scale != SCALE_LOG || *value > 0);
 }
 
 /* Fills one column of `rows`. */
@@ -136,7 +134,8 @@ static bool read_points(Predictor *predictor, const cJSON *features, size_t coun
     for (const cJSON *object = features->child; ok && object; object = object->next)
         ok = read_values(predictor, object, index++, rows, error);
     for (size_t row = 0; ok && row < count; row++)
-        domain_encode(domain, NULL, rows + row * domain->count, points + row * domain->axes.count);
+        domain_encode_any(domain, NULL, rows + row * domain->count,
+                          points + row * domain->axes.count);
     free(rows);
     return ok;
 }
@@ -153,7 +152,7 @@ static bool read_results(const cJSON *document, Response *response, double *valu
         if (!(fabs(values[row]) < largest_value))
             return json_refuse("results", error);
         if (noise)
-            noise[row] = fmin(pow(noise[row] / response->scale, 2), largest_value * largest_value);
+            noise[row] = response_noise(response, noise[row]);
     }
     return true;
 }

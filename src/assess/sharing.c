@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-static bool is_shared(Names own, size_t column, Names other)
-{
-    const size_t found = names_find(other, own.items[column]);
-    return found != NOT_FOUND && names_find(own, other.items[found]) == column;
-}
-
 /* Pairs the files for the sake of the checks on their names. As labels, any cells pass. */
 static bool check_names(const Sheet *samples, const Sheet *candidates, const ColumnSettings *given,
                         Names shared, Names reserved, const Runtime *runtime, Error *error)
@@ -40,7 +34,7 @@ bool sharing_find(Sharing *sharing, const Sheet *samples, const Sheet *candidate
         if (!*own.items[column] || names_find(reserved, own.items[column]) != NOT_FOUND)
             continue;
         if ((declared[column] & DECLARED_IGNORED) ||
-            !is_shared(own, column, candidates->table->columns))
+            names_partner(own, column, candidates->table->columns) == NOT_FOUND)
             ignored[ignored_count++] = own.items[column];
         else
             shared[shared_count++] = own.items[column];

@@ -6,8 +6,6 @@
 #include "space/descriptors.h"
 #include "space/labels.h"
 
-static const double farthest_coordinate = 1e9;
-
 typedef struct {
     const Predictor *predictor;
     const Sheet *sheet;
@@ -31,14 +29,6 @@ typedef struct {
     size_t column;
     const Gloss *only; /* the value of a constant */
 } ColumnCheck;
-
-void encode_candidate(const Domain *domain, const size_t *columns, const Value *row, double *point)
-{
-    domain_encode(domain, columns, row, point);
-    for (size_t axis = 0; axis < domain->axes.count; axis++)
-        if (!domain->axes.items[axis].categorical && fabs(point[axis]) > farthest_coordinate)
-            point[axis] = copysign(farthest_coordinate, point[axis]);
-}
 
 static bool fail_at_blank(const Table *table, RowId row, size_t column, Error *error)
 {
@@ -84,7 +74,7 @@ static bool check_blank(void *context, RowId id, const Value *row, Error *error)
     const Vetting *vetting = found->vetting;
     if (!value_is_blank(row[found->column]))
         return true;
-    encode_candidate(&vetting->predictor->domain, vetting->columns, row, found->point);
+    domain_encode_any(&vetting->predictor->domain, vetting->columns, row, found->point);
     return !is_switched_on(found, found->point) ||
            fail_at_blank(vetting->sheet->table, id, found->column, error);
 }

@@ -10,8 +10,4 @@
 size_t *vet_candidates(const Predictor *predictor, const Sheet *sheet,
                        const ColumnSettings *settings, const Runtime *runtime, Error *error);
 
-/* As domain_encode, but a number that is absurdly far out is brought in to where it is merely
- * unlike every sample, so that its square is finite. */
-void encode_candidate(const Domain *domain, const size_t *columns, const Value *row, double *point);
-
 #endif

@@ -8,8 +8,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/io.h"
 #include "base/memory.h"
-#include "base/output.h"
 
 /* OpenBLAS exports these, but its headers leave them out. A freed buffer stays mapped for reuse. */
 void *blas_memory_alloc(int position);

@@ -27,9 +27,14 @@ NEVER_NULL void *duplicate(const void *array, size_t count, size_t size);
 /* Makes room for `count` elements, growing geometrically. */
 NEVER_NULL void *reserve(void *array, size_t *capacity, size_t count, size_t size);
 
+static inline size_t divide_up(size_t count, size_t divisor)
+{
+    return (count + divisor - 1) / divisor;
+}
+
 static inline size_t round_up(size_t count, size_t multiple)
 {
-    return (count + multiple - 1) / multiple * multiple;
+    return divide_up(count, multiple) * multiple;
 }
 
 enum { SCRATCH_SLOTS = 48 };

@@ -9,8 +9,9 @@
 
 enum { EXACT_DIGITS = 15, WORD_DIGITS = 19, GROUP_DIGITS = 3, LONGEST_NUMBER = 400 };
 
-static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                       1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+const double powers_of_ten[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static bool could_lead_groups(const char *digits, size_t count)
 {
@@ -205,4 +206,11 @@ int compare_doubles(const void *a, const void *b)
     const double left = *(const double *)a;
     const double right = *(const double *)b;
     return (left > right) - (left < right);
+}
+
+double *sorted_copy(const double *numbers, size_t count)
+{
+    double *sorted = duplicate(numbers, count, sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    return sorted;
 }

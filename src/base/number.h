@@ -22,6 +22,10 @@ typedef enum {
 /* Reads a finite number, correctly rounded. `mark` settles 1,234 and 1.234; 85% is 85. */
 Spelling number_parse(Text text, DecimalMark mark, double *number);
 
+/* Those that a double holds exactly. */
+enum { EXACT_POWER = 22 };
+extern const double powers_of_ten[EXACT_POWER + 1];
+
 enum { NUMBER_SIZE = 32, USUAL_DIGITS = 6, ALL_DIGITS = 17 };
 
 typedef struct {
@@ -37,7 +41,16 @@ Numeral number_format_exact(double number);
 /* The usual digits, or more where a number is large beside the `spread` that matters. */
 int number_digits(double number, double spread);
 
+/* NaN becomes `low`. */
+static inline double clamp(double number, double low, double high)
+{
+    return number > high ? high : number > low ? number : low;
+}
+
 /* For qsort and bsearch. */
 int compare_doubles(const void *a, const void *b);
+
+/* An allocated array, from the least. */
+double *sorted_copy(const double *numbers, size_t count);
 
 #endif

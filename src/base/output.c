@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
+#include "base/io.h"
 #include "base/memory.h"
 
 struct Output {
@@ -17,7 +19,7 @@ struct Output {
     char *destination; /* NULL when writing straight to a stream or device */
 };
 
-/* The program's one mutable global: a signal handler has no other way to find the draft. */
+/* It is global because a signal handler has no other way to find the draft. */
 static char draft[PATH_MAX];
 
 static void remove_draft(void)
@@ -135,18 +137,6 @@ Output *output_open(const char *path, Error *error)
     fail_to_write(output, error);
     output_free(output);
     return NULL;
-}
-
-bool write_whole(int descriptor, Text text)
-{
-    while (text.length) {
-        const ssize_t written = write(descriptor, text.bytes, text.length);
-        if (written >= 0)
-            text = text_after(text, (size_t)written);
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
 }
 
 bool output_write(Output *output, Text text, Error *error)

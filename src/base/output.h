@@ -2,6 +2,7 @@
 #ifndef BGO_BASE_OUTPUT_H
 #define BGO_BASE_OUTPUT_H
 
+#include "base/error.h"
 #include "base/text.h"
 
 typedef struct Output Output;
@@ -22,8 +23,5 @@ bool output_save(const char *path, Text text, Error *error);
 
 /* Whether both paths lead to one regular file. "-" as `input` is standard input. */
 bool output_is_input(const char *path, const char *input);
-
-/* Writes all of the text to a descriptor, or leaves the cause in errno. */
-bool write_whole(int descriptor, Text text);
 
 #endif

@@ -168,6 +168,22 @@ bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *ta
     return queue.first_failure == count;
 }
 
+void unbind_thread(void)
+{
+    cpu_set_t all;
+    CPU_ZERO(&all);
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        const size_t count = (size_t)omp_get_place_num_procs(place);
+        int *cores = allocate(count, sizeof *cores);
+        omp_get_place_proc_ids(place, cores);
+        for (size_t i = 0; i < count; i++)
+            CPU_SET((size_t)cores[i], &all);
+        free(cores);
+    }
+    if (CPU_COUNT(&all))
+        sched_setaffinity(0, sizeof all, &all);
+}
+
 double seconds_now(void)
 {
     return omp_get_wtime();

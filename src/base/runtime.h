@@ -1,4 +1,4 @@
-/* What long computations borrow from their caller: threads, scratch memory, and an ear. */
+/* What long computations borrow from their caller: threads, scratch memory, and a monitor. */
 #ifndef BGO_BASE_RUNTIME_H
 #define BGO_BASE_RUNTIME_H
 
@@ -18,7 +18,7 @@ typedef struct {
     size_t threads;
     Scratch *scratch; /* one for each thread; the caller's is the first */
     Monitor monitor;
-    Team *team; /* NULL if there can be only one thread */
+    Team *team; /* NULL in a runtime made inside a task */
 } Runtime;
 
 typedef struct {
@@ -45,6 +45,10 @@ void runtime_progress(const Runtime *runtime, const char *stage, double share);
  * one thread; `error` may be NULL if none can. */
 bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *task, void *job,
                Error *error);
+
+/* Before starting a program: undoes OpenMP's binding of this thread to one place, if there is any.
+ */
+void unbind_thread(void);
 
 /* Seconds on a clock that never goes back. */
 double seconds_now(void);

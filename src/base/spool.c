@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "base/memory.h"
-#include "base/output.h"
 
 static const char *temporary_folder(void)
 {
@@ -64,21 +64,6 @@ bool spool_add(Spool *spool, Text text, Error *error)
 const void *spool_peek(const Spool *spool, uint64_t offset, size_t length)
 {
     return spool->head && offset + length <= spool->room ? spool->head + offset : NULL;
-}
-
-bool read_whole(int descriptor, uint64_t offset, size_t length, void *bytes)
-{
-    for (size_t done = 0; done < length;) {
-        const ssize_t got =
-            pread(descriptor, (char *)bytes + done, length - done, (off_t)(offset + done));
-        if (got == 0)
-            errno = ENODATA;
-        if (got > 0)
-            done += (size_t)got;
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
 }
 
 bool spool_read(const Spool *spool, uint64_t offset, size_t length, void *bytes, Error *error)

@@ -2,6 +2,7 @@
 #ifndef BGO_BASE_SPOOL_H
 #define BGO_BASE_SPOOL_H
 
+#include "base/error.h"
 #include "base/text.h"
 
 enum { SPOOL_SMALL_ROOM = 2 << 20 };
@@ -22,8 +23,5 @@ const void *spool_peek(const Spool *spool, uint64_t offset, size_t length);
 bool spool_read(const Spool *spool, uint64_t offset, size_t length, void *bytes, Error *error);
 
 void spool_release(Spool *spool);
-
-/* Reads exactly `length` bytes of a file, or leaves the cause in errno. */
-bool read_whole(int descriptor, uint64_t offset, size_t length, void *bytes);
 
 #endif

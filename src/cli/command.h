@@ -72,6 +72,9 @@ bool invocation_has(const Invocation *invocation, const char *option);
 bool invocation_check_exclusive(const Invocation *invocation, const char *const *options,
                                 Error *error);
 
+/* Fails on too few or too many operands, and if the usual output is one of the inputs. */
+bool invocation_check_files(const Invocation *invocation, Error *error);
+
 /* Fails if a file that is to be written is one of the inputs. NULL passes. */
 bool invocation_check_output(const Invocation *invocation, const char *path, Error *error);
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 
 enum { BAR_WIDTH = 30 };

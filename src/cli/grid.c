@@ -101,8 +101,8 @@ static bool print(const Invocation *invocation, Printer printer, Error *error)
     printer.piece_rows = CELLS_PER_PIECE / printer.space->count;
     printer.cells = allocate(printer.space->count, sizeof(Cell));
     const bool ok = write_rows(&destination, space_names(printer.space),
-                               round_up(printer.count, printer.piece_rows) / printer.piece_rows,
-                               write_piece, &printer, &in_order, error);
+                               divide_up(printer.count, printer.piece_rows), write_piece, &printer,
+                               &in_order, error);
     free(printer.cells);
     return ok;
 }

@@ -134,9 +134,8 @@ bool write_suggestions(const Destination *destination, const Study *study,
     const bool many = count > MAX(MANY_ROWS, table->row_count / 20);
     const bool ok = (study->space || ((!many || source_hold(table->source, error)) &&
                                       source_check_unchanged(table->source, error))) &&
-                    write_rows(&styled, (Names){header, width},
-                               round_up(count, ROWS_PER_PIECE) / ROWS_PER_PIECE, write_piece,
-                               &listing, runtime, error);
+                    write_rows(&styled, (Names){header, width}, divide_up(count, ROWS_PER_PIECE),
+                               write_piece, &listing, runtime, error);
     free(header);
     listing_release(&listing);
     return ok;

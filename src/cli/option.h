@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stddef.h>
 
-#include "base/text.h"
+#include "base/names.h"
 
 typedef struct Option Option;
 

@@ -42,15 +42,14 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
     for (size_t start = 0; ok && start < rows.count; start += BLOCK) {
         const size_t count = MIN(rows.count - start, BLOCK);
         for (size_t i = 0; i < count; i++)
-            encode_candidate(domain, stream->columns, rows_at(&rows, start + i),
-                             points + i * domain->axes.count);
+            domain_encode_any(domain, stream->columns, rows_at(&rows, start + i),
+                              points + i * domain->axes.count);
         Prediction predictions[BLOCK];
         predict_block(&stream->predictor->response, stream->margin, points, count, worker->scratch,
                       predictions);
         for (size_t i = 0; i < count; i++) {
             const RowId id = rows.ids[start + i];
-            const Text line = {text.bytes + ((id >> ROW_LENGTH_BITS) - part->offset),
-                               id & LONGEST_ROW};
+            const Text line = {text.bytes + (row_offset(id) - part->offset), row_length(id)};
             record_split(&record, line, table->dialect.separator);
             pen_prediction(pen, table, &record, predictions[i]);
             pen_end_row(pen);
@@ -198,11 +197,9 @@ static void warn_of_tamed(const Target *target, const Runtime *runtime)
             first = MIN(first, fitted_sample(&target->fitted, row)->row);
     if (first == NO_ROW)
         return;
-    Error warning;
-    table_blame(target->study->sample_table, first, target->study->goals.items[0].column, &warning,
-                "is far beyond the other results; it counts as just beyond them, and the "
-                "intervals do not allow for its like (bgo check lists such rows)");
-    runtime_warn(runtime, "%s", warning.message);
+    table_warn(target->study->sample_table, first, target->study->goals.items[0].column, runtime,
+               "is far beyond the other results; it counts as just beyond them, and the "
+               "intervals do not allow for its like (bgo check lists such rows)");
 }
 
 static Predictor *fit_predictor(const Invocation *invocation, const Table *samples,

@@ -56,10 +56,9 @@ bool write_residuals(const Destination *destination, const Findings *findings,
     name_list_take(&header, added_name("bgo_residual", table->columns, table->columns));
     name_list_take(&header, added_name("bgo_suspect", table->columns, table->columns));
     Residuals residuals = {findings, rows};
-    const bool ok =
-        source_check_unchanged(table->source, error) &&
-        write_rows(destination, names_of(&header), round_up(count, ROWS_PER_PIECE) / ROWS_PER_PIECE,
-                   write_piece, &residuals, runtime, error);
+    const bool ok = source_check_unchanged(table->source, error) &&
+                    write_rows(destination, names_of(&header), divide_up(count, ROWS_PER_PIECE),
+                               write_piece, &residuals, runtime, error);
     name_list_release(&header);
     free(rows);
     return ok;

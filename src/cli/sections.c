@@ -72,12 +72,6 @@ static bool set_model(const Option *option, const char *value, void *field, Erro
     return ok;
 }
 
-static const char *kernel_choice(size_t index)
-{
-    static const char *const names[] = {"matern52", "matern32", "rbf", NULL};
-    return names[index];
-}
-
 static bool set_gamma(const Option *option, const char *value, void *field, Error *error)
 {
     double *gamma = field;
@@ -95,7 +89,7 @@ static const Option model_options[] = {
     {"model", "NAME", "a Gaussian process or a tree-structured Parzen estimator", set_model,
      FIELD(type), .fallback = "gp", .choice = model_choice},
     {"kernel", "NAME", "how smooth the GP is", set_choice, FIELD(kernel), .fallback = "matern52",
-     .choice = kernel_choice},
+     .choice = kernel_shape_name},
     {"gamma", "X", "the share of results that TPE calls good", set_gamma, FIELD(gamma),
      .fallback = "auto"},
     {"independent", NULL, "classic TPE, with a density for each column alone", set_flag,
@@ -190,52 +184,3 @@ static const Option count_options[] = {
 };
 
 const Section count_section = {"How many", count_options, COUNT_OF(count_options)};
-
-StudyInputs search_inputs(const Invocation *invocation)
-{
-    const Names operands = invocation->operands;
-    return (StudyInputs){.samples = operands.items[0],
-                         .candidates = operands.count > 1 ? operands.items[1] : NULL,
-                         .seed = ((const SearchOptions *)invocation->settings)->strategy.seed};
-}
-
-bool check_same_has_batch(const Invocation *invocation, Error *error)
-{
-    return !invocation_has(invocation, "same") || invocation_has(invocation, "batch") ||
-           FAIL(error, STATUS_USAGE, "--same is about rows that are run together; add --batch N");
-}
-
-bool search_options_fit(const Invocation *invocation, const Goals *goals, Error *error)
-{
-    const Strategy *strategy = &((const SearchOptions *)invocation->settings)->strategy;
-    const unsigned model = strategy->model.type->traits;
-    const Acquisition *acquisition = strategy_acquisition(strategy, goals, error);
-    if (!acquisition)
-        return false;
-    const struct {
-        const char *name;
-        bool used;
-    } options[] = {
-        {"kernel", model & MODEL_GAUSSIAN},
-        {"gamma", model & MODEL_DENSITIES},
-        {"independent", model & MODEL_DENSITIES},
-        {"best", (acquisition->traits & ACQUISITION_USES_BEST) || !isnan(strategy->stop_below)},
-        {"xi", acquisition->traits & ACQUISITION_USES_BEST},
-        {"beta", acquisition == &upper_confidence_bound},
-    };
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (!options[i].used && invocation_has(invocation, options[i].name))
-            runtime_warn(invocation->runtime, "--%s has no effect with --model %s --acq %s",
-                         options[i].name, strategy->model.type->name, acquisition->name);
-    return true;
-}
-
-bool search_options_check(const Invocation *invocation, Error *error)
-{
-    static const char *const noises[] = {"noise", "noise-column", NULL};
-    if (((const SearchOptions *)invocation->settings)->study.goals.count == 0)
-        return FAIL(error, STATUS_USAGE,
-                    "name the target and its direction: --maximize COL, --minimize COL or --match "
-                    "COL=VALUE");
-    return invocation_check_exclusive(invocation, noises, error);
-}

@@ -67,6 +67,7 @@ const char *mark_choice(size_t index);
 StudyInputs search_inputs(const Invocation *invocation);
 
 bool check_same_has_batch(const Invocation *invocation, Error *error);
+bool check_one_noise(const Invocation *invocation, Error *error);
 
 /* Fails on a missing goal, or on options that contradict each other. */
 bool search_options_check(const Invocation *invocation, Error *error);

@@ -27,7 +27,6 @@ const Section target_section = {"Target", target_options, COUNT_OF(target_option
 
 bool target_options_check(const Invocation *invocation, Error *error)
 {
-    static const char *const noises[] = {"noise", "noise-column", NULL};
     static const char *const idle[] = {"gamma", "independent", "kernel"};
     const TargetOptions *options = invocation->settings;
     const bool gaussian = options->model.type->traits & MODEL_GAUSSIAN;
@@ -37,7 +36,7 @@ bool target_options_check(const Invocation *invocation, Error *error)
         if (invocation_has(invocation, idle[i]) && !(gaussian && strcmp(idle[i], "kernel") == 0))
             runtime_warn(invocation->runtime, "--%s has no effect on what --model %s predicts",
                          idle[i], options->model.type->name);
-    return invocation_check_exclusive(invocation, noises, error);
+    return check_one_noise(invocation, error);
 }
 
 static bool check_enough(const Study *study, size_t count, Error *error)
@@ -55,6 +54,7 @@ bool target_fit(Target *target, const Invocation *invocation, const Table *opene
     const TargetOptions *options = invocation->settings;
     *target = (Target){.settings = options->study};
     target->settings.columns = *columns;
+    target->settings.columns.for_any_candidate = true;
     target->settings.goals = (GoalSettings){.items = {{AIM_NONE, options->target}}, .count = 1};
     const StudyInputs inputs = {
         .samples = invocation->operands.items[0], .sample_table = opened, .samples_only = true};

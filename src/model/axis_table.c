@@ -5,8 +5,7 @@
 static AxisTable tabulate_labels(const double *codes, size_t count, const double *weights,
                                  double apart)
 {
-    AxisTable table = {.labels = duplicate(codes, count, sizeof *codes)};
-    qsort(table.labels, count, sizeof *codes, compare_doubles);
+    AxisTable table = {.labels = sorted_copy(codes, count)};
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || table.labels[i] != table.labels[table.count - 1])

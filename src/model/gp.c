@@ -38,8 +38,7 @@ bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, 
                const Runtime *runtime, Matrix matrix)
 {
     Gram gram = {kernel, inputs, points, noise, matrix};
-    run_tasks(runtime, NULL, round_up(matrix.order, COLUMNS_PER_TASK) / COLUMNS_PER_TASK,
-              fill_columns, &gram, NULL);
+    run_tasks(runtime, NULL, divide_up(matrix.order, COLUMNS_PER_TASK), fill_columns, &gram, NULL);
     if (!cholesky_factor(matrix, runtime))
         return false;
     cholesky_invert_factor(matrix, runtime);

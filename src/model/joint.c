@@ -79,25 +79,35 @@ void joint_free(Joint *joint)
     free(joint);
 }
 
-void joint_draw(const Joint *joint, size_t draws, uint64_t seed, double **normals, double **values)
+double *joint_normals(const Joint *joint, size_t draws, uint64_t seed)
 {
     const size_t stride = joint->support.stride;
     const size_t half = stride * draws / 2;
-    double *normal = *normals = allocate(2 * half, sizeof *normal);
+    double *normals = allocate(2 * half, sizeof *normals);
     gsl_rng *random = random_new(seed);
-    for (size_t draw = 0; draw < draws / 2; draw++)
-        for (size_t i = 0; i < joint->count; i++)
-            normal[draw * stride + i] = random_normal(random);
+    for (size_t start = 0; start < half; start += stride) {
+        for (size_t i = start; i < start + joint->count; i++) {
+            normals[i] = random_normal(random);
+            normals[half + i] = -normals[i];
+        }
+    }
     gsl_rng_free(random);
-    double *value = *values = duplicate(normal, 2 * half, sizeof *value);
+    return normals;
+}
+
+double *joint_values(const Joint *joint, const double *normals, size_t draws)
+{
+    const size_t stride = joint->support.stride;
+    const size_t half = stride * draws / 2;
+    double *values = duplicate(normals, 2 * half, sizeof *values);
     cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)joint->count,
-                (int)(draws / 2), 1, joint->root.cells, (int)joint->root.stride, value,
+                (int)(draws / 2), 1, joint->root.cells, (int)joint->root.stride, values,
                 (int)stride);
     for (size_t start = 0; start < half; start += stride) {
         for (size_t i = 0; i < joint->count; i++) {
-            normal[half + start + i] = -normal[start + i];
-            value[half + start + i] = joint->mean[i] - value[start + i];
-            value[start + i] += joint->mean[i];
+            values[half + start + i] = joint->mean[i] - values[start + i];
+            values[start + i] += joint->mean[i];
         }
     }
+    return values;
 }

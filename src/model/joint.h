@@ -26,8 +26,11 @@ double *joint_covariances(const Joint *joint, const double *points, size_t count
  * expected value there is the mean plus their dot product. */
 double *joint_loadings(const Joint *joint, const double *points, size_t count, Scratch *scratch);
 
-/* Makes an even number of draws, in mirrored pairs. Column s of `normals` is behind column s of
- * `values`. The caller frees both. */
-void joint_draw(const Joint *joint, size_t draws, uint64_t seed, double **normals, double **values);
+/* The normal numbers behind an even number of draws, one to a column. The second half mirrors the
+ * first. The caller frees them. */
+double *joint_normals(const Joint *joint, size_t draws, uint64_t seed);
+
+/* The draws that such numbers give, as an allocated array. */
+double *joint_values(const Joint *joint, const double *normals, size_t draws);
 
 #endif

@@ -1,5 +1,6 @@
 #include "model/kernel.h"
 
+#include <cblas.h>
 #include <stdlib.h>
 
 /* Points whose sums stay in the first-level cache while the axes are gone through. */
@@ -130,6 +131,13 @@ void kernel_row(const Kernel *kernel, const Panel *panel, size_t count, const do
     vector_row(kernel, panel, count, point, row);
 }
 
+double kernel_weighted_sum(const Kernel *kernel, const Panel *panel, size_t count,
+                           const double *point, const double *weights, double *row)
+{
+    vector_row(kernel, panel, count, point, row);
+    return cblas_ddot((int)count, row, 1, weights, 1);
+}
+
 VECTORISED static void vector_distances(const Kernel *kernel, const Panel *panel,
                                         const double *point, double *row)
 {
@@ -251,12 +259,18 @@ void panel_add(Panel *panel, Axes axes, const double *point)
     panel->count++;
 }
 
-Panel panel_in(double *cells, size_t stride, Axes axes, const double *points, size_t count)
+static Panel panel_in(double *cells, size_t stride, Axes axes, const double *points, size_t count)
 {
     Panel panel = {memset(cells, 0, axes.count * stride * sizeof *cells), 0, stride};
     for (size_t i = 0; i < count; i++)
         panel_add(&panel, axes, points + i * axes.count);
     return panel;
+}
+
+Panel panel_of_block(Axes axes, const double *points, size_t count, Scratch *scratch)
+{
+    return panel_in(scratch_take(scratch, axes.count * BLOCK, sizeof(double)), BLOCK, axes, points,
+                    count);
 }
 
 Panel panel_new(Axes axes, const double *points, size_t count, size_t capacity)

@@ -70,6 +70,10 @@ INLINE double kernel_profile(KernelShape shape, double distance, double squared)
 void kernel_row(const Kernel *kernel, const Panel *panel, size_t count, const double *point,
                 double *row);
 
+/* The same, and returns the row's dot product with the weights. */
+double kernel_weighted_sum(const Kernel *kernel, const Panel *panel, size_t count,
+                           const double *point, const double *weights, double *row);
+
 /* Squared distances, multiplied by the rates, to all of the panel's points. */
 void kernel_distances(const Kernel *kernel, const Panel *panel, const double *point, double *row);
 
@@ -82,8 +86,8 @@ void kernel_row_gradient(const Kernel *kernel, const Panel *panel, size_t count,
 double kernel_axis_sum(const Kernel *kernel, const Panel *panel, size_t axis, double x,
                        const double *weights);
 
-/* `cells` needs room for `stride` points. */
-Panel panel_in(double *cells, size_t stride, Axes axes, const double *points, size_t count);
+/* In scratch, with room for BLOCK points. */
+Panel panel_of_block(Axes axes, const double *points, size_t count, Scratch *scratch);
 
 /* With allocated cells, and room for at least `capacity` points. */
 Panel panel_new(Axes axes, const double *points, size_t count, size_t capacity);

@@ -24,7 +24,7 @@ bool labeller_list(Labeller *labeller, const Samples *samples)
     return true;
 }
 
-static size_t model_count(const Labeller *labeller)
+size_t labeller_model_count(const Labeller *labeller)
 {
     return labeller->count == 2 ? 1 : labeller->count;
 }
@@ -34,7 +34,7 @@ bool labeller_fit(Labeller *labeller, const Samples *samples, const ModelSetting
 {
     signed char *signs = allocate(samples->count, sizeof *signs);
     bool ok = true;
-    for (size_t class = 0; ok && class < model_count(labeller); class ++) {
+    for (size_t class = 0; ok && class < labeller_model_count(labeller); class ++) {
         for (size_t i = 0; i < samples->count; i++) {
             const Value label = samples->items[i].results[0];
             signs[i] = (signed char)(value_is_blank(label)                         ? 0
@@ -62,7 +62,7 @@ void labeller_predict(const Labeller *labeller, const double *points, size_t cou
     memset(verdicts->log_openness, 0, sizeof verdicts->log_openness);
     Forecast latent;
     for (size_t class = 0; class < labeller->count; class ++) {
-        const bool mirrored = class == model_count(labeller);
+        const bool mirrored = class == labeller_model_count(labeller);
         const Model *model = labeller->models[mirrored ? 0 : class];
         if (!mirrored)
             model->type->predict(model, points, count, scratch, &latent);
@@ -84,7 +84,7 @@ void labeller_predict(const Labeller *labeller, const double *points, size_t cou
 
 void labeller_add_pending(Labeller *labeller, const double *point, Scratch *scratch)
 {
-    for (size_t class = 0; class < model_count(labeller); class ++)
+    for (size_t class = 0; class < labeller_model_count(labeller); class ++)
         labeller->models[class]->type->add_pending(labeller->models[class], point, scratch);
 }
 

@@ -26,6 +26,9 @@ bool labeller_list(Labeller *labeller, const Samples *samples);
 /* After labeller_list has found at least two. */
 bool labeller_fit(Labeller *labeller, const Samples *samples, const ModelSettings *settings,
                   const Runtime *runtime, Error *error);
+/* Two labels need only one. */
+size_t labeller_model_count(const Labeller *labeller);
+
 void labeller_release(Labeller *labeller);
 
 void labeller_predict(const Labeller *labeller, const double *points, size_t count,

@@ -12,7 +12,7 @@ typedef enum {
     BY_LOG_SCATTER,
     BY_MEAN,
     FURTHER_PARAMETERS
-} Parameter;
+} FurtherParameter;
 
 /* Rasmussen and Williams (2006), equations 5.8 and 5.9. Returns -inf if K is singular. `inputs`
  * holds the dataset's points. The runtime's first scratch is used. */

@@ -8,6 +8,9 @@
 
 typedef enum { KERNEL_MATERN52, KERNEL_MATERN32, KERNEL_RBF } KernelShape;
 
+/* NULL past the last. */
+const char *kernel_shape_name(size_t shape);
+
 typedef struct {
     Axes axes;
     size_t count;
@@ -18,6 +21,8 @@ typedef struct {
 
 /* The median of the given variances, or 0 if there are none. */
 double dataset_typical_noise(const Dataset *data);
+
+bool dataset_varies(const Dataset *data);
 
 enum { MOST_TIERS = 3 };
 

@@ -1,6 +1,5 @@
 #include "model/regression.h"
 
-#include <cblas.h>
 #include <stdlib.h>
 
 #include "model/gp_fit.h"
@@ -59,8 +58,7 @@ static void predict_by_smoothing(const Model *model, const double *points, size_
                                  Scratch *scratch, Forecast *forecast)
 {
     const size_t depth = scratch->depth;
-    const Panel block = panel_in(scratch_take(scratch, model->axes.count * BLOCK, sizeof(double)),
-                                 BLOCK, model->axes, points, count);
+    const Panel block = panel_of_block(model->axes, points, count, scratch);
     smoother_predict(&((const Smoothing *)model)->smoother, &block, forecast->mean, forecast->std);
     scratch->depth = depth;
 }
@@ -128,7 +126,7 @@ void regression_leave_out(const Model *model, const size_t *starts, size_t count
     LeaveOut job = {.model = model, .starts = starts, .count = count};
     job.mean = mean;
     job.std = std;
-    run_tasks(runtime, "validating", round_up(count, BLOCK) / BLOCK, leave_out_block, &job, NULL);
+    run_tasks(runtime, "validating", divide_up(count, BLOCK), leave_out_block, &job, NULL);
 }
 
 void regression_means(const Model *model, const double *points, size_t count, Scratch *scratch,
@@ -143,9 +141,8 @@ void regression_means(const Model *model, const double *points, size_t count, Sc
     const Gp *gp = as_gp(model);
     const size_t depth = scratch->depth;
     double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
-    for (size_t i = 0; i < count; i++) {
-        kernel_row(&gp->kernel, &gp->inputs, gp->measured, points + i * model->axes.count, row);
-        mean[i] = gp->mean + cblas_ddot((int)gp->measured, row, 1, gp->weights, 1);
-    }
+    for (size_t i = 0; i < count; i++)
+        mean[i] = gp->mean + kernel_weighted_sum(&gp->kernel, &gp->inputs, gp->measured,
+                                                 points + i * model->axes.count, gp->weights, row);
     scratch->depth = depth;
 }

@@ -15,8 +15,7 @@ static const double clear_evidence = 3;
  * well below `level`, which may be NaN. */
 static size_t tame_low_values(double *values, size_t count, double level)
 {
-    double *sorted = duplicate(values, count, sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    double *sorted = sorted_copy(values, count);
     size_t tamed = 0;
     for (size_t below = 1; below + 2 <= count; below++) {
         const double range = sorted[count - 1] - sorted[below];
@@ -179,7 +178,7 @@ bool response_fit_around(Response *response, const Samples *samples, size_t outc
         (Dataset){samples->axes, count, points, values, isnan(least_noise) ? NULL : noise};
     standardise(response, values, direction, levels, least_noise);
     for (size_t i = 0; i < count; i++)
-        noise[i] = fmin(pow(noise[i] / response->scale, 2), 1e12);
+        noise[i] = response_noise(response, noise[i]);
     return check_count(samples->count, settings->type, error) &&
            fit_best_form(response, runtime, error);
 }

@@ -47,6 +47,12 @@ static inline double response_restore(const Response *response, double value)
     return response->center + response->scale * warp_undo(&response->warp, value);
 }
 
+/* A measurement's variance in standard units, from its standard deviation in the result's. */
+static inline double response_noise(const Response *response, double std)
+{
+    return fmin(pow(std / response->scale, 2), 1e12);
+}
+
 /* A standard deviation in the result's units: half the range that one on each side spans. */
 static inline double response_spread(const Response *response, double mean, double std)
 {

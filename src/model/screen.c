@@ -34,8 +34,12 @@ INLINE float rough_number(double x, double rate)
 static float rough_coordinate(const Screen *screen, size_t axis, double x)
 {
     const AxisTable *table = &screen->tables[axis];
-    return table->labels ? (float)axis_table_label(table, x)
-                         : rough_number(x, screen->gp->kernel.rates[axis]);
+    if (table->labels)
+        return (float)axis_table_label(table, x);
+    /* rough_decay levels off, so the square of a far sample's distance must not outgrow it. */
+    const float farthest = 1e4F;
+    const float number = rough_number(x, screen->gp->kernel.rates[axis]);
+    return MIN(MAX(number, -farthest), farthest);
 }
 
 /* Four times the error that the worst curvature causes in linear interpolation. */
@@ -213,10 +217,9 @@ static void add_precise_means(const Gp *gp, const double *points, size_t count, 
     Kernel joint = gp->kernel;
     joint.additive = 0;
     double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
-    for (size_t i = 0; i < count; i++) {
-        kernel_row(&joint, &gp->inputs, gp->measured, points + i * joint.axes.count, row);
-        mean[i] += cblas_ddot((int)gp->measured, row, 1, gp->weights, 1);
-    }
+    for (size_t i = 0; i < count; i++)
+        mean[i] += kernel_weighted_sum(&joint, &gp->inputs, gp->measured,
+                                       points + i * joint.axes.count, gp->weights, row);
 }
 
 /* Lays out one axis of the points for the sweep, and adds its part of the additive mean. */

@@ -49,8 +49,7 @@ void smoother_leave_groups_out(const Smoother *smoother, const size_t *starts, s
 {
     const Axes axes = smoother->kernel.axes;
     const size_t depth = scratch->depth;
-    Panel block =
-        panel_in(scratch_take(scratch, axes.count * BLOCK, sizeof(double)), BLOCK, axes, NULL, 0);
+    Panel block = panel_of_block(axes, NULL, 0, scratch);
     Omission own[BLOCK] = {0};
     for (size_t group = 0; group < count; group++) {
         panel_add(&block, axes, smoother->points + starts[group] * axes.count);

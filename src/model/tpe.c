@@ -58,8 +58,7 @@ static size_t good_count(size_t results, double gamma, const Recipe *recipe)
 /* Results above this are good. Those that tie with it are not, unless they are all the best. */
 static double threshold_of(const Dataset *data, size_t good)
 {
-    double *sorted = duplicate(data->values, data->count, sizeof *sorted);
-    qsort(sorted, data->count, sizeof *sorted, compare_doubles);
+    double *sorted = sorted_copy(data->values, data->count);
     size_t index = data->count - 1 - good;
     while (index > 0 && sorted[index] == sorted[data->count - 1])
         index--;
@@ -213,8 +212,7 @@ static void forecast_block(const Model *model, const double *points, size_t coun
 {
     const Tpe *tpe = (const Tpe *)model;
     const size_t depth = scratch->depth;
-    const Panel block = panel_in(scratch_take(scratch, model->axes.count * BLOCK, sizeof(double)),
-                                 BLOCK, model->axes, points, count);
+    const Panel block = panel_of_block(model->axes, points, count, scratch);
     if (tpe->bad.count)
         find_log_ratios(tpe, points, &block, exact, forecast->log_ratio);
     if (exact) {
@@ -291,8 +289,8 @@ void tpe_draw(const Model *model, gsl_rng *random, double *point)
             continue;
         }
         while (!(point[axis] >= 0 && point[axis] <= 1))
-            point[axis] =
-                row[axis] + kernel_lengthscale(&tpe->good.kernel, axis) * random_normal(random);
+            point[axis] = clamp(row[axis], 0, 1) +
+                          kernel_lengthscale(&tpe->good.kernel, axis) * random_normal(random);
     }
 }
 
@@ -311,7 +309,7 @@ static void leave_one_out(const Model *model, size_t count, const Runtime *runti
     LeaveOut job = {.smoother = &((const Tpe *)model)->smoother, .count = count};
     job.mean = mean;
     job.std = std;
-    run_tasks(runtime, "validating", round_up(count, BLOCK) / BLOCK, leave_out_block, &job, NULL);
+    run_tasks(runtime, "validating", divide_up(count, BLOCK), leave_out_block, &job, NULL);
 }
 
 const ModelType tpe_model = {.name = "tpe",

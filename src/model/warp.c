@@ -49,9 +49,8 @@ Warp warp_for(const double *values, size_t count)
 
 double warp_slope(const Warp *warp, double value)
 {
-    return warp->width > 0
-               ? warp->width / (warp->width + fmin(fmax(warp->top - value, 0), warp->depth))
-               : 1;
+    return warp->width > 0 ? warp->width / (warp->width + clamp(warp->top - value, 0, warp->depth))
+                           : 1;
 }
 
 double warp_apply(const Warp *warp, double value)

@@ -85,7 +85,7 @@ static bool descend(const Space *space, gsl_rng *random, Value *row)
         memcpy(trial, best, width * sizeof *best);
         do {
             double *position = &trial[gsl_rng_uniform_int(random, width)];
-            *position = fmin(fmax(*position + size * random_normal(random), 0), 1);
+            *position = clamp(*position + size * random_normal(random), 0, 1);
         } while (gsl_rng_uniform(random) < 0.5);
         const double found = violation(space, trial, row);
         if (found <= least) {

@@ -133,9 +133,9 @@ static bool describe_number(const Matcher *matcher, size_t index, Feature *featu
     const Parameter *parameter = space_parameter(matcher->space, index);
     const size_t column = matcher->columns[index];
     const Interval range = parameter->range;
-    Survey survey = matcher->samples->surveys[column];
-    if (!parameter->log && !vicinity_survey(matcher->samples, column, range.low, range.high,
-                                            matcher->runtime, &survey, matcher->error))
+    const Vicinity vicinity = {matcher->samples, column, parameter->log, range.low, range.high};
+    Survey survey;
+    if (!vicinity_survey(&vicinity, matcher->runtime, &survey, matcher->error))
         return false;
     feature->scale = parameter->log ? SCALE_LOG : SCALE_LINEAR;
     feature->low = fmin(range.low, survey.low);

@@ -7,17 +7,14 @@
 
 #include "space/domain.h"
 
-enum { DIGITS_THAT_MATTER = 5, EXACT_POWER = 22, LONGEST_FRACTION = 9 };
+enum { DIGITS_THAT_MATTER = 5, LONGEST_FRACTION = 9 };
 
 /* Decimals with fewer digits than this survive the trip through a double. */
 static const double most_units = 1e15;
 
 static double power_of_ten(int exponent)
 {
-    static const double exact[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    return exponent >= 0 && exponent <= EXACT_POWER ? exact[exponent] : pow(10, exponent);
+    return exponent >= 0 && exponent <= EXACT_POWER ? powers_of_ten[exponent] : pow(10, exponent);
 }
 
 /* The double nearest to units * 10^exponent. */
@@ -134,7 +131,9 @@ bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
             return FAIL(error, STATUS_DATA,
                         "choice %zu is empty, which would mean inactive; call it none", i + 1);
         if (parameter_level(parameter, value) != NOT_FOUND)
-            return FAIL(error, STATUS_DATA, "the choice \"%.100s\" is there twice", texts.items[i]);
+            return FAIL(error, STATUS_DATA, "the choice \"%.100s\" is there twice%s",
+                        texts.items[i],
+                        isnan(value) ? "" : ", as a number; to tell 3.10 from 3.1, write v3.10");
         choices[parameter->levels++] = (Choice){value, text_copy(text)};
         numbers &= !isnan(value);
     }
@@ -172,11 +171,6 @@ Value parameter_value(const Parameter *parameter, size_t level)
     return parameter->choices ? parameter->choices[level].value
                               : decimal(parameter->origin + (int64_t)level * parameter->stride,
                                         parameter->exponent);
-}
-
-static double clamp(double number, double low, double high)
-{
-    return number > high ? high : number > low ? number : low;
 }
 
 static size_t count_below(const Parameter *parameter, double number)

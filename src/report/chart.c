@@ -23,7 +23,7 @@ const char *series_colour(size_t index)
 
 static double within(double share)
 {
-    return fmin(fmax(share, 0), 1);
+    return clamp(share, 0, 1);
 }
 
 double chart_x(const Chart *chart, double x)

@@ -2,6 +2,7 @@
 #ifndef BGO_REPORT_CHART_H
 #define BGO_REPORT_CHART_H
 
+#include "base/buffer.h"
 #include "report/ruler.h"
 
 /* From the palette of Okabe and Ito (2008), which the colour-blind can tell apart. */

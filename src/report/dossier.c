@@ -14,67 +14,13 @@ const Response *dossier_response(const Dossier *dossier, size_t outcome)
     return belief && belief->responses[outcome].model ? &belief->responses[outcome] : NULL;
 }
 
-/* Picking a batch leaves the belief counting on its rows, which would dent the scores there. */
-static bool find_belief(Dossier *dossier, Error *error)
-{
-    const Study *study = dossier->study;
-    dossier->belief = dossier->suggestions->belief;
-    if (!dossier->belief || !dossier->together)
-        return true;
-    dossier->belief = dossier->own_belief =
-        belief_new(&study->samples, &study->goals, &dossier->strategy->model,
-                   dossier->strategy->acquisition.best, dossier->runtime, error);
-    return dossier->belief != NULL;
-}
-
-/* Promising candidates, for an acquisition that looks at several together. */
-static bool find_support(Dossier *dossier, uint64_t seed, Error *error)
-{
-    const Pool *pool = dossier->study->problem.pool;
-    Scorer plain = {.acquisition = &expected_improvement,
-                    .settings = &(AcquisitionSettings){0},
-                    .belief = dossier->belief};
-    PointSet *none = point_set_new(pool->axes, 0);
-    const Scan scan = {.pool = pool,
-                       .scorer = &plain,
-                       .taken = none,
-                       .wanted = dossier->scorer.acquisition->support,
-                       .seed = seed,
-                       .scatter = true};
-    Ranking ranking = ranking_new(pool->axes, 0, 0);
-    const bool ok = scorer_prepare(&plain, dossier->runtime, error) &&
-                    scan_run(&scan, dossier->runtime, &ranking, error);
-    dossier->scorer.support = dossier->support = ranking_points(&ranking);
-    dossier->scorer.support_count = ranking.count;
-    ranking_release(&ranking);
-    scorer_release(&plain);
-    point_set_free(none);
-    return ok;
-}
-
-static bool prepare_scorer(Dossier *dossier, Error *error)
-{
-    const Strategy *strategy = dossier->strategy;
-    const uint64_t seed = hash_add(hash_add(0, strategy->seed), dossier->study->samples.count);
-    dossier->scorer =
-        (Scorer){.acquisition = strategy_acquisition(strategy, &dossier->study->goals, error),
-                 .settings = &strategy->acquisition,
-                 .belief = dossier->belief,
-                 .seed = hash_add(seed, 0)};
-    return dossier->scorer.acquisition &&
-           (!dossier->scorer.acquisition->support || find_support(dossier, seed, error)) &&
-           scorer_prepare(&dossier->scorer, dossier->runtime, error);
-}
-
 static double *importance_for_labels(const Dossier *dossier)
 {
     const Study *study = dossier->study;
     const Labeller *labeller = &dossier->belief->labeller;
-    const size_t models = labeller->count == 2 ? 1 : labeller->count;
+    const size_t models = labeller_model_count(labeller);
     double *total = allocate(study->domain.count, sizeof *total);
-    for (size_t class = 0; class < labeller->count; class ++) {
-        if (!labeller->models[class])
-            continue;
+    for (size_t class = 0; class < models; class ++) {
         double *shares = importance_of(labeller->models[class], &study->domain, &study->samples,
                                        dossier->runtime);
         for (size_t i = 0; i < study->domain.count; i++)
@@ -135,15 +81,16 @@ static void name_classes(Dossier *dossier)
 bool dossier_gather(Dossier *dossier, Error *error)
 {
     const Goals *goals = &dossier->study->goals;
-    bool ok = find_belief(dossier, error);
+    bool ok = outset_find(&dossier->outset, &dossier->study->problem, dossier->strategy,
+                          dossier->suggestions, dossier->together, dossier->runtime, error);
+    dossier->belief = dossier->outset.scorer.belief;
     if (goals->seeking != SEEK_BOUNDARY)
         dossier->front = pareto_samples(&dossier->study->samples, goals, &dossier->front_count);
     else if (dossier->belief)
         name_classes(dossier);
     for (size_t outcome = 0; ok && dossier->belief && outcome < goals->count; outcome++)
         ok = study_outcome(dossier, outcome, error);
-    const bool scored = dossier->belief && dossier->suggestions->rows.count;
-    return ok && (!scored || prepare_scorer(dossier, error)) && open_dials(dossier, error);
+    return ok && open_dials(dossier, error);
 }
 
 void dossier_release(Dossier *dossier)
@@ -156,9 +103,7 @@ void dossier_release(Dossier *dossier)
         dial_release(&dossier->dials[i]);
     for (size_t i = 0; i < dossier->class_count; i++)
         buffer_release(&dossier->class_names[i]);
-    scorer_release(&dossier->scorer);
-    belief_free(dossier->own_belief);
-    free(dossier->support);
+    outset_release(&dossier->outset);
     free(dossier->front);
 }
 
@@ -172,10 +117,8 @@ Ruler dossier_ruler(const Dossier *dossier, size_t outcome)
         ruler_include(&ruler, response_restore(response, response->data.values[row]));
     for (size_t i = 0; !response && i < samples->count; i++)
         ruler_include(&ruler, samples->items[i].results[outcome]);
-    ruler_include(&ruler, goal->low);
-    ruler_include(&ruler, goal->high);
-    if (goal->aim == AIM_MATCH || goal->aim == AIM_CONTOUR)
-        ruler_include(&ruler, goal->value);
+    for (size_t i = 0; i < GOAL_LEVELS; i++)
+        ruler_include(&ruler, goal_level(goal, i));
     return ruler;
 }
 
@@ -222,7 +165,7 @@ const double *dossier_anchor(const Dossier *dossier, const Dial *first, const Di
 
 void dossier_scores(const Dossier *dossier, const Outlook *outlook, double *scores)
 {
-    scorer_keys(&dossier->scorer, outlook, dossier->runtime->scratch, scores);
+    scorer_keys(&dossier->outset.scorer, outlook, dossier->runtime->scratch, scores);
     for (size_t i = 0; i < outlook->count; i++)
-        scores[i] = scorer_score(&dossier->scorer, scores[i]);
+        scores[i] = scorer_score(&dossier->outset.scorer, scores[i]);
 }

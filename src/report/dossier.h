@@ -23,10 +23,8 @@ typedef struct {
     bool together; /* the suggestions are a batch */
     const Runtime *runtime;
 
-    const Belief *belief; /* before any of a batch was picked; NULL with too few results */
-    Belief *own_belief;
-    Scorer scorer;
-    double *support;
+    Outset outset;
+    const Belief *belief; /* the outset's; NULL with too few results */
     Chapter chapters[MOST_OUTCOMES];
     Dial dials[MOST_DIALS]; /* the most important features first */
     size_t dial_count;

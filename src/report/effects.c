@@ -160,7 +160,7 @@ void draw_score_curve(Gallery *gallery, const Dossier *dossier)
     Slice slice = slice_new(dossier, &dossier->dials[0]);
     const Style styles[] = {style_of_suggestion(dossier, 0), style_of_suggestion(dossier, 1)};
     Buffer title = {0};
-    buffer_format(&title, "score (%s)", dossier->scorer.acquisition->name);
+    buffer_format(&title, "score (%s)", dossier->outset.scorer.acquisition->name);
     ChartLayout layout = {.x = slice.dial->ruler,
                           .y = ruler_new(title.bytes),
                           .legend = styles,

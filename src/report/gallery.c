@@ -72,12 +72,11 @@ Style style_of_levels(const Goal *goal)
 
 void draw_levels(const Chart *chart, const Goal *goal)
 {
-    const bool has_value = goal->aim == AIM_MATCH || goal->aim == AIM_CONTOUR;
-    const double levels[] = {goal->low, goal->high, has_value ? goal->value : (double)NAN};
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        if (isfinite(levels[i]))
-            chart_rule(chart, style_of_levels(goal), chart->x.low, levels[i], chart->x.high,
-                       levels[i]);
+    for (size_t i = 0; i < GOAL_LEVELS; i++) {
+        const double level = goal_level(goal, i);
+        if (isfinite(level))
+            chart_rule(chart, style_of_levels(goal), chart->x.low, level, chart->x.high, level);
+    }
 }
 
 void caption_crowd(Figure *figure, size_t count)
@@ -114,7 +113,7 @@ void gallery_draw(Gallery *gallery, const Dossier *dossier)
     }
     if (dossier->dial_count > 1)
         draw_maps(gallery, dossier);
-    else if (dossier->scorer.acquisition)
+    else if (dossier->outset.scorer.acquisition)
         draw_score_curve(gallery, dossier);
 }
 

@@ -56,7 +56,7 @@ static void store_row(const Atlas *atlas, const Outlook *outlook, size_t start)
     const Dossier *dossier = atlas->dossier;
     const Verdicts *verdicts = &outlook->verdicts;
     double scores[BLOCK] = {0};
-    if (dossier->scorer.acquisition)
+    if (dossier->outset.scorer.acquisition)
         dossier_scores(dossier, outlook, scores);
     for (size_t i = 0; i < outlook->count; i++) {
         atlas->layers[LAYER_SCORE][start + i] = scores[i];
@@ -232,7 +232,7 @@ static void draw_layers(Gallery *gallery, const Atlas *atlas)
                    : limited                 ? "Chance of working and meeting the limits"
                                              : "Chance of working",
                    NULL);
-    if (dossier->scorer.acquisition)
+    if (dossier->outset.scorer.acquisition)
         draw_layer(gallery, atlas, LAYER_SCORE, "score", "Score: what an experiment is worth",
                    NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef BGO_REPORT_MARKUP_H
 #define BGO_REPORT_MARKUP_H
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 /* What stands for a byte that is not UTF-8. */
 #define MARKUP_UNKNOWN "&#xFFFD;"

@@ -29,7 +29,7 @@ static void add_aim(Buffer *page, const Goal *goal, bool first)
     const char *verb = verbs[goal->aim];
     markup_format(page, "%s%c%s %s", first ? "" : ", ", first ? *verb - 'a' + 'A' : *verb, verb + 1,
                   goal->name);
-    if (goal->aim == AIM_MATCH || goal->aim == AIM_CONTOUR)
+    if (aim_has_value(goal->aim))
         markup_format(page, " %s %.10g", goal->aim == AIM_MATCH ? "to" : "crosses", goal->value);
 }
 
@@ -120,8 +120,8 @@ static void add_summary(Buffer *page, const Dossier *dossier)
                   : dossier->strategy->model.type->traits & MODEL_GAUSSIAN
                       ? "Gaussian process"
                       : "tree-structured Parzen estimator");
-    if (dossier->scorer.acquisition)
-        buffer_format(page, ", scored by %s", dossier->scorer.acquisition->name);
+    if (dossier->outset.scorer.acquisition)
+        buffer_format(page, ", scored by %s", dossier->outset.scorer.acquisition->name);
     buffer_format(page, "</dd>\n");
     add_cautions(page, dossier);
     buffer_format(page, "</dl>\n");

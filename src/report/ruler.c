@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/buffer.h"
 #include "base/memory.h"
 
 Ruler ruler_new(const char *title)
@@ -76,7 +77,7 @@ static void add_tick(Ticks *ticks, const Ruler *ruler, double value, double step
     if (!(share > -1e-9 && share < 1 + 1e-9) || ticks->count == MOST_TICKS)
         return;
     const double largest = fmax(fabs(ruler->low), fabs(ruler->high));
-    const int digits = (int)fmin(fmax(log10(fabs(value) / step) + 2, 7), 15);
+    const int digits = (int)clamp(log10(fabs(value) / step) + 2, 7, 15);
     const bool extreme = ruler->log ? ruler->low < 1e-4 || largest > 2e5
                                     : (largest >= 1e7 || step < 0.9e-4) && digits == 7;
     Buffer text = {0};

@@ -2,6 +2,7 @@
 #ifndef BGO_REPORT_RULER_H
 #define BGO_REPORT_RULER_H
 
+#include "base/names.h"
 #include "base/number.h"
 
 enum { MOST_TICKS = 40 };

@@ -47,7 +47,7 @@ static void add_clipped(Buffer *svg, const Corner corners[4])
         }
         if ((from.excess >= 0) == (to.excess >= 0))
             continue;
-        const double share = fmin(fmax(from.excess / (from.excess - to.excess), 0), 1);
+        const double share = clamp(from.excess / (from.excess - to.excess), 0, 1);
         buffer_format(svg, "%c%.1f %.1f", verb, from.x + share * (to.x - from.x),
                       from.y + share * (to.y - from.y));
         verb = ' ';
@@ -107,7 +107,7 @@ void shade_levels(const Chart *chart, const Field *field)
     levels = ruler_padded(levels, 0);
     const double step = ruler_step(&levels, MOST_BANDS);
     levels.low = step * floor(levels.low / step);
-    const int bands = (int)fmin(fmax(ceil((levels.high - levels.low) / step), 2), MOST_BANDS + 2);
+    const int bands = (int)clamp(ceil((levels.high - levels.low) / step), 2, MOST_BANDS + 2);
     levels.high = levels.low + bands * step;
     const double bar = chart->left + chart->width + BAR_GAP;
     for (int band = 0; band < bands; band++) {

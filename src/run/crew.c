@@ -91,7 +91,7 @@ bool crew_start(Crew *crew, const Launch *launch, Trial *trial, Error *error)
 }
 
 /* A keeper that was killed has taken its command with it. */
-static void read_report(const Job *job, Report *report)
+static void read_report(const Job *job, KeeperReport *report)
 {
     FILE *stream = allocated(fdopen(job->report, "r"));
     if (fread(report, sizeof *report, 1, stream) != 1)
@@ -100,7 +100,7 @@ static void read_report(const Job *job, Report *report)
     waitpid(job->keeper, NULL, 0);
 }
 
-bool crew_collect(Crew *crew, bool wait, Trial *trial, Report *report)
+bool crew_collect(Crew *crew, bool wait, Trial *trial, KeeperReport *report)
 {
     struct pollfd reports[MOST_JOBS];
     for (size_t i = 0; i < crew->count; i++)

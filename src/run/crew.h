@@ -34,6 +34,6 @@ int crew_signal(void);
 bool crew_start(Crew *crew, const Launch *launch, Trial *trial, Error *error);
 
 /* Hands back the trial of a job that has ended, if any has; with `wait`, as soon as one does. */
-bool crew_collect(Crew *crew, bool wait, Trial *trial, Report *report);
+bool crew_collect(Crew *crew, bool wait, Trial *trial, KeeperReport *report);
 
 #endif

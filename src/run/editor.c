@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "base/output.h"
 #include "table/writer.h"
 
@@ -118,9 +119,9 @@ static Buffer *add_change(Editor *editor, uint64_t offset)
 
 Buffer *editor_row(Editor *editor, RowId row)
 {
-    const uint64_t offset = row >> ROW_LENGTH_BITS;
+    const uint64_t offset = row_offset(row);
     Buffer *text = add_change(editor, offset);
-    buffer_add(text, (Text){editor->text.bytes + offset, row & LONGEST_ROW});
+    buffer_add(text, (Text){editor->text.bytes + offset, row_length(row)});
     return text;
 }
 

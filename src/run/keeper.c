@@ -13,7 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/output.h"
+#include "base/buffer.h"
+#include "base/io.h"
+#include "base/number.h"
 #include "base/runtime.h"
 
 static const double grace_seconds = 5;  /* between SIGTERM and SIGKILL */
@@ -61,6 +63,7 @@ static void become_command(const Launch *launch, int output, int errors)
     sigprocmask(SIG_SETMASK, &none, NULL);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    unbind_thread();
     for (char **variable = launch->variables; *variable; variable++)
         putenv(*variable);
     if (dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0 &&
@@ -124,7 +127,7 @@ static void reap(Keeper *keeper)
 static void attend(Keeper *keeper, double seconds)
 {
     struct pollfd *watched = keeper->watched;
-    if (poll(watched, WATCHED, (int)ceil(1000 * fmin(fmax(seconds, 0), 3600))) <= 0)
+    if (poll(watched, WATCHED, (int)ceil(1000 * clamp(seconds, 0, 3600))) <= 0)
         return;
     for (size_t stream = 0; stream < STREAMS; stream++)
         if (watched[stream].revents)
@@ -193,7 +196,7 @@ static void end_processes(Keeper *keeper, bool strays)
     }
 }
 
-static void write_down_output(const Keeper *keeper, Report *report)
+static void write_down_output(const Keeper *keeper, KeeperReport *report)
 {
     const Text line = last_line(buffer_text(&keeper->tails[OUTPUT]));
     report->line_unfit = line.length > LONGEST_RESULT || memchr(line.bytes, '\0', line.length);
@@ -205,7 +208,7 @@ static void write_down_output(const Keeper *keeper, Report *report)
             report->errors[kept++] = errors.bytes[i];
 }
 
-static void watch(Keeper *keeper, double timeout, Report *report)
+static void watch(Keeper *keeper, double timeout, KeeperReport *report)
 {
     double deadline = seconds_now() + timeout;
     while (!keeper->exited && !keeper->recalled && seconds_now() < deadline)
@@ -244,7 +247,7 @@ void keeper_main(const Launch *launch, int lifeline, int report_to)
     keeper.watched[LIFELINE] = (struct pollfd){.fd = lifeline, .events = POLLIN};
     keeper.watched[SIGNALS] =
         (struct pollfd){.fd = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK), .events = POLLIN};
-    Report report = {.ending = ENDING_UNSTARTED, .code = start(&keeper, launch)};
+    KeeperReport report = {.ending = ENDING_UNSTARTED, .code = start(&keeper, launch)};
     if (report.code == 0)
         watch(&keeper, launch->timeout, &report);
     else if (keeper.command > 0)

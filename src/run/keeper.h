@@ -28,10 +28,10 @@ typedef struct {
     bool line_unfit;                 /* too long, or not text */
     char line[LONGEST_RESULT + 1];   /* the last of standard output that is not blank */
     char errors[COMPLAINT_KEPT + 1]; /* the end of standard error */
-} Report;
+} KeeperReport;
 
 /* Call it in a new process. It ends the experiment early once `lifeline` can be read or is closed,
- * and writes one Report. */
+ * and writes one KeeperReport. */
 _Noreturn void keeper_main(const Launch *launch, int lifeline, int report_to);
 
 /* The last line that is not blank, trimmed. A carriage return ends a line too. */

@@ -43,9 +43,8 @@ static void add_settings(Layout *layout, const Study *study, const Space *space,
     char **names = layout->storage + layout->measured.count;
     size_t count = 0;
     for (size_t column = 0; column < columns.count; column++) {
-        const size_t source = names_find(offered, columns.items[column]);
+        const size_t source = names_partner(columns, column, offered);
         if (!*columns.items[column] || source == NOT_FOUND ||
-            names_find(columns, offered.items[source]) != column ||
             is_measured(study, noise_column, column))
             continue;
         const Setting setting = setting_for(study, space, column, source);

@@ -164,7 +164,8 @@ static void fill_slots(Loop *loop)
 }
 
 /* A row that did not end by its own doing stays marked, for the next run. */
-static bool check_ending(const Loop *loop, const Trial *trial, const Report *report, Error *error)
+static bool check_ending(const Loop *loop, const Trial *trial, const KeeperReport *report,
+                         Error *error)
 {
     if (report->ending == ENDING_RECALLED)
         return FAIL(error, STATUS_DATA,
@@ -180,7 +181,7 @@ static bool check_ending(const Loop *loop, const Trial *trial, const Report *rep
     return false;
 }
 
-static void take_in(Loop *loop, Trial *trial, const Report *report)
+static void take_in(Loop *loop, Trial *trial, const KeeperReport *report)
 {
     Error error;
     if (!check_ending(loop, trial, report, &error)) {
@@ -226,7 +227,7 @@ static void announce(Loop *loop, const Trial *trial)
 
 static void collect(Loop *loop)
 {
-    Report *report = allocate(1, sizeof *report);
+    KeeperReport *report = allocate(1, sizeof *report);
     Trial trial;
     for (bool wait = true; crew_collect(loop->crew, wait, &trial, report); wait = false)
         take_in(loop, &trial, report);

@@ -98,11 +98,10 @@ const char *progress_verdict(Progress *progress, const Study *study)
 
 static double compromise_of(const Standing *standing, size_t sample)
 {
-    double sum = 0;
-    for (const StandingRow *row = standing->rows; row < standing->rows + standing->count; row++)
-        for (size_t i = 0; row->sample == sample && i < standing->goals->objectives; i++)
-            sum += standing->goals->items[i].weight * row->merits[i];
-    return sum;
+    const StandingRow *row = standing->rows;
+    while (row->sample != sample)
+        row++;
+    return standing_merit(standing, row);
 }
 
 /* Leaves the row of the front that the search's own scale puts first. */

@@ -58,8 +58,8 @@ static bool read_measured(const Layout *layout, Names keys, const cJSON *const *
     size_t outcomes = 0;
     for (size_t i = 0; i < layout->measured.count; i++) {
         const char *name = layout->measured.items[i];
-        const size_t key = names_find(keys, name);
-        if (key == NOT_FOUND || names_find(layout->measured, keys.items[key]) != i)
+        const size_t key = names_partner(layout->measured, i, keys);
+        if (key == NOT_FOUND)
             return FAIL(fault, STATUS_DATA, "no key %s", name);
         for (size_t later = key + 1; later < keys.count; later++)
             if (strcmp(keys.items[later], keys.items[key]) == 0)
@@ -128,7 +128,7 @@ static void add_excerpt(Buffer *reason, Text text, bool ascii_only)
     buffer_release(&excerpt);
 }
 
-void result_read(const Layout *layout, const Report *report, double timeout, Trial *trial)
+void result_read(const Layout *layout, const KeeperReport *report, double timeout, Trial *trial)
 {
     Error fault;
     Text evidence = last_line(text_of(report->errors));

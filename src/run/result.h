@@ -7,6 +7,6 @@
 
 /* For a command that exited, was killed or timed out. A reason is one short line of text that the
  * log's encoding can hold. */
-void result_read(const Layout *layout, const Report *report, double timeout, Trial *trial);
+void result_read(const Layout *layout, const KeeperReport *report, double timeout, Trial *trial);
 
 #endif

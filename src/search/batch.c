@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/normal.h"
-
-enum { MOST_LEADERS = 8 * SHORTLIST, MOST_SHARED_TRIED = 16, MOST_SHARED_COUNTED = 1 << 18 };
+enum { MOST_LEADERS = 16 * SHORTLIST };
 
 /* The best candidates for a batch, and a key that no other had when they were chosen. */
 typedef struct {
@@ -63,16 +61,26 @@ static bool rescore(const Search *search, const Ranking *stale, size_t first, si
     return ok;
 }
 
-/* Pending points only lower keys, so an old key is an upper bound, and the leaders need to be
- * scored again only until one of them beats all the old keys that are left (Minoux 1978). */
+static bool keys_wane(const Search *search)
+{
+    const Goals *goals = search->belief->goals;
+    for (size_t i = 0; i < goals->objectives; i++)
+        if (goals->items[i].aim == AIM_MATCH)
+            return false;
+    return search->scorer.acquisition->traits & ACQUISITION_WANES;
+}
+
+/* Where keys wane, an old one is an upper bound, so the leaders need to be scored again only until
+ * one of them beats all the old keys that are left (Minoux 1978). */
 static bool update_leaders(const Search *search, Ranking *leaders)
 {
     Ranking fresh = ranking_new(leaders->axes, leaders->wanted, leaders->details);
+    const size_t fewest = keys_wane(search) ? 2 * (size_t)BLOCK : leaders->count;
     bool ok = true;
     size_t done = 0;
     while (ok && done < leaders->count &&
            (fresh.count == 0 || fresh.entries[0].key <= leaders->entries[done].key)) {
-        const size_t count = MIN(leaders->count - done, MAX(done, 2 * (size_t)BLOCK));
+        const size_t count = MIN(leaders->count - done, MAX(done, fewest));
         ok = rescore(search, leaders, done, count, &fresh);
         done += count;
     }
@@ -84,19 +92,20 @@ static bool update_leaders(const Search *search, Ranking *leaders)
     return ok;
 }
 
-/* Each list that runs out is followed by a longer one. */
+/* Where keys wane, a longer list costs little and changes no pick, so one follows each that runs
+ * out. Every thread fills a list of its own first. */
 static bool renew_leaders(const Search *search, Leaders *leaders)
 {
     Scan scan = search->scan;
-    scan.wanted = MIN(MAX(4 * leaders->ranking.wanted, SHORTLIST), MOST_LEADERS);
+    const size_t most = keys_wane(search) ? MOST_LEADERS / MAX(search->runtime->threads, 2) : 0;
+    scan.wanted = MAX(MIN(4 * leaders->ranking.wanted, most), SHORTLIST);
     ranking_release(&leaders->ranking);
     const bool ok = scan_run(&scan, search->runtime, &leaders->ranking, search->error);
     leaders->cutoff = search->promising.points ? -HUGE_VAL : leaders->ranking.threshold;
     return ok;
 }
 
-/* A leader that beats the cutoff is the best of the whole pool. If the pool refines, it only says
- * where to start. */
+/* A leader that beats the cutoff stands for the best of the whole pool, as it is if keys wane. */
 static bool pick_leader(const Search *search, Leaders *leaders, Ranking *best)
 {
     Ranking *ranking = &leaders->ranking;
@@ -156,96 +165,4 @@ bool batch_pick(Search *search, size_t count, Ranking *rows)
     ranking_release(&leaders.ranking);
     free(picked);
     return ok;
-}
-
-/* The sum of the scores, in the keys' own form. With no model, every value is as good as another.
- */
-static double worth_of(const Scan *scan, const Ranking *rows)
-{
-    const bool in_logs = scan->scorer && scan->scorer->acquisition->key != KEY_LEVEL;
-    double worth = in_logs ? -HUGE_VAL : 0;
-    for (size_t i = 0; scan->scorer && i < rows->count; i++)
-        worth = in_logs ? log_add(worth, rows->entries[i].key) : worth + rows->entries[i].key;
-    return worth;
-}
-
-static bool is_new_value(const Ranking *leaders, size_t index, Restriction same)
-{
-    for (size_t i = 0; i < index; i++) {
-        same.point = ranking_point(leaders, i);
-        if (restriction_allows(&same, ranking_point(leaders, index)))
-            return false;
-    }
-    return true;
-}
-
-/* The entry at which a value first has `count` rows, or else as many as any; and that number. */
-static size_t find_fullest(const Ranking *ranking, Restriction same, size_t count, size_t *rows)
-{
-    const size_t width = ranking->axes.count;
-    double *values = allocate(ranking->count * width, sizeof *values);
-    size_t *tallies = allocate(ranking->count, sizeof *tallies);
-    PointSet *seen = point_set_new(ranking->axes, ranking->count);
-    size_t fullest = 0;
-    *rows = 0;
-    for (size_t i = 0; i < ranking->count && *rows < count; i++) {
-        double *value = values + i * width;
-        for (size_t j = 0; j < same.count; j++)
-            value[same.axes[j]] = ranking_point(ranking, i)[same.axes[j]];
-        point_set_add(seen, value);
-        if (++tallies[point_set_find(seen, value)] > *rows) {
-            ++*rows;
-            fullest = i;
-        }
-    }
-    point_set_free(seen);
-    free(tallies);
-    free(values);
-    return fullest;
-}
-
-/* For when none of the leading values can fill the batch. */
-static bool share_fuller(Search *search, size_t count, size_t rows_so_far, double *shared)
-{
-    Scan scan = search->scan;
-    scan.same.point = NULL;
-    Ranking ranking;
-    const bool ok = search_rank(search, scan, MOST_SHARED_COUNTED, &ranking);
-    size_t rows = 0;
-    const size_t fullest = find_fullest(&ranking, scan.same, count, &rows);
-    if (rows > rows_so_far)
-        memcpy(shared, ranking_point(&ranking, fullest), ranking.axes.count * sizeof *shared);
-    ranking_release(&ranking);
-    return ok;
-}
-
-bool batch_choose_shared(Search *search, Restriction same, size_t count, double *shared)
-{
-    Scan scan = search->scan;
-    Ranking leaders;
-    bool ok =
-        search_rank(search, scan, scan.pool->refine ? MOST_SHARED_TRIED / 4 : SHORTLIST, &leaders);
-    size_t most_rows = 0;
-    double best_worth = -HUGE_VAL;
-    scan.same = same;
-    for (size_t i = 0, tried = 0; ok && i < leaders.count && tried < MOST_SHARED_TRIED; i++) {
-        if (!is_new_value(&leaders, i, same))
-            continue;
-        Ranking rows;
-        scan.same.point = ranking_point(&leaders, i);
-        ok = search_rank(search, scan, count, &rows);
-        const double worth = worth_of(&scan, &rows);
-        /* A value that cannot fill the batch is chosen only if none can. */
-        if (rows.count > most_rows || (rows.count == most_rows && worth > best_worth)) {
-            most_rows = rows.count;
-            best_worth = worth;
-            same.point = memcpy(shared, scan.same.point, leaders.axes.count * sizeof *shared);
-            search->scan.same = same;
-        }
-        ranking_release(&rows);
-        tried++;
-    }
-    ranking_release(&leaders);
-    const bool short_of_rows = most_rows && most_rows < count && !scan.pool->refine;
-    return ok && (!short_of_rows || share_fuller(search, count, most_rows, shared));
 }

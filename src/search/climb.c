@@ -4,7 +4,7 @@
 
 #include "parameter/placing.h"
 
-enum { LABELS_TRIED = 8, ROUNDS_A_RELABELLING = 3, STRIDES = 8, TRADES = 16 };
+enum { MOST_ROUNDS = 24, LABELS_TRIED = 8, ROUNDS_A_RELABELLING = 3, STRIDES = 8, TRADES = 16 };
 
 static const double first_radius = 0.05, last_radius = 2e-4;
 
@@ -57,7 +57,7 @@ static void score_waiting(Climber *climber)
 
 static double clamp_position(double position)
 {
-    return MIN(MAX(position, 0), 1);
+    return clamp(position, 0, 1);
 }
 
 /* Scores the trial sooner or later, and then leaves its key in `report` if that is not NULL. */
@@ -144,7 +144,7 @@ static double peak_of(double below, double rise_below, double above, double rise
     const double slope_above = rise_above / above;
     const double bend = (slope_above - slope_below) / (above - below);
     if (bend < 0)
-        return fmin(fmax((above - slope_above / bend) / 2, 4 * below), 4 * above);
+        return clamp((above - slope_above / bend) / 2, 4 * below, 4 * above);
     if (rise_above > 0 && !(rise_below > rise_above))
         return 2 * above;
     return rise_below > 0 ? 2 * below : 0;
@@ -236,7 +236,7 @@ void climb(const Slope *slope, uint64_t seed, Scratch *scratch, Value *row)
     score_waiting(&climber);
 
     double radius = first_radius;
-    for (size_t round = 0; round < slope->rounds && radius >= last_radius; round++) {
+    for (size_t round = 0; round < MOST_ROUNDS && radius >= last_radius; round++) {
         const double key = climber.key;
         const double moved =
             run_round(&climber, movable, radius, round % ROUNDS_A_RELABELLING == 0);

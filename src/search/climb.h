@@ -10,7 +10,6 @@ typedef struct {
     const Terrain *terrain;
     const Scan *scan;
     const Value *pins; /* as for space_place */
-    size_t rounds;     /* at most */
 } Slope;
 
 /* Replaces a row that the scan allows with the best one that is reached from it. */

@@ -21,7 +21,7 @@ static bool read_memory(const Pool *pool, size_t index, Scratch *scratch, PoolPa
 MemoryPool memory_pool(Axes axes, const double *points, const uint64_t *ids, size_t count)
 {
     return (MemoryPool){{.axes = axes,
-                         .part_count = round_up(count, PART_SIZE) / PART_SIZE,
+                         .part_count = divide_up(count, PART_SIZE),
                          .size = count,
                          .read = read_memory},
                         points,

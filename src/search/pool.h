@@ -22,8 +22,8 @@ typedef struct Pool {
     bool (*read)(const struct Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
                  Error *error);
 
-    /* NULL if `read` gives every candidate. Otherwise it is called after each scan, to offer the
-     * settled ranking further candidates that the scan's rules allow, and settles it again. */
+    /* NULL if `read` gives every candidate. Otherwise it is called after each scan, and
+     * replaces the ranking with the best that it can find under the scan's rules. */
     bool (*refine)(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error *error);
 
     size_t results_before_model; /* if it should be explored for longer than usual */

@@ -14,7 +14,6 @@ enum {
     BEST_SAMPLES = 5,
     STARTS = 8,  /* of climbs, chosen among the best */
     FIELD = 256, /* candidates */
-    ROUNDS = 24,
     CANDIDATES_A_ROW = 4,
     TRIES_A_DRAW = 20,
     LARGE_MODEL = 250, /* from this many samples on, there are fewer draws and climbs */
@@ -155,7 +154,7 @@ static void jostle(Dig *dig)
         if (space_parameter(dig->space, i)->kind == PARAMETER_LABELS)
             *position = luck * (double)MAX(width, 4) < 1 ? gsl_rng_uniform(dig->random) : *position;
         else if (luck * (double)width < 10)
-            *position = fmin(fmax(*position + scale * random_normal(dig->random), 0), 1);
+            *position = clamp(*position + scale * random_normal(dig->random), 0, 1);
     }
 }
 
@@ -242,7 +241,7 @@ static bool climb_one(void *job, size_t task, const Worker *worker)
 
 static bool offer_summits(Dig *dig)
 {
-    Climbs climbs = {{dig->prospect->terrain, &dig->scan, dig->pins, ROUNDS},
+    Climbs climbs = {{dig->prospect->terrain, &dig->scan, dig->pins},
                      gsl_rng_get(dig->random),
                      {.width = dig->space->count}};
     Ranking starts;

@@ -30,7 +30,7 @@ double ranking_round(double key)
     return double_of((bits_of(key) + (1U << 25)) >> 26 << 26);
 }
 
-static size_t row_length(const Ranking *ranking)
+static size_t row_width(const Ranking *ranking)
 {
     return ranking->axes.count + ranking->details;
 }
@@ -41,11 +41,11 @@ static void add_entry(Ranking *ranking, Entry entry, const double *point, const 
         ranking->entries = reserve(ranking->entries, &ranking->capacity,
                                    ranking->slots + LEAST_SLACK, sizeof entry);
         ranking->rows =
-            reallocate(ranking->rows, ranking->capacity * row_length(ranking), sizeof(double));
+            reallocate(ranking->rows, ranking->capacity * row_width(ranking), sizeof(double));
     }
     entry.slot = ranking->slots++;
     ranking->entries[ranking->count++] = entry;
-    double *row = ranking->rows + entry.slot * row_length(ranking);
+    double *row = ranking->rows + entry.slot * row_width(ranking);
     memcpy(row, point, ranking->axes.count * sizeof *row);
     memcpy(row + ranking->axes.count, details, ranking->details * sizeof *row);
 }

@@ -75,12 +75,9 @@ static bool find_promising(Search *search, size_t count)
 /* While every result is the same, nothing says how large an improvement could be. */
 static bool results_differ(const Belief *belief)
 {
-    for (size_t j = 0; j < belief->goals->objectives; j++) {
-        const Dataset *data = &belief->responses[j].data;
-        for (size_t i = 1; i < data->count; i++)
-            if (data->values[i] != data->values[0])
-                return true;
-    }
+    for (size_t j = 0; j < belief->goals->objectives; j++)
+        if (dataset_varies(&belief->responses[j].data))
+            return true;
     return false;
 }
 
@@ -103,12 +100,21 @@ static bool assess(const Search *search, const Strategy *strategy, Request reque
     return true;
 }
 
+static bool find_belief(Search *search, const Problem *problem, const Strategy *strategy)
+{
+    ModelSettings model = strategy->model;
+    model.continuous = problem->pool->refine != NULL;
+    search->scorer.belief = search->belief =
+        belief_new(problem->samples, problem->goals, &model, strategy->acquisition.best,
+                   search->runtime, search->error);
+    return search->belief != NULL;
+}
+
 static bool choose(Search *search, const Problem *problem, Request request, double *shared,
                    Ranking *rows)
 {
     const size_t support = search->scorer.acquisition->support;
     const bool batch = request.together && request.count > 1;
-    search->scorer.belief = search->belief;
     search->scan.scorer = &search->scorer;
     if (support && !find_promising(search, batch ? MAX(support, SHORTLIST / 2) : support))
         return false;
@@ -131,45 +137,80 @@ static bool suggest(Search *search, const Problem *problem, const Strategy *stra
     if (!belief_is_possible(samples, problem->goals) ||
         samples_count_results(samples, 0) < problem->pool->results_before_model)
         return first_design(search, problem, request.count, shared, &suggestions->rows);
-    ModelSettings model = strategy->model;
-    model.continuous = problem->pool->refine != NULL;
-    search->belief = suggestions->belief =
-        belief_new(samples, problem->goals, &model, strategy->acquisition.best, search->runtime,
-                   search->error);
-    return search->belief && assess(search, strategy, request, suggestions) &&
+    const bool fitted = find_belief(search, problem, strategy);
+    suggestions->belief = search->belief;
+    return fitted && assess(search, strategy, request, suggestions) &&
            (suggestions->stopped || choose(search, problem, request, shared, &suggestions->rows));
+}
+
+/* With room for `picks` more candidates to be taken. Its acquisition is NULL after a failure. */
+static Search search_begin(const Problem *problem, const Strategy *strategy, size_t picks,
+                           const Runtime *runtime, Error *error)
+{
+    const Samples *samples = problem->samples;
+    const uint64_t seed = hash_add(hash_add(0, strategy->seed), samples->count);
+    PointSet *taken = point_set_new(problem->pool->axes, samples->count + picks);
+    for (size_t i = 0; i < samples->count; i++)
+        if (!strategy->repeat || samples->items[i].state != SAMPLE_MEASURED)
+            point_set_add(taken, samples_point(samples, i));
+    return (Search){.scan = {.pool = problem->pool, .taken = taken, .seed = seed},
+                    .taken = taken,
+                    .scorer = {.acquisition = strategy_acquisition(strategy, problem->goals, error),
+                               .settings = &strategy->acquisition,
+                               .seed = hash_add(seed, 0)},
+                    .runtime = runtime,
+                    .error = error};
+}
+
+static void search_end(Search *search)
+{
+    scorer_release(&search->scorer);
+    shortlist_release(&search->promising);
+    point_set_free(search->taken);
 }
 
 bool search(const Problem *problem, const Strategy *strategy, Request request,
             const Runtime *runtime, Suggestions *suggestions, Error *error)
 {
     const Pool *pool = problem->pool;
-    const Samples *samples = problem->samples;
     *suggestions = (Suggestions){.rows = ranking_new(pool->axes, 0, 0), .gain = NAN, .ratio = NAN};
-    const Acquisition *acquisition = strategy_acquisition(strategy, problem->goals, error);
-    if (!acquisition)
-        return false;
     request.count = MIN(request.count, MAX(pool->size, 1));
-    const uint64_t seed = hash_add(hash_add(0, strategy->seed), samples->count);
-    PointSet *taken =
-        point_set_new(pool->axes, samples->count + (request.together ? request.count : 0));
-    for (size_t i = 0; i < samples->count; i++)
-        if (!strategy->repeat || samples->items[i].state != SAMPLE_MEASURED)
-            point_set_add(taken, samples_point(samples, i));
-    Search state = {.scan = {.pool = pool, .taken = taken, .seed = seed},
-                    .taken = taken,
-                    .scorer = {.acquisition = acquisition,
-                               .settings = &strategy->acquisition,
-                               .seed = hash_add(seed, 0)},
-                    .runtime = runtime,
-                    .error = error};
+    Search state =
+        search_begin(problem, strategy, request.together ? request.count : 0, runtime, error);
     double *shared = allocate(pool->axes.count, sizeof *shared);
-    const bool ok = suggest(&state, problem, strategy, request, shared, suggestions);
+    const bool ok = state.scorer.acquisition &&
+                    suggest(&state, problem, strategy, request, shared, suggestions);
     free(shared);
-    scorer_release(&state.scorer);
-    shortlist_release(&state.promising);
-    point_set_free(taken);
+    search_end(&state);
     return ok;
+}
+
+bool outset_find(Outset *outset, const Problem *problem, const Strategy *strategy,
+                 const Suggestions *suggestions, bool together, const Runtime *runtime,
+                 Error *error)
+{
+    *outset = (Outset){0};
+    if (!suggestions->belief)
+        return true;
+    Search state = search_begin(problem, strategy, 0, runtime, error);
+    state.scorer.belief = state.belief = suggestions->belief;
+    /* Picking a batch leaves the belief counting on its rows. */
+    bool ok = !together || find_belief(&state, problem, strategy);
+    const size_t support = state.scorer.acquisition->support;
+    if (ok && suggestions->rows.count)
+        ok = (!support || find_promising(&state, support)) &&
+             scorer_prepare(&state.scorer, runtime, error);
+    *outset = (Outset){state.scorer, together ? state.belief : NULL, state.promising.points};
+    state.scorer.state = state.promising.points = NULL;
+    search_end(&state);
+    return ok;
+}
+
+void outset_release(Outset *outset)
+{
+    scorer_release(&outset->scorer);
+    belief_free(outset->own_belief);
+    free(outset->support);
 }
 
 void suggestions_release(Suggestions *suggestions)

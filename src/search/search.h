@@ -42,6 +42,19 @@ bool search(const Problem *problem, const Strategy *strategy, Request request,
 
 void suggestions_release(Suggestions *suggestions);
 
+/* What a search believed before its first pick, and how it scored then. */
+typedef struct {
+    Scorer scorer; /* with no belief if the search had none; prepared if it found rows */
+    Belief *own_belief;
+    double *support;
+} Outset;
+
+/* `together` is as it was requested. Release the outset also after a failure. */
+bool outset_find(Outset *outset, const Problem *problem, const Strategy *strategy,
+                 const Suggestions *suggestions, bool together, const Runtime *runtime,
+                 Error *error);
+void outset_release(Outset *outset);
+
 /* Whether the search looks to have little left to find. */
 bool suggestions_look_converged(const Suggestions *suggestions);
 

@@ -26,7 +26,7 @@ NameList study_measured_names(const StudySettings *settings)
     const GoalSettings *goals = &settings->goals;
     for (size_t i = 0; i < goals->count; i++) {
         const char *text = goals->items[i].text;
-        const bool valued = goals->items[i].aim == AIM_MATCH || goals->items[i].aim == AIM_CONTOUR;
+        const bool valued = aim_has_value(goals->items[i].aim);
         const char *equals = valued ? strrchr(text, '=') : NULL;
         name_list_add(&names,
                       text_trim(equals ? (Text){text, (size_t)(equals - text)} : text_of(text)));
@@ -251,7 +251,7 @@ static bool read_samples(const Loader *loader)
         filter_parse(&where, (Names){settings->where.items + i, 1}, study->sample_table->columns,
                      &ignored);
     const SampleColumns columns = {loader->noise_column, study->goals.items[0].aim == AIM_LABELS,
-                                   &where, loader->outside};
+                                   &where, loader->outside, loader->inputs->candidates != NULL};
     study->samples = (Samples){.axes = study->domain.axes};
     const bool ok = samples_read(&study->samples, &study->sample_sheet, &study->domain, &columns,
                                  loader->runtime, loader->error);

@@ -2,7 +2,7 @@
 #ifndef BGO_SPACE_ADDED_H
 #define BGO_SPACE_ADDED_H
 
-#include "base/text.h"
+#include "base/names.h"
 
 /* An allocated copy of `name`, prefixed bgo_ if the samples or the carried columns have it, and
  * again until it differs from every carried column. */

@@ -1,5 +1,6 @@
 /* What models see of a search space. A point is one double for each axis: a number scaled to
- * [0, 1], NaN where a conditional number is inactive, or a label's code. */
+ * [0, 1] (a far sample's lies outside), NaN where a conditional number is inactive, or a label's
+ * code. */
 #ifndef BGO_SPACE_AXES_H
 #define BGO_SPACE_AXES_H
 

@@ -31,8 +31,7 @@ static size_t find_partner(const Matcher *matcher, Side side, size_t column)
     if (own.items == other.items || (column < other.count && *own.items[column] &&
                                      strcmp(own.items[column], other.items[column]) == 0))
         return column;
-    const size_t found = names_find(other, own.items[column]);
-    return found != NOT_FOUND && names_find(own, other.items[found]) == column ? found : NOT_FOUND;
+    return names_partner(own, column, other);
 }
 
 /* Returns in how many of the two files the column is. */
@@ -275,6 +274,7 @@ bool columns_choose(const Sheet *samples, const Sheet *candidates, const ColumnS
     Matcher matcher = {
         .pairing = {.sheet = {samples, candidates},
                     .shared = allocate(samples->table->columns.count, sizeof(Shared)),
+                    .for_any_candidate = settings->for_any_candidate,
                     .runtime = runtime,
                     .error = error},
         .reserved = reserved,

@@ -3,11 +3,12 @@
 #ifndef BGO_SPACE_DECLARATION_H
 #define BGO_SPACE_DECLARATION_H
 
-#include "base/text.h"
+#include "base/names.h"
 
 /* Each item is a column's name, or several joined by commas. */
 typedef struct {
     Names features, ignored, categorical, log, linear;
+    bool for_any_candidate; /* the samples stand alone, and the model is to predict other rows */
 } ColumnSettings;
 
 typedef enum {

@@ -5,7 +5,7 @@
 #include <lapacke.h>
 #include <stdlib.h>
 
-#include "space/pairing.h"
+#include "space/bookkeeping.h"
 #include "table/spelling.h"
 
 enum { MOST_COMPONENTS = 6, MOST_CELLS = 50000000 };

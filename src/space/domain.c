@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+static const double farthest_coordinate = 1e9;
+
 Descriptors *descriptors_new(const char *source, size_t count, size_t width)
 {
     Descriptors *descriptors = allocate(1, sizeof *descriptors);
@@ -173,6 +175,20 @@ void domain_encode(const Domain *domain, const size_t *columns, const Value *row
         if (feature->descriptors)
             describe(feature->descriptors, value, point + feature->axis + 1);
     }
+}
+
+bool domain_encode_any(const Domain *domain, const size_t *columns, const Value *row, double *point)
+{
+    domain_encode(domain, columns, row, point);
+    bool covered = true;
+    for (size_t i = 0; i < domain->count; i++) {
+        double *coordinate = &point[domain->features[i].axis];
+        if (domain->features[i].scale == SCALE_CATEGORY || isnan(*coordinate))
+            continue;
+        covered &= fabs(*coordinate - 0.5) <= 0.5 + coordinate_tolerance;
+        *coordinate = clamp(*coordinate, -farthest_coordinate, farthest_coordinate);
+    }
+    return covered;
 }
 
 double feature_decode(const Feature *feature, double coordinate)

@@ -25,7 +25,7 @@ const double *descriptors_find(const Descriptors *descriptors, Value label);
 typedef struct {
     char *name;
     Scale scale;
-    double low, high; /* of a number, in its own units */
+    double low, high; /* of a number's scale, in its own units */
     double bend;   /* of a linear number: stretches the low end if positive, the high if negative */
     size_t labels; /* of a category */
     bool conditional;         /* may be empty */
@@ -61,6 +61,10 @@ size_t *domain_bind(const Domain *domain, const Table *table, Error *error);
 
 /* `columns` is from domain_bind, or NULL if the row is in the order of the features. */
 void domain_encode(const Domain *domain, const size_t *columns, const Value *row, double *point);
+
+/* The same for a row that may lie beyond the scales, however far. Returns whether it is within. */
+bool domain_encode_any(const Domain *domain, const size_t *columns, const Value *row,
+                       double *point);
 
 /* The number at a coordinate. */
 double feature_decode(const Feature *feature, double coordinate);

@@ -2,6 +2,7 @@
 #ifndef BGO_SPACE_EXPRESSION_H
 #define BGO_SPACE_EXPRESSION_H
 
+#include "base/names.h"
 #include "table/value.h"
 
 enum { DEEPEST_EXPRESSION = 200 };

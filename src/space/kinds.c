@@ -2,9 +2,12 @@
 #include <stdlib.h>
 
 #include "space/labels.h"
+#include "space/numerals.h"
 #include "space/pairing.h"
 #include "space/vicinity.h"
 #include "table/spelling.h"
+
+enum { FEWEST_TO_TELL = 6 };
 
 typedef struct {
     const Table *table;
@@ -111,17 +114,39 @@ static void warn_of_lost_log(const Pairing *pairing, const Shared *shared)
                    "positive number there, or give --linear");
 }
 
+/* The numbers that the column's scale is to cover. */
+static bool survey_covered(const Pairing *pairing, const Shared *shared, bool logged, Survey *both)
+{
+    const Survey *candidates = pairing_survey(pairing, shared, CANDIDATES);
+    Vicinity vicinity = {pairing->sheet[SAMPLES], shared->column[SAMPLES], logged, candidates->low,
+                         survey_varies(candidates) ? candidates->high : candidates->low};
+    if (pairing->for_any_candidate)
+        return vicinity_find_range(&vicinity, pairing->runtime, pairing->error) &&
+               vicinity_survey(&vicinity, pairing->runtime, both, pairing->error);
+    const bool ok = vicinity_survey(&vicinity, pairing->runtime, both, pairing->error);
+    *both = survey_merge(*both, *candidates);
+    return ok;
+}
+
+/* Far samples alone do not make a scale logarithmic, if there are enough others to tell. */
+static bool choose_scale(const Pairing *pairing, const Shared *shared, bool *logged, Survey *both)
+{
+    if (!survey_covered(pairing, shared, false, both))
+        return false;
+    const size_t samples = pairing_survey(pairing, shared, SAMPLES)->numbers;
+    *logged = shared->declared & (DECLARED_LOG | DECLARED_LINEAR)
+                  ? shared->declared & DECLARED_LOG
+                  : is_spread_in_logs(&shared->both) &&
+                        (samples < FEWEST_TO_TELL || is_spread_in_logs(both));
+    return !*logged || survey_covered(pairing, shared, true, both);
+}
+
 static bool describe_number(const Pairing *pairing, const Shared *shared, Feature *feature)
 {
-    const bool logged = (shared->declared & DECLARED_LOG) ||
-                        (!(shared->declared & DECLARED_LINEAR) && is_spread_in_logs(&shared->both));
-    const Survey *candidates = pairing_survey(pairing, shared, CANDIDATES);
-    Survey samples = *pairing_survey(pairing, shared, SAMPLES);
-    if (!logged && survey_varies(candidates) &&
-        !vicinity_survey(pairing->sheet[SAMPLES], shared->column[SAMPLES], candidates->low,
-                         candidates->high, pairing->runtime, &samples, pairing->error))
+    bool logged = false;
+    Survey both;
+    if (!choose_scale(pairing, shared, &logged, &both))
         return false;
-    const Survey both = survey_merge(samples, *candidates);
     *feature = (Feature){.scale = logged ? SCALE_LOG : SCALE_LINEAR,
                          .low = both.numbers ? both.low : 1,
                          .conditional = both.first_blank != NO_ROW};
@@ -196,6 +221,16 @@ static bool describe_category(const Pairing *pairing, const Shared *shared,
            check_empty_label(pairing, shared, labels, CANDIDATES);
 }
 
+static bool check_numerals(const Pairing *pairing, const Shared *shared, Side side)
+{
+    const Table *table = pairing->sheet[side]->table;
+    if (side == CANDIDATES && table == pairing->sheet[SAMPLES]->table)
+        return true;
+    return numerals_check_commas(table, shared->column[side], pairing->error) &&
+           (!is_category(pairing, shared) ||
+            numerals_warn_of_merged(table, shared->column[side], pairing->runtime, pairing->error));
+}
+
 static bool varies(const Feature *feature)
 {
     return feature->scale == SCALE_CATEGORY ? feature->labels > 1 : feature->high > feature->low;
@@ -225,6 +260,8 @@ bool pairing_make_features(const Pairing *pairing, Domain *domain)
         } else {
             ok = describe_number(pairing, shared, &feature);
         }
+        ok = ok && check_numerals(pairing, shared, SAMPLES) &&
+             check_numerals(pairing, shared, CANDIDATES);
         /* A constant tells a model nothing, but there must be some axis. */
         if (ok && (varies(&feature) || (i + 1 == pairing->count && domain->count == 0)))
             domain_add(domain, shared->name, feature);

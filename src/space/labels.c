@@ -161,12 +161,10 @@ void labels_warn_of_slips(const Census *sample_labels, const Table *candidates,
             texts = texts ? texts : read_labels(candidates, candidate_labels);
             if (!labels_look_alike(buffer_text(&texts[i]), buffer_text(&texts[j])))
                 continue;
-            Error warning;
-            table_blame(candidates, slots[i].first, candidate_labels->columns[0], &warning,
-                        "counts as a new label, though it is nearly \"%.60s\" in line "
-                        "%zu; " SPELLING_ADVICE,
-                        buffer_text(&texts[j]).bytes, table_line(candidates, slots[j].first));
-            runtime_warn(runtime, "%s", warning.message);
+            table_warn(candidates, slots[i].first, candidate_labels->columns[0], runtime,
+                       "counts as a new label, though it is nearly \"%.60s\" in line "
+                       "%zu; " SPELLING_ADVICE,
+                       buffer_text(&texts[j]).bytes, table_line(candidates, slots[j].first));
             break;
         }
     }

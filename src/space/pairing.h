@@ -25,6 +25,7 @@ typedef struct {
     const Sheet *sheet[SIDES];
     Shared *shared;
     size_t count;
+    bool for_any_candidate; /* see ColumnSettings */
     const Runtime *runtime;
     Error *error;
 } Pairing;

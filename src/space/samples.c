@@ -81,7 +81,8 @@ static bool read_row(void *context, RowId id, const Value *row, Error *error)
             return FAIL_AT(reader->sheet->table, id, columns->noise_column, error,
                            "is not a standard deviation; each result needs one, of 0 or more");
     }
-    domain_encode(reader->domain, reader->features, row, reader->point);
+    if (!domain_encode_any(reader->domain, reader->features, row, reader->point))
+        sample.excluded |= columns->far_is_excluded;
     samples_add(reader->samples, &sample, reader->point);
     return true;
 }

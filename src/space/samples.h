@@ -26,10 +26,11 @@ typedef struct {
 } Samples;
 
 typedef struct {
-    size_t noise_column; /* or NOT_FOUND */
-    bool labelled;       /* the first outcome is a label, not a number */
-    const Filter *where; /* on the samples' columns, or NULL */
-    const bool *outside; /* for each row, whether a space rules it out; or NULL */
+    size_t noise_column;  /* or NOT_FOUND */
+    bool labelled;        /* the first outcome is a label, not a number */
+    const Filter *where;  /* on the samples' columns, or NULL */
+    const bool *outside;  /* for each row, whether a space rules it out; or NULL */
+    bool far_is_excluded; /* a row beyond the scales is no setting to be had */
 } SampleColumns;
 
 static inline const double *samples_point(const Samples *samples, size_t index)

@@ -2,7 +2,7 @@
 #ifndef BGO_TABLE_ALIGN_H
 #define BGO_TABLE_ALIGN_H
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 typedef struct {
     size_t width;

@@ -2,6 +2,7 @@
 #ifndef BGO_TABLE_DIALECT_H
 #define BGO_TABLE_DIALECT_H
 
+#include "base/names.h"
 #include "base/number.h"
 #include "table/source.h"
 

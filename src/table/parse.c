@@ -250,7 +250,7 @@ static void gather(Table *table, Parser *parser)
     free(parser->spellings);
 }
 
-/* Each cell takes a byte of the file, unless its row leaves it out. */
+/* A small file needs little room: a cell is at least a byte of it, unless its row is cut short. */
 static void make_spools(Table *table, size_t count)
 {
     const size_t most = address_space_is_limited() ? SPOOL_SMALL_ROOM : MOST_BYTES_HELD;

@@ -4,7 +4,7 @@
 
 #include <csv.h>
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 typedef enum {
     RECORD_COMPLETE,

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "base/memory.h"
 
 enum { PIECE = 1 << 16, WORST_GROWTH = 4 };

@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "base/buffer.h"
 #include "base/spool.h"
 
 typedef struct {

@@ -61,7 +61,7 @@ static void find_tuples(Table *table, Names tuples)
 static bool read_values(Table *table, const TableSettings *settings, const Runtime *runtime,
                         Error *error)
 {
-    const DecimalMark given = settings->mark;
+    const DecimalMark given = table->given_mark = settings->mark;
     find_tuples(table, settings->tuples);
     if (!parse_cut_parts(table, error) || !parse_values(table, given, runtime, error))
         return false;
@@ -119,7 +119,7 @@ bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, E
 
 bool table_record(const Table *table, RowId row, Record *record, Error *error)
 {
-    if (!source_read(table->source, row >> ROW_LENGTH_BITS, row & LONGEST_ROW, &record->raw, error))
+    if (!source_read(table->source, row_offset(row), row_length(row), &record->raw, error))
         return false;
     record_split(record, buffer_text(&record->raw), table->dialect.separator);
     return true;
@@ -129,9 +129,9 @@ void table_prefetch(const Table *table, RowId row)
 {
     if (!table->source->held)
         return;
-    const char *text = table->source->held + (row >> ROW_LENGTH_BITS);
+    const char *text = table->source->held + row_offset(row);
     __builtin_prefetch(text);
-    __builtin_prefetch(text + (row & LONGEST_ROW));
+    __builtin_prefetch(text + row_length(row));
 }
 
 void table_cell(const Table *table, RowId row, size_t column, Buffer *cell)
@@ -145,7 +145,7 @@ void table_cell(const Table *table, RowId row, size_t column, Buffer *cell)
 
 size_t table_line(const Table *table, RowId row)
 {
-    const uint64_t offset = row >> ROW_LENGTH_BITS;
+    const uint64_t offset = row_offset(row);
     size_t part = table->part_count - 1;
     while (part && table->parts[part].offset > offset)
         part--;
@@ -173,15 +173,12 @@ bool table_column(const Table *table, const char *name, size_t *column, Error *e
     return false;
 }
 
-void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,
-                 ...)
+__attribute__((format(printf, 5, 0))) static void blame(const Table *table, RowId row,
+                                                        size_t column, Error *error,
+                                                        const char *format, va_list arguments)
 {
     char fault[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(fault, sizeof fault, format, arguments);
-    va_end(arguments);
-
     Buffer cell = {0};
     table_cell(table, row, column, &cell);
     error_set(error, STATUS_DATA, "%s:%zu: column \"%.100s\": ", table->name,
@@ -194,11 +191,23 @@ void table_blame(const Table *table, RowId row, size_t column, Error *error, con
     buffer_release(&cell);
 }
 
+void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,
+                 ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    blame(table, row, column, error, format, arguments);
+    va_end(arguments);
+}
+
 void table_warn(const Table *table, RowId row, size_t column, const Runtime *runtime,
-                const char *fault)
+                const char *format, ...)
 {
     Error warning;
-    table_blame(table, row, column, &warning, "%s", fault);
+    va_list arguments;
+    va_start(arguments, format);
+    blame(table, row, column, &warning, format, arguments);
+    va_end(arguments);
     runtime_warn(runtime, "%s", warning.message);
 }
 

@@ -38,6 +38,7 @@ typedef struct {
     Source *source;
     const char *name;
     Dialect dialect;
+    DecimalMark given_mark;
     Names columns;    /* up to the last that has a name; each has values */
     size_t width;     /* with any unnamed columns beyond them that hold something */
     size_t row_count; /* not counting empty rows */
@@ -98,7 +99,7 @@ void table_blame(const Table *table, RowId row, size_t column, Error *error, con
 
 /* The same, as a warning. */
 void table_warn(const Table *table, RowId row, size_t column, const Runtime *runtime,
-                const char *fault);
+                const char *format, ...) PRINTF_LIKE(5);
 
 /* For qsort and bsearch, on anything that starts with a RowId. */
 int compare_row_ids(const void *a, const void *b);
@@ -107,6 +108,16 @@ int compare_row_ids(const void *a, const void *b);
 static inline RowId row_id(uint64_t offset, size_t length)
 {
     return offset << ROW_LENGTH_BITS | length;
+}
+
+static inline uint64_t row_offset(RowId row)
+{
+    return row >> ROW_LENGTH_BITS;
+}
+
+static inline size_t row_length(RowId row)
+{
+    return row & LONGEST_ROW;
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "base/runtime.h"
 #include "base/vector.h"
 #include "inputs.h"

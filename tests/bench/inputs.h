@@ -2,7 +2,7 @@
 #ifndef BGO_BENCH_INPUTS_H
 #define BGO_BENCH_INPUTS_H
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 typedef enum {
     NUMBERS, /* a to f */

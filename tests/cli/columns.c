@@ -199,6 +199,26 @@ TEST(a_rare_spelling_among_the_candidates_is_named)
     ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --categorical gas")), 4);
 }
 
+TEST(labels_that_are_one_number_are_named)
+{
+    write_file("s.csv", "heat,version,gloss\n10,3.1,3\n20,3.9,5\n30,3.8,4\n");
+    write_file("c.csv", "heat,version\n10,3.9\n20,3.1\n10,3.10\n");
+    assert_refused(0,
+                   "c.csv:4: column \"version\": \"3.10\" is the same number, and so the same "
+                   "label, as that in line 3",
+                   SUGGEST " --categorical version");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 2);
+}
+
+TEST(commas_among_decimal_points_could_be_labels)
+{
+    write_file("s.csv", "rate,layers,gloss\n0.1,\"64,32\",3\n0.2,\"128,64\",5\n0.3,\"64,32\",4\n");
+    write_file("c.csv", "rate,layers\n0.1,\"128,64\"\n0.2,\"64,32\"\n");
+    assert_refused(1, "s.csv:2: column \"layers\": \"64,32\" could be a number or a label",
+                   SUGGEST);
+    assert_contains(summary_of(SUGGEST " --decimal comma"), "layers (64.32 to 128.64)");
+}
+
 TEST(a_number_may_be_empty_only_where_it_is_switched_off)
 {
     write_file("s.csv", "kind,heat,flow,gloss\nstill,1,,3\nblown,1,5,5\nblown,3,9,4\n");

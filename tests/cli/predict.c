@@ -112,7 +112,7 @@ TEST_EACH(a_bad_model_is_refused, 7)
         {"sed 's/bgo model/other/'", "this is not a model"},
         {"sed 's/checksum/note/; s/\"lengthscales\":\t./&1, /'",
          "\"lengthscales\" is missing or wrong"},
-        {"sed 's/checksum/note/; s/\"high\":\t[0-9]*/\"high\": 41/'",
+        {"sed 's/checksum/note/; s/\"values\":\t.[0-9][0-9]*/\"values\": [null/'",
          "\"values\" is missing or wrong"},
     };
     output_of(SAVE);

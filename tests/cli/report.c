@@ -148,3 +148,12 @@ TEST(a_backtest_draws_each_strategy)
     assert_contains(svg, ">best yield so far<");
     assert_refused(2, "a file each", BACKTEST " --plot same -o ./same");
 }
+
+TEST(a_spaces_scores_are_drawn_with_candidates_for_support)
+{
+    write_file("runs.csv", "x,y,purity\n1,2,10\n3,5,12\n6,4,15\n9,1,18\n");
+    ck_assert_str_eq(output_of("bgo report runs.csv --param x=0:10 --maximize y --acq pes "
+                               "--require 'purity >= 20' -o report.html"),
+                     "");
+    assert_contains(read_file("report.html"), "score (pes)");
+}

@@ -1,4 +1,6 @@
 /* bgo run: what a command is given, and what is made of its output. */
+#include <stdlib.h>
+
 #include "cli/loop.h"
 
 /* Runs a script on a second row, so that a failure is not the whole run's, and returns that row. */
@@ -163,4 +165,10 @@ TEST(a_command_has_ordinary_signals_and_none_of_bgos_files)
                            "ls -l /proc/$$/fd > fds; echo $a.$b");
     ck_assert_str_eq(csv_text(output_of(RUN "--budget 1 -- sh probe.sh"), 0, "y"), "141.153");
     ck_assert_uint_eq(occurrences(read_file("fds"), ".csv"), 0);
+}
+
+TEST(a_command_may_use_every_core_though_openmp_binds_threads)
+{
+    output_of("OMP_PROC_BIND=true bgo run log.csv --param x=0:1 --maximize y --budget 2 -- nproc");
+    assert_near(csv_number(read_file("log.csv"), 1, "y"), strtod(output_of("nproc"), NULL), 0);
 }

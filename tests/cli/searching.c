@@ -1,4 +1,5 @@
 /* Scores, first designs, stopping, and data at the edges of what a model can take. */
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "synthetic.h"
 
@@ -112,12 +113,16 @@ TEST(a_batchs_second_row_is_what_follows_once_its_first_is_running)
     }
 }
 
-/* With a level that is given, a batch's picks differ from running rows in nothing. */
-TEST(a_long_batch_picks_the_best_of_the_whole_pool_each_time)
+/* In these, a batch's picks differ from running rows in nothing. Only the first's scores wane. */
+static const char *const fixed_levels[] = {"--maximize y --best 1.5",
+                                           "--maximize y --best 1 --acq pi",
+                                           "--match y=1 --acq ucb --beta 0.3"};
+
+TEST_EACH(a_long_batch_picks_the_best_candidate_each_time, COUNT_OF(fixed_levels))
 {
     write_table("runs.csv", "a,b,y", 12, 2, "print u, v, sin(5 * u) + cos(4 * v)");
-    write_table("pool.csv", "a,b", 20000, 3, "print u, v");
-    const char *line = "bgo suggest runs.csv pool.csv --maximize y --best 1.5";
+    write_table("pool.csv", "a,b", _i ? 1000 : 20000, 3, "print u, v");
+    const char *line = formatted("bgo suggest runs.csv pool.csv %s", fixed_levels[_i]);
     const char *batch = output_of("%s --batch 20", line);
     for (size_t row = 0; row < 20; row++) {
         const char *next = output_of("%s --top 1", line);

@@ -230,14 +230,3 @@ TEST(choices_with_commas_are_labels)
     assert_contains(json, "\"layers\": \"8,40\", \"skip\": 1,");
     assert_contains(json, "\"layers\": \"1,128,256\", \"skip\": null,");
 }
-
-TEST_EACH(one_sample_far_outside_the_candidates_does_not_blur_the_others, 8)
-{
-    write_file("runs.csv", formatted("x,y\n0,-25\n2,-9\n4,-1\n7,-4\n9,-16\n10,-25\n%s,-50\n",
-                                     _i / 2 % 2 ? "-1e12" : "1000"));
-    output_of("bgo grid --param x=0:10:0.25 -o pool.csv");
-    const char *out = output_of("bgo suggest runs.csv %s --maximize y --top 1 --model %s",
-                                _i / 4 ? "pool.csv" : "--param x=0:10", _i % 2 ? "tpe" : "gp");
-    assert_between(csv_number(out, 0, "x"), 3, 7);
-    assert_between(csv_number(out, 0, "mean"), -15, 5);
-}

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/output.h"
+#include "base/io.h"
 #include "space/sheet.h"
 
 static bool read_again(void *table, RowId id, const Value *row, Error *error)

@@ -26,8 +26,9 @@ static double direct_kernel(const Density *density, size_t row, size_t axis, dou
 
 static Panel block_of(Axes axes, const double *points, size_t count)
 {
-    return panel_in(keep(allocate_aligned(axes.count * BLOCK, sizeof(double))), BLOCK, axes, points,
-                    count);
+    const Panel block = panel_new(axes, points, count, BLOCK);
+    keep(block.cells);
+    return block;
 }
 
 static double joint_at(const Density *density, const double *point)

@@ -1,0 +1,131 @@
+#include "base/names.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/memory.h"
+
+enum { LONGEST_COMPARED = 96, MOST_LISTED = 12 };
+
+bool text_is_among(Text text, Names names)
+{
+    for (size_t i = 0; i < names.count; i++)
+        if (text_equal_folded(text, text_of(names.items[i])))
+            return true;
+    return false;
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+size_t edit_distance(const char *a, const char *b)
+{
+    const size_t rows = strlen(a);
+    const size_t columns = strlen(b);
+    if (MAX(rows, columns) > LONGEST_COMPARED)
+        return strcasecmp(a, b) == 0 ? 0 : MAX(rows, columns);
+    size_t cost[3][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        size_t *now = cost[i % 3];
+        const size_t *above = cost[(i + 2) % 3];
+        const size_t *two_above = cost[(i + 1) % 3];
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                now[j] = i + j;
+                continue;
+            }
+            const size_t changed = above[j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            now[j] = MIN(changed, MIN(above[j], now[j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                now[j] = MIN(now[j], two_above[j - 2] + 1);
+        }
+    }
+    return cost[rows % 3][columns];
+}
+
+size_t names_find(Names names, const char *wanted)
+{
+    const Text trimmed = text_trim(text_of(wanted));
+    size_t found = NOT_FOUND;
+    size_t matches = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        const Text name = text_of(names.items[i]);
+        if (text_equal(name, trimmed))
+            return i;
+        if (text_equal_folded(name, trimmed)) {
+            found = i;
+            matches++;
+        }
+    }
+    return matches == 1 ? found : NOT_FOUND;
+}
+
+size_t names_partner(Names own, size_t index, Names other)
+{
+    const size_t found = names_find(other, own.items[index]);
+    return found != NOT_FOUND && names_find(own, other.items[found]) == index ? found : NOT_FOUND;
+}
+
+const char *names_nearest(Names names, const char *wanted)
+{
+    const char *nearest = NULL;
+    size_t least = strlen(wanted) / 3 + 2;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        const bool extends = strlen(wanted) > 2 && strncasecmp(name, wanted, strlen(wanted)) == 0;
+        const size_t edits = edit_distance(name, wanted);
+        const size_t distance = extends ? MIN(edits, 2) : edits;
+        if (distance < least && distance < strlen(name)) {
+            least = distance;
+            nearest = name;
+        }
+    }
+    return nearest;
+}
+
+void names_suggest(Names names, const char *wanted, Error *error)
+{
+    const char *nearest = names_nearest(names, wanted);
+    if (nearest) {
+        error_append(error, "; did you mean \"%s\"?", nearest);
+        return;
+    }
+    for (size_t i = 0; i < MIN(names.count, MOST_LISTED); i++)
+        error_append(error, "%s\"%.40s\"", i ? ", " : "; the choices are ", names.items[i]);
+    if (names.count > MOST_LISTED)
+        error_append(error, " and %zu more", names.count - MOST_LISTED);
+}
+
+void name_list_add(NameList *list, Text name)
+{
+    name_list_take(list, text_copy(name));
+}
+
+void name_list_take(NameList *list, char *name)
+{
+    list->items = reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = name;
+}
+
+void name_list_split(NameList *list, const char *text, char separator)
+{
+    for (;;) {
+        const char *end = strchrnul(text, separator);
+        name_list_add(list, (Text){text, (size_t)(end - text)});
+        if (!*end)
+            return;
+        text = end + 1;
+    }
+}
+
+void name_list_release(NameList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (NameList){0};
+}

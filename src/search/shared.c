@@ -1,0 +1,99 @@
+/* Chooses the values that a batch's rows share, for --same. */
+#include <stdlib.h>
+
+#include "base/normal.h"
+#include "search/batch.h"
+
+enum { MOST_SHARED_TRIED = 16, MOST_SHARED_COUNTED = 1 << 18 };
+
+/* The sum of the scores, in the keys' own form. With no model, every value is as good as another.
+ */
+static double worth_of(const Scan *scan, const Ranking *rows)
+{
+    const bool in_logs = scan->scorer && scan->scorer->acquisition->key != KEY_LEVEL;
+    double worth = in_logs ? -HUGE_VAL : 0;
+    for (size_t i = 0; scan->scorer && i < rows->count; i++)
+        worth = in_logs ? log_add(worth, rows->entries[i].key) : worth + rows->entries[i].key;
+    return worth;
+}
+
+static bool is_new_value(const Ranking *leaders, size_t index, Restriction same)
+{
+    for (size_t i = 0; i < index; i++) {
+        same.point = ranking_point(leaders, i);
+        if (restriction_allows(&same, ranking_point(leaders, index)))
+            return false;
+    }
+    return true;
+}
+
+/* The entry at which a value first has `count` rows, or else as many as any; and that number. */
+static size_t find_fullest(const Ranking *ranking, Restriction same, size_t count, size_t *rows)
+{
+    const size_t width = ranking->axes.count;
+    double *values = allocate(ranking->count * width, sizeof *values);
+    size_t *tallies = allocate(ranking->count, sizeof *tallies);
+    PointSet *seen = point_set_new(ranking->axes, ranking->count);
+    size_t fullest = 0;
+    *rows = 0;
+    for (size_t i = 0; i < ranking->count && *rows < count; i++) {
+        double *value = values + i * width;
+        for (size_t j = 0; j < same.count; j++)
+            value[same.axes[j]] = ranking_point(ranking, i)[same.axes[j]];
+        point_set_add(seen, value);
+        if (++tallies[point_set_find(seen, value)] > *rows) {
+            ++*rows;
+            fullest = i;
+        }
+    }
+    point_set_free(seen);
+    free(tallies);
+    free(values);
+    return fullest;
+}
+
+/* For when none of the leading values can fill the batch. */
+static bool share_fuller(Search *search, size_t count, size_t rows_so_far, double *shared)
+{
+    Scan scan = search->scan;
+    scan.same.point = NULL;
+    Ranking ranking;
+    const bool ok = search_rank(search, scan, MOST_SHARED_COUNTED, &ranking);
+    size_t rows = 0;
+    const size_t fullest = find_fullest(&ranking, scan.same, count, &rows);
+    if (rows > rows_so_far)
+        memcpy(shared, ranking_point(&ranking, fullest), ranking.axes.count * sizeof *shared);
+    ranking_release(&ranking);
+    return ok;
+}
+
+bool batch_choose_shared(Search *search, Restriction same, size_t count, double *shared)
+{
+    Scan scan = search->scan;
+    Ranking leaders;
+    bool ok =
+        search_rank(search, scan, scan.pool->refine ? MOST_SHARED_TRIED / 4 : SHORTLIST, &leaders);
+    size_t most_rows = 0;
+    double best_worth = -HUGE_VAL;
+    scan.same = same;
+    for (size_t i = 0, tried = 0; ok && i < leaders.count && tried < MOST_SHARED_TRIED; i++) {
+        if (!is_new_value(&leaders, i, same))
+            continue;
+        Ranking rows;
+        scan.same.point = ranking_point(&leaders, i);
+        ok = search_rank(search, scan, count, &rows);
+        const double worth = worth_of(&scan, &rows);
+        /* A value that cannot fill the batch is chosen only if none can. */
+        if (rows.count > most_rows || (rows.count == most_rows && worth > best_worth)) {
+            most_rows = rows.count;
+            best_worth = worth;
+            same.point = memcpy(shared, scan.same.point, leaders.axes.count * sizeof *shared);
+            search->scan.same = same;
+        }
+        ranking_release(&rows);
+        tried++;
+    }
+    ranking_release(&leaders);
+    const bool short_of_rows = most_rows && most_rows < count && !scan.pool->refine;
+    return ok && (!short_of_rows || share_fuller(search, count, most_rows, shared));
+}
