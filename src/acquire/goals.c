@@ -145,7 +145,7 @@ static bool read_numbers(const Goals *goals, const char *list, double *numbers, 
 
 static bool set_weights(Goals *goals, const char *list, Error *error)
 {
-    double weights[MOST_OBJECTIVES];
+    double weights[MOST_OBJECTIVES] = {0};
     if (!read_numbers(goals, list, weights, error))
         return false;
     double total = 0;
@@ -162,7 +162,7 @@ static bool set_weights(Goals *goals, const char *list, Error *error)
 
 static bool set_references(Goals *goals, const char *list, Error *error)
 {
-    double references[MOST_OBJECTIVES];
+    double references[MOST_OBJECTIVES] = {0};
     if (!read_numbers(goals, list, references, error))
         return false;
     for (size_t i = 0; i < goals->objectives; i++) {

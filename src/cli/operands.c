@@ -12,7 +12,8 @@ static const char *input_at(const Invocation *invocation, size_t index)
          given < invocation->given + invocation->given_count; given++) {
         if (!given->option->names_input || index-- > 0)
             continue;
-        const char *equals = strchr(given->option->value, '=') ? strchr(given->value, '=') : NULL;
+        const bool follows_name = given->value && strchr(given->option->value, '=');
+        const char *equals = follows_name ? strchr(given->value, '=') : NULL;
         return equals ? equals + 1 : given->value;
     }
     return NULL;

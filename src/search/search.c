@@ -195,12 +195,13 @@ bool outset_find(Outset *outset, const Problem *problem, const Strategy *strateg
     Search state = search_begin(problem, strategy, 0, runtime, error);
     state.scorer.belief = state.belief = suggestions->belief;
     /* Picking a batch leaves the belief counting on its rows. */
-    bool ok = !together || find_belief(&state, problem, strategy);
-    const size_t support = state.scorer.acquisition->support;
+    bool ok = state.scorer.acquisition && (!together || find_belief(&state, problem, strategy));
+    const size_t support = ok ? state.scorer.acquisition->support : 0;
     if (ok && suggestions->rows.count)
         ok = (!support || find_promising(&state, support)) &&
              scorer_prepare(&state.scorer, runtime, error);
-    *outset = (Outset){state.scorer, together ? state.belief : NULL, state.promising.points};
+    *outset = (Outset){state.scorer, state.belief == suggestions->belief ? NULL : state.belief,
+                       state.promising.points};
     state.scorer.state = state.promising.points = NULL;
     search_end(&state);
     return ok;
