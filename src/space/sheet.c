@@ -26,25 +26,26 @@ INLINE double rough_log2(double positive)
     return exponent + fraction * (1.3466 - 0.3466 * fraction);
 }
 
-VECTORISED static void survey_numbers(const double *numbers, size_t count, Survey *survey)
+/* Adding 2^52 rounds a smaller number, and a larger one has no fraction. */
+INLINE bool is_whole(double number)
+{
+    const double size = MIN(fabs(number), 0x1p52);
+    return (size + 0x1p52) - 0x1p52 == size;
+}
+
+VECTORISED static void sum_numbers(const double *numbers, size_t count, Survey *survey)
 {
     double fractions = 0;
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
     double sum = 0;
     double log2_sum = 0;
-#pragma omp simd reduction(+ : fractions, sum, log2_sum) reduction(min : low) reduction(max : high)
+#pragma omp simd reduction(+ : fractions, sum, log2_sum)
     for (size_t i = 0; i < count; i++) {
-        fractions += nearbyint(numbers[i]) != numbers[i] ? 1 : 0;
-        low = MIN(low, numbers[i]);
-        high = MAX(high, numbers[i]);
+        fractions += is_whole(numbers[i]) ? 0 : 1;
         sum += numbers[i];
         log2_sum += rough_log2(numbers[i]);
     }
     survey->numbers = count;
     survey->fractions = (size_t)fractions;
-    survey->low = low;
-    survey->high = high;
     survey->sum = sum;
     survey->log2_sum = log2_sum;
 }
@@ -56,11 +57,15 @@ static Survey survey_column(const Rows *rows, const size_t *chosen, size_t count
     Survey survey = no_survey;
     size_t found = 0;
     size_t not_positive = count;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
     for (size_t i = count; i-- > 0;) {
         const Value value = rows_at(rows, chosen[i])[column];
         numbers[found] = value;
         if (!isnan(value)) {
             found++;
+            low = MIN(low, value);
+            high = MAX(high, value);
             not_positive = value > 0 ? not_positive : i;
         } else if (value_is_blank(value)) {
             survey.first_blank = rows->ids[chosen[i]];
@@ -71,7 +76,9 @@ static Survey survey_column(const Rows *rows, const size_t *chosen, size_t count
     }
     if (not_positive < count)
         survey.first_not_positive = rows->ids[chosen[not_positive]];
-    survey_numbers(numbers, found, &survey);
+    survey.low = low;
+    survey.high = high;
+    sum_numbers(numbers, found, &survey);
     return survey;
 }
 
