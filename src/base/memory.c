@@ -11,24 +11,16 @@
 
 enum { CACHE_LINE = 64 };
 
-static atomic_bool exhausted;
-
-/* Runs after the program's other destructors, and keeps OpenBLAS's from unmapping buffers that
- * other threads are still using. */
-__attribute__((destructor(101))) static void skip_the_libraries(void)
-{
-    if (exhausted)
-        _exit(STATUS_DATA);
-}
-
 void out_of_memory(void)
 {
     /* Only the first thread to run out reports it. */
+    static atomic_bool exhausted;
     while (atomic_exchange(&exhausted, true))
         pause();
     fputs("bgo: out of memory; raise the limit (ulimit -v), or ask for fewer rows or --threads\n",
           stderr);
-    exit(STATUS_DATA);
+    /* With exit, OpenBLAS would unmap buffers that other threads are still using. */
+    quick_exit(STATUS_DATA);
 }
 
 void *allocated(void *pointer)

@@ -48,9 +48,9 @@ static void guard_draft(void)
     }
 }
 
-__attribute__((destructor)) static void remove_draft_at_exit(void)
+__attribute__((constructor)) static void remove_draft_if_memory_runs_out(void)
 {
-    remove_draft();
+    at_quick_exit(remove_draft);
 }
 
 static bool fail_to_write(const Output *output, Error *error)
