@@ -6,7 +6,7 @@
 
 enum {
     PART_SIZE = 1 << 15,
-    MOST_BYTES_HELD = 96 << 20, /* of values; a temporary file takes the rest */
+    MOST_BYTES_HELD = 96 << 20, /* of values; more go to a temporary file */
     MOST_CELLS_LEFT_OUT = 200   /* keeps the values in proportion to the file */
 };
 
@@ -250,10 +250,18 @@ static void gather(Table *table, Parser *parser)
     free(parser->spellings);
 }
 
+/* Holding only some of the values would save little time. */
+static bool values_fit(const Table *table)
+{
+    const size_t lines = table->part_count ? table->parts[table->part_count - 1].first_line : 0;
+    const size_t row_bytes = sizeof(RowId) + table->columns.count * sizeof(Value);
+    return lines * row_bytes < MOST_BYTES_HELD && !address_space_is_limited();
+}
+
 /* A small file needs little room: a cell is at least a byte of it, unless its row is cut short. */
 static void make_spools(Table *table, size_t count)
 {
-    const size_t most = address_space_is_limited() ? SPOOL_SMALL_ROOM : MOST_BYTES_HELD;
+    const size_t most = values_fit(table) ? MOST_BYTES_HELD : SPOOL_SMALL_ROOM;
     table->spools = allocate(count, sizeof(Spool));
     table->spool_count = count;
     for (size_t i = 0; i < count; i++)
