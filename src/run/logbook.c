@@ -25,7 +25,8 @@ typedef struct {
     const size_t *measured;
     size_t reason;
     DecimalMark mark;
-    OpenRow *rows; /* those that a run may write in */
+    bool has_small[MOST_OUTCOMES]; /* whether some result lies between 0 and 1 */
+    OpenRow *rows;                 /* those that a run may write in */
     size_t count, capacity, finished;
 } Book;
 
@@ -49,6 +50,11 @@ static DecimalMark find_mark(const Book *book)
     return usual.mark == MARK_COMMA ? MARK_COMMA : MARK_POINT;
 }
 
+static bool is_small(Value value)
+{
+    return 0 < value && value < 1;
+}
+
 static bool note_row(void *context, RowId id, const Value *row, Error *error)
 {
     (void)error;
@@ -57,6 +63,7 @@ static bool note_row(void *context, RowId id, const Value *row, Error *error)
     bool finished = false;
     for (size_t i = 0; i < book->layout->outcome_count; i++) {
         const Value result = row[book->measured[i]];
+        book->has_small[i] |= is_small(result);
         started |= !value_is_blank(result);
         finished |= !value_is_blank(result) && value_kind(result) != VALUE_RUNNING;
     }
@@ -185,6 +192,16 @@ static bool has_doubts(const Book *book)
     return doubts;
 }
 
+/* Among 45% and 60%, a result of 0.5 could mean 50%. It stays bare, for the next reading of the log
+ * to ask about. */
+static bool implies_percent(const Book *book, size_t column, Value value)
+{
+    for (size_t i = 0; i < book->layout->outcome_count; i++)
+        if (book->measured[i] == column && is_small(value) && !book->has_small[i])
+            return false;
+    return book->table->spellings[column].first_percent != NO_ROW;
+}
+
 /* A number is written as its column's others are, and so that it can be read in only one way. */
 static void put_datum(const Book *book, Buffer *row, size_t column, const Datum *datum,
                       bool is_amount)
@@ -199,7 +216,7 @@ static void put_datum(const Book *book, Buffer *row, size_t column, const Datum 
         char *point = strchr(cell.bytes, '.');
         if (point && book->mark == MARK_COMMA)
             *point = ',';
-        if (datum->percent || book->table->spellings[column].first_percent != NO_ROW)
+        if (datum->percent || implies_percent(book, column, datum->value))
             buffer_add_byte(&cell, '%');
     }
     put_text(book, row, column, cell.bytes);

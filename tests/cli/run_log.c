@@ -33,6 +33,18 @@ TEST(a_log_keeps_its_dialect_and_every_byte)
     }
 }
 
+TEST(a_possible_fraction_is_not_logged_as_a_percentage)
+{
+    write_file("x.csv", "x\n1\n2\n3\n");
+    write_file("log.csv", "x,y\n1,45%\n2,60%\n");
+    assert_refused(1, "log.csv:4: column \"y\": \"0.5\" could be a fraction",
+                   RUN "--budget 3 -- echo 0.5");
+    ck_assert_str_eq(read_file("log.csv"), "x,y,bgo_reason\n1,45%\n2,60%\n3,0.5,\n");
+    write_file("log.csv", "x,y\n1,45%\n2,0.3%\n");
+    output_of(RUN "--budget 3 -- echo 0.5");
+    ck_assert_str_eq(read_file("log.csv"), "x,y,bgo_reason\n1,45%\n2,0.3%\n3,0.5%,\n");
+}
+
 TEST(a_new_log_is_like_its_candidate_file)
 {
     write_file("x.csv", "\xEF\xBB\xBFx;Y;name\r\n0,5;99;=cmd\r\n");
