@@ -45,16 +45,21 @@ void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
 
 void buffer_add_printable(Buffer *buffer, Text text)
 {
-    buffer_extend(buffer, 0);
-    while (text.length) {
+    size_t plain = 0;
+    while (plain < text.length) {
         uint32_t code = 0;
-        const size_t step = text_decode(text, &code);
-        if (code < ' ' || (code >= 0x7F && code < 0xA0))
-            buffer_format(buffer, "\\x%02x", code);
-        else
-            buffer_add(buffer, (Text){text.bytes, MAX(step, 1)});
-        text = text_after(text, MAX(step, 1));
+        const size_t step = text_decode(text_after(text, plain), &code);
+        const size_t end = plain + MAX(step, 1);
+        if (code >= ' ' && (code < 0x7F || code >= 0xA0)) {
+            plain = end;
+            continue;
+        }
+        buffer_add(buffer, (Text){text.bytes, plain});
+        buffer_format(buffer, "\\x%02x", code);
+        text = text_after(text, end);
+        plain = 0;
     }
+    buffer_add(buffer, text);
 }
 
 void buffer_release(Buffer *buffer)

@@ -176,11 +176,14 @@ Spelling number_parse(Text text, DecimalMark mark, double *number)
     return spelling != SPELLING_NONE ? spelling : parse_adorned(text, mark, number);
 }
 
+/* strfromd skips much of printf's work, but takes no "*". */
 Numeral number_format(double number, int digits)
 {
+    const int kept = MIN(digits, ALL_DIGITS);
+    const char format[] = {'%', '.', (char)('0' + kept / 10), (char)('0' + kept % 10), 'g', '\0'};
     Numeral numeral = {""};
     if (!isnan(number))
-        snprintf(numeral.text, sizeof numeral.text, "%.*g", MIN(digits, ALL_DIGITS), number + 0.0);
+        strfromd(numeral.text, sizeof numeral.text, format, number + 0.0);
     return numeral;
 }
 

@@ -26,21 +26,26 @@ enum {
     BLOCK = 64, /* points that are predicted and scored together */
 };
 
-/* exp(-x) for x >= 0, to 3e-16, and about 1e-87 beyond x = 200 so that products stay normal.
- * Unlike a call to libmvec it inlines, which keeps a kernel's sums in registers. */
+/* exp(-x) for x >= 0, to (8 + 2x) parts in 1e16, and about 1e-87 beyond x = 200 so that products
+ * stay normal. The polynomial is a Chebyshev fit of 2^r. Unlike a call to libmvec it inlines, which
+ * keeps a kernel's sums in registers. */
 INLINE double decay(double x)
 {
     const double rounder = 0x1.8p52;
-    const double limited = x < 200 ? x : 200;
-    const double shifted = rounder - limited * 0x1.71547652b82fep0;
-    const double twos = shifted - rounder;
-    const double r = -limited - twos * 0x1.62e42fee00000p-1 - twos * 0x1.a39ef35793c76p-33;
-    const double r2 = r * r;
-    const double r4 = r2 * r2;
-    const double low = 0.5 + r * (1.0 / 6) + r2 * (1.0 / 24 + r * (1.0 / 120));
-    const double middle = 1.0 / 720 + r * (1.0 / 5040) + r2 * (1.0 / 40320 + r * (1.0 / 362880));
-    const double high = 1.0 / 3628800 + r * (1.0 / 39916800) + r2 * (1.0 / 479001600);
-    const double series = 1 + (r + r2 * (low + r4 * (middle + r4 * high)));
+    const double twos = (x < 200 ? x : 200) * -0x1.71547652b82fep0;
+    const double shifted = twos + rounder;
+    const double r = twos - (shifted - rounder);
+    double series = 7.070977866508138e-09;
+    series = series * r + 1.0205905413765595e-07;
+    series = series * r + 1.3215451633221434e-06;
+    series = series * r + 1.5252672924850737e-05;
+    series = series * r + 1.5403530424776529e-04;
+    series = series * r + 1.3333558200794592e-03;
+    series = series * r + 9.618129107618665e-03;
+    series = series * r + 0.05550410866465167;
+    series = series * r + 0.24022650695910075;
+    series = series * r + 0.6931471805599462;
+    series = series * r + 1;
     return double_of(bits_of(series) + (bits_of(shifted) << 52));
 }
 

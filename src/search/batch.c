@@ -55,8 +55,8 @@ static bool rescore(const Search *search, const Ranking *stale, size_t first, si
     scan.pool = &list.pool.base;
     scan.wanted = stale->wanted;
     const bool ok = scan_run(&scan, search->runtime, &some, search->error);
-    ranking_absorb(fresh, &some);
-    ranking_settle(fresh);
+    ranking_merge(fresh, &some);
+    ranking_trim(fresh);
     shortlist_release(&list);
     return ok;
 }

@@ -62,8 +62,8 @@ static bool offer_pool(Dig *dig, const Pool *pool)
     scan.wanted = dig->field.wanted;
     Ranking found;
     const bool ok = scan_run(&scan, dig->runtime, &found, dig->error);
-    ranking_absorb(&dig->field, &found);
-    ranking_settle(&dig->field);
+    ranking_merge(&dig->field, &found);
+    ranking_trim(&dig->field);
     return ok;
 }
 

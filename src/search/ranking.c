@@ -75,17 +75,6 @@ void ranking_offer(Ranking *ranking, Entry entry, const double *point, const dou
     *ranking = packed;
 }
 
-void ranking_absorb(Ranking *ranking, Ranking *from)
-{
-    if (from->count > ranking->count) {
-        const Ranking smaller = *ranking;
-        *ranking = *from;
-        *from = smaller;
-    }
-    append_all(ranking, from);
-    ranking_release(from);
-}
-
 static int compare_entries(const void *a, const void *b)
 {
     const Entry *left = a;
@@ -97,11 +86,36 @@ static int compare_entries(const void *a, const void *b)
     return (left->id > right->id) - (left->id < right->id);
 }
 
-void ranking_settle(Ranking *ranking)
+void ranking_sort(Ranking *ranking)
+{
+    if (ranking->count)
+        qsort(ranking->entries, ranking->count, sizeof(Entry), compare_entries);
+}
+
+void ranking_merge(Ranking *ranking, Ranking *from)
+{
+    if (from->count > ranking->count) {
+        const Ranking smaller = *ranking;
+        *ranking = *from;
+        *from = smaller;
+    }
+    size_t own = ranking->count;
+    const size_t first_slot = ranking->slots;
+    append_all(ranking, from);
+    Entry *entries = ranking->entries;
+    for (size_t other = from->count; other-- > 0;) {
+        for (; own && compare_entries(&entries[own - 1], &from->entries[other]) > 0; own--)
+            entries[own + other] = entries[own - 1];
+        entries[own + other] = from->entries[other];
+        entries[own + other].slot = first_slot + other;
+    }
+    ranking_release(from);
+}
+
+void ranking_trim(Ranking *ranking)
 {
     if (ranking->count == 0)
         return;
-    qsort(ranking->entries, ranking->count, sizeof(Entry), compare_entries);
     PointSet *seen = point_set_new(ranking->axes, MIN(ranking->count, ranking->wanted));
     size_t kept = 0;
     for (size_t i = 0; i < ranking->count && kept < ranking->wanted; i++) {
@@ -113,6 +127,12 @@ void ranking_settle(Ranking *ranking)
     ranking->count = kept;
     if (kept == ranking->wanted)
         ranking->threshold = ranking->entries[kept - 1].key;
+}
+
+void ranking_settle(Ranking *ranking)
+{
+    ranking_sort(ranking);
+    ranking_trim(ranking);
 }
 
 double *ranking_points(const Ranking *ranking)

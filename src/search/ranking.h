@@ -44,10 +44,16 @@ void ranking_append(Ranking *ranking, const Ranking *from, size_t index);
 /* Adds an entry, and now and then drops those that can no longer be wanted. */
 void ranking_offer(Ranking *ranking, Entry entry, const double *point, const double *details);
 
-/* Moves all of `from` into the ranking, and releases it. */
-void ranking_absorb(Ranking *ranking, Ranking *from);
+/* Puts the best first. */
+void ranking_sort(Ranking *ranking);
 
-/* Sorts, best first, and drops repeats and all beyond those wanted. */
+/* Moves all of `from` into the ranking, and releases it. Both are sorted, and so is the result. */
+void ranking_merge(Ranking *ranking, Ranking *from);
+
+/* Drops a sorted ranking's repeats, and all beyond those wanted. */
+void ranking_trim(Ranking *ranking);
+
+/* Sorts and trims. */
 void ranking_settle(Ranking *ranking);
 
 /* The entries' points, one after another, in an allocated array. */

@@ -157,6 +157,7 @@ static bool finish_lane(void *context, size_t index, const Worker *worker)
     const Job *job = context;
     for (size_t tier = 0; tier < MOST_TIERS; tier++)
         empty_queue(job, &job->lanes[index], tier, worker->scratch);
+    ranking_sort(&job->lanes[index].ranking);
     return true;
 }
 
@@ -178,9 +179,9 @@ bool scan_run(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error 
     const bool ok = run_tasks(runtime, "scoring", pool->part_count, scan_part, &job, error) &&
                     run_tasks(runtime, NULL, lanes, finish_lane, &job, error);
     for (size_t i = 0; i < lanes; i++)
-        ranking_absorb(ranking, &job.lanes[i].ranking);
+        ranking_merge(ranking, &job.lanes[i].ranking);
     free(points);
     free(job.lanes);
-    ranking_settle(ranking);
+    ranking_trim(ranking);
     return ok;
 }

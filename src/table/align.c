@@ -17,16 +17,21 @@ static bool ends_row(Text cell)
     return cell.bytes[cell.length] == '\n';
 }
 
+static AlignedColumn *column_at(Alignment *alignment, size_t index)
+{
+    if (index == alignment->count) {
+        alignment->columns = reserve(alignment->columns, &alignment->capacity, ++alignment->count,
+                                     sizeof(AlignedColumn));
+        alignment->columns[index] = (AlignedColumn){0};
+    }
+    return &alignment->columns[index];
+}
+
 void alignment_widen(Alignment *alignment, Text rows)
 {
     for (size_t index = 0; rows.length;) {
         const Text cell = first_cell(rows);
-        if (index == alignment->count) {
-            alignment->columns = reserve(alignment->columns, &alignment->capacity,
-                                         ++alignment->count, sizeof(AlignedColumn));
-            alignment->columns[index] = (AlignedColumn){0};
-        }
-        AlignedColumn *column = &alignment->columns[index];
+        AlignedColumn *column = column_at(alignment, index);
         double number = 0;
         const size_t width = text_width(cell);
         column->width = MAX(column->width, width);
@@ -36,9 +41,18 @@ void alignment_widen(Alignment *alignment, Text rows)
     }
 }
 
-Text alignment_apply(Alignment *alignment, Text rows)
+void alignment_absorb(Alignment *alignment, Alignment *from)
 {
-    Buffer *aligned = &alignment->aligned;
+    for (size_t index = 0; index < from->count; index++) {
+        AlignedColumn *column = column_at(alignment, index);
+        column->width = MAX(column->width, from->columns[index].width);
+        column->words += from->columns[index].words;
+    }
+    from->count = 0;
+}
+
+void alignment_apply(const Alignment *alignment, Text rows, Buffer *aligned)
+{
     aligned->length = 0;
     size_t owed = 0; /* spaces wait for something to follow them, so that no line ends in any */
     for (size_t index = 0; rows.length;) {
@@ -60,11 +74,9 @@ Text alignment_apply(Alignment *alignment, Text rows)
         }
         rows = text_after(rows, cell.length + 1);
     }
-    return buffer_text(aligned);
 }
 
 void alignment_release(Alignment *alignment)
 {
     free(alignment->columns);
-    buffer_release(&alignment->aligned);
 }

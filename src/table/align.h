@@ -13,14 +13,16 @@ typedef struct {
 typedef struct {
     AlignedColumn *columns;
     size_t count, capacity;
-    Buffer aligned;
 } Alignment;
 
 /* Makes room for these rows, each of which ends with a newline. */
 void alignment_widen(Alignment *alignment, Text rows);
 
-/* Numbers go to the right and words to the left. The result lasts until the next call. */
-Text alignment_apply(Alignment *alignment, Text rows);
+/* Makes room for the rows that `from` has room for, and empties it. */
+void alignment_absorb(Alignment *alignment, Alignment *from);
+
+/* Numbers go to the right and words to the left. The result replaces what is in `aligned`. */
+void alignment_apply(const Alignment *alignment, Text rows, Buffer *aligned);
 
 void alignment_release(Alignment *alignment);
 

@@ -24,6 +24,7 @@ typedef struct {
 struct Pen {
     const Writer *writer;
     Buffer text, spare;
+    Alignment needed; /* by the text */
     size_t column;
     bool not_utf8;
     char padding[64]; /* threads share no cache line */
@@ -206,25 +207,47 @@ static void write_header(Writer *writer, Names header)
     pen_end_row(pen);
 }
 
+static bool measure_pen(void *job, size_t task, const Worker *worker)
+{
+    (void)worker;
+    Pen *pen = &((const Writer *)job)->pens[task];
+    alignment_widen(&pen->needed, buffer_text(&pen->text));
+    return true;
+}
+
+static bool align_pen(void *job, size_t task, const Worker *worker)
+{
+    (void)worker;
+    const Writer *writer = job;
+    Pen *pen = &writer->pens[task];
+    const Buffer unaligned = pen->text;
+    pen->text = pen->spare;
+    pen->spare = unaligned;
+    alignment_apply(&writer->alignment, buffer_text(&unaligned), &pen->text);
+    return true;
+}
+
+static void align_pens(Writer *writer, size_t count, const Runtime *runtime)
+{
+    run_tasks(runtime, NULL, count, measure_pen, writer, NULL);
+    for (size_t i = 0; i < count; i++)
+        alignment_absorb(&writer->alignment, &writer->pens[i].needed);
+    run_tasks(runtime, NULL, count, align_pen, writer, NULL);
+}
+
 static bool empty_pens(Writer *writer, Error *error)
 {
-    for (Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++) {
+    for (const Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++)
         if (pen->not_utf8)
             return FAIL(error, STATUS_DATA,
                         "JSON needs UTF-8, and the input is not; name its encoding, "
                         "as in --encoding windows-1252");
-        if (writer->to.format == FORMAT_TABLE)
-            alignment_widen(&writer->alignment, buffer_text(&pen->text));
-    }
     for (Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++) {
         if (writer->to.format == FORMAT_JSON && pen->text.length && !writer->any_rows) {
             pen->text.bytes[0] = '[';
             writer->any_rows = true;
         }
-        Text text = buffer_text(&pen->text);
-        if (writer->to.format == FORMAT_TABLE)
-            text = alignment_apply(&writer->alignment, text);
-        if (!output_write(writer->output, text, error))
+        if (!output_write(writer->output, buffer_text(&pen->text), error))
             return false;
         pen->text.length = 0;
     }
@@ -239,6 +262,9 @@ static bool write_all(Writer *writer, size_t count, const Runtime *runtime, Erro
             runtime_progress(runtime, "writing", (double)writer->first_piece / (double)count);
         if (!run_tasks(runtime, NULL, pieces, write_piece, writer, error))
             return false;
+        /* The first pen has the header, even if there is no piece. */
+        if (writer->to.format == FORMAT_TABLE)
+            align_pens(writer, MAX(pieces, 1), runtime);
         /* The bar is wiped before rows reach a terminal. */
         if (!writer->to.path)
             runtime_progress(runtime, "", 1);
@@ -272,6 +298,7 @@ bool write_rows(const Destination *destination, Names header, size_t count, Piec
     for (size_t i = 0; i < PIECES_AT_ONCE; i++) {
         buffer_release(&writer.pens[i].text);
         buffer_release(&writer.pens[i].spare);
+        alignment_release(&writer.pens[i].needed);
     }
     for (size_t column = 0; column < header.count; column++)
         buffer_release(&writer.keys[column]);

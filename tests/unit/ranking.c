@@ -15,3 +15,20 @@ TEST(a_settled_ranking_keeps_its_rows_when_more_are_added)
     assert_near(*ranking_point(&ranking, 1), 0.3, 0);
     ranking_release(&ranking);
 }
+
+TEST_EACH(merged_rankings_are_in_order_and_keep_their_rows, 8)
+{
+    enum { COUNT = 6 };
+    Ranking parts[] = {ranking_new(line_axes, COUNT, 0), ranking_new(line_axes, COUNT, 0)};
+    for (size_t i = 0; i < COUNT; i++) {
+        const double point = (double)(5 * i % COUNT) / 8;
+        ranking_offer(&parts[(9 * _i) >> i & 1], (Entry){.key = point, .id = i}, &point, &point);
+    }
+    ranking_sort(&parts[0]);
+    ranking_sort(&parts[1]);
+    ranking_merge(&parts[0], &parts[1]);
+    ck_assert_uint_eq(parts[0].count, COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        assert_near(*ranking_point(&parts[0], i), (double)(COUNT - 1 - i) / 8, 0);
+    ranking_release(&parts[0]);
+}
