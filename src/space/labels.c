@@ -226,8 +226,17 @@ bool labels_check_unlike(const Sheet *sheet, const Samples *samples, const Domai
 /* Whether a label is a number and what could be its unit, which the a of compound 1a is not. */
 static bool read_unit(const Buffer *label, Text *unit)
 {
+    static const char numeric[] = "0123456789.,-";
+    static const char *const currencies[] = {"$", "€", "£", "¥"};
     const char *text = buffer_text(label).bytes;
-    *unit = text_of(text + strspn(text, "0123456789.,-"));
+    for (size_t i = 0; i < COUNT_OF(currencies); i++) {
+        *unit = text_of(currencies[i]);
+        if (!text_starts_with(buffer_text(label), currencies[i]))
+            continue;
+        const Text amount = text_trim(text_after(buffer_text(label), unit->length));
+        return amount.length && strspn(amount.bytes, numeric) == amount.length;
+    }
+    *unit = text_of(text + strspn(text, numeric));
     return is_digit(text[*text == '-']) && unit->length > 1 && !strpbrk(unit->bytes, "0123456789");
 }
 

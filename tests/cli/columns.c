@@ -310,6 +310,8 @@ static const struct {
      "--linear x"},
     {"x,gloss\n10 C,1\n20 C,2\n", "x\n10 C\n25 C\n30 C\n", "has a unit in each cell",
      "--categorical x"},
+    {"x,gloss\n$1.50,1\n$20,2\n", "x\n$1.50\n$2.75\n$30\n", "has a unit in each cell",
+     "--categorical x"},
 };
 
 TEST_EACH(a_doubtful_reading_is_warned_of_until_it_is_settled, COUNT_OF(doubts))
