@@ -25,8 +25,8 @@ typedef struct {
     const size_t *measured;
     size_t reason;
     DecimalMark mark;
-    bool has_small[MOST_OUTCOMES]; /* whether some result lies between 0 and 1 */
-    OpenRow *rows;                 /* those that a run may write in */
+    bool *has_small; /* for each column, whether it has a number between 0 and 1 */
+    OpenRow *rows;   /* those that a run may write in */
     size_t count, capacity, finished;
 } Book;
 
@@ -59,11 +59,12 @@ static bool note_row(void *context, RowId id, const Value *row, Error *error)
 {
     (void)error;
     Book *book = context;
+    for (size_t column = 0; column < book->table->columns.count; column++)
+        book->has_small[column] |= is_small(row[column]);
     bool started = false;
     bool finished = false;
     for (size_t i = 0; i < book->layout->outcome_count; i++) {
         const Value result = row[book->measured[i]];
-        book->has_small[i] |= is_small(result);
         started |= !value_is_blank(result);
         finished |= !value_is_blank(result) && value_kind(result) != VALUE_RUNNING;
     }
@@ -99,6 +100,7 @@ static bool book_open(Book *book, const Layout *layout, const Runtime *runtime, 
             return false;
     book->reason = names_find(book->table->columns, REASON_COLUMN);
     book->mark = find_mark(book);
+    book->has_small = allocate(book->table->columns.count, sizeof(bool));
     return sheet_visit(&(Sheet){.table = book->table}, note_row, book, runtime, error);
 }
 
@@ -108,6 +110,7 @@ static void book_close(Book *book)
         free(book->rows[i].values);
     free(book->rows);
     free(book->columns);
+    free(book->has_small);
     editor_free(book->editor);
 }
 
@@ -192,14 +195,17 @@ static bool has_doubts(const Book *book)
     return doubts;
 }
 
+static bool is_in_percent(const Book *book, size_t column)
+{
+    return book->table->spellings[column].first_percent != NO_ROW;
+}
+
 /* Among 45% and 60%, a result of 0.5 could mean 50%. It stays bare, for the next reading of the log
  * to ask about. */
-static bool implies_percent(const Book *book, size_t column, Value value)
+static bool could_be_fraction(const Book *book, size_t column, Value value)
 {
-    for (size_t i = 0; i < book->layout->outcome_count; i++)
-        if (book->measured[i] == column && is_small(value) && !book->has_small[i])
-            return false;
-    return book->table->spellings[column].first_percent != NO_ROW;
+    return is_small(value) &&
+           (!book->has_small[column] || book->table->spellings[column].first_fraction != NO_ROW);
 }
 
 /* A number is written as its column's others are, and so that it can be read in only one way. */
@@ -216,7 +222,7 @@ static void put_datum(const Book *book, Buffer *row, size_t column, const Datum 
         char *point = strchr(cell.bytes, '.');
         if (point && book->mark == MARK_COMMA)
             *point = ',';
-        if (datum->percent || implies_percent(book, column, datum->value))
+        if (datum->percent)
             buffer_add_byte(&cell, '%');
     }
     put_text(book, row, column, cell.bytes);
@@ -234,6 +240,7 @@ static Buffer *edit_row(Book *book, const OpenRow *found, const Trial *trial)
     for (size_t i = 0; i < trial->setting_count; i++) {
         Datum datum = trial->settings[i];
         datum.number &= layout_respells(book->layout, i, book->mark);
+        datum.percent |= is_in_percent(book, book->columns[i]);
         put_datum(book, row, book->columns[i], &datum, book->layout->settings[i].quantity);
     }
     return row;
@@ -285,8 +292,12 @@ static void record(Book *book, const Trial *trial)
         const size_t column = measured != NOT_FOUND
                                   ? book->measured[measured]
                                   : find_exactly(book->table->columns, finding->name);
-        if (may_fill(book, found, column))
-            put_datum(book, row, column, &finding->datum, true);
+        if (!may_fill(book, found, column))
+            continue;
+        Datum datum = finding->datum;
+        datum.percent |=
+            is_in_percent(book, column) && !could_be_fraction(book, column, datum.value);
+        put_datum(book, row, column, &datum, true);
     }
 }
 

@@ -45,6 +45,16 @@ TEST(a_possible_fraction_is_not_logged_as_a_percentage)
     ck_assert_str_eq(read_file("log.csv"), "x,y,bgo_reason\n1,45%\n2,0.3%\n3,0.5%,\n");
 }
 
+TEST(one_bare_fraction_does_not_make_percentages_of_the_next)
+{
+    write_file("x.csv", "x\n1\n2\n3\n4\n5\n6\n");
+    write_file("log.csv", "x,y,w\n1,45%,20%\n2,60%,30%\n");
+    assert_refused(1, "could be a fraction",
+                   RUN "--budget 6 --batch 3 -j 1 -- echo '{\"y\": 0.5, \"w\": 0.25}'");
+    ck_assert_str_eq(output_of("tail -n +4 log.csv | cut -d, -f2,3"),
+                     "0.5,0.25\n0.5,0.25\n0.5,0.25\n");
+}
+
 TEST(a_new_log_is_like_its_candidate_file)
 {
     write_file("x.csv", "\xEF\xBB\xBFx;Y;name\r\n0,5;99;=cmd\r\n");
