@@ -33,11 +33,12 @@ LIBRARIES = lapacke openblas nlopt gsl cjson csv m
 SHARED_LIBS = $(addprefix -l,$(LIBRARIES))
 # Loading these as shared libraries takes a third of a small job's time, so their archives are used
 # if all are installed. `make BGO_LIBS='$(SHARED_LIBS)'` never uses them.
-# clang has an OpenMP library of its own.
+# clang has an OpenMP library of its own. With gcc, --as-needed keeps a second libgomp from loading
+# and binding threads before ours starts.
 ARCHIVED = lapacke openblas gsl csv gfortran quadmath \
 	$(if $(findstring clang,$(shell $(CC) --version)),,gomp gcc_eh)
 ARCHIVES = $(foreach name,$(ARCHIVED),$(wildcard $(shell $(CC) -print-file-name=lib$(name).a)))
-BGO_LIBS = $(if $(word $(words $(ARCHIVED)),$(ARCHIVES)),$(ARCHIVES) \
+BGO_LIBS = $(if $(word $(words $(ARCHIVED)),$(ARCHIVES)),$(ARCHIVES) -Xlinker --as-needed \
 	$(addprefix -l,$(filter-out $(ARCHIVED),$(LIBRARIES))),$(SHARED_LIBS))
 COMPILE = $(CC) $(BGO_CPPFLAGS) $(CPPFLAGS) $(BGO_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(BGO_CFLAGS) $(CFLAGS) $(LDFLAGS)
