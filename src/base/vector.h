@@ -26,25 +26,27 @@ enum {
     BLOCK = 64, /* points that are predicted and scored together */
 };
 
-/* exp(-x) for x >= 0, to (8 + 2x) parts in 1e16, and about 1e-87 beyond x = 200 so that products
- * stay normal. The polynomial is a Chebyshev fit of 2^r. Unlike a call to libmvec it inlines, which
- * keeps a kernel's sums in registers. */
+/* exp(-x) for x >= 0, to 3e-16, and about 1e-87 beyond x = 200 so that products stay normal.
+ * The polynomial is a Chebyshev fit. Unlike a call to libmvec it inlines, which keeps a kernel's
+ * sums in registers. */
 INLINE double decay(double x)
 {
     const double rounder = 0x1.8p52;
-    const double twos = (x < 200 ? x : 200) * -0x1.71547652b82fep0;
-    const double shifted = twos + rounder;
-    const double r = twos - (shifted - rounder);
-    double series = 7.070977866508138e-09;
-    series = series * r + 1.0205905413765595e-07;
-    series = series * r + 1.3215451633221434e-06;
-    series = series * r + 1.5252672924850737e-05;
-    series = series * r + 1.5403530424776529e-04;
-    series = series * r + 1.3333558200794592e-03;
-    series = series * r + 9.618129107618665e-03;
-    series = series * r + 0.05550410866465167;
-    series = series * r + 0.24022650695910075;
-    series = series * r + 0.6931471805599462;
+    const double limited = x < 200 ? x : 200;
+    const double shifted = rounder - limited * 0x1.71547652b82fep0;
+    const double twos = shifted - rounder;
+    const double r = -limited - twos * 0x1.62e42fee00000p-1 - twos * 0x1.a39ef35793c76p-33;
+    double series = 2.510520637395701e-08;
+    series = series * r + 2.7626357241447223e-07;
+    series = series * r + 2.7557255425746435e-06;
+    series = series * r + 2.4801504346997686e-05;
+    series = series * r + 0.00019841269874800493;
+    series = series * r + 0.0013888888932488599;
+    series = series * r + 0.008333333333326141;
+    series = series * r + 0.04166666666657314;
+    series = series * r + 0.1666666666666667;
+    series = series * r + 0.5000000000000006;
+    series = series * r + 1;
     series = series * r + 1;
     return double_of(bits_of(series) + (bits_of(shifted) << 52));
 }

@@ -56,7 +56,7 @@ TEST(decay_is_as_accurate_as_it_promises)
     for (int i = 0; i <= 200000; i++) {
         const double x = i / 1000.0;
         const float rough = (float)(x / 4);
-        assert_digits(decay(x), exp(-x), (8 + 2 * x) * 1e-16);
+        assert_digits(decay(x), exp(-x), 5e-16);
         assert_near((double)rough_decay(rough), exp(-(double)rough), 4e-7);
     }
     assert_between(decay(HUGE_VAL), 1e-88, 1e-86);
