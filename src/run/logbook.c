@@ -25,8 +25,7 @@ typedef struct {
     const size_t *measured;
     size_t reason;
     DecimalMark mark;
-    bool *has_small; /* for each column, whether it has a number between 0 and 1 */
-    OpenRow *rows;   /* those that a run may write in */
+    OpenRow *rows; /* those that a run may write in */
     size_t count, capacity, finished;
 } Book;
 
@@ -50,17 +49,10 @@ static DecimalMark find_mark(const Book *book)
     return usual.mark == MARK_COMMA ? MARK_COMMA : MARK_POINT;
 }
 
-static bool is_small(Value value)
-{
-    return 0 < value && value < 1;
-}
-
 static bool note_row(void *context, RowId id, const Value *row, Error *error)
 {
     (void)error;
     Book *book = context;
-    for (size_t column = 0; column < book->table->columns.count; column++)
-        book->has_small[column] |= is_small(row[column]);
     bool started = false;
     bool finished = false;
     for (size_t i = 0; i < book->layout->outcome_count; i++) {
@@ -100,7 +92,6 @@ static bool book_open(Book *book, const Layout *layout, const Runtime *runtime, 
             return false;
     book->reason = names_find(book->table->columns, REASON_COLUMN);
     book->mark = find_mark(book);
-    book->has_small = allocate(book->table->columns.count, sizeof(bool));
     return sheet_visit(&(Sheet){.table = book->table}, note_row, book, runtime, error);
 }
 
@@ -110,7 +101,6 @@ static void book_close(Book *book)
         free(book->rows[i].values);
     free(book->rows);
     free(book->columns);
-    free(book->has_small);
     editor_free(book->editor);
 }
 
@@ -204,8 +194,9 @@ static bool is_in_percent(const Book *book, size_t column)
  * to ask about. */
 static bool could_be_fraction(const Book *book, size_t column, Value value)
 {
-    return is_small(value) &&
-           (!book->has_small[column] || book->table->spellings[column].first_fraction != NO_ROW);
+    const Spellings *seen = &book->table->spellings[column];
+    return value_is_small(value) &&
+           (seen->first_small_percent == NO_ROW || seen->first_fraction != NO_ROW);
 }
 
 /* A number is written as its column's others are, and so that it can be read in only one way. */

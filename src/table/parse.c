@@ -139,10 +139,13 @@ static void store_cell(void *context, size_t column, Text cell)
     Spellings *seen = &parser->spellings[column];
     if (!has_tuples)
         keep_earlier(&seen->first[spelling], parser->row);
-    if (cell.bytes[cell.length - 1] == '%')
+    if (cell.bytes[cell.length - 1] == '%') {
         keep_earlier(&seen->first_percent, parser->row);
-    else if (parser->row < seen->first_fraction && 0 < *value && *value < 1)
+        if (value_is_small(*value))
+            keep_earlier(&seen->first_small_percent, parser->row);
+    } else if (parser->row < seen->first_fraction && value_is_small(*value)) {
         seen->first_fraction = parser->row;
+    }
 }
 
 static bool check_row(const Parser *parser, size_t cells, Error *error)
@@ -241,6 +244,7 @@ static void gather(Table *table, Parser *parser)
             keep_earlier(&all->first[spelling], own->first[spelling]);
         keep_earlier(&all->first_percent, own->first_percent);
         keep_earlier(&all->first_fraction, own->first_fraction);
+        keep_earlier(&all->first_small_percent, own->first_small_percent);
     }
     table->width = MAX(table->width, parser->width);
     record_release(&parser->record);

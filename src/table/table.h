@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     RowId first[SPELLING_COUNT];
     RowId first_percent;
-    RowId first_fraction; /* between 0 and 1, with no percent sign */
+    RowId first_fraction;      /* between 0 and 1, with no percent sign */
+    RowId first_small_percent; /* the same, with one */
 } Spellings;
 
 typedef struct {

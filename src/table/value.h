@@ -61,4 +61,10 @@ Value value_of_word(Text text);
 /* The value of any text, with a point as the decimal mark. */
 Value value_of(Text text);
 
+/* Whether it is a number between 0 and 1. */
+static inline bool value_is_small(Value value)
+{
+    return 0 < value && value < 1;
+}
+
 #endif
