@@ -15,7 +15,7 @@ INSTALL = install
 PKG_CONFIG = pkg-config
 
 BUILD_PACKAGES = gcc gfortran libc6-dev pkg-config libcsv-dev libcjson-dev libopenblas-openmp-dev \
-	liblapacke-dev libnlopt-dev libgsl-dev check parallel
+	liblapacke-dev libnlopt-dev libgsl-dev libutf8proc-dev check parallel
 LINT_PACKAGES = clang clang-format clang-tidy libclang-rt-dev libomp-dev mandoc
 DEB_PACKAGES = dpkg-dev
 
@@ -29,13 +29,13 @@ BGO_CPPFLAGS = -Isrc $(INCLUDES) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DBGO_VERS
 # The three -f options let loops with sqrt and comparisons be vectorised; none reorders arithmetic.
 BGO_CFLAGS = -std=c11 -fopenmp -fno-math-errno -fno-trapping-math -ffp-contract=fast
 # OpenBLAS comes before GSL, whose own slow CBLAS has the same symbols.
-LIBRARIES = lapacke openblas nlopt gsl cjson csv m
+LIBRARIES = lapacke openblas nlopt gsl cjson csv utf8proc m
 SHARED_LIBS = $(addprefix -l,$(LIBRARIES))
 # Loading these as shared libraries takes a third of a small job's time, so their archives are used
 # if all are installed. `make BGO_LIBS='$(SHARED_LIBS)'` never uses them.
 # clang has an OpenMP library of its own. With gcc, --as-needed keeps a second libgomp from loading
 # and binding threads before ours starts.
-ARCHIVED = lapacke openblas gsl csv gfortran quadmath \
+ARCHIVED = lapacke openblas gsl csv utf8proc gfortran quadmath \
 	$(if $(findstring clang,$(shell $(CC) --version)),,gomp gcc_eh)
 ARCHIVES = $(foreach name,$(ARCHIVED),$(wildcard $(shell $(CC) -print-file-name=lib$(name).a)))
 BGO_LIBS = $(if $(word $(words $(ARCHIVED)),$(ARCHIVES)),$(ARCHIVES) -Xlinker --as-needed \
@@ -43,11 +43,11 @@ BGO_LIBS = $(if $(word $(words $(ARCHIVED)),$(ARCHIVES)),$(ARCHIVES) -Xlinker --
 COMPILE = $(CC) $(BGO_CPPFLAGS) $(CPPFLAGS) $(BGO_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(BGO_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
-LIBRARY_SOURCES = $(wildcard src/*/*.c)
+LIBRARY_SOURCES = $(wildcard src/*/*.c src/*/*/*.c)
 TEST_SOURCES = $(wildcard tests/*.c tests/unit/*.c tests/cli/*.c)
 BENCH_SOURCES = $(wildcard tests/bench/*.c)
 FUZZ_SOURCES = $(wildcard tests/fuzz/*.c)
-C_FILES = $(wildcard src/*.c src/*/*.[ch] tests/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard src/*.c src/*/*.[ch] src/*/*/*.[ch] tests/*.[ch] tests/*/*.[ch])
 MAN_PAGES = $(wildcard man/*.[157])
 EXAMPLES = $(wildcard data/*)
 DIST_FILES = COPYING Makefile NEWS README .ci .clang-format .clang-tidy .gitignore data man src tests
@@ -203,4 +203,4 @@ deb: $(BUILD)/bgo
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

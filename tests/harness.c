@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/output.h"
+#include "platform/output.h"
 #include "table/record.h"
 
 /* Each test has a process of its own, and so its own copy of this. */

@@ -94,7 +94,7 @@ static double *covariances_of(const Kernel *kernel, const double *rows, size_t r
     return matrix;
 }
 
-Posterior textbook_posterior(const Gp *gp, const double *points, size_t count)
+ExactPosterior textbook_posterior(const Gp *gp, const double *points, size_t count)
 {
     const size_t rows = gp->inputs.count;
     const int n = (int)rows;
@@ -105,8 +105,8 @@ Posterior textbook_posterior(const Gp *gp, const double *points, size_t count)
     for (size_t i = 0; i < rows; i++)
         gram[i * rows + i] += gp->noise[i];
     ck_assert_int_eq(LAPACKE_dposv(LAPACK_COL_MAJOR, 'U', n, m, gram, n, solved, n), 0);
-    const Posterior posterior = {count, zeros(count),
-                                 covariances_of(&gp->kernel, points, count, points, count)};
+    const ExactPosterior posterior = {count, zeros(count),
+                                      covariances_of(&gp->kernel, points, count, points, count)};
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, m, m, n, -1, cross, n, solved, n, 1,
                 posterior.covariance, m);
     for (size_t j = 0; j < count; j++) {
@@ -117,7 +117,7 @@ Posterior textbook_posterior(const Gp *gp, const double *points, size_t count)
     return posterior;
 }
 
-double *posterior_draws(Posterior posterior, size_t draws, gsl_rng *random)
+double *posterior_draws(ExactPosterior posterior, size_t draws, gsl_rng *random)
 {
     const size_t count = posterior.count;
     const int n = (int)count;
@@ -188,26 +188,27 @@ static Model *fit_plainly(const Dataset *data, const ModelSettings *settings,
     return gp_with_bounds(gp_new(data, &plain_fit, runtime, error));
 }
 
-Belief *plain_belief(Samples samples, const Goals *goals, double lengthscale, double noise)
+ModelList *plain_model_list(Samples samples, const Goals *goals, double lengthscale, double noise)
 {
     ModelType type = gp_model;
     type.fit = fit_plainly;
     const ModelSettings settings = {.type = &type};
     plain_fit = plain_hyperparameters(KERNEL_MATERN52, samples.axes, lengthscale, noise);
     Error error;
-    Belief *belief = belief_new(&samples, goals, &settings, (Best){0}, test_runtime(), &error);
-    ck_assert_msg(belief, "%s", error.message);
+    ModelList *models =
+        model_list_new(&samples, goals, &settings, (Best){0}, test_runtime(), &error);
+    ck_assert_msg(models, "%s", error.message);
     samples_release(&samples);
-    return belief;
+    return models;
 }
 
-Scorer scorer_for(const Acquisition *acquisition, const Belief *belief, const double *support,
+Scorer scorer_for(const Acquisition *acquisition, const ModelList *models, const double *support,
                   size_t count, uint64_t seed)
 {
     static const AcquisitionSettings settings = {.beta = 2};
     Scorer scorer = {.acquisition = acquisition,
                      .settings = &settings,
-                     .belief = belief,
+                     .models = models,
                      .support = support,
                      .support_count = count,
                      .seed = seed};
@@ -218,14 +219,14 @@ Scorer scorer_for(const Acquisition *acquisition, const Belief *belief, const do
 
 double *keys_of(const Scorer *scorer, const double *points, size_t count)
 {
-    const Belief *belief = scorer->belief;
-    const size_t width = belief_model(belief)->axes.count;
+    const ModelList *models = scorer->models;
+    const size_t width = model_list_model(models)->axes.count;
     double *keys = zeros(round_up(count, BLOCK));
     for (size_t start = 0; start < count; start += BLOCK) {
-        Outlook outlook;
-        belief_predict(belief, points + start * width, MIN(count - start, BLOCK),
-                       test_runtime()->scratch, &outlook);
-        scorer_keys(scorer, &outlook, test_runtime()->scratch, keys + start);
+        PosteriorList posteriors;
+        model_list_predict(models, points + start * width, MIN(count - start, BLOCK),
+                           test_runtime()->scratch, &posteriors);
+        scorer_keys(scorer, &posteriors, test_runtime()->scratch, keys + start);
     }
     return keys;
 }

@@ -5,7 +5,7 @@
 #include "acquire/acquisition.h"
 #include "base/random.h"
 #include "harness.h"
-#include "model/gp.h"
+#include "model/gp/gp.h"
 
 /* Arrays from this module are freed when the test ends. */
 double *zeros(size_t count);
@@ -31,18 +31,18 @@ Hyperparameters plain_hyperparameters(KernelShape shape, Axes axes, double lengt
 typedef struct {
     size_t count;
     double *mean, *covariance;
-} Posterior;
+} ExactPosterior;
 
 /* From the process's inputs and hyperparameters alone. Pending inputs count as measured. */
-Posterior textbook_posterior(const Gp *gp, const double *points, size_t count);
+ExactPosterior textbook_posterior(const Gp *gp, const double *points, size_t count);
 
-static inline double posterior_variance(Posterior posterior, size_t i)
+static inline double posterior_variance(ExactPosterior posterior, size_t i)
 {
     return posterior.covariance[i * posterior.count + i];
 }
 
 /* Joint draws, one after another. */
-double *posterior_draws(Posterior posterior, size_t draws, gsl_rng *random);
+double *posterior_draws(ExactPosterior posterior, size_t draws, gsl_rng *random);
 
 /* Simpson's rule. */
 double integral(double (*function)(double x, const void *context), const void *context, double low,
@@ -59,10 +59,10 @@ Samples samples_from(Axes axes, const double *points, const double *results, siz
 
 /* Gaussian processes at plain hyperparameters, so that no fit plays a part. It takes the samples.
  */
-Belief *plain_belief(Samples samples, const Goals *goals, double lengthscale, double noise);
+ModelList *plain_model_list(Samples samples, const Goals *goals, double lengthscale, double noise);
 
 /* A prepared scorer. */
-Scorer scorer_for(const Acquisition *acquisition, const Belief *belief, const double *support,
+Scorer scorer_for(const Acquisition *acquisition, const ModelList *models, const double *support,
                   size_t count, uint64_t seed);
 
 double *keys_of(const Scorer *scorer, const double *points, size_t count);

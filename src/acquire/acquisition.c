@@ -71,8 +71,8 @@ const Acquisition *acquisition_find(const char *name, const ModelType *model, Se
 bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     scorer_release(scorer);
-    const Standing *standing = &scorer->belief->standing;
-    scorer->level = standing->best + scorer->settings->xi / standing->unit;
+    const Incumbent *incumbent = &scorer->models->incumbent;
+    scorer->level = incumbent->best + scorer->settings->xi / incumbent->unit;
     return !scorer->acquisition->prepare || scorer->acquisition->prepare(scorer, runtime, error);
 }
 
@@ -91,7 +91,7 @@ static double weigh(const Scorer *scorer, double key, double log_chance)
     case KEY_LEVEL: {
         /* A failure is worse than the worst result and than this one, whatever their signs. The
          * last term keeps the order where the chance itself underflows. */
-        const double failure = fmin(key, scorer->belief->standing.worst) - 1;
+        const double failure = fmin(key, scorer->models->incumbent.worst) - 1;
         return key - expm1(log_chance) * (failure - key) + 1e-3 * log_chance;
     }
     default:
@@ -99,27 +99,28 @@ static double weigh(const Scorer *scorer, double key, double log_chance)
     }
 }
 
-void scorer_keys(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                 double *keys)
 {
     const size_t depth = scratch->depth;
-    scorer->acquisition->score(scorer, outlook, scratch, keys);
+    scorer->acquisition->score(scorer, posteriors, scratch, keys);
     scratch->depth = depth;
-    for (size_t i = 0; i < outlook->count; i++)
-        if (outlook->log_chance[i] < 0)
-            keys[i] = weigh(scorer, keys[i], outlook->log_chance[i]);
+    for (size_t i = 0; i < posteriors->count; i++)
+        if (posteriors->log_chance[i] < 0)
+            keys[i] = weigh(scorer, keys[i], posteriors->log_chance[i]);
 }
 
 double scorer_score(const Scorer *scorer, double key)
 {
-    const Standing *standing = &scorer->belief->standing;
+    const Incumbent *incumbent = &scorer->models->incumbent;
     switch (scorer->acquisition->key) {
     case KEY_LOG_GAIN:
-        return fmin(exp(key + log(fmin(standing->unit, DBL_MAX))), DBL_MAX);
+        return fmin(exp(key + log(fmin(incumbent->unit, DBL_MAX))), DBL_MAX);
     case KEY_LOG_ODDS:
         return exp(-log_add(0, -key));
     case KEY_LEVEL:
-        return standing->origin +
-               standing->unit * warp_undo(&scorer->belief->responses[0].warp, key);
+        return incumbent->origin +
+               incumbent->unit * warp_undo(&scorer->models->outcome_models[0].warp, key);
     default:
         return fmin(exp(key), DBL_MAX);
     }

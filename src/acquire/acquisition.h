@@ -3,7 +3,7 @@
 #ifndef BGO_ACQUIRE_ACQUISITION_H
 #define BGO_ACQUIRE_ACQUISITION_H
 
-#include "acquire/belief.h"
+#include "acquire/model_list.h"
 
 typedef enum {
     KEY_LOG_GAIN, /* the log of an amount of the target */
@@ -42,7 +42,8 @@ typedef struct {
     void (*release)(void *state);
 
     /* Pure. */
-    void (*score)(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys);
+    void (*score)(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                  double *keys);
 } Acquisition;
 
 typedef struct {
@@ -52,11 +53,11 @@ typedef struct {
     double beta; /* the weight of the standard deviation in `ucb` */
 } AcquisitionSettings;
 
-/* An acquisition, ready to score under one belief. Set the members up to `seed`. */
+/* An acquisition, ready to score under one model list. Set the members up to `seed`. */
 struct Scorer {
     const Acquisition *acquisition;
     const AcquisitionSettings *settings;
-    const Belief *belief;
+    const ModelList *models;
     const double *support; /* promising candidates, the most promising first */
     size_t support_count;
     uint64_t seed;
@@ -78,12 +79,13 @@ const char *acquisition_name_at(size_t index);
 const Acquisition *acquisition_find(const char *name, const ModelType *model, Seeking seeking,
                                     Error *error);
 
-/* Call it again whenever the belief has changed. */
+/* Call it again whenever the model list has changed. */
 bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error);
 void scorer_release(Scorer *scorer);
 
 /* The keys of a block, weighed by the chance of success and of meeting the limits. */
-void scorer_keys(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys);
+void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                 double *keys);
 
 /* The score that a key stands for, in the target's units where it has any. */
 double scorer_score(const Scorer *scorer, double key);

@@ -1,14 +1,14 @@
-/* Acquisitions that are the forecast itself: its mean, its spread, or a mix. */
+/* Acquisitions that are the posterior itself: its mean, its spread, or a mix. */
 #include "acquire/acquisition.h"
 
 /* Srinivas, Krause, Kakade and Seeger (2010), with a constant weight. */
-static void score_upper(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+static void score_upper(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
                         double *keys)
 {
     (void)scratch;
-    const Forecast *target = outlook->merit;
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = target->mean[i] + scorer->settings->beta * target->open_std[i];
+    const Posterior *target = posteriors->merit;
+    for (size_t i = 0; i < posteriors->count; i++)
+        keys[i] = target->mean[i] + scorer->settings->beta * target->conditioned_std[i];
 }
 
 const Acquisition upper_confidence_bound = {.name = "ucb",
@@ -17,11 +17,12 @@ const Acquisition upper_confidence_bound = {.name = "ucb",
                                             .key = KEY_LEVEL,
                                             .score = score_upper};
 
-static void score_mean(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score_mean(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                       double *keys)
 {
     (void)scorer;
     (void)scratch;
-    memcpy(keys, outlook->merit->mean, outlook->count * sizeof *keys);
+    memcpy(keys, posteriors->merit->mean, posteriors->count * sizeof *keys);
 }
 
 const Acquisition posterior_mean = {.name = "mean",
@@ -30,12 +31,13 @@ const Acquisition posterior_mean = {.name = "mean",
                                     .key = KEY_LEVEL,
                                     .score = score_mean};
 
-static void score_std(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score_std(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                      double *keys)
 {
     (void)scorer;
     (void)scratch;
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = log(outlook->merit->open_std[i]);
+    for (size_t i = 0; i < posteriors->count; i++)
+        keys[i] = log(posteriors->merit->conditioned_std[i]);
 }
 
 const Acquisition posterior_std = {.name = "std",

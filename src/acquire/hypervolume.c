@@ -13,7 +13,7 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     (void)runtime;
     (void)error;
-    const Region region = standing_region(&scorer->belief->standing, scorer->level);
+    const Region region = incumbent_region(&scorer->models->incumbent, scorer->level);
     scorer->state = duplicate(&region, 1, sizeof region);
     return true;
 }
@@ -37,26 +37,28 @@ static double log_closeness(double mean, double std, double reach)
         M_LN2 + log_improvement(gap, std, 0));
 }
 
-static double log_excess(const Belief *belief, const Outlook *outlook, size_t objective, size_t i,
-                         double level)
+static double log_excess(const ModelList *models, const PosteriorList *posteriors, size_t objective,
+                         size_t i, double level)
 {
-    const Goal *goal = &belief->goals->items[objective];
-    const Forecast *forecast = &outlook->outcomes[objective];
+    const Goal *goal = &models->goals->items[objective];
+    const Posterior *posterior = &posteriors->outcomes[objective];
     if (goal->aim == AIM_MATCH)
-        return log_closeness(forecast->mean[i] -
-                                 response_standardise(&belief->responses[objective], goal->value),
-                             forecast->open_std[i], -level);
+        return log_closeness(
+            posterior->mean[i] -
+                outcome_model_standardise(&models->outcome_models[objective], goal->value),
+            posterior->conditioned_std[i], -level);
     return isinf(level) ? -HUGE_VAL
-                        : log_improvement(forecast->mean[i], forecast->open_std[i], level);
+                        : log_improvement(posterior->mean[i], posterior->conditioned_std[i], level);
 }
 
-static double sum_in_logs(const Scorer *scorer, const Outlook *outlook, size_t i, double *logs)
+static double sum_in_logs(const Scorer *scorer, const PosteriorList *posteriors, size_t i,
+                          double *logs)
 {
     const Region *region = scorer->state;
     for (size_t j = 0; j < region->width; j++)
         for (size_t level = 0; level < region->level_count; level++)
             logs[j * region->level_count + level] =
-                log_excess(scorer->belief, outlook, j, i, region->levels[j][level]);
+                log_excess(scorer->models, posteriors, j, i, region->levels[j][level]);
     double log_sum = -HUGE_VAL;
     for (const Box *box = region->boxes; box < region->boxes + region->box_count; box++) {
         double ceiling = 0;
@@ -93,31 +95,32 @@ VECTORISED static void sum_boxes(const Region *region, const double *excess, dou
     }
 }
 
-static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                  double *keys)
 {
     const Region *region = scorer->state;
     const size_t cells = region->width * region->level_count * BLOCK;
     double *excess =
         memset(scratch_take(scratch, cells, sizeof *excess), 0, cells * sizeof *excess);
     for (size_t j = 0; j < region->width; j++) {
-        const Forecast *forecast = &outlook->outcomes[j];
+        const Posterior *posterior = &posteriors->outcomes[j];
         for (size_t level = 0; level + 1 < region->level_count; level++) {
             double *row = excess + (j * region->level_count + level) * BLOCK;
-            if (scorer->belief->goals->items[j].aim != AIM_MATCH)
-                improvements(forecast->mean, forecast->open_std, region->levels[j][level],
-                             outlook->count, row);
+            if (scorer->models->goals->items[j].aim != AIM_MATCH)
+                improvements(posterior->mean, posterior->conditioned_std, region->levels[j][level],
+                             posteriors->count, row);
             else
-                for (size_t i = 0; i < outlook->count; i++)
+                for (size_t i = 0; i < posteriors->count; i++)
                     row[i] =
-                        exp(log_excess(scorer->belief, outlook, j, i, region->levels[j][level]));
+                        exp(log_excess(scorer->models, posteriors, j, i, region->levels[j][level]));
         }
     }
     _Alignas(64) double sums[BLOCK] = {0};
     sum_boxes(region, excess, sums);
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = sums[i] > least_plain_sum || outlook->is_bound
+    for (size_t i = 0; i < posteriors->count; i++)
+        keys[i] = sums[i] > least_plain_sum || posteriors->is_bound
                       ? log(fmax(sums[i], least_plain_sum))
-                      : sum_in_logs(scorer, outlook, i, excess);
+                      : sum_in_logs(scorer, posteriors, i, excess);
 }
 
 const Acquisition hypervolume_improvement = {.name = "ei",

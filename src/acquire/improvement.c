@@ -9,12 +9,12 @@
 static const double quantile_z = 1.2815515655446004;
 
 /* Jones, Schonlau and Welch (1998). */
-static void score_expected(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+static void score_expected(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
                            double *keys)
 {
     (void)scratch;
-    log_improvements(outlook->merit->mean, outlook->merit->open_std, scorer->level, outlook->count,
-                     keys);
+    log_improvements(posteriors->merit->mean, posteriors->merit->conditioned_std, scorer->level,
+                     posteriors->count, keys);
 }
 
 const Acquisition expected_improvement = {.name = "ei",
@@ -25,14 +25,14 @@ const Acquisition expected_improvement = {.name = "ei",
                                           .score = score_expected};
 
 /* Kushner (1964). Above the level, less spread is better, so there is no bound. */
-static void score_probable(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+static void score_probable(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
                            double *keys)
 {
     (void)scratch;
-    const Forecast *target = outlook->merit;
-    for (size_t i = 0; i < outlook->count; i++) {
-        const double z = (target->mean[i] - scorer->level) / target->open_std[i];
-        keys[i] = outlook->is_bound && z > 0 ? HUGE_VAL : normal_log_cdf(z) - normal_log_cdf(-z);
+    const Posterior *target = posteriors->merit;
+    for (size_t i = 0; i < posteriors->count; i++) {
+        const double z = (target->mean[i] - scorer->level) / target->conditioned_std[i];
+        keys[i] = posteriors->is_bound && z > 0 ? HUGE_VAL : normal_log_cdf(z) - normal_log_cdf(-z);
     }
 }
 
@@ -48,10 +48,10 @@ const Acquisition probability_of_improvement = {.name = "pi",
  * With no rival, both are the worst result. */
 static void find_safest(const Scorer *scorer, double caution, double *mean, double *quantile)
 {
-    const Gp *gp = as_gp(belief_model(scorer->belief));
+    const Gp *gp = as_gp(model_list_model(scorer->models));
     double *std = allocate(gp->inputs.count, sizeof *std);
     gp_std_at_inputs(gp, std);
-    double *means = support_rival_means(scorer->belief);
+    double *means = support_rival_means(scorer->models);
     *quantile = -HUGE_VAL;
     for (size_t i = 0; i < gp->inputs.count; i++) {
         if (means[i] - caution * std[i] > *quantile) {
@@ -60,7 +60,7 @@ static void find_safest(const Scorer *scorer, double caution, double *mean, doub
         }
     }
     if (isinf(*quantile))
-        *mean = *quantile = scorer->belief->standing.worst;
+        *mean = *quantile = scorer->models->incumbent.worst;
     free(means);
     free(std);
 }
@@ -75,13 +75,13 @@ static bool prepare_augmented(Scorer *scorer, const Runtime *runtime, Error *err
 }
 
 /* Huang, Allen, Notz and Zeng (2006): times 1 - noise / √(std² + noise²). */
-static void score_augmented(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+static void score_augmented(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
                             double *keys)
 {
-    const double noise = belief_model(scorer->belief)->noise;
-    const double *std = outlook->merit->open_std;
-    score_expected(scorer, outlook, scratch, keys);
-    for (size_t i = 0; i < outlook->count; i++)
+    const double noise = model_list_model(scorer->models)->noise;
+    const double *std = posteriors->merit->conditioned_std;
+    score_expected(scorer, posteriors, scratch, keys);
+    for (size_t i = 0; i < posteriors->count; i++)
         keys[i] += log_subtract(0, -0.5 * log1p(std[i] * std[i] / noise));
 }
 
@@ -103,15 +103,15 @@ static bool prepare_quantile(Scorer *scorer, const Runtime *runtime, Error *erro
 }
 
 /* Picheny, Ginsbourger, Richet and Caplin (2013): of the cautious quantile after measuring. */
-static void score_quantile(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+static void score_quantile(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
                            double *keys)
 {
     (void)scratch;
-    const double noise = belief_model(scorer->belief)->noise;
-    const Forecast *target = outlook->merit;
-    for (size_t i = 0; i < outlook->count; i++) {
-        const double variance = target->open_std[i] * target->open_std[i];
-        const double left = outlook->is_bound ? 0 : sqrt(noise * variance / (noise + variance));
+    const double noise = model_list_model(scorer->models)->noise;
+    const Posterior *target = posteriors->merit;
+    for (size_t i = 0; i < posteriors->count; i++) {
+        const double variance = target->conditioned_std[i] * target->conditioned_std[i];
+        const double left = posteriors->is_bound ? 0 : sqrt(noise * variance / (noise + variance));
         keys[i] = log_improvement(target->mean[i] - quantile_z * left,
                                   variance / sqrt(noise + variance), scorer->level);
     }
@@ -127,7 +127,7 @@ const Acquisition quantile_improvement = {.name = "eqi",
 
 static bool prepare_reinterpolated(Scorer *scorer, const Runtime *runtime, Error *error)
 {
-    scorer->state = gp_reinterpolate(as_gp(belief_model(scorer->belief)), runtime, error);
+    scorer->state = gp_reinterpolate(as_gp(model_list_model(scorer->models)), runtime, error);
     return scorer->state != NULL;
 }
 
@@ -137,12 +137,13 @@ static void release_model(void *state)
 }
 
 /* Forrester, Keane and Bressloff (2006): with a spread that vanishes at every sample. */
-static void score_reinterpolated(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
-                                 double *keys)
+static void score_reinterpolated(const Scorer *scorer, const PosteriorList *posteriors,
+                                 Scratch *scratch, double *keys)
 {
-    Forecast forecast;
-    outlook_consult(outlook, scorer->state, scratch, &forecast);
-    log_improvements(outlook->merit->mean, forecast.open_std, scorer->level, outlook->count, keys);
+    Posterior posterior;
+    posterior_list_consult(posteriors, scorer->state, scratch, &posterior);
+    log_improvements(posteriors->merit->mean, posterior.conditioned_std, scorer->level,
+                     posteriors->count, keys);
 }
 
 const Acquisition reinterpolated_improvement = {.name = "rei",

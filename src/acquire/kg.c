@@ -1,5 +1,6 @@
-/* The knowledge gradient for correlated beliefs (Frazier, Powell and Dayanik 2009): the expected
- * rise in the highest mean after one measurement, exact over the support and the candidate. */
+/* The knowledge gradient for correlated model lists (Frazier, Powell and Dayanik 2009): the
+ * expected rise in the highest mean after one measurement, exact over the support and the
+ * candidate. */
 #include <stdlib.h>
 
 #include "acquire/support.h"
@@ -56,16 +57,18 @@ static double add_corners(Line *lines, size_t count, Line top, double log_sum)
     return log_sum;
 }
 
-static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                  double *keys)
 {
     const Joint *joint = scorer->state;
-    const Forecast *target = outlook->merit;
-    const double *covariances = joint_covariances(joint, outlook->points, outlook->count, scratch);
+    const Posterior *target = posteriors->merit;
+    const double *covariances =
+        joint_covariances(joint, posteriors->points, posteriors->count, scratch);
     Line *lines = scratch_take(scratch, joint->count + 1, sizeof *lines);
     const size_t highest = support_argmax(joint, joint->mean);
-    for (size_t i = 0; i < outlook->count; i++) {
+    for (size_t i = 0; i < posteriors->count; i++) {
         const double *covariance = covariances + i * joint->support.stride;
-        const double variance = target->open_std[i] * target->open_std[i];
+        const double variance = target->conditioned_std[i] * target->conditioned_std[i];
         keys[i] = -1e300;
         for (int side = -1; side <= 1; side += 2) {
             const double scale = side / sqrt(variance + joint->gp->base.noise);

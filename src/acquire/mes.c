@@ -43,22 +43,24 @@ double mes_log_information(double gap)
     return log(gap / 2 * exp(normal_log_density(gap) - log_cdf) - log_cdf);
 }
 
-static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                  double *keys)
 {
     (void)scratch;
     const double *maxima = scorer->state;
-    const Forecast *target = outlook->merit;
-    for (size_t i = 0; i < outlook->count; i++) {
-        const double nearest = (maxima[0] - target->mean[i]) / target->open_std[i];
+    const Posterior *target = posteriors->merit;
+    for (size_t i = 0; i < posteriors->count; i++) {
+        const double nearest = (maxima[0] - target->mean[i]) / target->conditioned_std[i];
         const double largest = mes_log_information(nearest);
-        if (outlook->is_bound) {
+        if (posteriors->is_bound) {
             keys[i] = nearest < 0 ? HUGE_VAL : largest;
             continue;
         }
         double sum = 1;
         for (size_t k = 1; k < MES_MAXIMA; k++)
-            sum += exp(mes_log_information((maxima[k] - target->mean[i]) / target->open_std[i]) -
-                       largest);
+            sum += exp(
+                mes_log_information((maxima[k] - target->mean[i]) / target->conditioned_std[i]) -
+                largest);
         keys[i] = largest + log(sum / MES_MAXIMA);
     }
 }

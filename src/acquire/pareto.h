@@ -2,7 +2,7 @@
 #ifndef BGO_ACQUIRE_PARETO_H
 #define BGO_ACQUIRE_PARETO_H
 
-#include "acquire/goals.h"
+#include "data/goals.h"
 
 /* Peels fronts until at least `enough` points have a rank. The first front is 0, and all points
  * that are left share the rank after the last. */

@@ -129,20 +129,21 @@ VECTORISED static void group_variances(const float *shifts, size_t count, double
         variances[i] = (squares[i] - sums[i] * sums[i] / (double)count) / (double)(count - 1);
 }
 
-static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                  double *keys)
 {
     const Entropy *entropy = scorer->state;
     const Joint *joint = entropy->joint;
     const size_t stride = joint->support.stride;
-    const double *loadings = joint_loadings(joint, outlook->points, outlook->count, scratch);
+    const double *loadings = joint_loadings(joint, posteriors->points, posteriors->count, scratch);
     float *rough = memset(scratch_take(scratch, stride * BLOCK, sizeof *rough), 0,
                           stride * BLOCK * sizeof *rough);
     float *shifts = scratch_take(scratch, (size_t)BLOCK * DRAWS, sizeof *shifts);
     double explained[BLOCK]; /* the share of y's variance that the support accounts for */
     double information[BLOCK] = {0};
-    for (size_t i = 0; i < outlook->count; i++) {
+    for (size_t i = 0; i < posteriors->count; i++) {
         const double *own = loadings + i * stride;
-        const double std = outlook->merit->open_std[i];
+        const double std = posteriors->merit->conditioned_std[i];
         const double norm = fmax(cblas_dnrm2((int)joint->count, own, 1), 1e-150);
         explained[i] = norm * norm / (fmax(std * std, norm * norm) + joint->gp->base.noise);
         for (size_t j = 0; j < joint->count; j++)
@@ -154,15 +155,16 @@ static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch
         const DrawGroup *group = &entropy->groups[g];
         double variances[BLOCK];
         group_variances(shifts + start * BLOCK, group->end - start, variances);
-        for (size_t i = 0; i < outlook->count; i++)
+        for (size_t i = 0; i < posteriors->count; i++)
             information[i] -= 0.5 * (double)(group->end - start) / DRAWS *
                               (log1p(explained[i] * (variances[i] - 1)) -
                                explained[i] * explained[i] * group->bias);
     }
     /* Below what the draws can resolve, the chance of an improvement decides. So once the
      * optimum's place is certain, that place comes first. */
-    for (size_t i = 0; i < outlook->count; i++) {
-        const double z = (outlook->merit->mean[i] - scorer->level) / outlook->merit->open_std[i];
+    for (size_t i = 0; i < posteriors->count; i++) {
+        const double z =
+            (posteriors->merit->mean[i] - scorer->level) / posteriors->merit->conditioned_std[i];
         keys[i] = log_add(log(fmax(information[i], 0)), normal_log_cdf(z) - log(4 * DRAWS));
     }
 }

@@ -1,12 +1,12 @@
 /* TPE's acquisitions, which both rise with l(x) / g(x) (Bergstra et al. 2011). */
 #include "acquire/acquisition.h"
 
-static void score_ratio(const Scorer *scorer, const Outlook *outlook, Scratch *scratch,
+static void score_ratio(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
                         double *keys)
 {
     (void)scorer;
     (void)scratch;
-    memcpy(keys, outlook->merit->log_ratio, outlook->count * sizeof *keys);
+    memcpy(keys, posteriors->merit->log_ratio, posteriors->count * sizeof *keys);
 }
 
 const Acquisition density_ratio = {.name = "ei",
@@ -17,11 +17,12 @@ const Acquisition density_ratio = {.name = "ei",
                                    .score = score_ratio};
 
 /* By Bayes' rule, the odds that a result is good are the ratio times the odds before. */
-static void score_good(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score_good(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                       double *keys)
 {
-    score_ratio(scorer, outlook, scratch, keys);
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] += belief_model(scorer->belief)->log_odds_of_good;
+    score_ratio(scorer, posteriors, scratch, keys);
+    for (size_t i = 0; i < posteriors->count; i++)
+        keys[i] += model_list_model(scorer->models)->log_odds_of_good;
 }
 
 const Acquisition probability_of_good = {.name = "pi",

@@ -3,33 +3,33 @@
 #include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
-#include "space/point_set.h"
+#include "data/point_set.h"
 
 enum { MOST_SAMPLES_JOINED = 32 };
 
-double *support_rival_means(const Belief *belief)
+double *support_rival_means(const ModelList *models)
 {
-    const Response *response = &belief->responses[0];
-    const Standing *standing = &belief->standing;
-    const Gp *gp = as_gp(response->model);
+    const OutcomeModel *outcome_model = &models->outcome_models[0];
+    const Incumbent *incumbent = &models->incumbent;
+    const Gp *gp = as_gp(outcome_model->model);
     double *means = allocate(gp->inputs.count, sizeof *means);
     for (size_t i = 0; i < gp->inputs.count; i++)
         means[i] = -HUGE_VAL;
-    for (size_t row = 0, input = 0; row < standing->count && input < gp->measured; row++) {
-        if (standing->rows[row].sample != response->samples[input])
+    for (size_t row = 0, input = 0; row < incumbent->count && input < gp->measured; row++) {
+        if (incumbent->rows[row].sample != outcome_model->samples[input])
             continue;
-        if (standing->rows[row].rival)
+        if (incumbent->rows[row].rival)
             means[input] = gp_mean_at_input(gp, input);
         input++;
     }
     return means;
 }
 
-static size_t find_best_samples(const Belief *belief, size_t best[MOST_SAMPLES_JOINED])
+static size_t find_best_samples(const ModelList *models, size_t best[MOST_SAMPLES_JOINED])
 {
-    const size_t measured = as_gp(belief_model(belief))->measured;
+    const size_t measured = as_gp(model_list_model(models))->measured;
     size_t count = MIN(measured, MOST_SAMPLES_JOINED);
-    double *means = support_rival_means(belief);
+    double *means = support_rival_means(models);
     gsl_sort_largest_index(best, count, means, 1, measured);
     while (count && isinf(means[best[count - 1]]))
         count--;
@@ -37,13 +37,13 @@ static size_t find_best_samples(const Belief *belief, size_t best[MOST_SAMPLES_J
     return count;
 }
 
-static Joint *join_samples(const Belief *belief, const double *candidates, size_t candidate_count,
-                           const Runtime *runtime)
+static Joint *join_samples(const ModelList *models, const double *candidates,
+                           size_t candidate_count, const Runtime *runtime)
 {
-    const Model *model = belief_model(belief);
+    const Model *model = model_list_model(models);
     const size_t width = model->axes.count;
     size_t best[MOST_SAMPLES_JOINED];
-    const size_t total = candidate_count + find_best_samples(belief, best);
+    const size_t total = candidate_count + find_best_samples(models, best);
     double *points = allocate(total * width, sizeof *points);
     PointSet *distinct = point_set_new(model->axes, total);
     size_t count = 0;
@@ -67,26 +67,26 @@ static size_t candidates_wanted(const Scorer *scorer)
 
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime)
 {
-    return join_samples(scorer->belief, scorer->support, candidates_wanted(scorer), runtime);
+    return join_samples(scorer->models, scorer->support, candidates_wanted(scorer), runtime);
 }
 
 /* Likely is at least half as likely as the likeliest, so that some candidate always is. */
 Joint *support_likely_joint(const Scorer *scorer, const Runtime *runtime)
 {
-    const Belief *belief = scorer->belief;
-    if (!belief->success && !goals_are_limited(belief->goals))
+    const ModelList *models = scorer->models;
+    if (!models->success && !goals_are_limited(models->goals))
         return support_joint(scorer, runtime);
-    const size_t width = belief_model(belief)->axes.count;
+    const size_t width = model_list_model(models)->axes.count;
     const size_t count = candidates_wanted(scorer);
     double *log_chances = allocate(count, sizeof *log_chances);
     double likeliest = -HUGE_VAL;
     for (size_t start = 0; start < count; start += BLOCK) {
-        Outlook outlook;
-        belief_predict(belief, scorer->support + start * width, MIN(count - start, BLOCK),
-                       runtime->scratch, &outlook);
-        for (size_t i = 0; i < outlook.count; i++) {
-            log_chances[start + i] = outlook.log_chance[i];
-            likeliest = fmax(likeliest, outlook.log_chance[i]);
+        PosteriorList posteriors;
+        model_list_predict(models, scorer->support + start * width, MIN(count - start, BLOCK),
+                           runtime->scratch, &posteriors);
+        for (size_t i = 0; i < posteriors.count; i++) {
+            log_chances[start + i] = posteriors.log_chance[i];
+            likeliest = fmax(likeliest, posteriors.log_chance[i]);
         }
     }
     double *likely = allocate(count * width, sizeof *likely);
@@ -94,7 +94,7 @@ Joint *support_likely_joint(const Scorer *scorer, const Runtime *runtime)
     for (size_t i = 0; i < count; i++)
         if (log_chances[i] >= likeliest - M_LN2)
             memcpy(likely + kept++ * width, scorer->support + i * width, width * sizeof *likely);
-    Joint *joint = join_samples(belief, likely, kept, runtime);
+    Joint *joint = join_samples(models, likely, kept, runtime);
     free(likely);
     free(log_chances);
     return joint;

@@ -3,11 +3,11 @@
 #define BGO_ACQUIRE_SUPPORT_H
 
 #include "acquire/acquisition.h"
-#include "model/joint.h"
+#include "model/gp/joint.h"
 
 /* The posterior mean at each of the model's inputs, as an allocated array. It is -inf where the
  * optimum cannot be: at an input that has no result, breaks a limit or is ruled out by --where. */
-double *support_rival_means(const Belief *belief);
+double *support_rival_means(const ModelList *models);
 
 /* The joint posterior over the scorer's promising candidates and the best of the samples. */
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime);

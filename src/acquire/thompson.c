@@ -40,15 +40,16 @@ static void release(void *state)
     free(draw);
 }
 
-static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                  double *keys)
 {
     const Draw *draw = scorer->state;
     const Gp *gp = draw->joint->gp;
     const Panel *support = &draw->joint->support;
     double *row = scratch_take(scratch, MAX(support->stride, gp->inputs.stride), sizeof *row);
-    for (size_t i = 0; i < outlook->count; i++) {
-        const double *point = outlook->points + i * gp->base.axes.count;
-        keys[i] = outlook->merit->mean[i] +
+    for (size_t i = 0; i < posteriors->count; i++) {
+        const double *point = posteriors->points + i * gp->base.axes.count;
+        keys[i] = posteriors->merit->mean[i] +
                   kernel_weighted_sum(&gp->kernel, support, support->count, point, draw->on_support,
                                       row) -
                   kernel_weighted_sum(&gp->kernel, &gp->inputs, gp->inputs.count, point,

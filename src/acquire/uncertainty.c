@@ -38,15 +38,16 @@ static double entropy(const Verdicts *verdicts, size_t point)
     return sum;
 }
 
-static void score(const Scorer *scorer, const Outlook *outlook, Scratch *scratch, double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
+                  double *keys)
 {
     (void)scratch;
     double (*const measure)(const Verdicts *, size_t) =
         scorer->acquisition == &label_entropy  ? entropy
         : scorer->acquisition == &label_margin ? margin
                                                : least_confident;
-    for (size_t i = 0; i < outlook->count; i++)
-        keys[i] = measure(&outlook->verdicts, i) + outlook->verdicts.log_openness[i];
+    for (size_t i = 0; i < posteriors->count; i++)
+        keys[i] = measure(&posteriors->verdicts, i) + posteriors->verdicts.log_openness[i];
 }
 
 const Acquisition label_entropy = {.name = "entropy",

@@ -17,7 +17,7 @@ double normal_log_excess(double z);
 /* log E[max(Y - level, 0)] for Y ~ N(mean, std²). */
 double log_improvement(double mean, double std, double level);
 
-/* The same for up to BLOCK forecasts at once. */
+/* The same for up to BLOCK posteriors at once. */
 void log_improvements(const double *mean, const double *std, double level, size_t count,
                       double *logs);
 

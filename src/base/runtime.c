@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/address_space.h"
+#include "platform/address_space.h"
 
 enum { KEPT_BYTES = 16 << 20 };
 

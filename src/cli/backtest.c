@@ -1,11 +1,11 @@
 #include <stdlib.h>
 
-#include "base/output.h"
+#include "backtest/campaign.h"
 #include "cli/sections.h"
 #include "cli/summary.h"
-#include "replay/campaign.h"
+#include "platform/output.h"
 #include "report/curves.h"
-#include "space/labels.h"
+#include "schema/labels.h"
 
 enum { MOST_ENTRANTS = 200, LARGEST_BUDGET = 10000, MOST_REPEATS = 10000 };
 
@@ -138,7 +138,7 @@ static bool check_entrants(Contest *contest, const Goals *goals, Error *error)
     return true;
 }
 
-static bool fit_rules(Contest *contest, const Invocation *invocation, const Archive *archive,
+static bool fit_rules(Contest *contest, const Invocation *invocation, const Oracle *oracle,
                       Error *error)
 {
     const BacktestOptions *options = invocation->settings;
@@ -148,16 +148,16 @@ static bool fit_rules(Contest *contest, const Invocation *invocation, const Arch
     if (rules->budget <= rules->start)
         return FAIL(error, STATUS_USAGE, "--budget %zu leaves nothing after --start %zu",
                     rules->budget, rules->start);
-    if (rules->budget > archive->count && invocation_has(invocation, "budget"))
+    if (rules->budget > oracle->count && invocation_has(invocation, "budget"))
         runtime_warn(invocation->runtime, "the budget is cut to the table's %zu distinct settings",
-                     archive->count);
-    rules->budget = MIN(rules->budget, archive->count);
+                     oracle->count);
+    rules->budget = MIN(rules->budget, oracle->count);
     return rules->budget > rules->start ||
            FAIL(error, STATUS_DATA, "%zu distinct settings leave nothing after --start %zu",
-                archive->count, rules->start);
+                oracle->count, rules->start);
 }
 
-static bool replay_all(Contest *contest, const Yardstick *yardstick, const Runtime *runtime,
+static bool replay_all(Contest *contest, const Metrics *metrics, const Runtime *runtime,
                        Error *error)
 {
     for (size_t i = 0; i < contest->count; i++) {
@@ -165,7 +165,7 @@ static bool replay_all(Contest *contest, const Yardstick *yardstick, const Runti
         const SearchOptions *options = &entrant->options.search;
         const Contender contender = {&options->strategy, i + 1 == contest->count,
                                      entrant->options.batch, options->study.noise};
-        if (!replay(yardstick, &contender, &contest->rules, runtime, &entrant->performance, error))
+        if (!replay(metrics, &contender, &contest->rules, runtime, &entrant->performance, error))
             return false;
     }
     return true;
@@ -234,7 +234,7 @@ static bool write_contest(Contest *contest, const Invocation *invocation, const 
                       error);
 }
 
-static bool plot_contest(const Contest *contest, const Yardstick *yardstick, const char *path,
+static bool plot_contest(const Contest *contest, const Metrics *metrics, const char *path,
                          Error *error)
 {
     Curve curves[COUNT_OF(contest->entrants)];
@@ -242,7 +242,7 @@ static bool plot_contest(const Contest *contest, const Yardstick *yardstick, con
         curves[i] =
             (Curve){contest->entrants[i].name.bytes, contest->entrants[i].performance.steps};
     Buffer svg = {0};
-    curves_draw(&svg, curves, contest->count, &contest->rules, yardstick);
+    curves_draw(&svg, curves, contest->count, &contest->rules, metrics);
     const bool ok = output_save(path, buffer_text(&svg), error);
     buffer_release(&svg);
     return ok;
@@ -258,19 +258,19 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
         return false;
     summarise_study(invocation->console, study);
     const Goals *goals = &study->goals;
-    Archive archive = archive_new(&study->samples, goals->count, goals->items[0].aim == AIM_LABELS);
-    Yardstick yardstick = {0};
+    Oracle oracle = oracle_new(&study->samples, goals->count, goals->items[0].aim == AIM_LABELS);
+    Metrics metrics = {0};
     bool ok = labels_check_unlike(&study->sample_sheet, &study->samples, &study->domain,
                                   &options->study.columns, invocation->runtime, error) &&
               check_entrants(contest, goals, error) &&
-              yardstick_make(&yardstick, &archive, goals, error) &&
-              fit_rules(contest, invocation, &archive, error);
+              metrics_make(&metrics, &oracle, goals, error) &&
+              fit_rules(contest, invocation, &oracle, error);
     contest->rules.same = study->problem.same;
-    ok = ok && replay_all(contest, &yardstick, invocation->runtime, error) &&
+    ok = ok && replay_all(contest, &metrics, invocation->runtime, error) &&
          write_contest(contest, invocation, study, error) &&
-         (!plot || plot_contest(contest, &yardstick, plot, error));
-    yardstick_release(&yardstick);
-    archive_release(&archive);
+         (!plot || plot_contest(contest, &metrics, plot, error));
+    metrics_release(&metrics);
+    oracle_release(&oracle);
     study_free(study);
     return ok;
 }

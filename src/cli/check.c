@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "assess/importance.h"
 #include "cli/findings.h"
 #include "cli/target.h"
+#include "diagnose/importance.h"
 
 enum { MOST_FOLDS = 1000 };
 
@@ -30,7 +30,7 @@ static const Placement placements[] = {
 
 static bool check_folds(const Target *target, size_t folds, Error *error)
 {
-    const size_t settings = count_settings(&target->response.data);
+    const size_t settings = count_settings(&target->outcome_model.data);
     return folds <= settings ||
            FAIL(error, STATUS_DATA, "%s: %zu distinct settings cannot make %zu folds; give fewer",
                 target->study->sample_table->name, settings, folds);
@@ -60,8 +60,8 @@ static bool present(const Invocation *invocation, const Target *target,
     Findings findings = {study, assessment, options->folds, options->target.level, NULL, NULL};
     if (options->residuals)
         return write_residuals(&destination, &findings, invocation->runtime, error);
-    double *importance =
-        importance_of(target->response.model, &study->domain, &study->samples, invocation->runtime);
+    double *importance = importance_of(target->outcome_model.model, &study->domain, &study->samples,
+                                       invocation->runtime);
     size_t *order = importance_order(importance, study->domain.count);
     findings.importance = importance;
     findings.order = order;

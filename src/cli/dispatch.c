@@ -2,9 +2,9 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "base/address_space.h"
-#include "base/output.h"
 #include "cli/help.h"
+#include "platform/address_space.h"
+#include "platform/output.h"
 
 static const Command *const commands[] = {&suggest_command, &grid_command,    &run_command,
                                           &check_command,   &predict_command, &backtest_command,

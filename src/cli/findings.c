@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "assess/json.h"
-#include "base/output.h"
+#include "platform/output.h"
+#include "table/json.h"
 
 enum { FIGURE_COUNT = 17, BAR_LENGTH = 24, FIGURE_DIGITS = 4 };
 
@@ -19,7 +19,7 @@ static Figures figures_of(const Findings *findings)
     const Assessment *found = findings->assessment;
     const Accuracy *accuracy = &found->accuracy;
     return (Figures){
-        {{"results", (double)found->fitted.response->data.count},
+        {{"results", (double)found->fitted.outcome_model->data.count},
          {"validated", (double)found->validation.count},
          {"settings", (double)found->validation.settings},
          {"folds", (double)(findings->folds ? findings->folds : found->validation.settings)},
@@ -173,7 +173,7 @@ static void add_noise(const Assessment *found, Buffer *page)
 {
     if (!isnan(found->noise))
         buffer_format(page, "%-18s%s, %s\n", "noise", brief_number(found->noise).text,
-                      found->fitted.response->data.noise ? "as given" : "as fitted");
+                      found->fitted.outcome_model->data.noise ? "as given" : "as fitted");
     if (!isnan(found->replicate_noise))
         buffer_format(page, "%-18s%s between replicates\n", isnan(found->noise) ? "noise" : "",
                       brief_number(found->replicate_noise).text);

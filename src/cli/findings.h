@@ -2,7 +2,7 @@
 #ifndef BGO_CLI_FINDINGS_H
 #define BGO_CLI_FINDINGS_H
 
-#include "assess/assessment.h"
+#include "diagnose/assessment.h"
 #include "search/study.h"
 #include "table/writer.h"
 

@@ -1,10 +1,10 @@
-#include "parameter/grid.h"
+#include "space/grid.h"
 
 #include <stdlib.h>
 
-#include "base/output.h"
 #include "cli/sections.h"
-#include "parameter/draw.h"
+#include "platform/output.h"
+#include "space/draw.h"
 
 enum { CELLS_PER_PIECE = 4096, LARGEST_SAMPLE = 1000000, MOST_SAMPLED_CELLS = 50000000 };
 

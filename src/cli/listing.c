@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "space/added.h"
+#include "schema/added.h"
 
 enum { ROWS_PER_PIECE = 512, ROWS_AHEAD = 4, MANY_ROWS = 2000 };
 
@@ -43,8 +43,8 @@ Listing listing_new(const Study *study, const Suggestions *suggestions)
 {
     Listing listing = {.study = study, .rows = &suggestions->rows, .rank = name_for(study, "rank")};
     add_columns(&listing, &study->goals);
-    if (study->goals.seeking == SEEK_BOUNDARY && suggestions->belief)
-        listing.class_count = study_class_names(study, suggestions->belief, listing.class_names);
+    if (study->goals.seeking == SEEK_BOUNDARY && suggestions->models)
+        listing.class_count = study_class_names(study, suggestions->models, listing.class_names);
     return listing;
 }
 

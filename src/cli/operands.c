@@ -1,6 +1,6 @@
 /* The files that a command is given, none of which it may write over. */
-#include "base/output.h"
 #include "cli/command.h"
+#include "platform/output.h"
 
 /* The files that are read, one by one; NULL past the last. */
 static const char *input_at(const Invocation *invocation, size_t index)

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "assess/sharing.h"
-#include "assess/vetting.h"
 #include "cli/predictions.h"
 #include "cli/target.h"
+#include "diagnose/sharing.h"
+#include "diagnose/vetting.h"
 
 typedef struct {
     TargetOptions target;
@@ -45,8 +45,8 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
             domain_encode_any(domain, stream->columns, rows_at(&rows, start + i),
                               points + i * domain->axes.count);
         Prediction predictions[BLOCK];
-        predict_block(&stream->predictor->response, stream->margin, points, count, worker->scratch,
-                      predictions);
+        predict_block(&stream->predictor->outcome_model, stream->margin, points, count,
+                      worker->scratch, predictions);
         for (size_t i = 0; i < count; i++) {
             const RowId id = rows.ids[start + i];
             const Text line = {text.bytes + (row_offset(id) - part->offset), row_length(id)};
@@ -79,11 +79,11 @@ static void note_extrapolation(Console *console, const Stream *stream, const She
     const Domain *domain = &stream->predictor->domain;
     for (size_t i = 0; i < domain->count; i++) {
         const Feature *feature = &domain->features[i];
-        const Survey *survey = &sheet->surveys[stream->columns[i]];
+        const ColumnStats *stats = &sheet->stats[stream->columns[i]];
         if (feature->scale != SCALE_CATEGORY &&
-            (survey->low < feature->low || survey->high > feature->high))
+            (stats->low < feature->low || stats->high > feature->high))
             console_note(console, "beyond", "%s runs from %g to %g, and the samples from %g to %g",
-                         feature->name, survey->low, survey->high, feature->low, feature->high);
+                         feature->name, stats->low, stats->high, feature->low, feature->high);
     }
 }
 
@@ -127,7 +127,7 @@ static bool open_sheet(const Invocation *invocation, const char *path, Names exp
     const TargetOptions *options = invocation->settings;
     sheet->table = *table =
         table_open(path, &options->study.table, expected, invocation->runtime, error);
-    return *table && sheet_survey(sheet, invocation->runtime, error);
+    return *table && sheet_summarise(sheet, invocation->runtime, error);
 }
 
 /* A saved model has settled all that these options are about. */
@@ -189,11 +189,11 @@ static bool predict_from_file(const Invocation *invocation, Error *error)
     return ok;
 }
 
-static void warn_of_tamed(const Target *target, const Runtime *runtime)
+static void warn_of_winsorised(const Target *target, const Runtime *runtime)
 {
     RowId first = NO_ROW;
-    for (size_t row = 0; row < target->response.data.count; row++)
-        if (fitted_is_tamed(&target->fitted, row))
+    for (size_t row = 0; row < target->outcome_model.data.count; row++)
+        if (fitted_is_winsorised(&target->fitted, row))
             first = MIN(first, fitted_sample(&target->fitted, row)->row);
     if (first == NO_ROW)
         return;
@@ -208,7 +208,7 @@ static Predictor *fit_predictor(const Invocation *invocation, const Table *sampl
     Target target;
     cJSON *document = NULL;
     if (target_fit(&target, invocation, samples, columns, error)) {
-        warn_of_tamed(&target, invocation->runtime);
+        warn_of_winsorised(&target, invocation->runtime);
         document = target_describe(&target, invocation->runtime, error);
     }
     target_release(&target);

@@ -1,6 +1,6 @@
 #include "cli/predictions.h"
 
-#include "space/added.h"
+#include "schema/added.h"
 
 void name_predictions(NameList *header, const Table *table, Names sampled)
 {

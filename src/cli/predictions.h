@@ -2,7 +2,7 @@
 #ifndef BGO_CLI_PREDICTIONS_H
 #define BGO_CLI_PREDICTIONS_H
 
-#include "assess/calibration.h"
+#include "diagnose/calibration.h"
 #include "table/writer.h"
 
 /* Adds the table's headings, and four that differ from them and from the samples' columns. */

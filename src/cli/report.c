@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/output.h"
 #include "cli/listing.h"
 #include "cli/suggest.h"
+#include "platform/output.h"
 #include "report/markup.h"
 #include "report/page.h"
 
@@ -68,14 +68,14 @@ static void add_row(Buffer *table, const Listing *listing, const Cells *cells, s
     buffer_format(table, "</tr>\n");
 }
 
-static bool tabulate(Buffer *table, const Dossier *dossier, Error *error)
+static bool tabulate(Buffer *table, const ReportData *report, Error *error)
 {
-    const Ranking *rows = &dossier->suggestions->rows;
-    Listing listing = listing_new(dossier->study, dossier->suggestions);
+    const Ranking *rows = &report->suggestions->rows;
+    Listing listing = listing_new(report->study, report->suggestions);
     Cells cells = {0};
-    bool ok = source_check_unchanged(dossier->study->candidate_table->source, error);
-    for (size_t row = 0; ok && row < dossier_listed(dossier); row++) {
-        ok = study_read_cells(dossier->study, rows->entries[row].id, &cells, error);
+    bool ok = source_check_unchanged(report->study->candidate_table->source, error);
+    for (size_t row = 0; ok && row < report_listed(report); row++) {
+        ok = study_read_cells(report->study, rows->entries[row].id, &cells, error);
         if (row == 0) {
             buffer_format(table, "<div class=\"rows\"><table>\n<thead>");
             add_row(table, &listing, &cells, row, true);
@@ -89,18 +89,18 @@ static bool tabulate(Buffer *table, const Dossier *dossier, Error *error)
     return ok;
 }
 
-static bool write_plots(const Invocation *invocation, const Gallery *gallery, Error *error)
+static bool write_plots(const Invocation *invocation, const FigureList *figures, Error *error)
 {
     const char *folder = ((const ReportOptions *)invocation->settings)->plots;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return FAIL(error, STATUS_DATA, "cannot make the folder %s: %s", folder, strerror(errno));
     Buffer path = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < gallery->count; i++) {
+    for (size_t i = 0; ok && i < figures->count; i++) {
         path.length = 0;
-        buffer_format(&path, "%s/%s", folder, gallery->figures[i].name.bytes);
+        buffer_format(&path, "%s/%s", folder, figures->figures[i].name.bytes);
         ok = invocation_check_output(invocation, path.bytes, error) &&
-             output_save(path.bytes, buffer_text(&gallery->figures[i].svg), error);
+             output_save(path.bytes, buffer_text(&figures->figures[i].svg), error);
     }
     buffer_release(&path);
     return ok;
@@ -111,22 +111,23 @@ static bool has_place_for_page(const ReportOptions *options)
     return options->suggest.search.general.output.path || !isatty(STDOUT_FILENO);
 }
 
-static bool publish(const Invocation *invocation, const Dossier *dossier, Text table, Error *error)
+static bool publish(const Invocation *invocation, const ReportData *report, Text table,
+                    Error *error)
 {
     const ReportOptions *options = invocation->settings;
-    Gallery gallery = {0};
+    FigureList figures = {0};
     Buffer page = {0};
-    gallery_draw(&gallery, dossier);
-    page_write(&page, dossier, &gallery, table);
+    figures_draw(&figures, report);
+    page_write(&page, report, &figures, table);
     if (strstr(page.bytes, MARKUP_UNKNOWN))
         runtime_warn(invocation->runtime, "some text is not UTF-8 and cannot be shown; name its "
                                           "encoding, as in --encoding windows-1252");
     const bool ok =
-        (!options->plots || write_plots(invocation, &gallery, error)) &&
+        (!options->plots || write_plots(invocation, &figures, error)) &&
         (!has_place_for_page(options) ||
          output_save(options->suggest.search.general.output.path, buffer_text(&page), error));
     buffer_release(&page);
-    gallery_release(&gallery);
+    figures_release(&figures);
     return ok;
 }
 
@@ -134,16 +135,16 @@ static bool present(const Invocation *invocation, const Study *study,
                     const Suggestions *suggestions, Error *error)
 {
     const SuggestOptions *options = invocation->settings;
-    Dossier dossier = {.study = study,
-                       .strategy = &options->search.strategy,
-                       .suggestions = suggestions,
-                       .together = options->batch > 1,
-                       .runtime = invocation->runtime};
+    ReportData report = {.study = study,
+                         .strategy = &options->search.strategy,
+                         .suggestions = suggestions,
+                         .together = options->batch > 1,
+                         .runtime = invocation->runtime};
     Buffer table = {0};
-    const bool ok = tabulate(&table, &dossier, error) && dossier_gather(&dossier, error) &&
-                    publish(invocation, &dossier, buffer_text(&table), error);
+    const bool ok = tabulate(&table, &report, error) && report_gather(&report, error) &&
+                    publish(invocation, &report, buffer_text(&table), error);
     buffer_release(&table);
-    dossier_release(&dossier);
+    report_release(&report);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 
 #include "cli/findings.h"
 #include "cli/predictions.h"
-#include "space/added.h"
+#include "schema/added.h"
 
 enum { ROWS_PER_PIECE = 512 };
 

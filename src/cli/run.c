@@ -3,7 +3,7 @@
 
 #include "cli/sections.h"
 #include "cli/summary.h"
-#include "run/crew.h"
+#include "run/job_pool.h"
 #include "run/layout.h"
 #include "run/loop.h"
 #include "run/progress.h"
@@ -221,10 +221,10 @@ static bool run(const Invocation *invocation, Error *error)
     run_files_close(&files);
     free(listener.heard);
     /* Dying of the signal tells a shell loop or make to stop too. */
-    if (crew_signal()) {
+    if (job_pool_signal()) {
         if (!ok)
             console_message(invocation->console, "%s", error->message);
-        raise(crew_signal());
+        raise(job_pool_signal());
     }
     return ok;
 }

@@ -16,8 +16,8 @@ static void note_features(Console *console, const Study *study)
     Buffer list = {0};
     for (size_t i = 0; i < domain->count; i++) {
         const Feature *feature = &domain->features[i];
-        const Survey *samples =
-            &study->sample_sheet.surveys[names_find(study->sample_table->columns, feature->name)];
+        const ColumnStats *samples =
+            &study->sample_sheet.stats[names_find(study->sample_table->columns, feature->name)];
         Buffer item = {0};
         if (feature->scale == SCALE_CATEGORY)
             buffer_format(&item, "%s (%zu labels%s)", feature->name, feature->labels,
@@ -101,39 +101,40 @@ static void note_best(Console *console, const Study *study)
     free(front);
 }
 
-static void note_fit(Console *console, const char *name, const Response *response,
+static void note_fit(Console *console, const char *name, const OutcomeModel *outcome_model,
                      const Runtime *runtime)
 {
-    const double r_squared = response_r_squared(response, runtime);
+    const double r_squared = outcome_model_r_squared(outcome_model, runtime);
     if (isnan(r_squared))
         console_note(console, "fit", "every %s is the same, so the search explores", name);
     else
         console_note(console, "fit", "%s, leave-one-out R² %.2f for %s%s",
-                     response->model->type->name, r_squared, name,
+                     outcome_model->model->type->name, r_squared, name,
                      r_squared > 0 ? "" : ": no better than the average yet");
-    if (response->tamed)
+    if (outcome_model->winsorised)
         console_note(console, "outliers",
-                     "%zu far worse than the rest, modelled as merely the worst", response->tamed);
+                     "%zu far worse than the rest, modelled as merely the worst",
+                     outcome_model->winsorised);
 }
 
 void summarise_search(Console *console, const Study *study, const Suggestions *suggestions,
                       const Runtime *runtime)
 {
-    const Belief *belief = suggestions->belief;
+    const ModelList *models = suggestions->models;
     if (!console->talkative)
         return;
-    if (!belief) {
+    if (!models) {
         console_note(console, "design", "space-filling, until there are enough results to model");
         return;
     }
     if (study->goals.seeking != SEEK_BOUNDARY)
         note_best(console, study);
-    if (belief->labeller.count)
-        console_note(console, "labels", "%zu of %s", belief->labeller.count,
+    if (models->one_vs_rest.count)
+        console_note(console, "labels", "%zu of %s", models->one_vs_rest.count,
                      study->goals.items[0].name);
     for (size_t outcome = 0; outcome < study->goals.count; outcome++)
-        if (belief->responses[outcome].model)
-            note_fit(console, study->goals.items[outcome].name, &belief->responses[outcome],
+        if (models->outcome_models[outcome].model)
+            note_fit(console, study->goals.items[outcome].name, &models->outcome_models[outcome],
                      runtime);
     if (!suggestions_look_converged(suggestions))
         return;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/summary.h"
-#include "space/labels.h"
+#include "schema/labels.h"
 
 static bool set_level(const Option *option, const char *value, void *field, Error *error)
 {
@@ -63,19 +63,19 @@ bool target_fit(Target *target, const Invocation *invocation, const Table *opene
     if (!study)
         return false;
     summarise_study(invocation->console, study);
-    target->fitted = (Fitted){&study->samples, 0, &target->response, &options->model};
+    target->fitted = (Fitted){&study->samples, 0, &target->outcome_model, &options->model};
     const size_t results = samples_count_results(&study->samples, 0);
     return check_enough(study, results, error) &&
            labels_check_unlike(&study->sample_sheet, &study->samples, &study->domain, columns,
                                invocation->runtime, error) &&
-           response_fit(&target->response, &study->samples, 0, NEITHER_IS_BETTER, &options->model,
-                        invocation->runtime, error) &&
-           check_enough(study, count_settings(&target->response.data), error);
+           outcome_model_fit(&target->outcome_model, &study->samples, 0, NEITHER_IS_BETTER,
+                             &options->model, invocation->runtime, error) &&
+           check_enough(study, count_settings(&target->outcome_model.data), error);
 }
 
 void target_release(Target *target)
 {
-    response_release(&target->response);
+    outcome_model_release(&target->outcome_model);
     study_free(target->study);
 }
 

@@ -2,8 +2,8 @@
 #ifndef BGO_CLI_TARGET_H
 #define BGO_CLI_TARGET_H
 
-#include "assess/predictor.h"
 #include "cli/sections.h"
+#include "diagnose/predictor.h"
 
 /* The first member of both commands' settings. */
 typedef struct {
@@ -30,7 +30,7 @@ extern const Section target_section;
 typedef struct {
     StudySettings settings;
     Study *study;
-    Response response;
+    OutcomeModel outcome_model;
     Fitted fitted;
 } Target;
 

@@ -4,7 +4,7 @@
 
 #include "base/runtime.h"
 #include "base/vector.h"
-#include "space/axes.h"
+#include "schema/axes.h"
 
 typedef enum { KERNEL_MATERN52, KERNEL_MATERN32, KERNEL_RBF } KernelShape;
 
@@ -50,10 +50,10 @@ typedef struct {
 /* Of the true response at up to BLOCK points. */
 typedef struct {
     double mean[BLOCK];
-    double std[BLOCK];       /* given the results */
-    double open_std[BLOCK];  /* what will be left once the pending experiments are in */
-    double log_ratio[BLOCK]; /* TPE's l(x) / g(x) */
-} Forecast;
+    double std[BLOCK];             /* given the results */
+    double conditioned_std[BLOCK]; /* what will be left once the pending experiments are in */
+    double log_ratio[BLOCK];       /* TPE's l(x) / g(x) */
+} Posterior;
 
 typedef enum {
     MODEL_GAUSSIAN = 1 << 0, /* has a joint posterior, which model/joint.h offers */
@@ -72,22 +72,23 @@ struct ModelType {
                              const Runtime *runtime, Error *error);
     void (*destroy)(Model *model);
 
-    /* A point's forecast does not depend on the other points. */
+    /* A point's posterior does not depend on the other points. */
     void (*predict)(const Model *model, const double *points, size_t count, Scratch *scratch,
-                    Forecast *forecast);
+                    Posterior *posterior);
 
-    /* Upper bounds on `mean`, `open_std` and `log_ratio`, for points within [0, 1]. Each tier from
-     * 0 is tighter and dearer than the last, and all are cheaper than `predict`. */
+    /* Upper bounds on `mean`, `conditioned_std` and `log_ratio`, for points within [0, 1]. Each
+     * tier from 0 is tighter and dearer than the last, and all are cheaper than `predict`. */
     void (*bound)(const Model *model, size_t tier, const double *points, size_t count,
-                  Scratch *scratch, Forecast *forecast);
+                  Scratch *scratch, Posterior *posterior);
 
     /* For a classifier: the log of the probability that a point's value is 1. */
     double (*log_chance)(double mean, double std);
 
-    /* Takes note of an experiment with no result yet. It changes `open_std` and `log_ratio`. */
+    /* Takes note of an experiment with no result yet. It changes `conditioned_std` and `log_ratio`.
+     */
     void (*add_pending)(Model *model, const double *point, Scratch *scratch);
 
-    /* The forecast for each of the first `count` fitted points from all the others. */
+    /* The posterior for each of the first `count` fitted points from all the others. */
     void (*leave_one_out)(const Model *model, size_t count, const Runtime *runtime, double *mean,
                           double *std);
 };

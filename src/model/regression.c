@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "model/gp_fit.h"
-#include "model/smoother.h"
+#include "model/gp/fit.h"
+#include "model/tpe/smoother.h"
 
 typedef struct {
     Model base;
@@ -38,11 +38,12 @@ Hyperparameters regression_fit(const Dataset *data, const ModelSettings *setting
                                        : fit_smoother(data, runtime);
 }
 
-Hyperparameters regression_hyperparameters(const Response *response, const Runtime *runtime)
+Hyperparameters regression_hyperparameters(const OutcomeModel *outcome_model,
+                                           const Runtime *runtime)
 {
-    if (!is_gaussian(response->model->type))
-        return fit_smoother(&response->data, runtime);
-    const Gp *gp = as_gp(response->model);
+    if (!is_gaussian(outcome_model->model->type))
+        return fit_smoother(&outcome_model->data, runtime);
+    const Gp *gp = as_gp(outcome_model->model);
     return (Hyperparameters){.kernel = kernel_copy(&gp->kernel),
                              .noise = fmax(gp->base.noise - gp_least_noise, 0),
                              .mean = gp->mean};
@@ -55,11 +56,12 @@ static void destroy_smoothing(Model *model)
 }
 
 static void predict_by_smoothing(const Model *model, const double *points, size_t count,
-                                 Scratch *scratch, Forecast *forecast)
+                                 Scratch *scratch, Posterior *posterior)
 {
     const size_t depth = scratch->depth;
     const Panel block = panel_of_block(model->axes, points, count, scratch);
-    smoother_predict(&((const Smoothing *)model)->smoother, &block, forecast->mean, forecast->std);
+    smoother_predict(&((const Smoothing *)model)->smoother, &block, posterior->mean,
+                     posterior->std);
     scratch->depth = depth;
 }
 
@@ -133,9 +135,9 @@ void regression_means(const Model *model, const double *points, size_t count, Sc
                       double *mean)
 {
     if (!is_gaussian(model->type)) {
-        Forecast forecast;
-        model->type->predict(model, points, count, scratch, &forecast);
-        memcpy(mean, forecast.mean, count * sizeof *mean);
+        Posterior posterior;
+        model->type->predict(model, points, count, scratch, &posterior);
+        memcpy(mean, posterior.mean, count * sizeof *mean);
         return;
     }
     const Gp *gp = as_gp(model);

@@ -28,13 +28,13 @@ static double within(double share)
 
 double chart_x(const Chart *chart, double x)
 {
-    return chart->left + chart->width * within(ruler_share(&chart->x, x));
+    return chart->left + chart->width * within(plot_axis_share(&chart->x, x));
 }
 
 /* Labels read downwards. */
 double chart_y(const Chart *chart, double y)
 {
-    const double share = within(ruler_share(&chart->y, y));
+    const double share = within(plot_axis_share(&chart->y, y));
     return chart->top + chart->height * (chart->y.labels.count ? share : 1 - share);
 }
 
@@ -76,8 +76,8 @@ static void add_shape(Buffer *svg, Style style, double x, double y)
 
 void chart_mark(const Chart *chart, Style style, double x, double y)
 {
-    const double across = ruler_share(&chart->x, x) - 0.5;
-    const double up = ruler_share(&chart->y, y) - 0.5;
+    const double across = plot_axis_share(&chart->x, x) - 0.5;
+    const double up = plot_axis_share(&chart->y, y) - 0.5;
     if (isnan(x) || isnan(y))
         return;
     if (fmax(fabs(across), fabs(up)) < 0.5 + 1e-6) {
@@ -180,7 +180,7 @@ static void add_title(Buffer *svg, double x, double y, bool upright, const char 
                  text_trim(text_after(text, first)), ems);
 }
 
-/* The ticks of either kind of ruler, and the width of the widest in pixels. */
+/* The ticks of either kind of plot axis, and the width of the widest in pixels. */
 typedef struct {
     Ticks ticks;
     Names labels;
@@ -192,12 +192,12 @@ static Text mark_text(const Marks *marks, size_t i)
     return text_of(marks->labels.count ? marks->labels.items[i] : marks->ticks.texts[i].text);
 }
 
-static Marks marks_of(const Ruler *ruler, double parts)
+static Marks marks_of(const PlotAxis *plot_axis, double parts)
 {
-    Marks marks = {.labels = ruler->labels};
-    if (!ruler->labels.count)
-        marks.ticks = ruler_ticks(ruler, parts);
-    for (size_t i = 0; i < MIN(ruler->labels.count, MOST_TICKS); i++)
+    Marks marks = {.labels = plot_axis->labels};
+    if (!plot_axis->labels.count)
+        marks.ticks = plot_axis_ticks(plot_axis, parts);
+    for (size_t i = 0; i < MIN(plot_axis->labels.count, MOST_TICKS); i++)
         marks.ticks.values[marks.ticks.count++] = (double)i;
     for (size_t i = 0; i < marks.ticks.count; i++)
         marks.widest =
@@ -282,7 +282,7 @@ static Marks fit_x_axis(Chart *chart, const ChartLayout *layout, double width, b
     for (size_t i = 0; *slanted && i < marks.ticks.count; i++) {
         const double reach = 0.77 * EM * fmin(markup_width(mark_text(&marks, i)), longest_label);
         inset = fmax(inset, (reach + EDGE - chart_x(chart, (double)i)) /
-                                fmax(1 - ruler_share(&chart->x, (double)i), 0.5));
+                                fmax(1 - plot_axis_share(&chart->x, (double)i), 0.5));
     }
     chart->left += inset;
     chart->width -= inset + (marks.labels.count ? 0 : fmax(marks.widest / 2 - layout->room - 4, 0));
@@ -293,8 +293,8 @@ Chart chart_begin(Buffer *svg, const ChartLayout *layout, const char *descriptio
 {
     const double padding = layout->flush ? 0 : 0.04;
     Chart chart = {.svg = svg,
-                   .x = ruler_padded(layout->x, padding),
-                   .y = ruler_padded(layout->y, padding),
+                   .x = plot_axis_padded(layout->x, padding),
+                   .y = plot_axis_padded(layout->y, padding),
                    .height = layout->height > 0 ? layout->height : PLOT_HEIGHT};
     const Marks y_marks = marks_of(&chart.y, 8);
     const double y_length = chart.height + 2 * LINE;

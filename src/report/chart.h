@@ -3,7 +3,7 @@
 #define BGO_REPORT_CHART_H
 
 #include "base/buffer.h"
-#include "report/ruler.h"
+#include "report/plot_axis.h"
 
 /* From the palette of Okabe and Ito (2008), which the colour-blind can tell apart. */
 #define BLUE "#0072b2"
@@ -35,17 +35,17 @@ typedef struct {
 
 typedef struct {
     const char *heading; /* or NULL */
-    Ruler x, y;
+    PlotAxis x, y;
     const Style *legend;
     size_t legend_count;
     double height; /* of the plot itself; 0 for the usual */
     double room;   /* to the right of the plot */
-    bool flush;    /* the rulers' ranges are not padded, and there is no grid */
+    bool flush;    /* the plot axiss' ranges are not padded, and there is no grid */
 } ChartLayout;
 
 typedef struct {
     Buffer *svg;
-    Ruler x, y;
+    PlotAxis x, y;
     double left, top, width, height;
 } Chart;
 

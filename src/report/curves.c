@@ -50,35 +50,35 @@ static void draw_curve(const Chart *chart, const Curve *curve, Style style, size
 }
 
 void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Rules *rules,
-                 const Yardstick *yardstick)
+                 const Metrics *metrics)
 {
     /* Until the start is over, all strategies are the same. */
     const size_t first = rules->start - 1;
     const bool banded = count <= MOST_BANDED && rules->repeats > 1;
-    const double ideal = yardstick->sign * yardstick->best;
+    const double ideal = metrics->sign * metrics->best;
     Buffer title = {0};
     Buffer heading = {0};
-    name_progress(yardstick->goals, &title);
+    name_progress(metrics->goals, &title);
     buffer_format(&heading, "Mean of %zu campaign%s%s", rules->repeats,
                   rules->repeats > 1 ? "s" : "", banded ? ", with the middle half shaded" : "");
     Style *styles = allocate(count + 1, sizeof *styles);
     ChartLayout layout = {
         heading.bytes,
         {"experiments", (double)rules->start, (double)rules->budget, .whole = true},
-        ruler_new(title.bytes),
+        plot_axis_new(title.bytes),
         .legend = styles,
         .legend_count = count + 1};
     styles[count] = (Style){SHAPE_DASHES, INK, "best possible"};
-    ruler_include(&layout.y, ideal);
+    plot_axis_include(&layout.y, ideal);
     for (size_t i = 0; i < count; i++) {
         const bool dashed = i + 1 < count && i / SERIES_COLOURS % 2;
         styles[i] = (Style){dashed ? SHAPE_DASHES : SHAPE_LINE,
                             i + 1 < count ? series_colour(i) : GREY, curves[i].name};
         for (const Step *step = curves[i].steps + first; step < curves[i].steps + rules->budget;
              step++) {
-            ruler_include(&layout.y, step->best);
-            ruler_include(&layout.y, banded ? step->best_low : step->best);
-            ruler_include(&layout.y, banded ? step->best_high : step->best);
+            plot_axis_include(&layout.y, step->best);
+            plot_axis_include(&layout.y, banded ? step->best_low : step->best);
+            plot_axis_include(&layout.y, banded ? step->best_high : step->best);
         }
     }
     const Chart chart = chart_begin(svg, &layout, heading.bytes);

@@ -2,7 +2,7 @@
 #ifndef BGO_REPORT_CURVES_H
 #define BGO_REPORT_CURVES_H
 
-#include "replay/campaign.h"
+#include "backtest/campaign.h"
 
 typedef struct {
     const char *name;
@@ -11,6 +11,6 @@ typedef struct {
 
 /* The last curve is random search's. */
 void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Rules *rules,
-                 const Yardstick *yardstick);
+                 const Metrics *metrics);
 
 #endif

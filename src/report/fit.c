@@ -1,8 +1,8 @@
 /* Figures of how well a model fits, and of what it relies on. */
 #include <stdlib.h>
 
-#include "assess/importance.h"
-#include "report/gallery.h"
+#include "diagnose/importance.h"
+#include "report/figures.h"
 
 enum { MOST_WHISKERS = 60, MOST_BARS = 15, BAR_PITCH = 30 };
 
@@ -22,12 +22,12 @@ static void mark_guesses(const Chart *chart, const Assessment *assessment, const
     }
 }
 
-void draw_parity(Gallery *gallery, const Dossier *dossier, size_t outcome)
+void draw_parity(FigureList *figures, const ReportData *report, size_t outcome)
 {
-    const Assessment *assessment = &dossier->chapters[outcome].assessment;
-    const char *name = dossier->study->goals.items[outcome].name;
+    const Assessment *assessment = &report->chapters[outcome].assessment;
+    const char *name = report->study->goals.items[outcome].name;
     const size_t count = assessment->validation.count;
-    if (!assessment->fitted.response || isnan(assessment->accuracy.r_squared))
+    if (!assessment->fitted.outcome_model || isnan(assessment->accuracy.r_squared))
         return;
     Buffer titles[3] = {{0}};
     buffer_format(&titles[0], "R² %.2f, RMSE %s", assessment->accuracy.r_squared,
@@ -35,23 +35,23 @@ void draw_parity(Gallery *gallery, const Dossier *dossier, size_t outcome)
     buffer_format(&titles[1], "measured %s", name);
     buffer_format(&titles[2], "predicted %s", name);
     const Style styles[] = {
-        style_of_samples(dossier, BLUE, NULL),
+        style_of_samples(report, BLUE, NULL),
         {SHAPE_DIAMOND, RED, assessment->suspect_count ? "possible typing error" : NULL},
         {SHAPE_DASHES, GREY, "perfect prediction"}};
-    ChartLayout layout = {titles[0].bytes, dossier_ruler(dossier, outcome), .legend = styles,
+    ChartLayout layout = {titles[0].bytes, report_plot_axis(report, outcome), .legend = styles,
                           .legend_count = COUNT_OF(styles)};
     for (size_t row = 0; row < count; row++)
-        ruler_include(&layout.x, assessment_prediction(assessment, row).mean);
+        plot_axis_include(&layout.x, assessment_prediction(assessment, row).mean);
     layout.y = layout.x;
     layout.x.title = titles[1].bytes;
     layout.y.title = titles[2].bytes;
 
-    Figure *figure = gallery_add(gallery, TOPIC_FIT, "validation", name, NULL);
+    Figure *figure = figures_add(figures, TOPIC_FIT, "validation", name, NULL);
     buffer_format(&figure->caption,
                   "Each result beside its prediction by a model that saw neither it nor its "
                   "replicates.%s",
                   count <= MOST_WHISKERS ? " Bars are 95% intervals, cut at the frame." : "");
-    caption_tamed(figure, dossier, outcome);
+    caption_winsorised(figure, report, outcome);
     caption_crowd(figure, count);
     const Chart chart = figure_begin(figure, &layout);
     chart_rule(&chart, styles[2], chart.x.low, chart.x.low, chart.x.high, chart.x.high);
@@ -73,11 +73,11 @@ static void draw_bar(const Chart *chart, size_t place, double percent)
     buffer_release(&text);
 }
 
-void draw_importance(Gallery *gallery, const Dossier *dossier, size_t outcome)
+void draw_importance(FigureList *figures, const ReportData *report, size_t outcome)
 {
-    const Domain *domain = &dossier->study->domain;
-    const Chapter *chapter = &dossier->chapters[outcome];
-    const char *name = dossier->study->goals.items[outcome].name;
+    const Domain *domain = &report->study->domain;
+    const Chapter *chapter = &report->chapters[outcome];
+    const char *name = report->study->goals.items[outcome].name;
     const size_t count = MIN(domain->count, MOST_BARS);
     size_t *order = importance_order(chapter->importance, domain->count);
     const double largest = chapter->importance[order[0]];
@@ -87,13 +87,13 @@ void draw_importance(Gallery *gallery, const Dossier *dossier, size_t outcome)
             names[i] = domain->features[order[i]].name;
         Buffer heading = {0};
         buffer_format(&heading, "What matters for %s", name);
-        Figure *figure = gallery_add(gallery, TOPIC_FIT, "importance", name, NULL);
+        Figure *figure = figures_add(figures, TOPIC_FIT, "importance", name, NULL);
         buffer_format(&figure->caption,
                       "Each feature's share of the variation in the model's predictions.");
         if (count < domain->count)
             buffer_format(&figure->caption, " These are the first %zu of %zu.", count,
                           domain->count);
-        if (chapter->assessment.fitted.response && chapter->assessment.accuracy.r_squared <= 0)
+        if (chapter->assessment.fitted.outcome_model && chapter->assessment.accuracy.r_squared <= 0)
             buffer_format(&figure->caption,
                           " The model is no better than the average, so this may be chance.");
         const Chart chart = figure_begin(

@@ -60,18 +60,18 @@ static const char *file_name(const Table *table)
     return slash ? slash + 1 : table->name;
 }
 
-static void add_best(Buffer *page, const Dossier *dossier)
+static void add_best(Buffer *page, const ReportData *report)
 {
-    const Study *study = dossier->study;
+    const Study *study = report->study;
     if (study->goals.seeking == SEEK_BOUNDARY || !samples_count_results(&study->samples, 0))
         return;
     buffer_format(page, "<dt>Best so far</dt><dd>");
-    if (dossier->front_count == 0) {
+    if (report->front_count == 0) {
         buffer_format(page, "no sample is known to meet every condition yet");
     } else if (study->goals.objectives > 1) {
-        buffer_format(page, "%zu on the Pareto front", dossier->front_count);
+        buffer_format(page, "%zu on the Pareto front", report->front_count);
     } else {
-        const Sample *best = &study->samples.items[dossier->front[0]];
+        const Sample *best = &study->samples.items[report->front[0]];
         for (size_t i = 0; i < study->goals.count; i++)
             markup_format(page, "%s = %.10g, ", study->goals.items[i].name, best->results[i]);
         buffer_format(page, "in line %zu", table_line(study->sample_table, best->row));
@@ -80,28 +80,28 @@ static void add_best(Buffer *page, const Dossier *dossier)
 }
 
 /* What must be known before the suggestions are read. */
-static void add_cautions(Buffer *page, const Dossier *dossier)
+static void add_cautions(Buffer *page, const ReportData *report)
 {
-    for (size_t outcome = 0; outcome < dossier->study->goals.count; outcome++) {
-        const Assessment *assessment = &dossier->chapters[outcome].assessment;
-        const char *name = dossier->study->goals.items[outcome].name;
-        const bool poor = assessment->fitted.response && assessment->accuracy.r_squared <= 0;
+    for (size_t outcome = 0; outcome < report->study->goals.count; outcome++) {
+        const Assessment *assessment = &report->chapters[outcome].assessment;
+        const char *name = report->study->goals.items[outcome].name;
+        const bool poor = assessment->fitted.outcome_model && assessment->accuracy.r_squared <= 0;
         if (!poor && !assessment->suspect_count)
             continue;
         buffer_format(page, "<dt><b>Caution</b></dt><dd>");
         if (assessment->suspect_count)
             markup_format(page, "%s may have a typing error in line %zu", name,
-                          table_line(dossier->study->sample_table, assessment->suspects[0].id));
+                          table_line(report->study->sample_table, assessment->suspects[0].id));
         else
             markup_format(page, "the model predicts %s no better than the average yet", name);
         buffer_format(page, " (see below)</dd>\n");
     }
 }
 
-static void add_summary(Buffer *page, const Dossier *dossier)
+static void add_summary(Buffer *page, const ReportData *report)
 {
     static const char *const states[] = {"measured", "running", "failed"};
-    const Study *study = dossier->study;
+    const Study *study = report->study;
     buffer_format(page, "<dl>\n<dt>Samples</dt><dd>");
     for (SampleState state = SAMPLE_MEASURED; state <= SAMPLE_FAILED; state++)
         if (state == SAMPLE_MEASURED || samples_count_in(&study->samples, state))
@@ -114,26 +114,26 @@ static void add_summary(Buffer *page, const Dossier *dossier)
     if (study->domain.count > MOST_NAMED)
         buffer_format(page, " and %zu more", study->domain.count - MOST_NAMED);
     buffer_format(page, "</dd>\n");
-    add_best(page, dossier);
+    add_best(page, report);
     buffer_format(page, "<dt>Model</dt><dd>%s",
-                  !dossier->belief ? "none yet: there are too few results"
-                  : dossier->strategy->model.type->traits & MODEL_GAUSSIAN
+                  !report->models ? "none yet: there are too few results"
+                  : report->strategy->model.type->traits & MODEL_GAUSSIAN
                       ? "Gaussian process"
                       : "tree-structured Parzen estimator");
-    if (dossier->outset.scorer.acquisition)
-        buffer_format(page, ", scored by %s", dossier->outset.scorer.acquisition->name);
+    if (report->outset.scorer.acquisition)
+        buffer_format(page, ", scored by %s", report->outset.scorer.acquisition->name);
     buffer_format(page, "</dd>\n");
-    add_cautions(page, dossier);
+    add_cautions(page, report);
     buffer_format(page, "</dl>\n");
 }
 
-static void add_suggestions(Buffer *page, const Dossier *dossier, Text table)
+static void add_suggestions(Buffer *page, const ReportData *report, Text table)
 {
-    const Suggestions *suggestions = dossier->suggestions;
+    const Suggestions *suggestions = report->suggestions;
     buffer_format(page, "<h2>What to run next</h2>\n<p>%s",
                   !suggestions->rows.count ? "Nothing is left that is worth running."
-                  : !dossier->belief       ? "These fill the space evenly, for a first model."
-                  : dossier->together      ? "These are best run together."
+                  : !report->models        ? "These fill the space evenly, for a first model."
+                  : report->together       ? "These are best run together."
                                            : "Each is ranked on its own merit.");
     if (suggestions->rows.count > MOST_LISTED)
         buffer_format(page, " The first %d of %zu are shown.", MOST_LISTED,
@@ -143,7 +143,7 @@ static void add_suggestions(Buffer *page, const Dossier *dossier, Text table)
         buffer_add(page, table);
 }
 
-static void add_suspects(Buffer *page, const Dossier *dossier, const Assessment *assessment)
+static void add_suspects(Buffer *page, const ReportData *report, const Assessment *assessment)
 {
     if (assessment->suspect_count == 0)
         return;
@@ -151,23 +151,23 @@ static void add_suspects(Buffer *page, const Dossier *dossier, const Assessment 
     for (size_t i = 0; i < MIN(assessment->suspect_count, MOST_SUSPECTS); i++) {
         const Suspect *suspect = &assessment->suspects[i];
         buffer_format(page, "%sline %zu (%.10g, where the other rows suggest %s)", i ? ", " : "",
-                      table_line(dossier->study->sample_table, suspect->id),
+                      table_line(report->study->sample_table, suspect->id),
                       fitted_result(&assessment->fitted, suspect->row),
                       brief_estimate(suspect->expected.mean, suspect->expected.std).text);
     }
     buffer_format(page, assessment->suspect_count > MOST_SUSPECTS ? " and more." : ".");
 }
 
-static void add_verdicts(Buffer *page, const Dossier *dossier)
+static void add_verdicts(Buffer *page, const ReportData *report)
 {
-    const Goals *goals = &dossier->study->goals;
+    const Goals *goals = &report->study->goals;
     for (size_t outcome = 0; outcome < goals->count; outcome++) {
-        const Assessment *assessment = &dossier->chapters[outcome].assessment;
+        const Assessment *assessment = &report->chapters[outcome].assessment;
         const char *name = goals->items[outcome].name;
         Buffer verdict = {0};
-        if (assessment->fitted.response)
+        if (assessment->fitted.outcome_model)
             assessment_verdict(assessment, name, &verdict);
-        else if (dossier_response(dossier, outcome))
+        else if (report_outcome_model(report, outcome))
             buffer_format(&verdict, "Too few settings have been measured to test the model of %s.",
                           name);
         else
@@ -175,36 +175,38 @@ static void add_verdicts(Buffer *page, const Dossier *dossier)
                           name);
         buffer_format(page, "<p>");
         markup_add(page, buffer_text(&verdict));
-        add_suspects(page, dossier, assessment);
+        add_suspects(page, report, assessment);
         buffer_format(page, "</p>\n");
         buffer_release(&verdict);
     }
 }
 
-static void add_topic(Buffer *page, const Dossier *dossier, const Gallery *gallery, Topic topic)
+static void add_topic(Buffer *page, const ReportData *report, const FigureList *figures,
+                      Topic topic)
 {
     static const char *const headings[TOPICS] = {"Results so far", "Can the model be trusted?",
                                                  "The effect of each feature", "Where to look",
                                                  "The design"};
-    const Figure *end = gallery->figures + gallery->count;
-    bool wanted = topic == TOPIC_FIT && dossier->belief;
-    for (const Figure *figure = gallery->figures; figure != end; figure++)
+    const Figure *end = figures->figures + figures->count;
+    bool wanted = topic == TOPIC_FIT && report->models;
+    for (const Figure *figure = figures->figures; figure != end; figure++)
         wanted |= figure->topic == topic;
     if (!wanted)
         return;
     buffer_format(page, "<h2>%s</h2>\n", headings[topic]);
     if (topic == TOPIC_FIT)
-        add_verdicts(page, dossier);
-    if (topic == TOPIC_EFFECTS && dossier_response(dossier, 0) && dossier->study->domain.count > 1)
+        add_verdicts(page, report);
+    if (topic == TOPIC_EFFECTS && report_outcome_model(report, 0) &&
+        report->study->domain.count > 1)
         buffer_format(page,
                       "<p>The interval is for a new measurement. The results were taken at "
                       "other values of the other features, so they need not lie in it.</p>\n");
-    if (topic == TOPIC_MAPS && dossier->study->domain.count > 2)
+    if (topic == TOPIC_MAPS && report->study->domain.count > 2)
         buffer_format(page,
                       "<p>These are slices along the two most important features. Experiments "
                       "are marked whatever their other features are.</p>\n");
     buffer_format(page, "<div class=\"figures\">\n");
-    for (const Figure *figure = gallery->figures; figure != end; figure++) {
+    for (const Figure *figure = figures->figures; figure != end; figure++) {
         if (figure->topic != topic)
             continue;
         buffer_format(page, "<figure>\n%s<figcaption>", figure->svg.bytes);
@@ -214,10 +216,10 @@ static void add_topic(Buffer *page, const Dossier *dossier, const Gallery *galle
     buffer_format(page, "</div>\n");
 }
 
-void page_write(Buffer *page, const Dossier *dossier, const Gallery *gallery, Text table)
+void page_write(Buffer *page, const ReportData *report, const FigureList *figures, Text table)
 {
     Buffer title = {0};
-    add_goals(&title, &dossier->study->goals);
+    add_goals(&title, &report->study->goals);
     buffer_format(page,
                   "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -225,12 +227,12 @@ void page_write(Buffer *page, const Dossier *dossier, const Gallery *gallery, Te
                   "style-src 'unsafe-inline'\">\n"
                   "<title>%s</title>\n<style>%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
                   title.bytes, style, title.bytes);
-    add_summary(page, dossier);
-    add_suggestions(page, dossier, table);
+    add_summary(page, report);
+    add_suggestions(page, report, table);
     for (Topic topic = 0; topic < TOPICS; topic++)
-        add_topic(page, dossier, gallery, topic);
+        add_topic(page, report, figures, topic);
     buffer_format(
         page, "<footer>Made by bgo " BGO_VERSION ", with seed %zu.</footer>\n</body>\n</html>\n",
-        dossier->strategy->seed);
+        report->strategy->seed);
     buffer_release(&title);
 }

@@ -2,9 +2,9 @@
 #ifndef BGO_REPORT_PAGE_H
 #define BGO_REPORT_PAGE_H
 
-#include "report/gallery.h"
+#include "report/figures.h"
 
 /* `table` is the suggestions, as markup. */
-void page_write(Buffer *page, const Dossier *dossier, const Gallery *gallery, Text table);
+void page_write(Buffer *page, const ReportData *report, const FigureList *figures, Text table);
 
 #endif

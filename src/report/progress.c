@@ -1,7 +1,7 @@
 /* Figures of the results themselves: the best so far, and the Pareto front. */
 #include <stdlib.h>
 
-#include "report/gallery.h"
+#include "report/figures.h"
 
 /* A line of steps, through its corners. */
 typedef struct {
@@ -48,12 +48,12 @@ static bool counts(const Goals *goals, const Sample *sample)
     return allowed;
 }
 
-static Style style_of_ruled_out(const Dossier *dossier)
+static Style style_of_ruled_out(const ReportData *report)
 {
-    const Samples *samples = &dossier->study->samples;
+    const Samples *samples = &report->study->samples;
     bool any = false;
     for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
-        any |= sample->state == SAMPLE_MEASURED && !counts(&dossier->study->goals, sample);
+        any |= sample->state == SAMPLE_MEASURED && !counts(&report->study->goals, sample);
     return (Style){SHAPE_RING, GREY, any ? "outside the limits" : NULL};
 }
 
@@ -72,28 +72,28 @@ static const Sample **list_finished(const Samples *samples, size_t *count)
     return finished;
 }
 
-void draw_progress(Gallery *gallery, const Dossier *dossier, size_t outcome)
+void draw_progress(FigureList *figures, const ReportData *report, size_t outcome)
 {
-    const Samples *samples = &dossier->study->samples;
-    const Goals *goals = &dossier->study->goals;
+    const Samples *samples = &report->study->samples;
+    const Goals *goals = &report->study->goals;
     const Goal *goal = &goals->items[outcome];
     if (samples_count_results(samples, outcome) < 2)
         return;
     size_t count = 0;
     const Sample **finished = list_finished(samples, &count);
     const Style styles[] = {
-        style_of_samples(dossier, GREY, "result"),
-        style_of_ruled_out(dossier),
+        style_of_samples(report, GREY, "result"),
+        style_of_ruled_out(report),
         {SHAPE_CROSS, RED, samples_count_in(samples, SAMPLE_FAILED) ? "failed" : NULL},
         {SHAPE_LINE, BLUE, goal->aim == AIM_MATCH ? "nearest so far" : "best so far"},
         style_of_levels(goal)};
-    Figure *figure = gallery_add(gallery, TOPIC_PROGRESS, "progress", goal->name, NULL);
+    Figure *figure = figures_add(figures, TOPIC_PROGRESS, "progress", goal->name, NULL);
     buffer_format(&figure->caption, "Each result for %s, in the order of the file.", goal->name);
-    caption_tamed(figure, dossier, outcome);
+    caption_winsorised(figure, report, outcome);
     caption_crowd(figure, samples->count);
     const Chart chart =
         figure_begin(figure, &(ChartLayout){.x = {"experiment", 1, (double)count, .whole = true},
-                                            .y = dossier_ruler(dossier, outcome),
+                                            .y = report_plot_axis(report, outcome),
                                             .legend = styles,
                                             .legend_count = COUNT_OF(styles)});
     draw_levels(&chart, goal);
@@ -113,42 +113,43 @@ void draw_progress(Gallery *gallery, const Dossier *dossier, size_t outcome)
             continue;
         if (finished[i]->state == SAMPLE_FAILED && isnan(result))
             chart_mark(&chart, styles[2], (double)i + 1,
-                       ruler_value(&chart.y, goal->aim == AIM_MINIMIZE ? 0.98 : 0.02));
+                       plot_axis_value(&chart.y, goal->aim == AIM_MINIMIZE ? 0.98 : 0.02));
         chart_mark(&chart, styles[!counts(goals, finished[i])], (double)i + 1, result);
     }
     chart_end(&chart);
     free(finished);
 }
 
-static Ruler front_ruler(const Dossier *dossier, size_t outcome, Buffer *title)
+static PlotAxis front_plot_axis(const ReportData *report, size_t outcome, Buffer *title)
 {
-    const Goal *goal = &dossier->study->goals.items[outcome];
-    const Ranking *rows = &dossier->suggestions->rows;
-    Ruler ruler = dossier_ruler(dossier, outcome);
-    for (size_t i = 0; rows->details && i < dossier_listed(dossier); i++) {
+    const Goal *goal = &report->study->goals.items[outcome];
+    const Ranking *rows = &report->suggestions->rows;
+    PlotAxis plot_axis = report_plot_axis(report, outcome);
+    for (size_t i = 0; rows->details && i < report_listed(report); i++) {
         const double *details = ranking_details(rows, i);
-        ruler_include(&ruler, details[detail_mean(outcome)] - details[detail_std(outcome)]);
-        ruler_include(&ruler, details[detail_mean(outcome)] + details[detail_std(outcome)]);
+        plot_axis_include(&plot_axis, details[detail_mean(outcome)] - details[detail_std(outcome)]);
+        plot_axis_include(&plot_axis, details[detail_mean(outcome)] + details[detail_std(outcome)]);
     }
     if (goal->aim == AIM_MATCH)
         buffer_format(title, "%s (aim: %.10g)", goal->name, goal->value);
     else
         buffer_format(title, "%s (%s is better)", goal->name,
                       goal->aim == AIM_MAXIMIZE ? "higher" : "lower");
-    ruler.title = title->bytes;
-    return ruler;
+    plot_axis.title = title->bytes;
+    return plot_axis;
 }
 
-static void mark_forecasts(const Chart *chart, const Dossier *dossier, size_t first, size_t second)
+static void mark_forecasts(const Chart *chart, const ReportData *report, size_t first,
+                           size_t second)
 {
-    const Ranking *rows = &dossier->suggestions->rows;
-    for (size_t i = rows->details ? dossier_listed(dossier) : 0; i-- > 0;) {
+    const Ranking *rows = &report->suggestions->rows;
+    for (size_t i = rows->details ? report_listed(report) : 0; i-- > 0;) {
         const double *details = ranking_details(rows, i);
         const double x = details[detail_mean(first)];
         const double y = details[detail_mean(second)];
         const double across = details[detail_std(first)];
         const double up = details[detail_std(second)];
-        const Style style = style_of_suggestion(dossier, i);
+        const Style style = style_of_suggestion(report, i);
         chart_whisker(chart, style.colour, x - across, y, x + across, y);
         chart_whisker(chart, style.colour, x, y - up, x, y + up);
         chart_mark(chart, style, x, y);
@@ -156,34 +157,34 @@ static void mark_forecasts(const Chart *chart, const Dossier *dossier, size_t fi
 }
 
 /* The edge of what two goals' front dominates. It comes best in the first goal first. */
-static void draw_edge(const Chart *chart, const Dossier *dossier)
+static void draw_edge(const Chart *chart, const ReportData *report)
 {
-    const Goals *goals = &dossier->study->goals;
+    const Goals *goals = &report->study->goals;
     if (goals->objectives > 2 || goals->items[0].aim == AIM_MATCH ||
-        goals->items[1].aim == AIM_MATCH || dossier->front_count == 0)
+        goals->items[1].aim == AIM_MATCH || report->front_count == 0)
         return;
-    Stairs stairs = stairs_new(dossier->front_count);
+    Stairs stairs = stairs_new(report->front_count);
     const Value *results = NULL;
-    for (size_t i = 0; i < dossier->front_count; i++) {
-        results = dossier->study->samples.items[dossier->front[i]].results;
+    for (size_t i = 0; i < report->front_count; i++) {
+        results = report->study->samples.items[report->front[i]].results;
         stairs_add(&stairs, chart, results[0], results[1]);
     }
     stairs_draw(&stairs, chart, (Style){SHAPE_LINE, BLUE, NULL}, results[0]);
 }
 
-void draw_front(Gallery *gallery, const Dossier *dossier, size_t first, size_t second)
+void draw_front(FigureList *figures, const ReportData *report, size_t first, size_t second)
 {
-    const Samples *samples = &dossier->study->samples;
-    const Goals *goals = &dossier->study->goals;
+    const Samples *samples = &report->study->samples;
+    const Goals *goals = &report->study->goals;
     if (!samples_count_results(samples, first) || !samples_count_results(samples, second))
         return;
-    const size_t forecast = dossier->suggestions->rows.details ? 0 : MOST_LISTED;
-    const Style styles[] = {style_of_samples(dossier, "#cccccc", "result"),
-                            style_of_ruled_out(dossier),
+    const size_t posterior = report->suggestions->rows.details ? 0 : MOST_LISTED;
+    const Style styles[] = {style_of_samples(report, "#cccccc", "result"),
+                            style_of_ruled_out(report),
                             {SHAPE_DOT, BLUE, "Pareto front"},
-                            style_of_suggestion(dossier, forecast),
-                            style_of_suggestion(dossier, forecast + 1)};
-    Figure *figure = gallery_add(gallery, TOPIC_PROGRESS, "front", goals->items[first].name,
+                            style_of_suggestion(report, posterior),
+                            style_of_suggestion(report, posterior + 1)};
+    Figure *figure = figures_add(figures, TOPIC_PROGRESS, "front", goals->items[first].name,
                                  goals->items[second].name);
     buffer_format(&figure->caption, "No other result beats one of the front in every goal.%s",
                   styles[3].text ? " Suggestions stand at their predictions, with bars of one "
@@ -192,19 +193,19 @@ void draw_front(Gallery *gallery, const Dossier *dossier, size_t first, size_t s
     caption_crowd(figure, samples->count);
     Buffer titles[2] = {{0}};
     const Chart chart =
-        figure_begin(figure, &(ChartLayout){.x = front_ruler(dossier, first, &titles[0]),
-                                            .y = front_ruler(dossier, second, &titles[1]),
+        figure_begin(figure, &(ChartLayout){.x = front_plot_axis(report, first, &titles[0]),
+                                            .y = front_plot_axis(report, second, &titles[1]),
                                             .legend = styles,
                                             .legend_count = COUNT_OF(styles)});
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++)
         chart_mark(&chart, styles[!counts(goals, &samples->items[i])],
                    samples->items[i].results[first], samples->items[i].results[second]);
-    draw_edge(&chart, dossier);
-    for (size_t i = 0; i < dossier->front_count; i += dossier->front_count / MOST_MARKED + 1) {
-        const Value *results = samples->items[dossier->front[i]].results;
+    draw_edge(&chart, report);
+    for (size_t i = 0; i < report->front_count; i += report->front_count / MOST_MARKED + 1) {
+        const Value *results = samples->items[report->front[i]].results;
         chart_mark(&chart, styles[2], results[first], results[second]);
     }
-    mark_forecasts(&chart, dossier, first, second);
+    mark_forecasts(&chart, report, first, second);
     chart_end(&chart);
     buffer_release(&titles[0]);
     buffer_release(&titles[1]);

@@ -89,11 +89,12 @@ void shade_above(const Chart *chart, const Field *field, double level, const cha
     buffer_format(chart->svg, "\" fill=\"%s\" fill-opacity=\"%g\"/>\n", colour, opacity);
 }
 
-static void label_bar(const Chart *chart, const Ruler *levels, double right)
+static void label_bar(const Chart *chart, const PlotAxis *levels, double right)
 {
-    const Ticks ticks = ruler_ticks(levels, 8);
+    const Ticks ticks = plot_axis_ticks(levels, 8);
     for (size_t i = 0; i < ticks.count; i++) {
-        const double y = chart->top + chart->height * (1 - ruler_share(levels, ticks.values[i]));
+        const double y =
+            chart->top + chart->height * (1 - plot_axis_share(levels, ticks.values[i]));
         chart_box(chart, INK, right, y - 0.5, 4, 1);
         chart_text(chart, right + 7, y, "start", ticks.texts[i].text);
     }
@@ -101,11 +102,11 @@ static void label_bar(const Chart *chart, const Ruler *levels, double right)
 
 void shade_levels(const Chart *chart, const Field *field)
 {
-    Ruler levels = ruler_new(NULL);
+    PlotAxis levels = plot_axis_new(NULL);
     for (size_t i = 0; i < field->rows * field->columns; i++)
-        ruler_include(&levels, field->values[i]);
-    levels = ruler_padded(levels, 0);
-    const double step = ruler_step(&levels, MOST_BANDS);
+        plot_axis_include(&levels, field->values[i]);
+    levels = plot_axis_padded(levels, 0);
+    const double step = plot_axis_step(&levels, MOST_BANDS);
     levels.low = step * floor(levels.low / step);
     const int bands = (int)clamp(ceil((levels.high - levels.low) / step), 2, MOST_BANDS + 2);
     levels.high = levels.low + bands * step;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/io.h"
-#include "base/output.h"
+#include "platform/io.h"
+#include "platform/output.h"
 #include "run/new_log.h"
 
 enum { PIECE = 1 << 16 };

@@ -2,9 +2,9 @@
 #ifndef BGO_RUN_FILES_H
 #define BGO_RUN_FILES_H
 
-#include "parameter/space.h"
-#include "run/lock.h"
+#include "platform/lock.h"
 #include "search/study.h"
+#include "space/space.h"
 
 typedef struct {
     StudyInputs inputs;

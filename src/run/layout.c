@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "space/added.h"
+#include "schema/added.h"
 #include "table/spelling.h"
 
 /* A choice such as "50%" reaches the command as written, though the model has a number. */
@@ -18,9 +18,9 @@ static bool has_words(const Space *space, const char *name)
 
 static Setting setting_for(const Study *study, const Space *space, size_t column, size_t source)
 {
-    Setting setting = {.words = study->sample_sheet.surveys[column].words ||
+    Setting setting = {.words = study->sample_sheet.stats[column].words ||
                                 (space ? has_words(space, study->candidate_names.items[source])
-                                       : study->candidate_sheet.surveys[source].words > 0)};
+                                       : study->candidate_sheet.stats[source].words > 0)};
     const Feature *feature = study_feature(study, column);
     setting.feature = feature != NULL;
     setting.quantity = feature && feature->scale != SCALE_CATEGORY && !setting.words;
@@ -94,9 +94,10 @@ void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const R
     unsigned *declared = declarations_of(settings, offered);
     for (size_t column = 0; column < offered.count; column++) {
         const char *name = offered.items[column];
-        const Survey *survey = &sheet->surveys[column];
+        const ColumnStats *stats = &sheet->stats[column];
         if (*name && names_find(study->sample_table->columns, name) == NOT_FOUND &&
-            (survey->words || survey_varies(survey)) && !(declared[column] & DECLARED_IGNORED) &&
+            (stats->words || column_stats_varies(stats)) &&
+            !(declared[column] & DECLARED_IGNORED) &&
             !is_added_column(offered, column, layout->measured))
             runtime_warn(runtime,
                          "%s has no column \"%s\", so the command is not given it; add it, or "

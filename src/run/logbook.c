@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "run/editor.h"
+#include "table/editor.h"
 #include "table/spelling.h"
 #include "table/writer.h"
 
@@ -153,15 +153,15 @@ static bool read_trial(const Book *book, const OpenRow *row, Trials *trials, Err
     return ok;
 }
 
-bool logbook_survey(const Layout *layout, const Crew *crew, const Runtime *runtime,
+bool logbook_survey(const Layout *layout, const JobPool *job_pool, const Runtime *runtime,
                     Backlog *backlog, Error *error)
 {
     Book book;
     bool ok = book_open(&book, layout, runtime, error);
     trials_release(&backlog->waiting);
     backlog->finished = book.finished;
-    for (size_t i = 0; ok && i < crew->count; i++)
-        take_row(&book, &crew->jobs[i].trial, ROW_MARKED);
+    for (size_t i = 0; ok && i < job_pool->count; i++)
+        take_row(&book, &job_pool->jobs[i].trial, ROW_MARKED);
     for (size_t i = 0; ok && i < backlog->ruled_out.count; i++)
         take_row(&book, &backlog->ruled_out.items[i], ROW_MARKED);
     for (size_t i = 0; ok && i < book.count; i++)

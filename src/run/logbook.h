@@ -4,7 +4,7 @@
 #ifndef BGO_RUN_LOGBOOK_H
 #define BGO_RUN_LOGBOOK_H
 
-#include "run/crew.h"
+#include "run/job_pool.h"
 #include "run/layout.h"
 
 /* Starts as {0}. */
@@ -14,7 +14,7 @@ typedef struct {
     Trials ruled_out; /* marked rows that are not to be run; the caller sets these */
 } Backlog;
 
-bool logbook_survey(const Layout *layout, const Crew *crew, const Runtime *runtime,
+bool logbook_survey(const Layout *layout, const JobPool *job_pool, const Runtime *runtime,
                     Backlog *backlog, Error *error);
 
 /* Gives each trial a marked, running row. */

@@ -4,10 +4,10 @@
 #include <poll.h>
 #include <stdlib.h>
 
-#include "run/leftovers.h"
 #include "run/logbook.h"
 #include "run/progress.h"
 #include "run/result.h"
+#include "run/resume.h"
 #include "run/template.h"
 
 /* Where a third of a space fails, five failures in a row are a one in 243 chance. */
@@ -19,7 +19,7 @@ typedef struct {
     Layout layout;
     Template template;
     Progress progress;
-    Crew *crew;
+    JobPool *job_pool;
     size_t jobs, budget;
     double deadline;
 
@@ -53,9 +53,9 @@ static bool persist(Loop *loop, Step *step)
     return true;
 }
 
-static bool survey(Loop *loop, Error *error)
+static bool stats(Loop *loop, Error *error)
 {
-    return logbook_survey(&loop->layout, loop->crew, loop->runtime, &loop->backlog, error);
+    return logbook_survey(&loop->layout, loop->job_pool, loop->runtime, &loop->backlog, error);
 }
 
 static bool claim(Loop *loop, Error *error)
@@ -76,17 +76,17 @@ static bool only_fails(const Loop *loop)
 
 static bool may_start(const Loop *loop)
 {
-    return loop->trouble.status == STATUS_OK && !crew_signal() && !only_fails(loop);
+    return loop->trouble.status == STATUS_OK && !job_pool_signal() && !only_fails(loop);
 }
 
 static size_t budget_left(const Loop *loop)
 {
-    return loop->budget - MIN(loop->budget, loop->backlog.finished + loop->crew->count);
+    return loop->budget - MIN(loop->budget, loop->backlog.finished + loop->job_pool->count);
 }
 
 static size_t free_slots(const Loop *loop)
 {
-    return MIN(loop->jobs - loop->crew->count, budget_left(loop));
+    return MIN(loop->jobs - loop->job_pool->count, budget_left(loop));
 }
 
 static double timeout_of(const Loop *loop)
@@ -102,7 +102,7 @@ static void start_waiting(Loop *loop)
         Launch launch = {.timeout = timeout_of(loop)};
         Error error;
         if (!template_fill(&loop->template, &waiting->items[i], &launch, &error) ||
-            !crew_start(loop->crew, &launch, &waiting->items[i], &error))
+            !job_pool_start(loop->job_pool, &launch, &waiting->items[i], &error))
             note_trouble(loop, &error);
         launch_release(&launch);
     }
@@ -112,7 +112,7 @@ static void start_waiting(Loop *loop)
 static size_t count_wanted(const Loop *loop)
 {
     const size_t batch = loop->plan->settings.batch;
-    return !batch ? free_slots(loop) : loop->crew->count ? 0 : MIN(batch, budget_left(loop));
+    return !batch ? free_slots(loop) : loop->job_pool->count ? 0 : MIN(batch, budget_left(loop));
 }
 
 static bool search_for_trials(Loop *loop, const Study *study, Error *error)
@@ -146,7 +146,7 @@ static bool choose(Loop *loop, Error *error)
 static void fill_slots(Loop *loop)
 {
     const size_t known = loop->backlog.finished;
-    if (!persist(loop, survey))
+    if (!persist(loop, stats))
         return;
     if (loop->backlog.finished < known)
         runtime_warn(loop->runtime, "%s has lost results; was an old copy saved over it?",
@@ -156,15 +156,15 @@ static void fill_slots(Loop *loop)
                     : seconds_now() >= loop->deadline ? "--time is up"
                                                       : NULL;
     if (loop->verdict || count_wanted(loop) == 0 || !may_start(loop) || !persist(loop, choose) ||
-        loop->chosen.count == 0 || crew_signal() || !persist(loop, claim))
+        loop->chosen.count == 0 || job_pool_signal() || !persist(loop, claim))
         return;
     loop->plan->files->created = false;
-    if (persist(loop, survey))
+    if (persist(loop, stats))
         start_waiting(loop);
 }
 
 /* A row that did not end by its own doing stays marked, for the next run. */
-static bool check_ending(const Loop *loop, const Trial *trial, const KeeperReport *report,
+static bool check_ending(const Loop *loop, const Trial *trial, const SupervisorReport *report,
                          Error *error)
 {
     if (report->ending == ENDING_RECALLED)
@@ -181,7 +181,7 @@ static bool check_ending(const Loop *loop, const Trial *trial, const KeeperRepor
     return false;
 }
 
-static void take_in(Loop *loop, Trial *trial, const KeeperReport *report)
+static void take_in(Loop *loop, Trial *trial, const SupervisorReport *report)
 {
     Error error;
     if (!check_ending(loop, trial, report, &error)) {
@@ -190,8 +190,9 @@ static void take_in(Loop *loop, Trial *trial, const KeeperReport *report)
         return;
     }
     result_read(&loop->layout, report, timeout_of(loop), trial);
-    /* A shutdown signals every process, and a command may fail of that before its keeper hears. */
-    if (trial->failure && crew_signal()) {
+    /* A shutdown signals every process, and a command may fail of that before its supervisor hears.
+     */
+    if (trial->failure && job_pool_signal()) {
         trial_release(trial);
         return;
     }
@@ -227,9 +228,9 @@ static void announce(Loop *loop, const Trial *trial)
 
 static void collect(Loop *loop)
 {
-    KeeperReport *report = allocate(1, sizeof *report);
+    SupervisorReport *report = allocate(1, sizeof *report);
     Trial trial;
-    for (bool wait = true; crew_collect(loop->crew, wait, &trial, report); wait = false)
+    for (bool wait = true; job_pool_collect(loop->job_pool, wait, &trial, report); wait = false)
         take_in(loop, &trial, report);
     free(report);
     if (loop->unrecorded.count == 0 || !persist(loop, record))
@@ -270,7 +271,7 @@ static bool conclude(Loop *loop, Error *error)
 {
     const Audience *audience = &loop->plan->audience;
     alert_unrecorded(loop);
-    if (crew_signal())
+    if (job_pool_signal())
         return FAIL(error, STATUS_DATA, "interrupted; the same command resumes");
     if (loop->trouble.status != STATUS_OK) {
         *error = loop->trouble;
@@ -288,9 +289,8 @@ static bool conclude(Loop *loop, Error *error)
 static bool sift_leftovers(Loop *loop, const Study *study, Error *error)
 {
     Backlog *backlog = &loop->backlog;
-    if (!survey(loop, error) ||
-        !leftovers_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout,
-                        loop->plan->files->space, study, loop->runtime, error))
+    if (!stats(loop, error) || !resume_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout,
+                                            loop->plan->files->space, study, loop->runtime, error))
         return false;
     for (size_t i = 0; i < backlog->ruled_out.count; i++) {
         Buffer text = {0};
@@ -310,8 +310,8 @@ static bool prepare(Loop *loop, Error *error)
     if (!study)
         return false;
     loop->layout = layout_new(plan->files, study);
-    loop->crew = crew_new(error);
-    const bool ok = loop->crew && progress_suits(&loop->progress, &study->goals, error) &&
+    loop->job_pool = job_pool_new(error);
+    const bool ok = loop->job_pool && progress_suits(&loop->progress, &study->goals, error) &&
                     template_init(&loop->template, plan->command, plan->settings.allow_options,
                                   &loop->layout, study, loop->runtime, error) &&
                     plan->audience.vet(plan->audience.context, study, error) &&
@@ -335,12 +335,12 @@ bool loop_run(const Plan *plan, const Runtime *runtime, Error *error)
     while (ok) {
         if (may_start(&loop))
             fill_slots(&loop);
-        if (loop.crew->count == 0)
+        if (loop.job_pool->count == 0)
             break;
         collect(&loop);
     }
     ok = ok && conclude(&loop, error);
-    crew_free(loop.crew);
+    job_pool_free(loop.job_pool);
     trials_release(&loop.backlog.waiting);
     trials_release(&loop.backlog.ruled_out);
     trials_release(&loop.chosen);

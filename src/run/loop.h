@@ -31,7 +31,7 @@ typedef struct {
     Audience audience;
 } Plan;
 
-/* No experiment outlives it. If a signal ended it, it fails and crew_signal says which. */
+/* No experiment outlives it. If a signal ended it, it fails and job_pool_signal says which. */
 bool loop_run(const Plan *plan, const Runtime *runtime, Error *error);
 
 #endif

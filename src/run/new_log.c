@@ -1,8 +1,8 @@
 #include "run/new_log.h"
 
-#include "run/editor.h"
 #include "run/layout.h"
-#include "space/added.h"
+#include "schema/added.h"
+#include "table/editor.h"
 
 static void list_once(NameList *list, Text name)
 {

@@ -2,8 +2,8 @@
 #ifndef BGO_RUN_NEW_LOG_H
 #define BGO_RUN_NEW_LOG_H
 
-#include "parameter/space.h"
 #include "search/study.h"
+#include "space/space.h"
 
 /* Writes `inputs->samples` with the candidates' columns and the measured ones, in the candidate
  * file's dialect. `space` may be NULL. */

@@ -96,27 +96,28 @@ const char *progress_verdict(Progress *progress, const Study *study)
     return verdict;
 }
 
-static double compromise_of(const Standing *standing, size_t sample)
+static double compromise_of(const Incumbent *incumbent, size_t sample)
 {
-    const StandingRow *row = standing->rows;
+    const IncumbentRow *row = incumbent->rows;
     while (row->sample != sample)
         row++;
-    return standing_merit(standing, row);
+    return incumbent_merit(incumbent, row);
 }
 
 /* Leaves the row of the front that the search's own scale puts first. */
 static bool keep_compromise(const Study *study, const Strategy *strategy, const Runtime *runtime,
                             size_t *front, size_t *count, Error *error)
 {
-    Belief *belief = belief_new(&study->samples, &study->goals, &strategy->model,
-                                (Best){.kind = BEST_OBSERVED}, runtime, error);
-    if (!belief)
+    ModelList *models = model_list_new(&study->samples, &study->goals, &strategy->model,
+                                       (Best){.kind = BEST_OBSERVED}, runtime, error);
+    if (!models)
         return false;
     for (size_t i = 1; i < *count; i++)
-        if (compromise_of(&belief->standing, front[i]) > compromise_of(&belief->standing, front[0]))
+        if (compromise_of(&models->incumbent, front[i]) >
+            compromise_of(&models->incumbent, front[0]))
             front[0] = front[i];
     *count = 1;
-    belief_free(belief);
+    model_list_free(models);
     return true;
 }
 
@@ -139,7 +140,7 @@ RowId *progress_best_rows(const Study *study, const Strategy *strategy, const Ru
         return measured_rows(&study->samples, count);
     size_t *front = distinct_front(study, count);
     const bool weigh = goals->seeking == SEEK_COMPROMISE && *count > 1 &&
-                       belief_is_possible(&study->samples, goals);
+                       model_list_is_possible(&study->samples, goals);
     RowId *rows = NULL;
     if (!weigh || keep_compromise(study, strategy, runtime, front, count, error)) {
         rows = allocate(*count, sizeof *rows);

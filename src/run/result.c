@@ -128,7 +128,7 @@ static void add_excerpt(Buffer *reason, Text text, bool ascii_only)
     buffer_release(&excerpt);
 }
 
-void result_read(const Layout *layout, const KeeperReport *report, double timeout, Trial *trial)
+void result_read(const Layout *layout, const SupervisorReport *report, double timeout, Trial *trial)
 {
     Error fault;
     Text evidence = last_line(text_of(report->errors));

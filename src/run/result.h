@@ -2,11 +2,12 @@
 #ifndef BGO_RUN_RESULT_H
 #define BGO_RUN_RESULT_H
 
-#include "run/keeper.h"
 #include "run/layout.h"
+#include "run/supervisor.h"
 
 /* For a command that exited, was killed or timed out. A reason is one short line of text that the
  * log's encoding can hold. */
-void result_read(const Layout *layout, const KeeperReport *report, double timeout, Trial *trial);
+void result_read(const Layout *layout, const SupervisorReport *report, double timeout,
+                 Trial *trial);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "space/census.h"
+#include "schema/group_counts.h"
 
 #define OPTION_ADVICE                                                                         \
     "would reach the command as an option; put -- or --name= before its {name}, or give bgo " \
@@ -128,8 +128,8 @@ static bool check_labels(const Template *template, size_t setting, const Sheet *
                          const Runtime *runtime, Error *error)
 {
     const size_t column = names_find(sheet->table->columns, template->layout->names.items[setting]);
-    Census labels = census_of_column(&column);
-    bool ok = census_take(sheet, &labels, 1, runtime, error);
+    GroupCounts labels = group_counts_of_column(&column);
+    bool ok = group_counts_take(sheet, &labels, 1, runtime, error);
     RowId first = NO_ROW;
     Record record = {0};
     for (size_t i = 0; ok && i < labels.capacity; i++) {
@@ -141,7 +141,7 @@ static bool check_labels(const Template *template, size_t setting, const Sheet *
             first = group->first;
     }
     record_release(&record);
-    census_release(&labels);
+    group_counts_release(&labels);
     return ok && (first == NO_ROW || FAIL_AT(sheet->table, first, column, error, OPTION_ADVICE));
 }
 

@@ -63,7 +63,7 @@ static bool rescore(const Search *search, const Ranking *stale, size_t first, si
 
 static bool keys_wane(const Search *search)
 {
-    const Goals *goals = search->belief->goals;
+    const Goals *goals = search->models->goals;
     for (size_t i = 0; i < goals->objectives; i++)
         if (goals->items[i].aim == AIM_MATCH)
             return false;
@@ -138,7 +138,7 @@ static bool next_pick(const Search *search, size_t pick, Leaders *leaders, Ranki
 static bool count_on(Search *search, const double *point, size_t pick)
 {
     point_set_add(search->taken, point);
-    belief_add_pending(search->belief, point, search->runtime->scratch);
+    model_list_add_pending(search->models, point, search->runtime->scratch);
     search->scorer.seed = hash_add(search->scan.seed, pick);
     return scorer_prepare(&search->scorer, search->runtime, search->error);
 }

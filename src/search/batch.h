@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Scan scan; /* of the whole pool, with the scorer if there is a model */
     PointSet *taken;
-    Belief *belief;
+    ModelList *models;
     Scorer scorer;
     Shortlist promising; /* for an acquisition with a support */
     const Runtime *runtime;

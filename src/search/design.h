@@ -2,8 +2,8 @@
 #ifndef BGO_SEARCH_DESIGN_H
 #define BGO_SEARCH_DESIGN_H
 
+#include "data/samples.h"
 #include "search/ranking.h"
-#include "space/samples.h"
 
 /* The design is chosen among this many candidates. */
 enum { DESIGN_CHOICE = 2048 };

@@ -2,9 +2,9 @@
 #ifndef BGO_SEARCH_POOL_H
 #define BGO_SEARCH_POOL_H
 
+#include "data/filter.h"
+#include "schema/domain.h"
 #include "search/ranking.h"
-#include "space/domain.h"
-#include "space/filter.h"
 
 typedef struct {
     size_t count;

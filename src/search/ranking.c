@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "space/point_set.h"
+#include "data/point_set.h"
 
 enum { LEAST_SLACK = 16 };
 

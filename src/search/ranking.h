@@ -2,7 +2,7 @@
 #ifndef BGO_SEARCH_RANKING_H
 #define BGO_SEARCH_RANKING_H
 
-#include "space/axes.h"
+#include "schema/axes.h"
 
 typedef struct {
     double key;

@@ -27,7 +27,7 @@ typedef struct {
 
 size_t scan_detail_count(const Scorer *scorer)
 {
-    return scorer ? detail_mean(scorer->belief->goals->count) : 0;
+    return scorer ? detail_mean(scorer->models->goals->count) : 0;
 }
 
 bool restriction_allows(const Restriction *restriction, const double *point)
@@ -50,33 +50,35 @@ static double final_key(const Scan *scan, double key, const double *point)
     return ranking_round(scan->scatter ? key - log(-log(hash_uniform(tie_of(scan, point)))) : key);
 }
 
-static void fill_details(const Belief *belief, const Outlook *outlook, size_t i, double *details)
+static void fill_details(const ModelList *models, const PosteriorList *posteriors, size_t i,
+                         double *details)
 {
-    details[DETAIL_FEASIBLE] = exp(outlook->log_feasible[i]);
-    if (belief->goals->seeking == SEEK_BOUNDARY) {
-        const size_t class = verdicts_likeliest(&outlook->verdicts, i, NOT_FOUND);
+    details[DETAIL_FEASIBLE] = exp(posteriors->log_feasible[i]);
+    if (models->goals->seeking == SEEK_BOUNDARY) {
+        const size_t class = verdicts_likeliest(&posteriors->verdicts, i, NOT_FOUND);
         details[DETAIL_CLASS] = (double)class;
-        details[DETAIL_PROBABILITY] = exp(outlook->verdicts.log_chances[class][i]);
+        details[DETAIL_PROBABILITY] = exp(posteriors->verdicts.log_chances[class][i]);
     }
-    for (size_t outcome = 0; outcome < belief->goals->count; outcome++) {
-        const Response *response = &belief->responses[outcome];
-        if (!response->model)
+    for (size_t outcome = 0; outcome < models->goals->count; outcome++) {
+        const OutcomeModel *outcome_model = &models->outcome_models[outcome];
+        if (!outcome_model->model)
             continue;
         details[detail_mean(outcome)] =
-            response_restore(response, outlook->outcomes[outcome].mean[i]);
-        details[detail_std(outcome)] = response_spread(response, outlook->outcomes[outcome].mean[i],
-                                                       outlook->outcomes[outcome].std[i]);
+            outcome_model_restore(outcome_model, posteriors->outcomes[outcome].mean[i]);
+        details[detail_std(outcome)] =
+            outcome_model_spread(outcome_model, posteriors->outcomes[outcome].mean[i],
+                                 posteriors->outcomes[outcome].std[i]);
     }
 }
 
 static void score_block(const Scan *scan, Ranking *ranking, PoolPart block, Scratch *scratch)
 {
     const Scorer *scorer = scan->scorer;
-    Outlook outlook;
+    PosteriorList posteriors;
     double keys[BLOCK] = {0};
     if (scorer) {
-        belief_predict(scorer->belief, block.points, block.count, scratch, &outlook);
-        scorer_keys(scorer, &outlook, scratch, keys);
+        model_list_predict(scorer->models, block.points, block.count, scratch, &posteriors);
+        scorer_keys(scorer, &posteriors, scratch, keys);
     }
     for (size_t i = 0; i < block.count; i++) {
         const double *point = block.points + i * scan->pool->axes.count;
@@ -85,7 +87,7 @@ static void score_block(const Scan *scan, Ranking *ranking, PoolPart block, Scra
             continue;
         double details[FIXED_DETAILS + 2 * MOST_OUTCOMES] = {0};
         if (scorer)
-            fill_details(scorer->belief, &outlook, i, details);
+            fill_details(scorer->models, &posteriors, i, details);
         const Entry entry = {.key = key, .tie = tie_of(scan, point), .id = block.ids[i]};
         ranking_offer(ranking, entry, point, details);
     }
@@ -114,9 +116,10 @@ static void sift(const Job *job, Lane *lane, size_t tier, PoolPart block, Scratc
         tier < job->tiers && lane->ranking.threshold > -HUGE_VAL && queue->rest == 0;
     double bounds[BLOCK];
     if (bounded) {
-        Outlook outlook;
-        belief_bound(scan->scorer->belief, tier, block.points, block.count, scratch, &outlook);
-        scorer_keys(scan->scorer, &outlook, scratch, bounds);
+        PosteriorList posteriors;
+        model_list_bound(scan->scorer->models, tier, block.points, block.count, scratch,
+                         &posteriors);
+        scorer_keys(scan->scorer, &posteriors, scratch, bounds);
     }
     size_t passed = 0;
     for (size_t i = 0; i < block.count; i++) {
@@ -168,7 +171,7 @@ bool scan_run(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error 
     const size_t lanes = MIN(runtime->threads, pool->part_count);
     const Scorer *scorer = scan->scorer;
     const bool bounded = scorer && (scorer->acquisition->traits & ACQUISITION_BOUNDED);
-    Job job = {scan, allocate(lanes, sizeof(Lane)), bounded ? belief_tiers(scorer->belief) : 0};
+    Job job = {scan, allocate(lanes, sizeof(Lane)), bounded ? model_list_tiers(scorer->models) : 0};
     const size_t block_cells = BLOCK * pool->axes.count;
     double *points = allocate_aligned(lanes * MOST_TIERS * block_cells, sizeof *points);
     for (size_t i = 0; i < lanes; i++) {

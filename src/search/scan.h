@@ -4,9 +4,9 @@
 #define BGO_SEARCH_SCAN_H
 
 #include "acquire/acquisition.h"
+#include "data/point_set.h"
 #include "search/pool.h"
 #include "search/ranking.h"
-#include "space/point_set.h"
 
 /* An entry's details, in users' units. A mean and a std for each outcome follow these. */
 typedef enum { DETAIL_FEASIBLE, DETAIL_CLASS, DETAIL_PROBABILITY, FIXED_DETAILS } Detail;

@@ -38,7 +38,7 @@ static bool rank_by(const Search *search, const Acquisition *acquisition, bool s
                     size_t count, Ranking *ranking, double *top_score)
 {
     const AcquisitionSettings plain = {0};
-    Scorer scorer = {.acquisition = acquisition, .settings = &plain, .belief = search->belief};
+    Scorer scorer = {.acquisition = acquisition, .settings = &plain, .models = search->models};
     Scan scan = search->scan;
     scan.scorer = &scorer;
     scan.scatter = scatter;
@@ -73,10 +73,10 @@ static bool find_promising(Search *search, size_t count)
 }
 
 /* While every result is the same, nothing says how large an improvement could be. */
-static bool results_differ(const Belief *belief)
+static bool results_differ(const ModelList *models)
 {
-    for (size_t j = 0; j < belief->goals->objectives; j++)
-        if (dataset_varies(&belief->responses[j].data))
+    for (size_t j = 0; j < models->goals->objectives; j++)
+        if (dataset_varies(&models->outcome_models[j].data))
             return true;
     return false;
 }
@@ -84,7 +84,7 @@ static bool results_differ(const Belief *belief)
 static bool assess(const Search *search, const Strategy *strategy, Request request,
                    Suggestions *suggestions)
 {
-    const Seeking seeking = search->belief->goals->seeking;
+    const Seeking seeking = search->models->goals->seeking;
     if (seeking == SEEK_BOUNDARY)
         return true;
     const bool densities = strategy->model.type->traits & MODEL_DENSITIES;
@@ -96,18 +96,18 @@ static bool assess(const Search *search, const Strategy *strategy, Request reque
          !find_top_score(search, &density_ratio, &suggestions->ratio)))
         return false;
     suggestions->stopped =
-        suggestions->gain < strategy->stop_below && results_differ(search->belief);
+        suggestions->gain < strategy->stop_below && results_differ(search->models);
     return true;
 }
 
-static bool find_belief(Search *search, const Problem *problem, const Strategy *strategy)
+static bool find_model_list(Search *search, const Problem *problem, const Strategy *strategy)
 {
     ModelSettings model = strategy->model;
     model.continuous = problem->pool->refine != NULL;
-    search->scorer.belief = search->belief =
-        belief_new(problem->samples, problem->goals, &model, strategy->acquisition.best,
-                   search->runtime, search->error);
-    return search->belief != NULL;
+    search->scorer.models = search->models =
+        model_list_new(problem->samples, problem->goals, &model, strategy->acquisition.best,
+                       search->runtime, search->error);
+    return search->models != NULL;
 }
 
 static bool choose(Search *search, const Problem *problem, Request request, double *shared,
@@ -134,11 +134,11 @@ static bool suggest(Search *search, const Problem *problem, const Strategy *stra
                     Request request, double *shared, Suggestions *suggestions)
 {
     const Samples *samples = problem->samples;
-    if (!belief_is_possible(samples, problem->goals) ||
+    if (!model_list_is_possible(samples, problem->goals) ||
         samples_count_results(samples, 0) < problem->pool->results_before_model)
         return first_design(search, problem, request.count, shared, &suggestions->rows);
-    const bool fitted = find_belief(search, problem, strategy);
-    suggestions->belief = search->belief;
+    const bool fitted = find_model_list(search, problem, strategy);
+    suggestions->models = search->models;
     return fitted && assess(search, strategy, request, suggestions) &&
            (suggestions->stopped || choose(search, problem, request, shared, &suggestions->rows));
 }
@@ -190,17 +190,17 @@ bool outset_find(Outset *outset, const Problem *problem, const Strategy *strateg
                  Error *error)
 {
     *outset = (Outset){0};
-    if (!suggestions->belief)
+    if (!suggestions->models)
         return true;
     Search state = search_begin(problem, strategy, 0, runtime, error);
-    state.scorer.belief = state.belief = suggestions->belief;
-    /* Picking a batch leaves the belief counting on its rows. */
-    bool ok = state.scorer.acquisition && (!together || find_belief(&state, problem, strategy));
+    state.scorer.models = state.models = suggestions->models;
+    /* Picking a batch leaves the model list counting on its rows. */
+    bool ok = state.scorer.acquisition && (!together || find_model_list(&state, problem, strategy));
     const size_t support = ok ? state.scorer.acquisition->support : 0;
     if (ok && suggestions->rows.count)
         ok = (!support || find_promising(&state, support)) &&
              scorer_prepare(&state.scorer, runtime, error);
-    *outset = (Outset){state.scorer, state.belief == suggestions->belief ? NULL : state.belief,
+    *outset = (Outset){state.scorer, state.models == suggestions->models ? NULL : state.models,
                        state.promising.points};
     state.scorer.state = state.promising.points = NULL;
     search_end(&state);
@@ -210,25 +210,25 @@ bool outset_find(Outset *outset, const Problem *problem, const Strategy *strateg
 void outset_release(Outset *outset)
 {
     scorer_release(&outset->scorer);
-    belief_free(outset->own_belief);
+    model_list_free(outset->own_models);
     free(outset->support);
 }
 
 void suggestions_release(Suggestions *suggestions)
 {
     ranking_release(&suggestions->rows);
-    belief_free(suggestions->belief);
-    suggestions->belief = NULL;
+    model_list_free(suggestions->models);
+    suggestions->models = NULL;
 }
 
 bool suggestions_look_converged(const Suggestions *suggestions)
 {
     /* With few results a model is often sure of itself and wrong. */
-    const Belief *belief = suggestions->belief;
-    if (!belief || !results_differ(belief) ||
-        belief->responses[0].data.count < 10 + 2 * suggestions->rows.axes.count)
+    const ModelList *models = suggestions->models;
+    if (!models || !results_differ(models) ||
+        models->outcome_models[0].data.count < 10 + 2 * suggestions->rows.axes.count)
         return false;
     if (!isnan(suggestions->ratio))
         return suggestions->ratio < 1.5;
-    return suggestions->gain < 0.005 * belief->standing.unit;
+    return suggestions->gain < 0.005 * models->incumbent.unit;
 }

@@ -26,11 +26,11 @@ typedef struct {
 } Request;
 
 typedef struct {
-    Ranking rows;   /* best first; each key is the score, or NaN with no model */
-    Belief *belief; /* NULL if there were too few results */
-    double gain;    /* the most expected improvement that any candidate has, in users' units */
-    double ratio;   /* TPE's largest l(x) / g(x) */
-    bool stopped;   /* by `stop_below` */
+    Ranking rows;      /* best first; each key is the score, or NaN with no model */
+    ModelList *models; /* NULL if there were too few results */
+    double gain;       /* the most expected improvement that any candidate has, in users' units */
+    double ratio;      /* TPE's largest l(x) / g(x) */
+    bool stopped;      /* by `stop_below` */
 } Suggestions;
 
 /* Fails, with the reason, on a combination that makes no sense. */
@@ -44,8 +44,8 @@ void suggestions_release(Suggestions *suggestions);
 
 /* What a search believed before its first pick, and how it scored then. */
 typedef struct {
-    Scorer scorer; /* with no belief if the search had none; prepared if it found rows */
-    Belief *own_belief;
+    Scorer scorer; /* with no model list if the search had none; prepared if it found rows */
+    ModelList *own_models;
     double *support;
 } Outset;
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "parameter/features.h"
-#include "parameter/grid.h"
-#include "search/prospect.h"
+#include "schema/features.h"
+#include "search/continuous_pool.h"
+#include "space/grid.h"
 
 /* A grid is scored whole if it has no more rows or cells than this, and is quick to list. */
 enum { MOST_LISTED = 100000, MOST_LISTED_CELLS = 2000000, LISTING_EFFORT = 2000000 };
@@ -13,11 +13,11 @@ struct SpaceSource {
     const Space *space;
     Value *known; /* a row that meets the constraints */
     size_t *parameters;
-    Terrain terrain;
+    SpaceEncoder encoder;
     Stock stock; /* every candidate's row, by its id */
     double *points;
     MemoryPool listed;
-    Prospect *prospect;
+    ContinuousPool *continuous;
 };
 
 SpaceSource *space_source_open(const Space *space, Error *error)
@@ -31,7 +31,7 @@ void space_source_free(SpaceSource *source)
 {
     if (!source)
         return;
-    prospect_free(source->prospect);
+    continuous_pool_free(source->continuous);
     stock_release(&source->stock);
     free(source->parameters);
     free(source->points);
@@ -59,16 +59,17 @@ const Pool *space_source_pool(SpaceSource *source, const Domain *domain, const S
     source->parameters = space_bind(source->space, domain, error);
     if (!source->parameters)
         return NULL;
-    source->terrain = (Terrain){source->space, domain, source->parameters};
+    source->encoder = (SpaceEncoder){source->space, domain, source->parameters};
     source->stock.width = source->space->count;
     if (list_if_small(source->space, &source->stock)) {
-        source->points = terrain_points(&source->terrain, &source->stock, 0);
+        source->points = space_encoder_points(&source->encoder, &source->stock, 0);
         source->listed = memory_pool(domain->axes, source->points, NULL, source->stock.count);
         return &source->listed.base;
     }
-    source->prospect = prospect_new(&source->terrain, samples, source->known,
-                                    hash_add(hash_add(1, seed), samples->count), &source->stock);
-    return prospect_pool(source->prospect);
+    source->continuous =
+        continuous_pool_new(&source->encoder, samples, source->known,
+                            hash_add(hash_add(1, seed), samples->count), &source->stock);
+    return continuous_pool_pool(source->continuous);
 }
 
 void space_source_cells(const SpaceSource *source, uint64_t id, Buffer *cells)

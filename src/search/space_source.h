@@ -2,9 +2,9 @@
 #ifndef BGO_SEARCH_SPACE_SOURCE_H
 #define BGO_SEARCH_SPACE_SOURCE_H
 
-#include "parameter/space.h"
+#include "data/samples.h"
 #include "search/pool.h"
-#include "space/samples.h"
+#include "space/space.h"
 
 typedef struct SpaceSource SpaceSource;
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "parameter/features.h"
-#include "space/bookkeeping.h"
-#include "space/descriptors.h"
+#include "schema/bookkeeping.h"
+#include "schema/descriptors.h"
+#include "schema/features.h"
 
 typedef struct {
     Study *study;
@@ -118,14 +118,14 @@ static bool open_samples(Loader *loader)
         sheet->outcomes[i] = study->goals.items[i].column;
         loader->reserved[loader->reserved_count++] = study->goals.items[i].name;
     }
-    return find_noise_column(loader) && sheet_survey(sheet, loader->runtime, loader->error);
+    return find_noise_column(loader) && sheet_summarise(sheet, loader->runtime, loader->error);
 }
 
 static bool is_filled_in(const Sheet *sheet, const char *name)
 {
     const size_t column = names_find(sheet->table->columns, name);
     return column != NOT_FOUND && sheet->row_count &&
-           sheet->surveys[column].numbers == sheet->row_count;
+           sheet->stats[column].numbers == sheet->row_count;
 }
 
 /* Candidates may come from a table with results in it. But if they lack some and fill in a further
@@ -161,10 +161,10 @@ static bool open_candidates(const Loader *loader)
         *sheet = (Sheet){.table = study->candidate_table};
     } else {
         *sheet = study->sample_sheet;
-        sheet->surveys = NULL;
+        sheet->stats = NULL;
         sheet->choice = loader->inputs->samples_only ? ROWS_STARTED : ROWS_UNSTARTED;
     }
-    return sheet->table && sheet_survey(sheet, loader->runtime, loader->error) &&
+    return sheet->table && sheet_summarise(sheet, loader->runtime, loader->error) &&
            (!loader->inputs->candidates || check_outcomes_unknown(study, loader->error));
 }
 
@@ -294,8 +294,8 @@ static bool is_constant(const Study *study, const char *name)
     const size_t column = names_find(study->candidate_table->columns, name);
     if (study->space || column == NOT_FOUND)
         return study->space && names_find(study->candidate_names, name) != NOT_FOUND;
-    const Survey *survey = &study->candidate_sheet.surveys[column];
-    return survey->words == 0 && !survey_varies(survey);
+    const ColumnStats *stats = &study->candidate_sheet.stats[column];
+    return stats->words == 0 && !column_stats_varies(stats);
 }
 
 static bool make_problem(const Loader *loader)

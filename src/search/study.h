@@ -2,9 +2,9 @@
 #ifndef BGO_SEARCH_STUDY_H
 #define BGO_SEARCH_STUDY_H
 
+#include "schema/columns.h"
 #include "search/search.h"
 #include "search/space_source.h"
-#include "space/columns.h"
 
 typedef struct {
     GoalSettings goals;
@@ -68,6 +68,6 @@ Text cells_at(const Cells *cells, size_t column);
 void cells_release(Cells *cells);
 
 /* Writes the text of each of a boundary's classes, and returns how many there are. */
-size_t study_class_names(const Study *study, const Belief *belief, Buffer names[MOST_CLASSES]);
+size_t study_class_names(const Study *study, const ModelList *models, Buffer names[MOST_CLASSES]);
 
 #endif

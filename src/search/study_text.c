@@ -39,17 +39,17 @@ static RowId first_with_label(const Study *study, Value class)
     return first;
 }
 
-size_t study_class_names(const Study *study, const Belief *belief, Buffer names[MOST_CLASSES])
+size_t study_class_names(const Study *study, const ModelList *models, Buffer names[MOST_CLASSES])
 {
     const Goal *goal = &study->goals.items[0];
-    const Labeller *labeller = &belief->labeller;
+    const OneVsRest *one_vs_rest = &models->one_vs_rest;
     if (goal->aim == AIM_CONTOUR) {
         buffer_add(&names[0], text_of("below"));
         buffer_add(&names[1], text_of("above"));
         return 2;
     }
-    for (size_t i = 0; i < labeller->count; i++)
-        table_cell(study->sample_table, first_with_label(study, labeller->labels[i]), goal->column,
-                   &names[i]);
-    return labeller->count;
+    for (size_t i = 0; i < one_vs_rest->count; i++)
+        table_cell(study->sample_table, first_with_label(study, one_vs_rest->labels[i]),
+                   goal->column, &names[i]);
+    return one_vs_rest->count;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/address_space.h"
+#include "platform/address_space.h"
 
 enum {
     PART_SIZE = 1 << 15,

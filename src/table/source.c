@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/io.h"
 #include "base/memory.h"
+#include "platform/io.h"
 
 enum { PIECE = 1 << 16, WORST_GROWTH = 4 };
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/buffer.h"
-#include "base/spool.h"
+#include "platform/spool.h"
 
 typedef struct {
     const char *name; /* for messages */

@@ -3,7 +3,7 @@
 #include <cJSON.h>
 #include <stdlib.h>
 
-#include "base/output.h"
+#include "platform/output.h"
 #include "table/align.h"
 #include "table/value.h"
 

@@ -1,6 +1,6 @@
 /* bgo run: the log stays the user's own file. */
 #include "cli/loop.h"
-#include "run/editor.h"
+#include "table/editor.h"
 
 TEST(a_log_keeps_its_dialect_and_every_byte)
 {

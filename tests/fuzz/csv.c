@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/io.h"
-#include "space/sheet.h"
+#include "platform/io.h"
+#include "schema/sheet.h"
 
 static bool read_again(void *table, RowId id, const Value *row, Error *error)
 {
@@ -29,8 +29,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error;
     Table *table = table_open(path, &settings, (Names){&target, 1}, runtime, &error);
     Sheet sheet = {.table = table};
-    if (table && !(sheet_survey(&sheet, runtime, &error) && sheet.row_count == table->row_count &&
-                   sheet_visit(&sheet, read_again, table, runtime, &error)))
+    if (table &&
+        !(sheet_summarise(&sheet, runtime, &error) && sheet.row_count == table->row_count &&
+          sheet_visit(&sheet, read_again, table, runtime, &error)))
         abort();
     sheet_release(&sheet);
     table_free(table);

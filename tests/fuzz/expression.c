@@ -1,5 +1,5 @@
 /* Any text either is refused or gives a condition that agrees with its own interval bounds. */
-#include "space/expression.h"
+#include "expr/expression.h"
 
 #include <stdlib.h>
 

@@ -1,16 +1,16 @@
 /* Any bytes as a saved model are refused, or give a model that predicts numbers. */
 #include <stdlib.h>
 
-#include "assess/predictor.h"
+#include "diagnose/predictor.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void predict_at_samples(const Predictor *predictor, const Runtime *runtime)
 {
-    const Dataset *data = &predictor->response.data;
+    const Dataset *data = &predictor->outcome_model.data;
     const size_t count = MIN(data->count, BLOCK);
     Prediction predictions[BLOCK];
-    predict_block(&predictor->response, calibration_margin(&predictor->calibration, 0.95),
+    predict_block(&predictor->outcome_model, calibration_margin(&predictor->calibration, 0.95),
                   data->points, count, runtime->scratch, predictions);
     for (size_t i = 0; i < count; i++)
         if (!(predictions[i].low <= predictions[i].high && predictions[i].std >= 0))

@@ -1,12 +1,12 @@
 /* Any text, as a space file or after --param, either is refused or gives rows that meet the
  * constraints and read back as they are printed. */
-#include "parameter/space.h"
+#include "space/space.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "parameter/grid.h"
-#include "parameter/placing.h"
+#include "space/grid.h"
+#include "space/propagation.h"
 
 enum { EFFORT = 200 };
 

@@ -6,11 +6,11 @@
 enum { ROWS = 9, POOL = 40, ALL = POOL + ROWS, PROBLEMS = 6 };
 
 typedef struct {
-    Belief *belief;
+    ModelList *models;
     const Gp *gp;
     double noise;
-    double *points;      /* the pool, and then the samples */
-    Posterior posterior; /* at them all */
+    double *points;           /* the pool, and then the samples */
+    ExactPosterior posterior; /* at them all */
 } Problem;
 
 static Problem problem_new(int index)
@@ -23,9 +23,9 @@ static Problem problem_new(int index)
     const Dataset data = random_dataset(random, axes, ROWS);
     Problem problem = {.noise = noises[index % 3] + gp_least_noise,
                        .points = random_points(random, axes, ALL, 4)};
-    problem.belief = plain_belief(samples_from(axes, data.points, data.values, ROWS, 1), &goals,
-                                  0.3, noises[index % 3]);
-    problem.gp = as_gp(belief_model(problem.belief));
+    problem.models = plain_model_list(samples_from(axes, data.points, data.values, ROWS, 1), &goals,
+                                      0.3, noises[index % 3]);
+    problem.gp = as_gp(model_list_model(problem.models));
     memcpy(problem.points + POOL * axes.count, data.points, ROWS * axes.count * sizeof(double));
     problem.posterior = textbook_posterior(problem.gp, problem.points, ALL);
     return problem;
@@ -33,7 +33,7 @@ static Problem problem_new(int index)
 
 static double *keys_by(const Problem *problem, const Acquisition *acquisition, uint64_t seed)
 {
-    Scorer scorer = scorer_for(acquisition, problem->belief, problem->points, POOL, seed);
+    Scorer scorer = scorer_for(acquisition, problem->models, problem->points, POOL, seed);
     double *keys = keys_of(&scorer, problem->points, POOL);
     scorer_release(&scorer);
     return keys;
@@ -89,11 +89,11 @@ TEST_EACH(closed_forms_agree_with_quadrature, PROBLEMS)
                         log(1 - sqrt(problem.noise / (std * std + problem.noise))),
                     1e-7);
     }
-    belief_free(problem.belief);
+    model_list_free(problem.models);
 }
 
 /* The posterior at a point after it has been measured at a standard score of `z`. */
-static Posterior after_measuring(const Problem *problem, size_t i, double z)
+static ExactPosterior after_measuring(const Problem *problem, size_t i, double z)
 {
     const Gp *gp = problem->gp;
     const Axes axes = gp->base.axes;
@@ -108,7 +108,7 @@ static Posterior after_measuring(const Problem *problem, size_t i, double z)
     Error error;
     Model *model =
         gp_new(&(Dataset){axes, ROWS + 1, points, values, NULL}, &same, test_runtime(), &error);
-    const Posterior posterior = textbook_posterior(as_gp(model), point, 1);
+    const ExactPosterior posterior = textbook_posterior(as_gp(model), point, 1);
     model_free(model);
     return posterior;
 }
@@ -121,12 +121,12 @@ TEST_EACH(eqi_improves_the_quantile_after_a_measurement, PROBLEMS)
     const double level = problem.posterior.mean[safest] - caution * std_at(&problem, safest);
     const double *eqi = keys_by(&problem, &quantile_improvement, 0);
     for (size_t i = 0; i < POOL; i++) {
-        const Posterior typical = after_measuring(&problem, i, 0);
+        const ExactPosterior typical = after_measuring(&problem, i, 0);
         const double quantile = typical.mean[0] - caution * sqrt(typical.covariance[0]);
         const double spread = after_measuring(&problem, i, 1).mean[0] - typical.mean[0];
         assert_near(eqi[i], log_gain(quantile, spread, level), 1e-6);
     }
-    belief_free(problem.belief);
+    model_list_free(problem.models);
 }
 
 TEST_EACH(rei_uses_the_spread_of_an_interpolation_of_the_means, PROBLEMS)
@@ -135,7 +135,7 @@ TEST_EACH(rei_uses_the_spread_of_an_interpolation_of_the_means, PROBLEMS)
     const double *mean = problem.posterior.mean;
     Gp exact = *problem.gp;
     exact.noise = zeros(ROWS);
-    const Posterior interpolation = textbook_posterior(&exact, problem.points, POOL);
+    const ExactPosterior interpolation = textbook_posterior(&exact, problem.points, POOL);
     double scale = 0;
     for (size_t i = 0; i < ROWS; i++)
         scale += (mean[POOL + i] - exact.mean) * (exact.values[i] - mean[POOL + i]) /
@@ -147,7 +147,7 @@ TEST_EACH(rei_uses_the_spread_of_an_interpolation_of_the_means, PROBLEMS)
                      mean[safest_sample(&problem, 0)]);
         assert_near(rei[i], expected, 1e-5 * (1 + fabs(expected)));
     }
-    belief_free(problem.belief);
+    model_list_free(problem.models);
 }
 
 typedef struct {
@@ -158,7 +158,7 @@ typedef struct {
 static double highest_mean_density(double z, const void *context)
 {
     const Measurement *measurement = context;
-    const Posterior posterior = measurement->problem->posterior;
+    const ExactPosterior posterior = measurement->problem->posterior;
     const double *covariance = posterior.covariance + measurement->measured * ALL;
     const double step = z / sqrt(covariance[measurement->measured] + measurement->problem->noise);
     double highest = -HUGE_VAL;
@@ -176,7 +176,7 @@ TEST_EACH(kg_is_the_expected_rise_of_the_highest_mean, PROBLEMS)
                             gsl_stats_max(problem.posterior.mean, 1, ALL);
         assert_near(exp(kg[i]), rise, 1e-4 * rise + 1e-12);
     }
-    belief_free(problem.belief);
+    model_list_free(problem.models);
 }
 
 TEST_EACH(mes_averages_the_entropy_lost_below_the_maximum, PROBLEMS)
@@ -196,7 +196,7 @@ TEST_EACH(mes_averages_the_entropy_lost_below_the_maximum, PROBLEMS)
     const double *mes = keys_by(&problem, &max_value_entropy_search, 0);
     for (size_t i = 0; i < POOL; i++)
         assert_near(exp(mes[i]), information[i], 0.15 * information[i] + 0.005);
-    belief_free(problem.belief);
+    model_list_free(problem.models);
 }
 
 /* The mutual information between the optimum's place and a measurement, from a table of counts. */
@@ -242,7 +242,7 @@ TEST_EACH(pes_ranks_as_the_counted_mutual_information_does, PROBLEMS)
     assert_between(gsl_stats_spearman(pes, 1, information, 1, POOL, zeros(2 * POOL)), 0.95, 1);
     assert_between(exp(gsl_stats_max(pes, 1, POOL)) / gsl_stats_max(information, 1, POOL), 0.8,
                    1.3);
-    belief_free(problem.belief);
+    model_list_free(problem.models);
 }
 
 TEST_EACH(thompson_draws_have_the_posterior_covariance, 2)
@@ -262,7 +262,7 @@ TEST_EACH(thompson_draws_have_the_posterior_covariance, 2)
                         problem.posterior.covariance[i * ALL + j],
                         error * std_at(&problem, i) * std_at(&problem, j));
     }
-    belief_free(problem.belief);
+    model_list_free(problem.models);
 }
 
 TEST(boundary_scores_follow_their_definitions)
@@ -270,15 +270,15 @@ TEST(boundary_scores_follow_their_definitions)
     static const Acquisition *const acquisitions[] = {&label_entropy, &label_margin, &label_doubt};
     const double doubtful[] = {-0.2 * log(0.2) - 0.5 * log(0.5) - 0.3 * log(0.3), 0.8, 0.5};
     const double certain[] = {log(2 * 901) - 900, log(3) - 900, log(2) - 900};
-    const Outlook outlook = {.count = 3,
-                             .verdicts = {.count = 3,
-                                          .log_chances = {{log(0.2), 0, log(0.2)},
-                                                          {log(0.5), -900, log(0.5)},
-                                                          {log(0.3), -900, log(0.3)}},
-                                          .log_openness = {0, 0, log(0.25)}}};
+    const PosteriorList posteriors = {.count = 3,
+                                      .verdicts = {.count = 3,
+                                                   .log_chances = {{log(0.2), 0, log(0.2)},
+                                                                   {log(0.5), -900, log(0.5)},
+                                                                   {log(0.3), -900, log(0.3)}},
+                                                   .log_openness = {0, 0, log(0.25)}}};
     for (size_t i = 0; i < COUNT_OF(acquisitions); i++) {
         double keys[BLOCK];
-        scorer_keys(&(Scorer){.acquisition = acquisitions[i]}, &outlook, test_runtime()->scratch,
+        scorer_keys(&(Scorer){.acquisition = acquisitions[i]}, &posteriors, test_runtime()->scratch,
                     keys);
         assert_near(exp(keys[0]), doubtful[i], 1e-12);
         assert_near(keys[1], certain[i], 1e-12);

@@ -135,24 +135,26 @@ TEST_EACH(the_top_is_the_head_of_the_whole_ranking, MOST_NAMES)
 static void check_keys(const Case *made)
 {
     Suggestions suggestions = suggestions_for(made, 1, false);
-    const Belief *belief = suggestions.belief;
+    const ModelList *models = suggestions.models;
     Scratch *scratch = test_runtime()->scratch;
-    Scorer scorer = scorer_for(made->acquisition, belief, made->pool.points, POOL, 0);
-    const bool bounded = made->acquisition->traits & ACQUISITION_BOUNDED && belief_tiers(belief);
+    Scorer scorer = scorer_for(made->acquisition, models, made->pool.points, POOL, 0);
+    const bool bounded =
+        made->acquisition->traits & ACQUISITION_BOUNDED && model_list_tiers(models);
     for (size_t start = 0; start + BLOCK <= POOL; start += BLOCK) {
         const double *points = made->pool.points + start * mixed_axes.count;
-        Outlook outlook;
+        PosteriorList posteriors;
         double keys[BLOCK];
         double lowered[BLOCK];
         double bounds[BLOCK];
-        belief_predict(belief, points, BLOCK, scratch, &outlook);
-        scorer_keys(&scorer, &outlook, scratch, keys);
+        model_list_predict(models, points, BLOCK, scratch, &posteriors);
+        scorer_keys(&scorer, &posteriors, scratch, keys);
         for (size_t i = 0; i < BLOCK; i++)
-            outlook.log_chance[i] -= i % 2 ? 0.1 : 800;
-        scorer_keys(&scorer, &outlook, scratch, lowered);
+            posteriors.log_chance[i] -= i % 2 ? 0.1 : 800;
+        scorer_keys(&scorer, &posteriors, scratch, lowered);
         if (bounded)
-            belief_bound(belief, start / BLOCK % MOST_TIERS, points, BLOCK, scratch, &outlook);
-        scorer_keys(&scorer, &outlook, scratch, bounds);
+            model_list_bound(models, start / BLOCK % MOST_TIERS, points, BLOCK, scratch,
+                             &posteriors);
+        scorer_keys(&scorer, &posteriors, scratch, bounds);
         for (size_t i = 0; i < BLOCK; i++) {
             assert_holds(made, lowered[i] < keys[i] || keys[i] < -1e14);
             assert_holds(made, !bounded || ranking_round(bounds[i]) >= ranking_round(keys[i]));

@@ -1,13 +1,13 @@
 #include "base/memory.h"
 #include "harness.h"
-#include "report/dial.h"
+#include "report/feature_axis.h"
 #include "report/markup.h"
 #include "report/shading.h"
 
 TEST_EACH(ticks_are_round, 7)
 {
     static const struct {
-        Ruler ruler;
+        PlotAxis plot_axis;
         const char *ticks;
     } cases[] = {
         {{.low = -0.13, .high = 0.31}, "−0.1 0 0.1 0.2 0.3 "},
@@ -19,7 +19,7 @@ TEST_EACH(ticks_are_round, 7)
         {{.low = 0.9, .high = 30, .log = true}, "1 2 5 10 20 "},
         {{.low = 1e-9, .high = 1, .log = true}, "10⁻⁸ 10⁻⁶ 10⁻⁴ 10⁻² 10⁰ "},
     };
-    const Ticks ticks = ruler_ticks(&cases[_i].ruler, 6);
+    const Ticks ticks = plot_axis_ticks(&cases[_i].plot_axis, 6);
     const char *joined = "";
     for (size_t i = 0; i < ticks.count; i++)
         joined = formatted("%s%s ", joined, ticks.texts[i].text);
@@ -55,15 +55,15 @@ TEST(a_label_switches_off_what_its_samples_lack)
     Error error;
     Study *study = study_open(&(StudyInputs){.samples = "runs.csv", .samples_only = true},
                               &settings, runtime, &error);
-    Dial mixer;
-    ck_assert(study && dial_open(&mixer, study, 0, &(Ranking){0}, runtime, &error));
+    FeatureAxis mixer;
+    ck_assert(study && feature_axis_open(&mixer, study, 0, &(Ranking){0}, runtime, &error));
     double point[] = {0, 0.25};
-    dial_turn(&mixer, 1, point);
+    feature_axis_turn(&mixer, 1, point);
     assert_near(point[1], 0.25, 0);
-    dial_turn(&mixer, 0, point);
+    feature_axis_turn(&mixer, 0, point);
     ck_assert_double_nan(point[1]);
-    assert_near(dial_position(&mixer, point), 0, 0);
-    dial_release(&mixer);
+    assert_near(feature_axis_position(&mixer, point), 0, 0);
+    feature_axis_release(&mixer);
     study_free(study);
     runtime_free(runtime);
 }

@@ -1,6 +1,6 @@
-#include "model/gp_classifier.h"
-#include "model/joint.h"
-#include "model/likelihood.h"
+#include "model/gp/classifier.h"
+#include "model/gp/joint.h"
+#include "model/gp/likelihood.h"
 #include "references.h"
 #include "textbook.h"
 
@@ -25,11 +25,11 @@ static Model *process(const Dataset *data, const Hyperparameters *hyperparameter
     return model;
 }
 
-static Forecast forecast_of(const Model *model, const double *points, size_t count)
+static Posterior posterior_of(const Model *model, const double *points, size_t count)
 {
-    Forecast forecast;
-    model->type->predict(model, points, count, test_runtime()->scratch, &forecast);
-    return forecast;
+    Posterior posterior;
+    model->type->predict(model, points, count, test_runtime()->scratch, &posterior);
+    return posterior;
 }
 
 static double likelihood_of(const Dataset *data, const Hyperparameters *hyperparameters,
@@ -46,11 +46,12 @@ TEST_EACH(the_posterior_and_likelihood_agree_with_scikit_learn, COUNT_OF(referen
                           _i % 2 ? reference_row_noise : NULL};
     const Hyperparameters fixed = reference_hyperparameters((KernelShape)(_i / 2));
     Model *model = process(&data, &fixed);
-    const Forecast forecast = forecast_of(model, reference_queries, REFERENCE_QUERIES);
-    const Posterior plain = textbook_posterior(as_gp(model), reference_queries, REFERENCE_QUERIES);
+    const Posterior posterior = posterior_of(model, reference_queries, REFERENCE_QUERIES);
+    const ExactPosterior plain =
+        textbook_posterior(as_gp(model), reference_queries, REFERENCE_QUERIES);
     for (size_t i = 0; i < REFERENCE_QUERIES; i++) {
-        assert_near(forecast.mean[i], reference_regressions[_i].mean[i], 1e-10);
-        assert_near(pow(forecast.std[i], 2), reference_regressions[_i].variance[i], 1e-10);
+        assert_near(posterior.mean[i], reference_regressions[_i].mean[i], 1e-10);
+        assert_near(pow(posterior.std[i], 2), reference_regressions[_i].variance[i], 1e-10);
         assert_near(plain.mean[i], reference_regressions[_i].mean[i], 1e-10);
         assert_near(posterior_variance(plain, i), reference_regressions[_i].variance[i], 1e-10);
     }
@@ -106,20 +107,20 @@ TEST_EACH(pending_points_agree_with_a_new_factorisation, SHAPES)
     const Hyperparameters fixed = reference_hyperparameters((KernelShape)_i);
     const double *queries = random_points(random, mixed_axes, BLOCK, 4);
     Model *model = process(&data, &fixed);
-    const Forecast before = forecast_of(model, queries, BLOCK);
+    const Posterior before = posterior_of(model, queries, BLOCK);
     for (size_t i = 0; i < PENDING; i++)
         gp_model.add_pending(model, random_points(random, mixed_axes, 1, 4),
                              test_runtime()->scratch);
     const Gp *gp = as_gp(model);
-    const Forecast after = forecast_of(model, queries, BLOCK);
-    const Posterior plain = textbook_posterior(gp, queries, BLOCK);
+    const Posterior after = posterior_of(model, queries, BLOCK);
+    const ExactPosterior plain = textbook_posterior(gp, queries, BLOCK);
     for (size_t i = 0; i < BLOCK; i++) {
         assert_near(after.mean[i], before.mean[i], 1e-12);
         assert_near(after.std[i], before.std[i], 1e-12);
         assert_near(after.mean[i], plain.mean[i], 1e-9);
-        assert_near(after.open_std[i], sqrt(posterior_variance(plain, i)), 1e-9);
+        assert_near(after.conditioned_std[i], sqrt(posterior_variance(plain, i)), 1e-9);
     }
-    const Posterior inputs = textbook_posterior(gp, gp->points, data.count + PENDING);
+    const ExactPosterior inputs = textbook_posterior(gp, gp->points, data.count + PENDING);
     double *std = zeros(inputs.count);
     gp_std_at_inputs(gp, std);
     for (size_t i = 0; i < inputs.count; i++) {
@@ -146,9 +147,9 @@ TEST(leaving_one_out_agrees_with_a_new_factorisation)
         noise[row] = 1e30;
         rest.noise = noise;
         Model *without = process(&rest, &fixed);
-        const Forecast forecast = forecast_of(without, data.points + row * mixed_axes.count, 1);
-        assert_near(mean[row], forecast.mean[0], 1e-9);
-        assert_near(std[row], forecast.std[0], 1e-9);
+        const Posterior posterior = posterior_of(without, data.points + row * mixed_axes.count, 1);
+        assert_near(mean[row], posterior.mean[0], 1e-9);
+        assert_near(std[row], posterior.std[0], 1e-9);
         model_free(without);
     }
     model_free(model);
@@ -164,7 +165,7 @@ TEST(the_joint_posterior_has_the_textbook_covariance)
     Model *model = process(&data, &fixed);
     gp_model.add_pending(model, reference_queries, test_runtime()->scratch);
     Joint *joint = joint_new(model, points, SUPPORT, test_runtime());
-    const Posterior plain = textbook_posterior(as_gp(model), points, ALL);
+    const ExactPosterior plain = textbook_posterior(as_gp(model), points, ALL);
     const double *covariances = joint_covariances(joint, points, ALL, test_runtime()->scratch);
     const double *loadings = joint_loadings(joint, points, ALL, test_runtime()->scratch);
     for (size_t j = 0; j < SUPPORT; j++) {
@@ -185,14 +186,15 @@ TEST(the_joint_posterior_has_the_textbook_covariance)
 
 static void assert_bounded(const Model *model, const double *points, size_t count)
 {
-    Forecast bound;
-    const Forecast exact = forecast_of(model, points, count);
+    Posterior bound;
+    const Posterior exact = posterior_of(model, points, count);
     for (size_t tier = 0; tier < MOST_TIERS; tier++) {
         model->type->bound(model, tier, points, count, test_runtime()->scratch, &bound);
         for (size_t i = 0; i < count; i++)
-            ck_assert_msg(bound.mean[i] >= exact.mean[i] && bound.open_std[i] >= exact.open_std[i],
+            ck_assert_msg(bound.mean[i] >= exact.mean[i] &&
+                              bound.conditioned_std[i] >= exact.conditioned_std[i],
                           "%.12g ± %.12g is over its bound of %.12g ± %.12g", exact.mean[i],
-                          exact.open_std[i], bound.mean[i], bound.open_std[i]);
+                          exact.conditioned_std[i], bound.mean[i], bound.conditioned_std[i]);
     }
 }
 
@@ -228,7 +230,7 @@ TEST(the_classifier_is_close_to_the_exact_posterior)
     const Hyperparameters fixed = reference_hyperparameters(KERNEL_MATERN52);
     Error error;
     Model *model = gp_classifier_new(&data, &fixed, test_runtime(), &error);
-    const Forecast latent = forecast_of(model, reference_queries, REFERENCE_QUERIES);
+    const Posterior latent = posterior_of(model, reference_queries, REFERENCE_QUERIES);
     for (size_t i = 0; i < REFERENCE_QUERIES; i++)
         assert_near(exp(gp_model.log_chance(latent.mean[i], latent.std[i])), reference_chances[i],
                     0.002);
@@ -247,7 +249,7 @@ TEST(a_classifier_of_many_rows_finds_a_rare_class)
     const Dataset data = {line_axes, ROWS, points, signs, NULL};
     Error error;
     Model *model = gp_classifier_fit(&data, &(ModelSettings){0}, test_runtime(), &error);
-    const Forecast latent = forecast_of(model, (double[]){0.3, 0.95}, 2);
+    const Posterior latent = posterior_of(model, (double[]){0.3, 0.95}, 2);
     assert_between(exp(gp_model.log_chance(latent.mean[0], latent.std[0])), 0.95, 1);
     assert_between(exp(gp_model.log_chance(latent.mean[1], latent.std[1])), 0, 0.2);
     model_free(model);

@@ -46,12 +46,12 @@ TEST(fronts_are_peeled_until_there_are_enough)
     ck_assert_mem_eq(ranks, ((size_t[]){1, 0, 0, 0, 0, 1, 1}), sizeof ranks);
 }
 
-static Belief *random_belief(const Goals *goals, gsl_rng *random)
+static ModelList *random_model_list(const Goals *goals, gsl_rng *random)
 {
     const double *points = random_points(random, plane_axes, ROWS, 0);
     const double *results = random_points(random, line_axes, ROWS * goals->count, 0);
-    return plain_belief(samples_from(plane_axes, points, results, ROWS, goals->count), goals, 0.15,
-                        0.01);
+    return plain_model_list(samples_from(plane_axes, points, results, ROWS, goals->count), goals,
+                            0.15, 0.01);
 }
 
 typedef struct {
@@ -59,12 +59,12 @@ typedef struct {
     double wanted; /* NaN if larger is better */
 } Merit;
 
-static Merit merit_at(const Belief *belief, size_t objective, const double *point)
+static Merit merit_at(const ModelList *models, size_t objective, const double *point)
 {
-    const Response *response = &belief->responses[objective];
-    const Posterior posterior = textbook_posterior(as_gp(response->model), point, 1);
+    const OutcomeModel *outcome_model = &models->outcome_models[objective];
+    const ExactPosterior posterior = textbook_posterior(as_gp(outcome_model->model), point, 1);
     return (Merit){posterior.mean[0], sqrt(posterior.covariance[0]),
-                   response_standardise(response, belief->goals->items[objective].value)};
+                   outcome_model_standardise(outcome_model, models->goals->items[objective].value)};
 }
 
 static double chance_above(double level, const void *context)
@@ -77,12 +77,12 @@ static double chance_above(double level, const void *context)
     return (erfc((gap + level) * scale) - erfc((gap - level) * scale)) / 2;
 }
 
-static bool is_dominated(const Standing *standing, const double *corner)
+static bool is_dominated(const Incumbent *incumbent, const double *corner)
 {
-    for (size_t i = 0; i < standing->count; i++) {
+    for (size_t i = 0; i < incumbent->count; i++) {
         bool dominates = true;
-        for (size_t j = 0; j < standing->goals->objectives; j++)
-            dominates &= standing->rows[i].merits[j] > corner[j];
+        for (size_t j = 0; j < incumbent->goals->objectives; j++)
+            dominates &= incumbent->rows[i].merits[j] > corner[j];
         if (dominates)
             return true;
     }
@@ -90,18 +90,18 @@ static bool is_dominated(const Standing *standing, const double *corner)
 }
 
 /* The integral, over all that is not dominated, of the chance that the result will dominate it. */
-static double integrated_gain(const Belief *belief, const double *point)
+static double integrated_gain(const ModelList *models, const double *point)
 {
-    const Standing *standing = &belief->standing;
-    const size_t width = belief->goals->objectives;
+    const Incumbent *incumbent = &models->incumbent;
+    const size_t width = models->goals->objectives;
     double edges[MOST_OBJECTIVES][ROWS + 2] = {{0}};
     double slices[MOST_OBJECTIVES][ROWS + 1] = {{0}};
     size_t cells = 1;
     for (size_t j = 0; j < width; j++, cells *= ROWS + 1) {
-        const Merit merit = merit_at(belief, j, point);
-        edges[j][ROWS] = width > 1 ? standing->reference[j] : -99;
+        const Merit merit = merit_at(models, j, point);
+        edges[j][ROWS] = width > 1 ? incumbent->reference[j] : -99;
         for (size_t i = 0; i < ROWS; i++)
-            edges[j][i] = fmax(standing->rows[i].merits[j], edges[j][ROWS]);
+            edges[j][i] = fmax(incumbent->rows[i].merits[j], edges[j][ROWS]);
         qsort(edges[j], ROWS + 1, sizeof(double), compare_doubles);
         edges[j][ROWS + 1] = isnan(merit.wanted) ? edges[j][ROWS] + 10 * merit.std : 0;
         for (size_t i = 0; i <= ROWS; i++)
@@ -115,7 +115,7 @@ static double integrated_gain(const Belief *belief, const double *point)
             corner[j] = edges[j][rest % (ROWS + 1)];
             volume *= slices[j][rest % (ROWS + 1)];
         }
-        gain += is_dominated(standing, corner) ? 0 : volume;
+        gain += is_dominated(incumbent, corner) ? 0 : volume;
     }
     return gain;
 }
@@ -123,17 +123,17 @@ static double integrated_gain(const Belief *belief, const double *point)
 static void assert_integrated(const Goals *goals, uint64_t seed)
 {
     gsl_rng *random = seeded(seed);
-    Belief *belief = random_belief(goals, random);
+    ModelList *models = random_model_list(goals, random);
     const double *points = random_points(random, plane_axes, POOL, 0);
-    Scorer scorer = scorer_for(&hypervolume_improvement, belief, NULL, 0, 0);
+    Scorer scorer = scorer_for(&hypervolume_improvement, models, NULL, 0, 0);
     const double *keys = keys_of(&scorer, points, POOL);
     for (size_t i = 0; i < POOL; i++) {
-        const double gain = integrated_gain(belief, points + 2 * i);
+        const double gain = integrated_gain(models, points + 2 * i);
         ck_assert(isfinite(keys[i]));
         assert_near(exp(keys[i]), gain, 1e-5 * gain + 1e-300);
     }
     scorer_release(&scorer);
-    belief_free(belief);
+    model_list_free(models);
 }
 
 TEST_EACH(expected_gain_agrees_with_quadrature, 9)
@@ -164,15 +164,15 @@ TEST_EACH(expected_gain_agrees_with_simulated_results, 3)
     const size_t width = 2 + (size_t)_i;
     const Goals goals = maximising(width);
     gsl_rng *random = seeded(width);
-    Belief *belief = random_belief(&goals, random);
-    const double *reference = belief->standing.reference;
+    ModelList *models = random_model_list(&goals, random);
+    const double *reference = models->incumbent.reference;
     const double point[] = {0.5, 0.5};
     Merit merits[MOST_OBJECTIVES] = {{0}};
     double *front = zeros(ROWS * width);
     for (size_t j = 0; j < width; j++) {
-        merits[j] = merit_at(belief, j, point);
+        merits[j] = merit_at(models, j, point);
         for (size_t i = 0; i < ROWS; i++)
-            front[i * width + j] = belief->standing.rows[i].merits[j];
+            front[i * width + j] = models->incumbent.rows[i].merits[j];
     }
     double sum = 0;
     double squares = 0;
@@ -185,8 +185,8 @@ TEST_EACH(expected_gain_agrees_with_simulated_results, 3)
         sum += gain;
         squares += gain * gain;
     }
-    Scorer scorer = scorer_for(&hypervolume_improvement, belief, NULL, 0, 0);
+    Scorer scorer = scorer_for(&hypervolume_improvement, models, NULL, 0, 0);
     assert_near(exp(keys_of(&scorer, point, 1)[0]), sum / DRAWS, 4 * sqrt(squares) / DRAWS);
     scorer_release(&scorer);
-    belief_free(belief);
+    model_list_free(models);
 }

@@ -1,6 +1,6 @@
-#include "model/parzen.h"
+#include "model/tpe/parzen.h"
 
-#include "model/smoother.h"
+#include "model/tpe/smoother.h"
 #include "textbook.h"
 
 enum { ROWS = 40, LABELS = 4 };

@@ -1,4 +1,4 @@
-#include "space/point_set.h"
+#include "data/point_set.h"
 
 #include "base/memory.h"
 #include "harness.h"

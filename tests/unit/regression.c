@@ -1,7 +1,7 @@
 #include "model/regression.h"
 
-#include "assess/calibration.h"
 #include "base/random.h"
+#include "diagnose/calibration.h"
 #include "harness.h"
 
 enum { ROWS = 12, GROUPS = 6, WIDTH = 2 };
@@ -55,13 +55,13 @@ TEST_EACH(leaving_replicates_out_equals_a_model_without_them, 3)
         const Dataset rest = rows_without(&data, starts[group], starts[group + 1]);
         const double *point = points + starts[group] * WIDTH;
         Model *model = regression_new(type, &rest, &given, runtime, &error);
-        Forecast forecast;
+        Posterior posterior;
         double alone = 0;
-        model->type->predict(model, point, 1, runtime->scratch, &forecast);
+        model->type->predict(model, point, 1, runtime->scratch, &posterior);
         regression_means(model, point, 1, runtime->scratch, &alone);
-        assert_near(mean[group], forecast.mean[0], 1e-9);
-        assert_near(std[group], forecast.std[0], 1e-9);
-        assert_near(alone, forecast.mean[0], 1e-12);
+        assert_near(mean[group], posterior.mean[0], 1e-9);
+        assert_near(std[group], posterior.std[0], 1e-9);
+        assert_near(alone, posterior.mean[0], 1e-12);
         model_free(model);
     }
     model_free(whole);

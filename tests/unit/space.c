@@ -1,12 +1,12 @@
 /* Grids against brute force, and draws against the distributions that they should have. */
-#include "parameter/space.h"
+#include "space/space.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "harness.h"
-#include "parameter/draw.h"
-#include "parameter/grid.h"
+#include "space/draw.h"
+#include "space/grid.h"
 
 #define NAMES(...)                                                               \
     (Names)                                                                      \

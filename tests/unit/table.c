@@ -1,7 +1,7 @@
 #include "table/table.h"
 
 #include "harness.h"
-#include "space/census.h"
+#include "schema/group_counts.h"
 
 static const struct {
     const char *text;
@@ -105,16 +105,16 @@ TEST(a_census_is_exact_when_small_and_close_when_large)
     Runtime *runtime = runtime_new(1, (Monitor){0});
     Table *table = open_text(&text, runtime);
     static const size_t columns[] = {0, 1, 2};
-    Census *censuses = allocate(3, sizeof *censuses);
+    GroupCounts *counts = allocate(3, sizeof *counts);
     for (size_t i = 0; i < 3; i++)
-        censuses[i] = (Census){.columns = &columns[i], .column_count = 1, .witness = 1};
-    ck_assert(census_take(&(Sheet){.table = table}, censuses, 3, runtime, NULL));
-    assert_near((double)census_totals(&censuses[0]).distinct, ROWS, 0.03 * ROWS);
-    ck_assert_uint_eq(census_totals(&censuses[1]).distinct, 3);
-    ck_assert_uint_eq(census_find(&censuses[1], 0.3)->rows, ROWS / 2);
-    ck_assert(census_lacks(&censuses[1], 2) && !census_lacks(&censuses[0], 2));
-    ck_assert_uint_eq(census_totals(&censuses[2]).splits, 1);
-    census_free(censuses, 3);
+        counts[i] = (GroupCounts){.columns = &columns[i], .column_count = 1, .witness = 1};
+    ck_assert(group_counts_take(&(Sheet){.table = table}, counts, 3, runtime, NULL));
+    assert_near((double)group_counts_totals(&counts[0]).distinct, ROWS, 0.03 * ROWS);
+    ck_assert_uint_eq(group_counts_totals(&counts[1]).distinct, 3);
+    ck_assert_uint_eq(group_counts_find(&counts[1], 0.3)->rows, ROWS / 2);
+    ck_assert(group_counts_lacks(&counts[1], 2) && !group_counts_lacks(&counts[0], 2));
+    ck_assert_uint_eq(group_counts_totals(&counts[2]).splits, 1);
+    group_counts_free(counts, 3);
     table_free(table);
     runtime_free(runtime);
 }

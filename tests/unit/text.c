@@ -1,8 +1,8 @@
 #include "base/text.h"
 
 #include "harness.h"
-#include "space/labels.h"
-#include "space/pairing.h"
+#include "schema/labels.h"
+#include "schema/pairing.h"
 
 TEST(trimming_takes_no_break_spaces_too)
 {

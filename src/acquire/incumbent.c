@@ -1,0 +1,243 @@
+#include "acquire/incumbent.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+
+#include "base/normal.h"
+#include "model/gp/gp.h"
+
+/* Nothing improves on an exact match, so one counts as this far off. */
+static const double least_distance = 1e-6;
+
+static double merit_of(const Incumbent *incumbent, size_t objective, double value)
+{
+    const Goal *goal = &incumbent->goals->items[objective];
+    if (goal->aim != AIM_MATCH)
+        return value;
+    return -fmax(
+        fabs(value - outcome_model_standardise(&incumbent->outcome_models[objective], goal->value)),
+        least_distance);
+}
+
+double incumbent_merit(const Incumbent *incumbent, const IncumbentRow *row)
+{
+    if (incumbent->goals->seeking != SEEK_COMPROMISE)
+        return row->merits[0];
+    double sum = 0;
+    for (size_t j = 0; j < incumbent->goals->objectives; j++)
+        sum += incumbent->goals->items[j].weight * row->merits[j];
+    return sum;
+}
+
+static IncumbentRow *add_row(Incumbent *incumbent, size_t sample, const double *values)
+{
+    incumbent->rows =
+        reserve(incumbent->rows, &incumbent->capacity, incumbent->count + 1, sizeof(IncumbentRow));
+    IncumbentRow *row = &incumbent->rows[incumbent->count++];
+    *row = (IncumbentRow){.sample = sample, .feasible = true, .rival = true};
+    for (size_t j = 0; j < incumbent->goals->objectives; j++)
+        row->merits[j] = merit_of(incumbent, j, values[j]);
+    return row;
+}
+
+static double predicted_mean(const Model *model, const double *point, Scratch *scratch)
+{
+    Posterior posterior;
+    model->type->predict(model, point, 1, scratch, &posterior);
+    return posterior.mean[0];
+}
+
+/* `next` holds the position that each response's dataset has reached. */
+static void add_sample(Incumbent *incumbent, const Samples *samples, size_t index, bool fitted,
+                       size_t *next, Scratch *scratch)
+{
+    const Goals *goals = incumbent->goals;
+    const Sample *sample = &samples->items[index];
+    double values[MOST_OUTCOMES] = {0};
+    bool feasible = true;
+    for (size_t j = 0; j < goals->count; j++) {
+        const OutcomeModel *outcome_model = &incumbent->outcome_models[j];
+        double result = sample->results[j];
+        if (value_is_blank(result)) {
+            values[j] =
+                predicted_mean(outcome_model->model, samples_point(samples, index), scratch);
+            result = outcome_model_restore(outcome_model, values[j]);
+        } else if (fitted && (outcome_model->model->type->traits & MODEL_GAUSSIAN)) {
+            values[j] = gp_mean_at_input(as_gp(outcome_model->model), next[j]++);
+        } else {
+            values[j] = outcome_model->data.values[next[j]++];
+        }
+        feasible &= goal_allows(&goals->items[j], result);
+    }
+    IncumbentRow *row = add_row(incumbent, index, values);
+    row->feasible = feasible;
+    row->rival = feasible && !(fitted && sample->excluded);
+}
+
+static bool has_any_result(const Sample *sample, const Goals *goals)
+{
+    for (size_t j = 0; j < goals->count; j++)
+        if (!value_is_blank(sample->results[j]))
+            return true;
+    return false;
+}
+
+static void set_levels(Incumbent *incumbent, Best best)
+{
+    bool any_rival = false;
+    for (size_t i = 0; i < incumbent->count; i++) {
+        any_rival |= incumbent->rows[i].rival;
+        incumbent->worst = fmin(incumbent->worst, incumbent_merit(incumbent, &incumbent->rows[i]));
+    }
+    incumbent->best = incumbent->worst;
+    for (IncumbentRow *row = incumbent->rows; row < incumbent->rows + incumbent->count; row++) {
+        row->rival = any_rival ? row->rival : row->feasible;
+        if (row->rival)
+            incumbent->best = fmax(incumbent->best, incumbent_merit(incumbent, row));
+    }
+    incumbent->best_is_given = best.kind == BEST_GIVEN;
+    if (incumbent->best_is_given)
+        incumbent->best = merit_of(
+            incumbent, 0, outcome_model_standardise(&incumbent->outcome_models[0], best.value));
+}
+
+static double *merits_of(const Incumbent *incumbent, bool rivals_only, size_t *count)
+{
+    const size_t width = incumbent->goals->objectives;
+    double *merits = allocate(incumbent->count * width, sizeof *merits);
+    *count = 0;
+    for (const IncumbentRow *row = incumbent->rows; row < incumbent->rows + incumbent->count; row++)
+        if (rivals_only ? row->rival : row->feasible)
+            memcpy(merits + (*count)++ * width, row->merits, width * sizeof *merits);
+    return merits;
+}
+
+/* Results in the worst part of what has been seen are of no interest, however good their others.
+ * But where goals conflict so much that most results are on the front, that part is its end. */
+static double uninteresting_share(const Incumbent *incumbent)
+{
+    size_t count = 0;
+    double *merits = merits_of(incumbent, false, &count);
+    size_t *ranks = allocate(count, sizeof *ranks);
+    pareto_ranks(merits, count, incumbent->goals->objectives, 1, ranks);
+    double on_front = 0;
+    for (size_t i = 0; i < count; i++)
+        on_front += ranks[i] == 0;
+    free(merits);
+    free(ranks);
+    return 0.35 * fmax(1 - 1.6 * on_front / (double)incumbent->count, 0);
+}
+
+static double usual_reference(const Incumbent *incumbent, size_t objective)
+{
+    double *merits = allocate(incumbent->count, sizeof *merits);
+    for (size_t i = 0; i < incumbent->count; i++)
+        merits[i] = incumbent->rows[i].merits[objective];
+    qsort(merits, incumbent->count, sizeof *merits, compare_doubles);
+    const double reference = gsl_stats_quantile_from_sorted_data(merits, 1, incumbent->count,
+                                                                 uninteresting_share(incumbent));
+    free(merits);
+    return reference - 0.2;
+}
+
+static void set_units(Incumbent *incumbent)
+{
+    const Goals *goals = incumbent->goals;
+    for (size_t j = 0; j < goals->objectives && goals->seeking != SEEK_COMPROMISE; j++) {
+        const Goal *goal = &goals->items[j];
+        const OutcomeModel *outcome_model = &incumbent->outcome_models[j];
+        incumbent->unit *= fabs(outcome_model->scale);
+        if (goals->seeking == SEEK_OPTIMUM)
+            incumbent->origin = goal_merit(goal, outcome_model->center);
+        if (goals->seeking != SEEK_FRONT)
+            continue;
+        const double given = goal->aim == AIM_MATCH
+                                 ? -goal->reference / outcome_model->scale
+                                 : outcome_model_standardise(outcome_model, goal->reference);
+        incumbent->reference[j] = isnan(given) ? usual_reference(incumbent, j) : given;
+    }
+}
+
+Incumbent incumbent_new(const Samples *samples, const Goals *goals,
+                        const OutcomeModel *outcome_models, Best best, Scratch *scratch)
+{
+    Incumbent incumbent = {
+        .goals = goals, .outcome_models = outcome_models, .worst = HUGE_VAL, .unit = 1};
+    if (goals->seeking == SEEK_BOUNDARY)
+        return incumbent;
+    size_t next[MOST_OUTCOMES] = {0};
+    for (size_t i = 0; i < samples->count; i++)
+        if (has_any_result(&samples->items[i], goals))
+            add_sample(&incumbent, samples, i, best.kind == BEST_FITTED, next, scratch);
+    set_levels(&incumbent, best);
+    set_units(&incumbent);
+    return incumbent;
+}
+
+void incumbent_release(Incumbent *incumbent)
+{
+    free(incumbent->rows);
+    incumbent->rows = NULL;
+}
+
+void incumbent_join(Incumbent *incumbent, const double *values)
+{
+    add_row(incumbent, NOT_FOUND, values);
+}
+
+void incumbent_raise(Incumbent *incumbent, double mean, double std, double log_chance)
+{
+    if (incumbent->best_is_given)
+        return;
+    const double gain = exp(log_chance + log_improvement(mean, std, incumbent->best));
+    /* A distance cannot fall below 0, though the normal that stands for it can. */
+    incumbent->best +=
+        incumbent->goals->seeking == SEEK_MATCH ? fmin(gain, -incumbent->best / 2) : gain;
+}
+
+Region incumbent_region(const Incumbent *incumbent, double level)
+{
+    if (incumbent->goals->seeking != SEEK_FRONT) {
+        const double reachable = fmin(level, -least_distance);
+        return region_new(NULL, 0, 1, &reachable);
+    }
+    size_t count = 0;
+    double *merits = merits_of(incumbent, true, &count);
+    const Region region =
+        region_new(merits, count, incumbent->goals->objectives, incumbent->reference);
+    free(merits);
+    return region;
+}
+
+/* Within a front, a row that dominates more comes first. The result is below 1. */
+static double bonus_within_front(const Incumbent *incumbent, const IncumbentRow *row)
+{
+    double volume = 1;
+    for (size_t j = 0; j < incumbent->goals->objectives; j++)
+        volume *= log1p(exp(4 * (row->merits[j] - incumbent->reference[j]))) / 4;
+    return 1 - 1 / (1 + volume);
+}
+
+double *incumbent_grades(const Incumbent *incumbent)
+{
+    const bool front = incumbent->goals->seeking == SEEK_FRONT;
+    size_t count = 0;
+    double *merits = merits_of(incumbent, false, &count);
+    size_t *ranks = allocate(count, sizeof *ranks);
+    if (front)
+        pareto_ranks(merits, count, incumbent->goals->objectives, MIN(count, 2000), ranks);
+    double *grades = allocate(incumbent->count, sizeof *grades);
+    double lowest = 0;
+    for (size_t i = 0, next = 0; i < incumbent->count; i++) {
+        const IncumbentRow *row = &incumbent->rows[i];
+        if (row->feasible)
+            grades[i] = front ? bonus_within_front(incumbent, row) - (double)ranks[next++]
+                              : incumbent_merit(incumbent, row);
+        lowest = fmin(lowest, grades[i]);
+    }
+    for (size_t i = 0; i < incumbent->count; i++)
+        grades[i] = incumbent->rows[i].feasible ? grades[i] : lowest - 1;
+    free(merits);
+    free(ranks);
+    return grades;
+}

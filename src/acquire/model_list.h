@@ -1,0 +1,62 @@
+/* All that is believed about an experiment before it is run: its outcomes, whether it meets the
+ * limits, and whether it works at all. A merit is in standard units, and larger is better. */
+#ifndef BGO_ACQUIRE_MODEL_LIST_H
+#define BGO_ACQUIRE_MODEL_LIST_H
+
+#include "acquire/incumbent.h"
+#include "model/one_vs_rest.h"
+
+typedef struct {
+    const Goals *goals;
+    OutcomeModel
+        outcome_models[MOST_OUTCOMES]; /* the first has no model if the goal is a map of labels */
+    OneVsRest one_vs_rest;
+    Model *success; /* NULL if nothing has failed */
+    Model *ranker;  /* TPE's split of the samples, where that is not by one column's results */
+    Incumbent incumbent;
+} ModelList;
+
+/* The posteriors for a block of points. It points into itself, so do not copy it. */
+typedef struct {
+    const double *points;
+    size_t count;
+    bool is_bound; /* the posteriors are only upper bounds */
+    size_t tier;   /* of those bounds */
+    Posterior outcomes[MOST_OUTCOMES];
+    const Posterior *merit; /* of the one goal or the compromise, with TPE's ratio for any goals */
+    Posterior combined;
+    Verdicts verdicts; /* of a boundary; a contour's classes are below and above */
+    double log_feasible[BLOCK];
+    double log_chance[BLOCK]; /* of working and being feasible */
+} PosteriorList;
+
+/* Whether there are enough results to fit. */
+bool model_list_is_possible(const Samples *samples, const Goals *goals);
+
+/* Fits the models, and takes note of the running samples. The goals are borrowed. */
+ModelList *model_list_new(const Samples *samples, const Goals *goals, const ModelSettings *settings,
+                          Best best, const Runtime *runtime, Error *error);
+void model_list_free(ModelList *models);
+
+void model_list_add_pending(ModelList *models, const double *point, Scratch *scratch);
+
+void model_list_predict(const ModelList *models, const double *points, size_t count,
+                        Scratch *scratch, PosteriorList *posteriors);
+
+/* How many tiers of bounds are worth trying. A model's bound is on one side only, so for some goals
+ * there are none. */
+size_t model_list_tiers(const ModelList *models);
+void model_list_bound(const ModelList *models, size_t tier, const double *points, size_t count,
+                      Scratch *scratch, PosteriorList *posteriors);
+
+/* Another model's posterior or bound, as the posterior list has them. */
+void posterior_list_consult(const PosteriorList *posteriors, const Model *model, Scratch *scratch,
+                            Posterior *posterior);
+
+/* The model behind `merit` when the goal is one column's optimum, and behind TPE's ratio. */
+static inline const Model *model_list_model(const ModelList *models)
+{
+    return models->ranker ? models->ranker : models->outcome_models[0].model;
+}
+
+#endif

@@ -1,0 +1,140 @@
+/* Brings a model list's models together into one posterior list for a block of points. */
+#include "acquire/model_list.h"
+#include "base/normal.h"
+
+/* The mean and variance of the distance from 0 of a normal variable: the folded normal. */
+static void fold(double *mean, double *variance)
+{
+    const double std = sqrt(*variance);
+    const double gap = fabs(*mean);
+    const double added = 2 * exp(log_improvement(-gap, std, 0));
+    *mean = gap + added;
+    *variance -= added * (2 * gap + added);
+}
+
+/* The goals' models are independent, so a weighted sum's variances add. */
+static void combine(const ModelList *models, PosteriorList *posteriors)
+{
+    const Goals *goals = models->goals;
+    for (size_t i = 0; i < posteriors->count; i++) {
+        double mean = 0;
+        double variance = 0;
+        for (size_t j = 0; j < goals->objectives; j++) {
+            const Goal *goal = &goals->items[j];
+            const double weight = goals->objectives > 1 ? goal->weight : 1;
+            double own_mean = posteriors->outcomes[j].mean[i];
+            double own_variance = pow(posteriors->outcomes[j].conditioned_std[i], 2);
+            if (goal->aim == AIM_MATCH) {
+                own_mean -= outcome_model_standardise(&models->outcome_models[j], goal->value);
+                fold(&own_mean, &own_variance);
+                own_mean = -own_mean;
+            }
+            mean += weight * own_mean;
+            variance += weight * weight * own_variance;
+        }
+        posteriors->combined.mean[i] = mean;
+        posteriors->combined.conditioned_std[i] = sqrt(variance);
+    }
+}
+
+static void judge_contour(const ModelList *models, PosteriorList *posteriors)
+{
+    const Posterior *posterior = &posteriors->outcomes[0];
+    const double level =
+        outcome_model_standardise(&models->outcome_models[0], models->goals->items[0].value);
+    Verdicts *verdicts = &posteriors->verdicts;
+    verdicts->count = 2;
+    for (size_t i = 0; i < posteriors->count; i++) {
+        const double z = (posterior->mean[i] - level) / posterior->std[i];
+        verdicts->log_chances[0][i] = normal_log_cdf(-z);
+        verdicts->log_chances[1][i] = normal_log_cdf(z);
+        verdicts->log_openness[i] = log(posterior->conditioned_std[i] / posterior->std[i]);
+    }
+}
+
+static void weigh_limit(const Goal *goal, const OutcomeModel *outcome_model,
+                        const Posterior *posterior, PosteriorList *posteriors)
+{
+    const double a = outcome_model_standardise(outcome_model, goal->low);
+    const double b = outcome_model_standardise(outcome_model, goal->high);
+    for (size_t i = 0; i < posteriors->count; i++)
+        posteriors->log_feasible[i] +=
+            normal_log_between((MIN(a, b) - posterior->mean[i]) / posterior->std[i],
+                               (MAX(a, b) - posterior->mean[i]) / posterior->std[i]);
+}
+
+static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorList *posteriors)
+{
+    for (size_t j = 0; j < models->goals->count; j++)
+        if (goal_is_limited(&models->goals->items[j]))
+            weigh_limit(&models->goals->items[j], &models->outcome_models[j],
+                        &posteriors->outcomes[j], posteriors);
+    memcpy(posteriors->log_chance, posteriors->log_feasible, sizeof posteriors->log_chance);
+    const Model *success = models->success;
+    if (!success)
+        return;
+    Posterior latent;
+    success->type->predict(success, posteriors->points, posteriors->count, scratch, &latent);
+    for (size_t i = 0; i < posteriors->count; i++)
+        posteriors->log_chance[i] += success->type->log_chance(latent.mean[i], latent.std[i]);
+}
+
+void posterior_list_consult(const PosteriorList *posteriors, const Model *model, Scratch *scratch,
+                            Posterior *posterior)
+{
+    if (posteriors->is_bound)
+        model->type->bound(model, posteriors->tier, posteriors->points, posteriors->count, scratch,
+                           posterior);
+    else
+        model->type->predict(model, posteriors->points, posteriors->count, scratch, posterior);
+}
+
+static void look(const ModelList *models, const double *points, size_t count, bool is_bound,
+                 Scratch *scratch, PosteriorList *posteriors)
+{
+    const Goals *goals = models->goals;
+    posteriors->points = points;
+    posteriors->count = count;
+    posteriors->is_bound = is_bound;
+    posteriors->merit = &posteriors->outcomes[0];
+    memset(posteriors->log_feasible, 0, sizeof posteriors->log_feasible);
+    memset(posteriors->log_chance, 0, sizeof posteriors->log_chance);
+    for (size_t j = 0; j < (is_bound ? goals->objectives : goals->count); j++)
+        if (models->outcome_models[j].model)
+            posterior_list_consult(posteriors, models->outcome_models[j].model, scratch,
+                                   &posteriors->outcomes[j]);
+    if (models->ranker)
+        posterior_list_consult(posteriors, models->ranker, scratch, &posteriors->combined);
+    if (goals->items[0].aim == AIM_LABELS) {
+        one_vs_rest_predict(&models->one_vs_rest, points, count, scratch, &posteriors->verdicts);
+    } else if (goals->items[0].aim == AIM_CONTOUR) {
+        judge_contour(models, posteriors);
+    } else if (goals->seeking == SEEK_FRONT) {
+        posteriors->merit = &posteriors->combined;
+    } else if (goals->seeking != SEEK_OPTIMUM || models->ranker) {
+        combine(models, posteriors);
+        posteriors->merit = &posteriors->combined;
+    }
+}
+
+void model_list_predict(const ModelList *models, const double *points, size_t count,
+                        Scratch *scratch, PosteriorList *posteriors)
+{
+    look(models, points, count, false, scratch, posteriors);
+    weigh_chances(models, scratch, posteriors);
+}
+
+size_t model_list_tiers(const ModelList *models)
+{
+    for (size_t j = 0; j < models->goals->objectives; j++)
+        if (models->goals->items[j].aim > AIM_MINIMIZE)
+            return 0;
+    return model_list_model(models)->tiers;
+}
+
+void model_list_bound(const ModelList *models, size_t tier, const double *points, size_t count,
+                      Scratch *scratch, PosteriorList *posteriors)
+{
+    posteriors->tier = tier;
+    look(models, points, count, true, scratch, posteriors);
+}

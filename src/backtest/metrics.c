@@ -1,0 +1,277 @@
+#include "backtest/metrics.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+
+#include "acquire/model_list.h"
+
+/* The finite ones among every `stride`th number, sorted. */
+static double *sorted_finite(const double *numbers, size_t stride, size_t count, size_t *finite)
+{
+    double *sorted = allocate(count, sizeof *sorted);
+    *finite = 0;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(numbers[i * stride]))
+            sorted[(*finite)++] = numbers[i * stride];
+    qsort(sorted, *finite, sizeof *sorted, compare_doubles);
+    return sorted;
+}
+
+double spread_of(const double *values, size_t count)
+{
+    const double mean = gsl_stats_mean(values, 1, count);
+    double norm = 0;
+    for (size_t i = 0; i < count; i++)
+        norm = hypot(norm, values[i] - mean);
+    return norm / sqrt((double)count - 1);
+}
+
+/* The median, or the worst if half of them tie for best. */
+static double typical_of(const double *sorted, size_t count)
+{
+    const double middle = gsl_stats_median_from_sorted_data(sorted, 1, count);
+    return middle < sorted[count - 1] ? middle : sorted[0];
+}
+
+static double hypervolume_of(const double *merits, size_t count, size_t width)
+{
+    const double origin[MOST_OBJECTIVES] = {0};
+    Region region = region_new(merits, count, width, origin);
+    const double hypervolume = region.hypervolume;
+    region_release(&region);
+    return hypervolume;
+}
+
+/* Below the median and below all of the front, so that every part of the front counts. */
+static double usual_reference(const Metrics *metrics, size_t objective, double median,
+                              double spread)
+{
+    double nadir = HUGE_VAL;
+    for (size_t i = 0; i < metrics->oracle->count; i++)
+        if (metrics->grades[i] == 0)
+            nadir = fmin(nadir, metrics->merits[i * metrics->goals->objectives + objective]);
+    return fmin(median, nadir - 0.1 * spread);
+}
+
+/* To standard deviations, from the reference for a front, and from the mean for a compromise. */
+static void rescale(Metrics *metrics)
+{
+    const Goals *goals = metrics->goals;
+    for (size_t j = 0; j < goals->objectives; j++) {
+        size_t count = 0;
+        double *column = metrics->merits + j;
+        double *sorted = sorted_finite(column, goals->objectives, metrics->oracle->count, &count);
+        if (count) {
+            const double given = goal_reference_merit(&goals->items[j]);
+            const double spread = count > 1 ? spread_of(sorted, count) : 0;
+            const double origin =
+                goals->seeking != SEEK_FRONT ? gsl_stats_mean(sorted, 1, count)
+                : isnan(given) ? usual_reference(metrics, j, typical_of(sorted, count), spread)
+                               : given;
+            for (size_t i = 0; i < metrics->oracle->count; i++)
+                column[i * goals->objectives] =
+                    (column[i * goals->objectives] - origin) / (spread > 0 ? spread : 1);
+        }
+        free(sorted);
+    }
+}
+
+/* The merits of those picks that are feasible. With no picks, of all the settings. */
+static double *feasible_merits(const Metrics *metrics, const size_t *picks, size_t count,
+                               size_t *feasible)
+{
+    const size_t width = metrics->goals->objectives;
+    double *merits = allocate(count * width, sizeof *merits);
+    *feasible = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double *own = metrics->merits + (picks ? picks[i] : i) * width;
+        if (!isnan(own[0]))
+            memcpy(merits + (*feasible)++ * width, own, width * sizeof *own);
+    }
+    return merits;
+}
+
+static void grade_front(Metrics *metrics)
+{
+    const size_t width = metrics->goals->objectives;
+    size_t count = 0;
+    double *merits = feasible_merits(metrics, NULL, metrics->oracle->count, &count);
+    size_t *ranks = allocate(count, sizeof *ranks);
+    pareto_ranks(merits, count, width, metrics->oracle->count / 20 + 1, ranks);
+    for (size_t i = 0, next = 0; i < metrics->oracle->count; i++)
+        if (!isnan(metrics->merits[i * width]))
+            metrics->grades[i] = -(double)ranks[next++];
+    free(ranks);
+    free(merits);
+    rescale(metrics);
+    merits = feasible_merits(metrics, NULL, metrics->oracle->count, &count);
+    metrics->hypervolume = hypervolume_of(merits, count, width);
+    free(merits);
+}
+
+static void grade(Metrics *metrics)
+{
+    const Goals *goals = metrics->goals;
+    const size_t width = goals->objectives;
+    for (size_t i = 0; i < metrics->oracle->count; i++) {
+        double *merits = metrics->merits + i * width;
+        const bool sound = goals_judge(goals, metrics->oracle->settings[i].truth, merits);
+        for (size_t j = 0; !sound && j < width; j++)
+            merits[j] = NAN;
+        metrics->grades[i] = sound ? merits[0] : -HUGE_VAL;
+    }
+    if (goals->seeking == SEEK_FRONT)
+        grade_front(metrics);
+    if (goals->seeking != SEEK_COMPROMISE)
+        return;
+    rescale(metrics);
+    for (size_t i = 0; i < metrics->oracle->count; i++) {
+        double sum = 0;
+        for (size_t j = 0; j < width; j++)
+            sum += goals->items[j].weight * metrics->merits[i * width + j];
+        metrics->grades[i] = isnan(sum) ? -HUGE_VAL : sum;
+    }
+}
+
+static double top_share(const double *sorted, size_t count, size_t settings, double share)
+{
+    return sorted[count - MIN((size_t)ceil(share * (double)settings - 1e-9), count)];
+}
+
+static Value class_of(const Goal *goal, Value result)
+{
+    return goal->aim == AIM_LABELS || isnan(result) ? result : result > goal->value;
+}
+
+static bool has_boundary(const Oracle *oracle, const Goal *goal)
+{
+    Value first = value_empty();
+    for (size_t i = 0; i < oracle->count; i++) {
+        const Value class = class_of(goal, oracle->settings[i].truth[0]);
+        if (value_is_blank(first))
+            first = class;
+        else if (!value_is_blank(class) && !value_equal(class, first))
+            return true;
+    }
+    return false;
+}
+
+bool metrics_make(Metrics *metrics, const Oracle *oracle, const Goals *goals, Error *error)
+{
+    const bool upward = goals->objectives > 1 ||
+                        (goals->items[0].aim != AIM_MINIMIZE && goals->items[0].aim != AIM_MATCH);
+    *metrics = (Metrics){.oracle = oracle,
+                         .goals = goals,
+                         .merits = allocate(oracle->count * goals->objectives, sizeof(double)),
+                         .grades = allocate(oracle->count, sizeof(double)),
+                         .top_five = HUGE_VAL,
+                         .top_one = HUGE_VAL,
+                         .best = 1,
+                         .sign = upward ? 1 : -1};
+    if (goals->seeking == SEEK_BOUNDARY)
+        return has_boundary(oracle, &goals->items[0]) ||
+               FAIL(error, STATUS_DATA, "a backtest needs rows on both sides of the boundary");
+    grade(metrics);
+    size_t count = 0;
+    double *sorted = sorted_finite(metrics->grades, 1, oracle->count, &count);
+    if (count) {
+        metrics->top_five = top_share(sorted, count, oracle->count, 0.05);
+        metrics->top_one = top_share(sorted, count, oracle->count, 0.01);
+    }
+    for (size_t i = 0; i < count; i++)
+        metrics->top_five_count += sorted[i] >= metrics->top_five;
+    if (count && goals->seeking != SEEK_FRONT) {
+        metrics->worst = sorted[0];
+        metrics->typical = typical_of(sorted, count);
+        metrics->best = sorted[count - 1];
+    }
+    free(sorted);
+    if (count == 0 || !(metrics->best > metrics->worst))
+        return FAIL(error, STATUS_DATA,
+                    "a backtest needs measured rows that meet the limits and whose results differ");
+    return goals->seeking != SEEK_FRONT || metrics->hypervolume > 0 ||
+           FAIL(error, STATUS_DATA,
+                "no row beats the reference in every goal; give a lower bar with --reference");
+}
+
+void metrics_release(Metrics *metrics)
+{
+    free(metrics->merits);
+    free(metrics->grades);
+}
+
+/* With no model list, every setting is given the one class that is known. */
+static double accuracy_of(const Metrics *metrics, const ModelList *models, Value known,
+                          Scratch *scratch)
+{
+    const Oracle *oracle = metrics->oracle;
+    const Goal *goal = &metrics->goals->items[0];
+    double right = 0;
+    double judged = 0;
+    for (size_t start = 0; start < oracle->count; start += BLOCK) {
+        PosteriorList posteriors;
+        const size_t count = MIN(oracle->count - start, BLOCK);
+        if (models)
+            model_list_predict(models, oracle->points + start * oracle->rows.axes.count, count,
+                               scratch, &posteriors);
+        for (size_t i = 0; i < count; i++) {
+            const Value truth = class_of(goal, oracle->settings[start + i].truth[0]);
+            const size_t class =
+                models ? verdicts_likeliest(&posteriors.verdicts, i, NOT_FOUND) : 0;
+            const Value guess = !models                   ? known
+                                : goal->aim == AIM_LABELS ? models->one_vs_rest.labels[class]
+                                                          : (double)class;
+            judged += !value_is_blank(truth);
+            right += !value_is_blank(truth) && value_equal(truth, guess);
+        }
+    }
+    return right / fmax(judged, 1);
+}
+
+static bool measure_map(const Metrics *metrics, const size_t *picks, size_t count,
+                        const ModelSettings *model, uint64_t seed, const Worker *worker,
+                        double *progress)
+{
+    const Runtime alone = runtime_within(worker);
+    Samples samples = oracle_start(metrics->oracle);
+    Value known = value_empty();
+    bool ok = true;
+    for (size_t step = 0; ok && step < count; step++) {
+        oracle_measure(metrics->oracle, picks[step], seed, &samples);
+        if (value_is_blank(known))
+            known =
+                class_of(&metrics->goals->items[0], samples.items[samples.count - 1].results[0]);
+        samples_sort(&samples);
+        ModelList *models = NULL;
+        if (model_list_is_possible(&samples, metrics->goals)) {
+            models =
+                model_list_new(&samples, metrics->goals, model, (Best){0}, &alone, worker->error);
+            ok = models != NULL;
+        }
+        progress[step] = accuracy_of(metrics, models, known, worker->scratch);
+        model_list_free(models);
+    }
+    samples_release(&samples);
+    return ok;
+}
+
+bool metrics_measure(const Metrics *metrics, const size_t *picks, size_t count,
+                     const ModelSettings *model, uint64_t seed, const Worker *worker,
+                     double *progress)
+{
+    if (metrics->goals->seeking == SEEK_BOUNDARY)
+        return measure_map(metrics, picks, count, model, seed, worker, progress);
+    for (size_t step = 0; step < count; step++) {
+        if (metrics->goals->seeking != SEEK_FRONT) {
+            progress[step] =
+                fmax(step ? progress[step - 1] : metrics->worst, metrics->grades[picks[step]]);
+            continue;
+        }
+        size_t feasible = 0;
+        double *merits = feasible_merits(metrics, picks, step + 1, &feasible);
+        progress[step] =
+            hypervolume_of(merits, feasible, metrics->goals->objectives) / metrics->hypervolume;
+        free(merits);
+    }
+    return true;
+}

@@ -1,0 +1,31 @@
+/* A fully measured table, as the laboratory of a replayed campaign. */
+#ifndef BGO_BACKTEST_ORACLE_H
+#define BGO_BACKTEST_ORACLE_H
+
+#include "data/samples.h"
+
+/* A distinct setting, whose replicates are consecutive rows. */
+typedef struct {
+    size_t first, count;
+    Value truth[MOST_OUTCOMES]; /* the replicates' mean, or a label; empty if there is none */
+} Replicates;
+
+typedef struct {
+    Samples rows;
+    Samples known; /* rows that --where rules out, which every campaign starts with */
+    Replicates *settings;
+    double *points;
+    size_t count;
+} Oracle;
+
+/* `labelled` says that the first outcome is a label. */
+Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled);
+void oracle_release(Oracle *oracle);
+
+/* Adds the outcome of running a setting: one of its replicates, chosen by the seed. */
+void oracle_measure(const Oracle *oracle, size_t setting, uint64_t seed, Samples *samples);
+
+/* The samples that a campaign has before its first experiment. */
+Samples oracle_start(const Oracle *oracle);
+
+#endif

@@ -1,0 +1,71 @@
+#include "data/filter.h"
+
+#include <stdlib.h>
+
+#include "schema/group_counts.h"
+
+bool filter_parse(Filter *filter, Names texts, Names columns, Error *error)
+{
+    filter->conditions =
+        reallocate(filter->conditions, filter->count + texts.count, sizeof(Expression *));
+    for (size_t i = 0; i < texts.count; i++) {
+        Expression *condition = expression_parse(texts.items[i], columns, error);
+        if (!condition)
+            return false;
+        filter->conditions[filter->count++] = condition;
+    }
+    return true;
+}
+
+void filter_release(Filter *filter)
+{
+    for (size_t i = 0; i < filter->count; i++)
+        expression_free(filter->conditions[i]);
+    free(filter->conditions);
+    *filter = (Filter){0};
+}
+
+static bool check_label(const Sheet *sheet, size_t column, const Instruction *label,
+                        const Runtime *runtime, Error *error)
+{
+    GroupCounts groups = group_counts_of_column(&column);
+    const bool ok = group_counts_take(sheet, &groups, 1, runtime, error);
+    if (ok && sheet->row_count && group_counts_lacks(&groups, label->constant))
+        runtime_warn(runtime, "--where: no candidate in %s has \"%s\" in column \"%s\"",
+                     sheet->table->name, label->label, sheet->table->columns.items[column]);
+    group_counts_release(&groups);
+    return ok;
+}
+
+static bool check_variable(const Expression *condition, size_t index, const Sheet *sheet,
+                           const Runtime *runtime, Error *error)
+{
+    const size_t column = condition->code[index].variable;
+    const Instruction *other = expression_compared_with(condition, index);
+    if (other && other->label)
+        return !*other->label || check_label(sheet, column, other, runtime, error);
+    if (!expression_needs_number(condition, index) &&
+        !column_stats_is_numeric(&sheet->stats[column]))
+        return true;
+    return sheet_check_numbers(sheet, column, "--where needs numbers there", error);
+}
+
+bool filter_check(const Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
+{
+    for (size_t i = 0; i < filter->count; i++)
+        for (size_t index = 0; index < filter->conditions[i]->length; index++)
+            if (filter->conditions[i]->code[index].operation == OP_VARIABLE &&
+                !check_variable(filter->conditions[i], index, sheet, runtime, error))
+                return false;
+    return true;
+}
+
+Truth filter_test(const Filter *filter, const Value *row)
+{
+    Truth all = TRUTH_TRUE;
+    for (size_t i = 0; i < filter->count && all != TRUTH_FALSE; i++) {
+        const Truth truth = expression_test(filter->conditions[i], row);
+        all = truth == TRUTH_TRUE ? all : truth;
+    }
+    return all;
+}

@@ -1,0 +1,24 @@
+/* The --where conditions, bound to the columns of one table. */
+#ifndef BGO_DATA_FILTER_H
+#define BGO_DATA_FILTER_H
+
+#include "expr/expression.h"
+#include "schema/sheet.h"
+
+/* Starts as {0}, which passes every row. */
+typedef struct {
+    Expression **conditions;
+    size_t count;
+} Filter;
+
+/* Adds conditions on the given columns. */
+bool filter_parse(Filter *filter, Names texts, Names columns, Error *error);
+void filter_release(Filter *filter);
+
+/* Fails where text would be used as a number, and warns of a label that no row has. */
+bool filter_check(const Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error);
+
+/* False if any condition is; otherwise unknown if any is. */
+Truth filter_test(const Filter *filter, const Value *row);
+
+#endif

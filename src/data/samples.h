@@ -1,0 +1,57 @@
+/* The experiments so far: where each was, and how it turned out. */
+#ifndef BGO_DATA_SAMPLES_H
+#define BGO_DATA_SAMPLES_H
+
+#include "data/filter.h"
+#include "schema/domain.h"
+
+enum { MOST_SAMPLES = 1000000 };
+
+typedef enum { SAMPLE_MEASURED, SAMPLE_RUNNING, SAMPLE_FAILED } SampleState;
+
+typedef struct {
+    SampleState state;
+    bool excluded; /* by --where or the space: it trains the model but is no result to beat */
+    RowId row;
+    double noise;                 /* the standard deviation of the first outcome, or NaN */
+    Value results[MOST_OUTCOMES]; /* empty where there is none */
+} Sample;
+
+/* Starts as {.axes = axes}. */
+typedef struct {
+    Axes axes;
+    Sample *items;
+    double *points;
+    size_t count, capacity;
+} Samples;
+
+typedef struct {
+    size_t noise_column;  /* or NOT_FOUND */
+    bool labelled;        /* the first outcome is a label, not a number */
+    const Filter *where;  /* on the samples' columns, or NULL */
+    const bool *outside;  /* for each row, whether a space rules it out; or NULL */
+    bool far_is_excluded; /* a row beyond the scales is no setting to be had */
+} SampleColumns;
+
+static inline const double *samples_point(const Samples *samples, size_t index)
+{
+    return samples->points + index * samples->axes.count;
+}
+
+void samples_add(Samples *samples, const Sample *sample, const double *point);
+
+/* Adds the sheet's rows. Its outcomes become each sample's results, in the same order. */
+bool samples_read(Samples *samples, const Sheet *sheet, const Domain *domain,
+                  const SampleColumns *columns, const Runtime *runtime, Error *error);
+
+/* Into an order that looks random and depends on nothing but the samples' settings. */
+void samples_sort(Samples *samples);
+
+size_t samples_count_in(const Samples *samples, SampleState state);
+
+/* How many have a result for this outcome. */
+size_t samples_count_results(const Samples *samples, size_t outcome);
+
+void samples_release(Samples *samples);
+
+#endif

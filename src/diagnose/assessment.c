@@ -1,0 +1,217 @@
+#include "diagnose/assessment.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+
+enum { FEW_SETTINGS = 10 };
+
+/* A suspect is this many of the usual errors from its guess... */
+static const double suspect_surprise = 5;
+/* ...and this many standard deviations of the results, so that it matters. */
+static const double suspect_distance = 1;
+
+static Accuracy accuracy_of(const Assessment *assessment, bool with_winsorised)
+{
+    const Fitted *fitted = &assessment->fitted;
+    const size_t rows = assessment->validation.count;
+    double *measured = allocate(4 * rows, sizeof *measured);
+    double *guessed = measured + rows;
+    /* Squares of very large or small results must stay in range. */
+    double unit = fabs(fitted->outcome_model->scale);
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        if (!with_winsorised && fitted_is_winsorised(fitted, row))
+            continue;
+        measured[count] = fitted_result(fitted, row);
+        unit = fmax(unit, fabs(measured[count]));
+        guessed[count++] = assessment_prediction(assessment, row).mean;
+    }
+    double squares = 0;
+    double sizes = 0;
+    for (size_t i = 0; i < count; i++) {
+        measured[i] /= unit;
+        guessed[i] /= unit;
+        squares += pow(measured[i] - guessed[i], 2);
+        sizes += fabs(measured[i] - guessed[i]);
+    }
+    const double total = gsl_stats_tss(measured, 1, count);
+    const bool varied = assessment->calibration.count && total > 0;
+    const Accuracy accuracy = {
+        .count = count,
+        .r_squared = varied ? 1 - squares / total : (double)NAN,
+        .rmse = unit * sqrt(squares / (double)count),
+        .mae = unit * sizes / (double)count,
+        .rank_correlation = varied
+                                ? gsl_stats_spearman(measured, 1, guessed, 1, count, guessed + rows)
+                                : (double)NAN,
+        .average_rmse = unit * sqrt(total / (double)count)};
+    free(measured);
+    return accuracy;
+}
+
+static void find_coverage(Assessment *assessment)
+{
+    const Fitted *fitted = &assessment->fitted;
+    for (size_t row = 0; row < assessment->validation.count; row++) {
+        if (fitted_is_winsorised(fitted, row))
+            continue;
+        const double result = fitted_result(fitted, row);
+        const Prediction prediction = assessment_prediction(assessment, row);
+        assessment->coverage += result >= prediction.low && result <= prediction.high;
+        assessment->plain_coverage +=
+            guess_surprise(fitted, row, assessment->validation.guesses[row]) <=
+            assessment->margin.plain;
+    }
+    assessment->coverage /= (double)assessment->accuracy.count;
+    assessment->plain_coverage /= (double)assessment->accuracy.count;
+}
+
+static double replicate_noise(const Assessment *assessment)
+{
+    const Fitted *fitted = &assessment->fitted;
+    const Validation *validation = &assessment->validation;
+    double *values = allocate(validation->count, sizeof *values);
+    double squares = 0;
+    size_t freedom = 0;
+    for (size_t setting = 0; setting < validation->settings; setting++) {
+        size_t count = 0;
+        for (size_t row = validation->starts[setting]; row < validation->starts[setting + 1]; row++)
+            if (!fitted_is_winsorised(fitted, row))
+                values[count++] = fitted_result(fitted, row) / fitted->outcome_model->scale;
+        squares += count > 1 ? gsl_stats_tss(values, 1, count) : 0;
+        freedom += count > 1 ? count - 1 : 0;
+    }
+    free(values);
+    return freedom ? fabs(fitted->outcome_model->scale) * sqrt(squares / (double)freedom)
+                   : (double)NAN;
+}
+
+/* A result that a replicate bears out is a surprise, and no slip. */
+static bool is_borne_out(const Assessment *assessment, size_t setting, size_t row)
+{
+    const size_t *starts = assessment->validation.starts;
+    const double result = fitted_result(&assessment->fitted, row);
+    const double error = fabs(result - assessment_prediction(assessment, row).mean);
+    for (size_t other = starts[setting]; other < starts[setting + 1]; other++)
+        if (other != row && fabs(fitted_result(&assessment->fitted, other) - result) < error / 3)
+            return true;
+    return false;
+}
+
+static bool is_far_out(const Assessment *assessment, size_t row, Guess guess)
+{
+    const Margin usual = calibration_margin(&assessment->calibration, 0.8);
+    const double surprise = guess_surprise(&assessment->fitted, row, guess);
+    return assessment->validation.settings >= FEW_SETTINGS &&
+           surprise > suspect_surprise * fmax(usual.factor / usual.plain, 1) &&
+           surprise * guess.spread > suspect_distance;
+}
+
+/* One slip spoils the guesses at its neighbours, so all are judged again by a model without any. */
+static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error *error)
+{
+    const Fitted *fitted = &assessment->fitted;
+    const Validation *validation = &assessment->validation;
+    bool *held = allocate(validation->count, sizeof *held);
+    Guess *guesses = allocate(validation->count, sizeof *guesses);
+    size_t count = 0;
+    for (size_t row = 0, setting = 0; row < validation->count; row++) {
+        setting += row == validation->starts[setting + 1];
+        held[row] = fitted_is_winsorised(fitted, row) ||
+                    (is_far_out(assessment, row, validation->guesses[row]) &&
+                     !is_borne_out(assessment, setting, row));
+        count += held[row];
+    }
+    const bool ok =
+        !count || guess_held_rows(fitted, held, validation->count, runtime, guesses, error);
+    assessment->suspects = allocate(count, sizeof(Suspect));
+    for (size_t row = 0; ok && row < validation->count; row++)
+        if (held[row] &&
+            (fitted_is_winsorised(fitted, row) || is_far_out(assessment, row, guesses[row])))
+            assessment->suspects[assessment->suspect_count++] =
+                (Suspect){fitted_sample(fitted, row)->row, row,
+                          prediction_of(fitted->outcome_model, assessment->margin, guesses[row])};
+    qsort(assessment->suspects, assessment->suspect_count, sizeof(Suspect), compare_row_ids);
+    free(held);
+    free(guesses);
+    return ok;
+}
+
+bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime *runtime,
+                Assessment *assessment, Error *error)
+{
+    const OutcomeModel *outcome_model = fitted->outcome_model;
+    *assessment = (Assessment){.fitted = *fitted};
+    if (!validate(fitted, folds, runtime, &assessment->validation, error))
+        return false;
+    assessment->calibration = calibrate(fitted, &assessment->validation);
+    assessment->margin = calibration_margin(&assessment->calibration, level);
+    assessment->accuracy = accuracy_of(assessment, false);
+    assessment->accuracy_all = accuracy_of(assessment, true);
+    find_coverage(assessment);
+    const bool is_learned =
+        (outcome_model->model->type->traits & MODEL_GAUSSIAN) && assessment->calibration.count;
+    assessment->noise =
+        outcome_model->data.noise
+            ? fabs(outcome_model->scale) * sqrt(dataset_typical_noise(&outcome_model->data))
+        : is_learned ? fabs(outcome_model->scale) * sqrt(outcome_model->model->noise)
+                     : (double)NAN;
+    assessment->replicate_noise = replicate_noise(assessment);
+    return find_suspects(assessment, runtime, error);
+}
+
+void assessment_release(Assessment *assessment)
+{
+    validation_release(&assessment->validation);
+    free(assessment->calibration.scores);
+    free(assessment->suspects);
+    *assessment = (Assessment){0};
+}
+
+bool assessment_suspects(const Assessment *assessment, size_t row)
+{
+    for (size_t i = 0; i < assessment->suspect_count; i++)
+        if (assessment->suspects[i].row == row)
+            return true;
+    return false;
+}
+
+void assessment_verdict(const Assessment *assessment, const char *target, Buffer *sentence)
+{
+    const Accuracy *accuracy = &assessment->accuracy;
+    const double r_squared = accuracy->r_squared;
+    const size_t winsorised = assessment->accuracy_all.count - accuracy->count;
+    if (isnan(r_squared)) {
+        buffer_format(sentence, "Every %s is the same, so the model has nothing to learn from yet.",
+                      target);
+        return;
+    }
+    buffer_format(sentence, "The model predicts %s %s: it is typically off by %s", target,
+                  r_squared >= 0.9    ? "very well"
+                  : r_squared >= 0.7  ? "well"
+                  : r_squared >= 0.25 ? "roughly"
+                  : r_squared > 0     ? "little better than the average"
+                                      : "no better than the average",
+                  brief_number(accuracy->rmse).text);
+    buffer_format(sentence, " at a setting that it has not seen, and the average by %s",
+                  brief_number(accuracy->average_rmse).text);
+    if (winsorised)
+        buffer_format(sentence, ", not counting %zu result%s far beyond all the others", winsorised,
+                      winsorised > 1 ? "s" : "");
+    if (assessment->validation.settings < FEW_SETTINGS)
+        buffer_format(sentence, ", but %zu settings are too few to be sure",
+                      assessment->validation.settings);
+    buffer_add_byte(sentence, '.');
+}
+
+Numeral brief_number(double number)
+{
+    const double size = fabs(number);
+    return size >= 100 && size < 1e7 ? number_format(round(number), 7) : number_format(number, 3);
+}
+
+Numeral brief_estimate(double mean, double std)
+{
+    return fabs(mean) < 100 * std ? brief_number(mean)
+                                  : number_format(mean, number_digits(mean, std));
+}

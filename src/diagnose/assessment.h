@@ -1,0 +1,56 @@
+/* How far a fitted response can be trusted, in figures and in a sentence. */
+#ifndef BGO_DIAGNOSE_ASSESSMENT_H
+#define BGO_DIAGNOSE_ASSESSMENT_H
+
+#include "diagnose/calibration.h"
+
+/* In the response's own units. A figure that the data cannot give is NaN. */
+typedef struct {
+    size_t count;
+    double r_squared, rmse, mae, rank_correlation;
+    double average_rmse; /* of always guessing the average */
+} Accuracy;
+
+/* A result that looks like a typing error. */
+typedef struct {
+    RowId id;
+    size_t row;          /* of the dataset */
+    Prediction expected; /* by a model fitted without any of the suspects */
+} Suspect;
+
+typedef struct {
+    Fitted fitted;
+    Validation validation;
+    Calibration calibration;
+    Margin margin;
+    Accuracy accuracy;               /* without the results that were winsorised */
+    Accuracy accuracy_all;           /* with them */
+    double coverage, plain_coverage; /* of the calibrated intervals, and of the model's own */
+    double noise, replicate_noise;   /* the model's, and the pooled one; standard deviations */
+    Suspect *suspects;               /* in the order of the file */
+    size_t suspect_count;
+} Assessment;
+
+/* `folds` is as for validate. Release it also after a failure. */
+bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime *runtime,
+                Assessment *assessment, Error *error);
+void assessment_release(Assessment *assessment);
+
+static inline Prediction assessment_prediction(const Assessment *assessment, size_t row)
+{
+    return prediction_of(assessment->fitted.outcome_model, assessment->margin,
+                         assessment->validation.guesses[row]);
+}
+
+bool assessment_suspects(const Assessment *assessment, size_t row);
+
+/* Appends one plain sentence. */
+void assessment_verdict(const Assessment *assessment, const char *target, Buffer *sentence);
+
+/* For prose: three digits, but whole hundreds and thousands are written out. */
+Numeral brief_number(double number);
+
+/* The same, with more digits where the standard deviation is small enough to call for them. */
+Numeral brief_estimate(double mean, double std);
+
+#endif

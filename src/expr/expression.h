@@ -1,0 +1,94 @@
+/* Conditions on a row, such as `a + b <= 0.6 and solvent != "DMF"`. bgo(5) gives the grammar. */
+#ifndef BGO_EXPR_EXPRESSION_H
+#define BGO_EXPR_EXPRESSION_H
+
+#include "base/names.h"
+#include "table/value.h"
+
+enum { DEEPEST_EXPRESSION = 200 };
+
+typedef enum {
+    OP_CONSTANT,
+    OP_VARIABLE,
+    OP_NEGATE, /* from here, one operand */
+    OP_NOT,
+    OP_FUNCTION,
+    OP_ADD, /* from here, two */
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_POWER,
+    OP_MODULO,
+    OP_MINIMUM,
+    OP_MAXIMUM,
+    OP_LESS, /* from here, the result is true or false */
+    OP_AT_MOST,
+    OP_GREATER,
+    OP_AT_LEAST,
+    OP_EQUAL,
+    OP_UNEQUAL,
+    OP_AND,
+    OP_OR
+} Operation;
+
+typedef struct {
+    Operation operation;
+    Value constant;
+    char *label;     /* of a constant that was written in quotes */
+    size_t variable; /* an index into the names that the expression was parsed with */
+    double (*function)(double);
+    bool needs_cell; /* of a variable: if its cell is empty, even == and != are unknown */
+} Instruction;
+
+/* A program in postfix order. */
+typedef struct {
+    Instruction *code;
+    size_t length, capacity;
+} Expression;
+
+typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
+
+/* Fails with the place of the fault, also if the result is not true or false. */
+Expression *expression_parse(const char *text, Names variables, Error *error);
+void expression_free(Expression *expression);
+
+/* Adds the variables that the text mentions and the list lacks, as far as it can be parsed. */
+void expression_list_names(const char *text, NameList *names);
+
+/* A copy of the operand that ends at `last`. */
+Expression *expression_part(const Expression *expression, size_t last);
+
+/* From now on an empty cell makes every comparison unknown, except one with "". */
+void expression_require_cells(Expression *expression);
+
+/* Comparisons allow for rounding. An empty cell, or the root of a negative number, makes the
+ * result unknown unless the rest settles it. */
+Truth expression_test(const Expression *expression, const Value *row);
+
+typedef struct {
+    double low, high;
+} Bounds;
+
+/* False only if no row within the bounds makes it true. NaN bounds admit anything. */
+bool expression_could_hold(const Expression *expression, const Bounds *row);
+
+/* Whether it adds up the results of comparisons, as in (a > 0) + (b > 0) <= 1. */
+bool expression_counts(const Expression *expression);
+
+/* The value of the operand that ends at `last`. */
+Value expression_evaluate(const Expression *expression, size_t last, const Value *row);
+
+/* Whether the operand that ends at `last` has no variable. */
+bool expression_is_constant(const Expression *expression, size_t last);
+
+/* Where the operand that ends at `last` begins. */
+size_t expression_operand_start(const Expression *expression, size_t last);
+
+/* Whether the variable or constant at `index` is used as a number, not only in == and !=. */
+bool expression_needs_number(const Expression *expression, size_t index);
+
+/* The other side of the == or != that takes the variable or constant at `index`, if that side is a
+ * lone variable or constant too; otherwise NULL. */
+const Instruction *expression_compared_with(const Expression *expression, size_t index);
+
+#endif

@@ -1,0 +1,270 @@
+#include "model/gp/bounds.h"
+
+#include <cblas.h>
+#include <stdlib.h>
+
+#include "model/axis_table.h"
+
+enum {
+    TERMS_PER_SUM = 16, /* added in single precision before the sum moves to double */
+    INTERVALS_PER_RATE = 32
+};
+
+/* In standard units. With little noise the weights are huge, and single precision is worse. */
+static const double widest_margin = 0.1;
+
+struct GpBounds {
+    const Gp *gp;
+    bool precise;      /* the joint part of the mean is summed in double precision */
+    AxisTable *tables; /* the additive part of the mean */
+    double offset;     /* the prior mean, and a margin for all that is approximate */
+    double rounding;   /* of one kernel value */
+    double noise;      /* the largest */
+    size_t count;
+    float *inputs; /* point by point */
+    float *weights;
+};
+
+INLINE float rough_number(double x, double rate)
+{
+    return (float)((kernel_coordinate(x) - 0.5) * rate);
+}
+
+/* Labels become whole numbers, and those that no result has share one. */
+static float rough_coordinate(const GpBounds *gp_bounds, size_t axis, double x)
+{
+    const AxisTable *table = &gp_bounds->tables[axis];
+    if (table->labels)
+        return (float)axis_table_label(table, x);
+    /* rough_decay levels off, so the square of a far sample's distance must not outgrow it. */
+    const float farthest = 1e4F;
+    const float number = rough_number(x, gp_bounds->gp->kernel.rates[axis]);
+    return MIN(MAX(number, -farthest), farthest);
+}
+
+/* Four times the error that the worst curvature causes in linear interpolation. */
+static double interpolation_margin(const AxisTable *table)
+{
+    double margin = 0;
+    for (const double *sum = table->sums; sum < table->sums + table->count; sum++)
+        margin = fmax(margin, fabs(sum[0] - 2 * sum[1] + sum[2]) / 2);
+    return margin;
+}
+
+static double share_of_axis(const Kernel *kernel)
+{
+    return kernel->additive / (double)kernel->axes.count;
+}
+
+GpBounds *gp_bounds_new(const Gp *gp)
+{
+    const Kernel *kernel = &gp->kernel;
+    GpBounds *gp_bounds = allocate(1, sizeof *gp_bounds);
+    *gp_bounds = (GpBounds){
+        .gp = gp, .tables = allocate(kernel->axes.count, sizeof(AxisTable)), .offset = gp->mean};
+    double squared_rates = 0;
+    for (size_t axis = 0; axis < kernel->axes.count; axis++) {
+        gp_bounds->tables[axis] =
+            axis_table_new(kernel, &gp->inputs, axis, gp->weights, INTERVALS_PER_RATE);
+        if (!kernel->axes.items[axis].categorical) {
+            gp_bounds->offset +=
+                share_of_axis(kernel) * interpolation_margin(&gp_bounds->tables[axis]);
+            squared_rates += kernel->rates[axis] * kernel->rates[axis];
+        }
+    }
+    /* Rounding errors do not conspire: by Hoeffding's inequality, their sum passes eight times the
+     * norm of their limits with a probability of 1e-14. */
+    gp_bounds->rounding = 1e-6 + 6e-8 * (sqrt(squared_rates) + sqrt((double)kernel->axes.count));
+    const double margin = 8 * gp_bounds->rounding * kernel->joint *
+                          (cblas_dnrm2((int)gp->measured, gp->weights, 1) + 1);
+    gp_bounds->precise = margin > widest_margin;
+    gp_bounds->offset += gp_bounds->precise ? 1e-7 * margin : margin;
+    gp_bounds_update(gp_bounds);
+    return gp_bounds;
+}
+
+void gp_bounds_update(GpBounds *gp_bounds)
+{
+    const Gp *gp = gp_bounds->gp;
+    const Axes axes = gp->base.axes;
+    gp_bounds->inputs = reallocate(gp_bounds->inputs, gp->inputs.count * axes.count, sizeof(float));
+    gp_bounds->weights = reallocate(gp_bounds->weights, gp->inputs.count, sizeof(float));
+    for (; gp_bounds->count < gp->inputs.count; gp_bounds->count++) {
+        const size_t row = gp_bounds->count;
+        for (size_t axis = 0; axis < axes.count; axis++) {
+            const float x = rough_coordinate(gp_bounds, axis, gp->points[row * axes.count + axis]);
+            /* Otherwise a pending point would seem to match every unseen label. */
+            const bool unseen =
+                axes.items[axis].categorical && x == (float)gp_bounds->tables[axis].count;
+            gp_bounds->inputs[row * axes.count + axis] = unseen ? -1 : x;
+        }
+        gp_bounds->weights[row] = (float)(gp->weights[row] * gp->kernel.joint);
+        gp_bounds->noise = fmax(gp_bounds->noise, gp->noise[row]);
+    }
+}
+
+void gp_bounds_free(GpBounds *gp_bounds)
+{
+    if (!gp_bounds)
+        return;
+    for (size_t axis = 0; axis < gp_bounds->gp->kernel.axes.count; axis++)
+        axis_table_release(&gp_bounds->tables[axis]);
+    free(gp_bounds->tables);
+    free(gp_bounds->inputs);
+    free(gp_bounds->weights);
+    free(gp_bounds);
+}
+
+INLINE float rough_profile(KernelShape shape, float distance, float squared)
+{
+    if (shape == KERNEL_RBF)
+        return rough_decay(squared);
+    return (1 + distance + (shape == KERNEL_MATERN52 ? squared * (1.0F / 3) : 0)) *
+           rough_decay(distance);
+}
+
+INLINE double profile_at(KernelShape shape, float squared)
+{
+    return (double)rough_profile(shape, sqrtf(squared), squared);
+}
+
+INLINE void rough_distances(const GpBounds *gp_bounds, const float *input, const float *block,
+                            float *restrict squared)
+{
+    const Axes axes = gp_bounds->gp->kernel.axes;
+#pragma omp simd
+    for (size_t i = 0; i < BLOCK; i++)
+        squared[i] = 0;
+    for (size_t axis = 0; axis < axes.count; axis++, block += BLOCK) {
+        const float x = input[axis];
+        if (axes.items[axis].categorical) {
+            const float apart =
+                (float)(gp_bounds->gp->kernel.rates[axis] * gp_bounds->gp->kernel.rates[axis]);
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++)
+                squared[i] += block[i] != x ? apart : 0;
+        } else {
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++)
+                squared[i] += (block[i] - x) * (block[i] - x);
+        }
+    }
+}
+
+/* Variance given all samples is at most that given the nearest. φ is convex in the squared
+ * distance, so by Jensen's inequality the additive part is least when the axes share it evenly. */
+INLINE void bound_std(KernelShape shape, const GpBounds *gp_bounds, const float *nearest,
+                      double *std)
+{
+    const Kernel *kernel = &gp_bounds->gp->kernel;
+    const double variance = kernel_variance(kernel);
+    const double joint = kernel->joint;
+    const double additive = kernel->additive;
+    const double margin = 2 * gp_bounds->rounding * variance;
+    const double precision = 1 / (variance + gp_bounds->noise);
+    const float share = 1 / (float)kernel->axes.count;
+#pragma omp simd
+    for (size_t i = 0; i < BLOCK; i++) {
+        const double rough = joint * profile_at(shape, nearest[i]) +
+                             additive * profile_at(shape, nearest[i] * share) - margin;
+        const double covariance = MAX(rough, 0);
+        std[i] = sqrt(variance + margin - covariance * covariance * precision);
+    }
+}
+
+/* Roots and exponentials have loops of their own, since one long chain of steps stalls. */
+INLINE void sweep(KernelShape shape, const GpBounds *gp_bounds, const float *block,
+                  Posterior *posterior)
+{
+    _Alignas(64) float nearest[BLOCK];
+    for (size_t i = 0; i < BLOCK; i++)
+        nearest[i] = 1e6F;
+    for (size_t start = 0; start < gp_bounds->count; start += TERMS_PER_SUM) {
+        const size_t count = MIN(gp_bounds->count - start, TERMS_PER_SUM);
+        _Alignas(64) float distances[TERMS_PER_SUM][BLOCK];
+        for (size_t row = 0; row < count; row++) {
+            _Alignas(64) float squared[BLOCK];
+            rough_distances(gp_bounds,
+                            gp_bounds->inputs + (start + row) * gp_bounds->gp->kernel.axes.count,
+                            block, squared);
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++) {
+                nearest[i] = MIN(nearest[i], squared[i]);
+                distances[row][i] = sqrtf(squared[i]);
+            }
+        }
+        if (gp_bounds->precise)
+            continue;
+        _Alignas(64) float sums[BLOCK] = {0};
+        for (size_t row = 0; row < count; row++) {
+            const float weight = gp_bounds->weights[start + row];
+#pragma omp simd
+            for (size_t i = 0; i < BLOCK; i++)
+                sums[i] += weight * rough_profile(shape, distances[row][i],
+                                                  distances[row][i] * distances[row][i]);
+        }
+#pragma omp simd
+        for (size_t i = 0; i < BLOCK; i++)
+            posterior->mean[i] += (double)sums[i];
+    }
+    bound_std(shape, gp_bounds, nearest, posterior->conditioned_std);
+}
+
+VECTORISED static void vector_sweep(const GpBounds *gp_bounds, const float *block,
+                                    Posterior *posterior)
+{
+    FOR_SHAPE(gp_bounds->gp->kernel.shape, sweep, gp_bounds, block, posterior)
+}
+
+static void add_precise_means(const Gp *gp, const double *points, size_t count, Scratch *scratch,
+                              double *mean)
+{
+    Kernel joint = gp->kernel;
+    joint.additive = 0;
+    double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
+    for (size_t i = 0; i < count; i++)
+        mean[i] += kernel_weighted_sum(&joint, &gp->inputs, gp->measured,
+                                       points + i * joint.axes.count, gp->weights, row);
+}
+
+/* Lays out one axis of the points for the sweep, and adds its part of the additive mean. */
+VECTORISED static void take_axis(const GpBounds *gp_bounds, size_t axis, const double *points,
+                                 size_t count, float *restrict cells, double *restrict mean)
+{
+    const Kernel *kernel = &gp_bounds->gp->kernel;
+    const AxisTable table = gp_bounds->tables[axis];
+    const double share = share_of_axis(kernel);
+    const double rate = kernel->rates[axis];
+    _Alignas(64) double x[BLOCK];
+    for (size_t i = 0; i < count; i++)
+        x[i] = points[i * kernel->axes.count + axis];
+    if (table.labels) {
+        for (size_t i = 0; i < count; i++) {
+            cells[i] = rough_coordinate(gp_bounds, axis, x[i]);
+            mean[i] += share * table.sums[(int)cells[i]];
+        }
+        return;
+    }
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = rough_number(x[i], rate);
+        mean[i] += share * axis_table_at(&table, kernel_coordinate(x[i]));
+    }
+}
+
+void gp_bounds_bound(const GpBounds *gp_bounds, const double *points, size_t count,
+                     Scratch *scratch, Posterior *posterior)
+{
+    const Axes axes = gp_bounds->gp->base.axes;
+    const size_t depth = scratch->depth;
+    float *block = scratch_take(scratch, axes.count * BLOCK, sizeof *block);
+    memset(block, 0, axes.count * BLOCK * sizeof *block);
+    for (size_t i = 0; i < BLOCK; i++)
+        posterior->mean[i] = gp_bounds->offset;
+    for (size_t axis = 0; axis < axes.count; axis++)
+        take_axis(gp_bounds, axis, points, count, block + axis * BLOCK, posterior->mean);
+    vector_sweep(gp_bounds, block, posterior);
+    if (gp_bounds->precise)
+        add_precise_means(gp_bounds->gp, points, count, scratch, posterior->mean);
+    scratch->depth = depth;
+}

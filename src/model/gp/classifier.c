@@ -1,0 +1,125 @@
+#include "model/gp/classifier.h"
+
+#include <gsl/gsl_cdf.h>
+#include <stdlib.h>
+
+#include "base/normal.h"
+#include "model/gp/fit.h"
+
+enum {
+    MOST_SWEEPS = 40,
+    ROUNDS = 3,
+    /* Each sweep factors a matrix, so rows beyond these are sampled. */
+    MOST_FOR_HYPERPARAMETERS = 250,
+    MOST_ROWS = 1000
+};
+
+static const double damping = 0.7;
+static const double settled = 5e-3;
+static const double least_precision = 1e-8;
+
+/* Each label acts as a measurement of the latent function, with a value and a variance. */
+typedef struct {
+    const double *labels;
+    Dataset data;
+    double *values, *noise;
+    double *cavity_mean, *cavity_std;
+} Sites;
+
+static Sites sites_new(const Dataset *data)
+{
+    double *arrays = allocate(4 * data->count, sizeof *arrays);
+    Sites sites = {data->values,
+                   *data,
+                   arrays,
+                   arrays + data->count,
+                   arrays + 2 * data->count,
+                   arrays + 3 * data->count};
+    sites.data.values = sites.values;
+    sites.data.noise = sites.noise;
+    for (size_t i = 0; i < data->count; i++) {
+        sites.values[i] = 2 * data->values[i];
+        sites.noise[i] = 4;
+    }
+    return sites;
+}
+
+/* Matches the moments of the cavity times the probit (equation 3.58); returns the change. */
+static double update_site(Sites *sites, size_t i)
+{
+    const double label = sites->labels[i];
+    const double mean = sites->cavity_mean[i];
+    const double variance = sites->cavity_std[i] * sites->cavity_std[i];
+    const double root = sqrt(1 + variance);
+    const double z = label * mean / root;
+    const double ratio = exp(normal_log_density(z) - normal_log_cdf(z));
+    const double curvature = ratio * (z + ratio) / (1 + variance);
+    const double precision = curvature / (1 - variance * curvature);
+    const double shift = precision * mean + label * ratio / root / (1 - variance * curvature);
+
+    const double old_precision = 1 / sites->noise[i];
+    const double old_shift = sites->values[i] * old_precision;
+    sites->noise[i] =
+        1 / fmax(old_precision + damping * (precision - old_precision), least_precision);
+    sites->values[i] = (old_shift + damping * (shift - old_shift)) * sites->noise[i];
+    return fmax(fabs(precision - old_precision), fabs(shift - old_shift));
+}
+
+/* All sites move at once (van Gerven et al. 2009): the cavities are leave-one-out posteriors. */
+static Model *propagate(Sites *sites, const Hyperparameters *hyperparameters,
+                        const Runtime *runtime, Error *error)
+{
+    for (int sweep = 1;; sweep++) {
+        Model *model = gp_new(&sites->data, hyperparameters, runtime, error);
+        if (!model)
+            return NULL;
+        gp_model.leave_one_out(model, sites->data.count, runtime, sites->cavity_mean,
+                               sites->cavity_std);
+        double change = 0;
+        for (size_t i = 0; i < sites->data.count; i++)
+            change = fmax(change, update_site(sites, i));
+        if (change < settled || sweep == MOST_SWEEPS)
+            return model;
+        model_free(model);
+    }
+}
+
+Model *gp_classifier_new(const Dataset *data, const Hyperparameters *hyperparameters,
+                         const Runtime *runtime, Error *error)
+{
+    Sites sites = sites_new(data);
+    Model *model = propagate(&sites, hyperparameters, runtime, error);
+    free(sites.values);
+    return model;
+}
+
+/* The latent mean that gives the overall rate, by Laplace's rule of succession. */
+static double base_rate_mean(const Dataset *data)
+{
+    double ones = 1;
+    for (size_t i = 0; i < data->count; i++)
+        ones += data->values[i] > 0;
+    return gsl_cdf_ugaussian_Pinv(ones / (double)(data->count + 2));
+}
+
+/* At settled sites, their regression's likelihood has the gradient of the classifier's. */
+Model *gp_classifier_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
+                         Error *error)
+{
+    const double mean = base_rate_mean(data);
+    Dataset part = *data;
+    part.count = 0;
+    Hyperparameters fitted = gp_fit_latent(&part, settings->kernel, mean, runtime);
+    part.count = MIN(data->count, MOST_FOR_HYPERPARAMETERS);
+    Sites sites = sites_new(&part);
+    for (int round = 0; round < ROUNDS; round++) {
+        model_free(propagate(&sites, &fitted, runtime, error));
+        kernel_release(&fitted.kernel);
+        fitted = gp_fit_latent(&sites.data, settings->kernel, mean, runtime);
+    }
+    free(sites.values);
+    part.count = MIN(data->count, MOST_ROWS);
+    Model *model = gp_classifier_new(&part, &fitted, runtime, error);
+    kernel_release(&fitted.kernel);
+    return model;
+}

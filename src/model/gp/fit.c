@@ -1,0 +1,232 @@
+#include "model/gp/fit.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <nlopt.h>
+#include <stdlib.h>
+
+#include "model/gp/likelihood.h"
+
+enum {
+    /* Larger datasets are cut into groups whose likelihoods are multiplied (Deisenroth and Ng
+     * 2015), so that a fit costs in proportion to the samples. The posterior still uses them all.
+     */
+    LARGEST_GROUP = 340,
+    MOST_GROUPS = 12,
+    MOST_EVALUATIONS = 80,
+    REMEMBERED_STEPS = 12
+};
+
+/* A normal prior on a parameter, which for all but the mean is a logarithm. */
+typedef struct {
+    double center, spread, low, high;
+} Prior;
+
+typedef struct {
+    Dataset data;
+    Panel inputs;
+    double likelihood;
+    double *gradient;
+} Group;
+
+typedef struct {
+    Hyperparameters current;
+    size_t count; /* of parameters */
+    Prior *priors;
+    Group groups[MOST_GROUPS];
+    size_t group_count;
+    double *best, best_value;
+    const Runtime *runtime;
+} Fit;
+
+static Prior log_normal(double median, double spread, double low, double high)
+{
+    return (Prior){log(median), spread, log(low), log(high)};
+}
+
+static Prior fixed(double value)
+{
+    return (Prior){value, 0, value, value};
+}
+
+static Prior lengthscale_prior(Axes axes, size_t axis, size_t features, size_t categories)
+{
+    /* Distances grow with the root of the dimension (Hvarfner, Hellsten and Nardi 2024). */
+    const double stretch = sqrt(fmax((double)features / 5, 0.5));
+    if (axes.items[axis].derived)
+        return log_normal(0.9, 0.6, 0.01, 1000);
+    /* A label that is worth describing is likely to matter more than the other columns. */
+    const bool described = axis + 1 < axes.count && axes.items[axis + 1].derived;
+    if (axes.items[axis].categorical)
+        return log_normal((described ? 0.8 : 1.6) * stretch, 0.9, 0.05, 1000);
+    /* In a screen of reagents, the numbers mostly fine-tune what the labels decide. */
+    return log_normal((2 * categories > features ? 1.45 : 0.65) * stretch, 0.65, 0.01, 1000);
+}
+
+static Prior *usual_priors(Axes axes)
+{
+    Prior *priors = allocate(axes.count + FURTHER_PARAMETERS, sizeof *priors);
+    size_t features = 0;
+    size_t categories = 0;
+    for (size_t axis = 0; axis < axes.count; axis++) {
+        features += !axes.items[axis].derived;
+        categories += axes.items[axis].categorical;
+    }
+    for (size_t axis = 0; axis < axes.count; axis++)
+        priors[axis] = lengthscale_prior(axes, axis, features, categories);
+    Prior *further = priors + axes.count;
+    further[BY_LOG_JOINT] = log_normal(2.5, 0.8, 1e-4, 1e3);
+    /* The axes share this variance, and descriptors must not take the features' shares away. */
+    further[BY_LOG_ADDITIVE] =
+        log_normal(6 * (double)axes.count / (double)features, 0.7, 1e-4, 1e4);
+    further[BY_LOG_NOISE] = log_normal(0.015, 2, 1e-7, 10);
+    further[BY_LOG_SCATTER] = fixed(-HUGE_VAL);
+    further[BY_MEAN] = (Prior){0, 1, -5, 5};
+    return priors;
+}
+
+/* The optimiser moves in units of the priors' spreads, from their centres. */
+static void set_parameters(Fit *fit, const double *steps)
+{
+    Hyperparameters *current = &fit->current;
+    const size_t axes = current->kernel.axes.count;
+    double further[FURTHER_PARAMETERS] = {0};
+    for (size_t i = 0; i < fit->count; i++) {
+        const double parameter = fit->priors[i].center + fit->priors[i].spread * steps[i];
+        if (i < axes)
+            kernel_set_lengthscale(&current->kernel, i, exp(parameter));
+        else
+            further[i - axes] = parameter;
+    }
+    current->kernel.joint = exp(further[BY_LOG_JOINT]);
+    current->kernel.additive = exp(further[BY_LOG_ADDITIVE]);
+    current->noise = exp(further[BY_LOG_NOISE]);
+    current->scatter = exp(further[BY_LOG_SCATTER]);
+    current->mean = further[BY_MEAN];
+}
+
+static bool evaluate_group(void *job, size_t task, const Worker *worker)
+{
+    Fit *fit = job;
+    Group *group = &fit->groups[task];
+    const Runtime alone = runtime_within(worker);
+    group->likelihood =
+        log_likelihood(&group->data, &group->inputs, &fit->current, &alone, group->gradient);
+    return true;
+}
+
+/* The negative log posterior, scaled so that the optimiser's first step is of a useful size. */
+static double objective(unsigned count, const double *steps, double *gradient, void *context)
+{
+    Fit *fit = context;
+    set_parameters(fit, steps);
+    runtime_progress(fit->runtime, "fitting", NAN);
+    run_tasks(fit->runtime, NULL, fit->group_count, evaluate_group, fit, NULL);
+    const double scale = 1 / (1 + 0.1 * (double)(fit->group_count * fit->groups[0].data.count));
+    double value = 0;
+    for (size_t g = 0; g < fit->group_count; g++)
+        value -= fit->groups[g].likelihood;
+    for (size_t i = 0; i < count; i++) {
+        value += 0.5 * steps[i] * steps[i];
+        double slope = steps[i];
+        for (size_t g = 0; g < fit->group_count; g++)
+            slope -= fit->groups[g].gradient[i] * fit->priors[i].spread;
+        if (gradient)
+            gradient[i] = scale * slope;
+    }
+    /* NLopt can end on a failure code at a point that is not its best. */
+    if (value < fit->best_value) {
+        fit->best_value = value;
+        memcpy(fit->best, steps, count * sizeof *steps);
+    }
+    return isfinite(value) ? scale * value : 1e30;
+}
+
+static void optimise(Fit *fit)
+{
+    double *steps = allocate(fit->count, sizeof *steps);
+    nlopt_opt optimiser = allocated(nlopt_create(NLOPT_LD_LBFGS, (unsigned)fit->count));
+    for (size_t i = 0; i < fit->count; i++) {
+        const Prior *prior = &fit->priors[i];
+        const bool moves = prior->spread > 0;
+        nlopt_set_lower_bound(optimiser, (int)i,
+                              moves ? (prior->low - prior->center) / prior->spread : 0);
+        nlopt_set_upper_bound(optimiser, (int)i,
+                              moves ? (prior->high - prior->center) / prior->spread : 0);
+    }
+    nlopt_set_min_objective(optimiser, objective, fit);
+    nlopt_set_vector_storage(optimiser, REMEMBERED_STEPS);
+    nlopt_set_maxeval(optimiser, MOST_EVALUATIONS);
+    nlopt_set_ftol_abs(optimiser, 1e-4);
+    double value = 0;
+    if (nlopt_optimize(optimiser, steps, &value) == NLOPT_OUT_OF_MEMORY)
+        out_of_memory();
+    nlopt_destroy(optimiser);
+    free(steps);
+}
+
+/* Samples come in an order that looks random, so each run of them is a fair subset. */
+static void form_groups(Fit *fit, const Dataset *data)
+{
+    const size_t used = MIN(data->count, (size_t)LARGEST_GROUP * MOST_GROUPS);
+    fit->group_count = used <= LARGEST_GROUP
+                           ? used > 0
+                           : round_up(used, 2 * (size_t)LARGEST_GROUP) / LARGEST_GROUP;
+    for (size_t g = 0; g < fit->group_count; g++) {
+        const size_t start = used * g / fit->group_count;
+        const Dataset part = {data->axes, used * (g + 1) / fit->group_count - start,
+                              data->points + start * data->axes.count, data->values + start,
+                              data->noise ? data->noise + start : NULL};
+        fit->groups[g] = (Group){.data = part,
+                                 .inputs = panel_new(part.axes, part.points, part.count, 0),
+                                 .gradient = allocate(fit->count, sizeof(double))};
+    }
+}
+
+/* Takes over the priors. */
+static Hyperparameters fit_with(const Dataset *data, KernelShape shape, Prior *priors,
+                                const Runtime *runtime)
+{
+    const size_t count = data->axes.count + FURTHER_PARAMETERS;
+    Fit fit = {.current = {.kernel = kernel_new(shape, data->axes),
+                           .top = data->count ? gsl_stats_max(data->values, 1, data->count) : 0},
+               .count = count,
+               .priors = priors,
+               .best = allocate(count, sizeof(double)),
+               .best_value = HUGE_VAL,
+               .runtime = runtime};
+    form_groups(&fit, data);
+    if (fit.group_count)
+        optimise(&fit);
+    set_parameters(&fit, fit.best);
+    for (size_t g = 0; g < fit.group_count; g++) {
+        free(fit.groups[g].inputs.cells);
+        free(fit.groups[g].gradient);
+    }
+    free(fit.best);
+    free(priors);
+    return fit.current;
+}
+
+Hyperparameters gp_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime)
+{
+    Prior *priors = usual_priors(data->axes);
+    if (settings->favour_best)
+        priors[data->axes.count + BY_LOG_SCATTER] = log_normal(0.03, 1.8, 1e-8, 1);
+    Hyperparameters fitted = fit_with(data, settings->kernel, priors, runtime);
+    if (data->noise)
+        fitted.noise = dataset_typical_noise(data);
+    return fitted;
+}
+
+Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mean,
+                              const Runtime *runtime)
+{
+    Prior *priors = usual_priors(data->axes);
+    Prior *further = priors + data->axes.count;
+    /* Beside the probit's unit noise, these let a boundary be sharp. */
+    further[BY_LOG_JOINT] = log_normal(4, 1.5, 1e-3, 400);
+    further[BY_LOG_ADDITIVE] = log_normal(4, 1.5, 1e-3, 400);
+    further[BY_LOG_NOISE] = fixed(0); /* a pending label counts as a measurement with this noise */
+    further[BY_MEAN] = fixed(mean);
+    return fit_with(data, shape, priors, runtime);
+}

@@ -1,0 +1,337 @@
+#include "model/gp/gp.h"
+
+#include <cblas.h>
+#include <stdlib.h>
+
+#include "base/normal.h"
+#include "model/gp/bounds.h"
+#include "model/gp/classifier.h"
+#include "model/gp/fit.h"
+
+enum { MOST_GP_SAMPLES = 20000, COLUMNS_PER_TASK = 256, JITTER_TRIES = 6 };
+
+/* Below this share of the prior's variance, a difference of variances is rounding. */
+static const double least_variance = 1e-14;
+
+typedef struct {
+    const Kernel *kernel;
+    const Panel *inputs;
+    const double *points, *noise;
+    Matrix matrix;
+} Gram;
+
+static bool fill_columns(void *job, size_t task, const Worker *worker)
+{
+    (void)worker;
+    const Gram *gram = job;
+    const size_t end = MIN((task + 1) * COLUMNS_PER_TASK, gram->matrix.order);
+    for (size_t j = task * COLUMNS_PER_TASK; j < end; j++) {
+        double *column = matrix_column(gram->matrix, j);
+        kernel_row(gram->kernel, gram->inputs, j, gram->points + j * gram->kernel->axes.count,
+                   column);
+        column[j] = kernel_variance(gram->kernel) + gram->noise[j];
+    }
+    return true;
+}
+
+bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, const double *noise,
+               const Runtime *runtime, Matrix matrix)
+{
+    Gram gram = {kernel, inputs, points, noise, matrix};
+    run_tasks(runtime, NULL, divide_up(matrix.order, COLUMNS_PER_TASK), fill_columns, &gram, NULL);
+    if (!cholesky_factor(matrix, runtime))
+        return false;
+    cholesky_invert_factor(matrix, runtime);
+    return true;
+}
+
+static double *resized(double *old, size_t kept, size_t capacity)
+{
+    double *array = allocate_aligned(capacity, sizeof *array);
+    memset(array, 0, capacity * sizeof *array);
+    if (kept)
+        memcpy(array, old, kept * sizeof *array);
+    free(old);
+    return array;
+}
+
+/* Moves everything to arrays with room for `capacity` points. */
+static void make_room(Gp *gp, size_t capacity)
+{
+    const Axes axes = gp->base.axes;
+    const size_t count = gp->inputs.count;
+    free(gp->inputs.cells);
+    gp->inputs = panel_new(axes, gp->points, count, capacity);
+    const size_t stride = gp->inputs.stride;
+    gp->points = resized(gp->points, count * axes.count, stride * axes.count);
+    gp->values = resized(gp->values, count, stride);
+    gp->noise = resized(gp->noise, count, stride);
+    gp->weights = resized(gp->weights, count, stride);
+    const Matrix old = gp->whitener;
+    gp->whitener = (Matrix){allocate_aligned(stride * stride, sizeof(double)), count, stride};
+    for (size_t j = 0; j < count; j++)
+        memcpy(matrix_column(gp->whitener, j), matrix_column(old, j), (j + 1) * sizeof(double));
+    free(old.cells);
+}
+
+static void append(Gp *gp, const double *point, double value, double noise)
+{
+    const size_t row = gp->whitener.order++;
+    const Axes axes = gp->base.axes;
+    memcpy(gp->points + row * axes.count, point, axes.count * sizeof *point);
+    panel_add(&gp->inputs, axes, point);
+    gp->values[row] = value;
+    gp->noise[row] = noise + gp_least_noise;
+}
+
+static void destroy(Model *model)
+{
+    Gp *gp = (Gp *)model;
+    kernel_release(&gp->kernel);
+    gp_bounds_free(gp->gp_bounds);
+    free(gp->inputs.cells);
+    free(gp->points);
+    free(gp->values);
+    free(gp->noise);
+    free(gp->weights);
+    free(gp->whitener.cells);
+    free(gp);
+}
+
+static bool factor(Gp *gp, const Runtime *runtime)
+{
+    double jitter = gp_least_noise * kernel_variance(&gp->kernel);
+    for (int attempt = 0; attempt < JITTER_TRIES; attempt++) {
+        if (gp_whiten(&gp->kernel, &gp->inputs, gp->points, gp->noise, runtime, gp->whitener))
+            return true;
+        jitter *= 10;
+        for (size_t i = 0; i < gp->measured; i++)
+            gp->noise[i] += jitter;
+    }
+    return false;
+}
+
+Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const Runtime *runtime,
+              Error *error)
+{
+    Gp *gp = allocate(1, sizeof *gp);
+    *gp = (Gp){.base = {.type = &gp_model,
+                        .axes = data->axes,
+                        .noise = hyperparameters->noise + gp_least_noise},
+               .kernel = kernel_copy(&hyperparameters->kernel),
+               .mean = hyperparameters->mean,
+               .measured = data->count};
+    make_room(gp, data->count + data->count / 64 + 1);
+    for (size_t i = 0; i < data->count; i++) {
+        append(gp, data->points + i * data->axes.count, data->values[i],
+               gp_noise_of(hyperparameters, data, i));
+        gp->weights[i] = data->values[i] - gp->mean;
+    }
+    if (!factor(gp, runtime)) {
+        error_set(error, STATUS_DATA,
+                  "the Gaussian process is singular; give a larger --noise, or --model tpe");
+        destroy(&gp->base);
+        return NULL;
+    }
+    cholesky_solve(gp->whitener, gp->weights);
+    return &gp->base;
+}
+
+Model *gp_with_bounds(Model *model)
+{
+    Gp *gp = (Gp *)model;
+    if (gp) {
+        gp->gp_bounds = gp_bounds_new(gp);
+        model->tiers = gp->measured < 96 ? 1 : gp->measured < 400 ? 2 : 3;
+    }
+    return model;
+}
+
+/* Only the first `whitened` entries of each column are projected. They are what they would be if
+ * the later inputs did not exist. */
+static double *project_first(const Gp *gp, size_t whitened, const double *points, size_t count,
+                             Scratch *scratch, double *mean)
+{
+    const size_t rows = mean ? MAX(whitened, gp->measured) : whitened;
+    const size_t stride = gp->inputs.stride;
+    /* BLAS rounds differently in a ragged last tile, so there is none. */
+    const size_t padded = round_up(count, LANES);
+    double *columns = scratch_take(scratch, stride * padded, sizeof *columns);
+    memset(columns + count * stride, 0, (padded - count) * stride * sizeof *columns);
+    for (size_t i = 0; i < count; i++) {
+        double *column = columns + i * stride;
+        kernel_row(&gp->kernel, &gp->inputs, rows, points + i * gp->base.axes.count, column);
+        if (mean)
+            mean[i] = gp->mean + cblas_ddot((int)gp->measured, column, 1, gp->weights, 1);
+    }
+    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)whitened,
+                (int)padded, 1, gp->whitener.cells, (int)stride, columns, (int)stride);
+    return columns;
+}
+
+double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch, double *mean)
+{
+    return project_first(gp, gp->inputs.count, points, count, scratch, mean);
+}
+
+static double safe_root(const Gp *gp, double variance)
+{
+    return sqrt(fmax(variance, least_variance * kernel_variance(&gp->kernel)));
+}
+
+static void predict(const Model *model, const double *points, size_t count, Scratch *scratch,
+                    Posterior *posterior)
+{
+    const Gp *gp = as_gp(model);
+    const size_t depth = scratch->depth;
+    const int pending = (int)(gp->inputs.count - gp->measured);
+    const double *columns = gp_project(gp, points, count, scratch, posterior->mean);
+    for (size_t i = 0; i < count; i++) {
+        const double *column = columns + i * gp->inputs.stride;
+        const double *rest = column + gp->measured;
+        const double variance =
+            kernel_variance(&gp->kernel) - cblas_ddot((int)gp->measured, column, 1, column, 1);
+        posterior->std[i] = safe_root(gp, variance);
+        posterior->conditioned_std[i] =
+            pending ? safe_root(gp, variance - cblas_ddot(pending, rest, 1, rest, 1))
+                    : posterior->std[i];
+    }
+    scratch->depth = depth;
+}
+
+/* Past the screen, the variance is that given only the first samples. Their order is random, so
+ * they are spread like the rest, and a quarter of them cost a sixteenth. In tier 2 the mean is
+ * exact. */
+static void bound(const Model *model, size_t tier, const double *points, size_t count,
+                  Scratch *scratch, Posterior *posterior)
+{
+    const Gp *gp = as_gp(model);
+    gp_bounds_bound(gp->gp_bounds, points, count, scratch, posterior);
+    if (tier == 0)
+        return;
+    const size_t depth = scratch->depth;
+    const size_t first =
+        tier == 1 ? MIN(gp->measured / 4, 40 + gp->measured / 32) : gp->measured / 4;
+    const double *columns =
+        project_first(gp, first, points, count, scratch, tier == 1 ? NULL : posterior->mean);
+    const double variance = kernel_variance(&gp->kernel) * (1 + 1e-10);
+    for (size_t i = 0; i < count; i++) {
+        const double *column = columns + i * gp->inputs.stride;
+        const double std = safe_root(gp, variance - cblas_ddot((int)first, column, 1, column, 1));
+        posterior->conditioned_std[i] = fmin(posterior->conditioned_std[i], std);
+    }
+    scratch->depth = depth;
+}
+
+/* The point is believed to turn out at its mean (Ginsbourger, Le Riche and Carraro 2010), which
+ * leaves the weights as they are and adds one column to W. */
+static void add_pending(Model *model, const double *point, Scratch *scratch)
+{
+    Gp *gp = (Gp *)model;
+    const size_t count = gp->inputs.count;
+    if (count == gp->inputs.stride)
+        make_room(gp, count + count / 8 + BLOCK);
+    const size_t depth = scratch->depth;
+    /* gp_project's matrix product would copy all of W for this one column. */
+    double *projected = scratch_take(scratch, gp->inputs.stride, sizeof *projected);
+    kernel_row(&gp->kernel, &gp->inputs, count, point, projected);
+    const double mean = gp->mean + cblas_ddot((int)gp->measured, projected, 1, gp->weights, 1);
+    cblas_dtrmv(CblasColMajor, CblasUpper, CblasTrans, CblasNonUnit, (int)count, gp->whitener.cells,
+                (int)gp->whitener.stride, projected, 1);
+    const double left =
+        kernel_variance(&gp->kernel) - cblas_ddot((int)count, projected, 1, projected, 1);
+    const double noise = fmax(model->noise, 1e-8 * kernel_variance(&gp->kernel));
+    const double pivot = 1 / sqrt(fmax(left, 0) + noise + gp_least_noise);
+    double *column = matrix_column(gp->whitener, count);
+    for (size_t i = 0; i < count; i++)
+        column[i] = -pivot * projected[i];
+    cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)count,
+                gp->whitener.cells, (int)gp->whitener.stride, column, 1);
+    column[count] = pivot;
+    append(gp, point, mean, noise);
+    if (gp->gp_bounds)
+        gp_bounds_update(gp->gp_bounds);
+    scratch->depth = depth;
+}
+
+/* Rasmussen and Williams (2006), equation 5.12. */
+static void leave_one_out(const Model *model, size_t count, const Runtime *runtime, double *mean,
+                          double *std)
+{
+    (void)runtime;
+    const Gp *gp = as_gp(model);
+    double *precisions = allocate(gp->measured, sizeof *precisions);
+    cholesky_inverse_diagonal((Matrix){gp->whitener.cells, gp->measured, gp->whitener.stride},
+                              precisions);
+    for (size_t i = 0; i < count; i++) {
+        mean[i] = gp->values[i] - gp->weights[i] / precisions[i];
+        std[i] = safe_root(gp, 1 / precisions[i] - gp->noise[i]);
+    }
+    free(precisions);
+}
+
+double gp_log_evidence(const Gp *gp)
+{
+    double misfit = 0;
+    for (size_t i = 0; i < gp->measured; i++)
+        misfit += gp->weights[i] * (gp->values[i] - gp->mean);
+    return -0.5 * (misfit + cholesky_log_determinant(
+                                (Matrix){gp->whitener.cells, gp->measured, gp->whitener.stride}));
+}
+
+double gp_mean_at_input(const Gp *gp, size_t index)
+{
+    return gp->values[index] - gp->weights[index] * gp->noise[index];
+}
+
+void gp_std_at_inputs(const Gp *gp, double *std)
+{
+    cholesky_inverse_diagonal(gp->whitener, std);
+    for (size_t i = 0; i < gp->inputs.count; i++)
+        std[i] = safe_root(gp, gp->noise[i] * (1 - gp->noise[i] * std[i]));
+}
+
+Model *gp_reinterpolate(const Gp *gp, const Runtime *runtime, Error *error)
+{
+    const size_t count = gp->inputs.count;
+    double *means = allocate(count, sizeof *means);
+    double energy = 0;
+    for (size_t i = 0; i < count; i++) {
+        means[i] = gp_mean_at_input(gp, i);
+        energy += gp->weights[i] * (means[i] - gp->mean);
+    }
+    const double factor = fmax(energy / (double)gp->measured, 1e-6);
+    Hyperparameters smooth = {.kernel = gp->kernel, .mean = gp->mean};
+    smooth.kernel.joint *= factor;
+    smooth.kernel.additive *= factor;
+    const Dataset data = {gp->base.axes, count, gp->points, means, NULL};
+    Model *model = gp_with_bounds(gp_new(&data, &smooth, runtime, error));
+    free(means);
+    return model;
+}
+
+static Model *fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
+                  Error *error)
+{
+    Hyperparameters fitted = gp_fit(data, settings, runtime);
+    Model *model = gp_with_bounds(gp_new(data, &fitted, runtime, error));
+    kernel_release(&fitted.kernel);
+    return model;
+}
+
+static double log_chance(double mean, double std)
+{
+    return normal_log_cdf(mean / sqrt(1 + std * std));
+}
+
+const ModelType gp_model = {.name = "gp",
+                            .traits = MODEL_GAUSSIAN,
+                            .most_samples = MOST_GP_SAMPLES,
+                            .fit = fit,
+                            .fit_classifier = gp_classifier_fit,
+                            .destroy = destroy,
+                            .predict = predict,
+                            .bound = bound,
+                            .log_chance = log_chance,
+                            .add_pending = add_pending,
+                            .leave_one_out = leave_one_out};

@@ -1,0 +1,77 @@
+/* An exact Gaussian process at given hyperparameters (Rasmussen and Williams 2006, chapter 2). */
+#ifndef BGO_MODEL_GP_GP_H
+#define BGO_MODEL_GP_GP_H
+
+#include "base/cholesky.h"
+#include "model/kernel.h"
+
+/* Added to every variance on the diagonal, so that replicates without noise can be factored. */
+static const double gp_least_noise = 1e-9;
+
+typedef struct {
+    Kernel kernel;
+    double noise; /* the variance of a measurement, where the dataset gives none */
+    double mean;  /* of the prior */
+
+    /* Real poor results scatter more, and fitting them closely costs accuracy near the best ones.
+     * So a value's variance grows by `scatter` times the square of its shortfall from `top`. */
+    double scatter, top;
+} Hyperparameters;
+
+/* The variance of one of the dataset's values. */
+static inline double gp_noise_of(const Hyperparameters *hyperparameters, const Dataset *data,
+                                 size_t row)
+{
+    const double shortfall = hyperparameters->top - data->values[row];
+    return data->noise ? data->noise[row]
+                       : hyperparameters->noise + hyperparameters->scatter * shortfall * shortfall;
+}
+
+typedef struct GpBounds GpBounds;
+
+typedef struct {
+    Model base;
+    Kernel kernel;
+    double mean;
+    size_t measured; /* the first rows of the panel; the rest are pending */
+    Panel inputs;
+    double *points; /* the same, point by point */
+    double *values, *noise;
+    double *weights;     /* (K + noise)⁻¹ (values - mean), and 0 beyond */
+    Matrix whitener;     /* W, where (K + noise)⁻¹ = WWᵀ */
+    GpBounds *gp_bounds; /* NULL if it offers no bounds */
+} Gp;
+
+static inline const Gp *as_gp(const Model *model)
+{
+    return (const Gp *)model;
+}
+
+/* Copies all that it is given. */
+Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const Runtime *runtime,
+              Error *error);
+
+/* Prepares a new process to give bounds, and returns it. Accepts NULL. */
+Model *gp_with_bounds(Model *model);
+
+/* Fills the matrix's upper triangle with K + noise, and replaces that by W. */
+bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, const double *noise,
+               const Runtime *runtime, Matrix matrix);
+
+/* Column i of the result is Wᵀ k(inputs, point i), and its stride is the panel's. The columns are
+ * scratch. `mean` may be NULL. */
+double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch,
+                   double *mean);
+
+/* The log marginal likelihood of the results, less a constant that depends only on their number. */
+double gp_log_evidence(const Gp *gp);
+
+/* The posterior at the measured and then the pending points, given both. */
+double gp_mean_at_input(const Gp *gp, size_t index);
+void gp_std_at_inputs(const Gp *gp, double *std);
+
+/* A noise-free process through the posterior means, with its variance estimated again
+ * (Forrester, Keane and Bressloff 2006). */
+Model *gp_reinterpolate(const Gp *gp, const Runtime *runtime, Error *error);
+
+#endif

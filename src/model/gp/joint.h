@@ -1,0 +1,36 @@
+/* A Gaussian process's joint posterior over a set of points, the support, given its results and
+ * pending points. Matrices are column-major. */
+#ifndef BGO_MODEL_GP_JOINT_H
+#define BGO_MODEL_GP_JOINT_H
+
+#include "base/random.h"
+#include "model/gp/gp.h"
+
+typedef struct {
+    const Gp *gp;
+    size_t count;
+    Panel support; /* its stride is that of every matrix here */
+    double *mean;
+    double *projected; /* gp_project of the support */
+    Matrix root;       /* U, where the covariance is UᵀU */
+} Joint;
+
+/* It is valid until the model changes. */
+Joint *joint_new(const Model *model, const double *points, size_t count, const Runtime *runtime);
+void joint_free(Joint *joint);
+
+/* Column i, in scratch, is point i's covariance with the support. */
+double *joint_covariances(const Joint *joint, const double *points, size_t count, Scratch *scratch);
+
+/* Column i, in scratch, holds point i's loadings on the normal numbers behind a draw: the draw's
+ * expected value there is the mean plus their dot product. */
+double *joint_loadings(const Joint *joint, const double *points, size_t count, Scratch *scratch);
+
+/* The normal numbers behind an even number of draws, one to a column. The second half mirrors the
+ * first. The caller frees them. */
+double *joint_normals(const Joint *joint, size_t draws, uint64_t seed);
+
+/* The draws that such numbers give, as an allocated array. */
+double *joint_values(const Joint *joint, const double *normals, size_t draws);
+
+#endif

@@ -1,0 +1,32 @@
+/* TPE's mean and standard deviation. Each row's kernel carries its result, and one flat component
+ * carries the overall mean and spread; the posterior is the mean and spread of that mixture
+ * (Nadaraya 1964, Watson 1964). Bandwidths are chosen by leaving one row out. */
+#ifndef BGO_MODEL_TPE_SMOOTHER_H
+#define BGO_MODEL_TPE_SMOOTHER_H
+
+#include "model/tpe/parzen.h"
+
+typedef struct {
+    Kernel kernel;
+    size_t count;
+    double *points, *values;
+    double noise;
+} Smoother;
+
+Smoother smoother_new(const Dataset *data, Scratch *scratch);
+
+/* With given bandwidths. It takes over the kernel. */
+Smoother smoother_with(const Dataset *data, Kernel kernel);
+void smoother_release(Smoother *smoother);
+
+void smoother_predict(const Smoother *smoother, const Panel *block, double *mean, double *std);
+
+/* For up to BLOCK of its own rows, each from the others. */
+void smoother_leave_out(const Smoother *smoother, size_t start, size_t count, Scratch *scratch,
+                        double *mean, double *std);
+
+/* The same for up to BLOCK groups of replicates. Group i is rows starts[i] to starts[i + 1] - 1. */
+void smoother_leave_groups_out(const Smoother *smoother, const size_t *starts, size_t count,
+                               Scratch *scratch, double *mean, double *std);
+
+#endif

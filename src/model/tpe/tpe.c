@@ -1,0 +1,325 @@
+/* The tree-structured Parzen estimator (Bergstra et al. 2011): a density l(x) of the good results,
+ * a density g(x) of the rest, and their ratio. */
+#include "model/tpe/tpe.h"
+
+#include <stdlib.h>
+
+#include "data/samples.h"
+#include "model/tpe/smoother.h"
+
+enum { MOST_GOOD = 25 };
+
+/* Of each density's uniform component, beside 1 for an average row. */
+static const double flat_weight = 0.65;
+
+/* The bandwidth of a group is that of one row over a power of its rows, as in Scott's rule. */
+typedef struct {
+    Bandwidth single;
+    double power;
+} Smoothing;
+
+typedef struct {
+    double gamma;
+    Smoothing good, bad;
+    double joint_share; /* of the log ratio; the rest is the per-column one */
+} Recipe;
+
+/* A list of candidates is coarse, so wide kernels that pool the evidence do best. In a continuous
+ * space the kernels must close in on the optimum, and narrow bad ones keep it from stalling. */
+static const Recipe for_lists = {.gamma = 0.1,
+                                 .good = {{0.32, 0.33, false}, 0.33},
+                                 .bad = {{0.23, 0.3, false}, 0.2},
+                                 .joint_share = 0.35};
+static const Recipe for_spaces = {.gamma = 0.12,
+                                  .good = {{0.16, 0.39, true}, 0.2},
+                                  .bad = {{0.07, 0.34, true}, 0.2},
+                                  .joint_share = 0.8};
+
+typedef struct {
+    Model base;
+    double joint_share;
+    Density good, bad, pending;
+    Smoother smoother;
+} Tpe;
+
+typedef struct {
+    const Smoother *smoother;
+    size_t count;
+    double *mean, *std;
+} LeaveOut;
+
+static size_t good_count(size_t results, double gamma, const Recipe *recipe)
+{
+    const size_t share =
+        (size_t)ceil((isnan(gamma) ? recipe->gamma : gamma) * (double)results - 1e-9);
+    return MIN(isnan(gamma) ? MIN(share, MOST_GOOD) : MAX(share, 1), results - 1);
+}
+
+/* Results above this are good. Those that tie with it are not, unless they are all the best. */
+static double threshold_of(const Dataset *data, size_t good)
+{
+    double *sorted = sorted_copy(data->values, data->count);
+    size_t index = data->count - 1 - good;
+    while (index > 0 && sorted[index] == sorted[data->count - 1])
+        index--;
+    const double threshold = sorted[index];
+    free(sorted);
+    return threshold;
+}
+
+/* A good row weighs more the further it is above the threshold (Watanabe 2023), and a bad one,
+ * mildly, the further it is below. */
+static double weight_of(double margin)
+{
+    return margin > 0 ? fmax(pow(margin, 1.7), 1e-200) : sqrt(0.3 - margin);
+}
+
+static Density density_of(const Dataset *data, double threshold, bool good, Smoothing smoothing,
+                          const Runtime *runtime)
+{
+    const size_t width = data->axes.count;
+    double *points = allocate(data->count * width, sizeof *points);
+    double *weights = allocate(data->count, sizeof *weights);
+    size_t count = 0;
+    double total = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        if ((data->values[i] > threshold) != good)
+            continue;
+        memcpy(points + count * width, data->points + i * width, width * sizeof *points);
+        weights[count] = weight_of(data->values[i] - threshold);
+        total += weights[count++];
+    }
+    for (size_t i = 0; i < count; i++)
+        weights[i] *= (double)count / total;
+    const double shrink = pow((double)MAX(count, 1), -smoothing.power);
+    Bandwidth bandwidth = smoothing.single;
+    bandwidth.number *= shrink;
+    bandwidth.label *= shrink;
+    const Density density = density_new(data->axes, points, weights, count, bandwidth, runtime);
+    free(points);
+    free(weights);
+    return density;
+}
+
+static Tpe *tpe_new(const Dataset *data, const Runtime *runtime)
+{
+    Tpe *tpe = allocate(1, sizeof *tpe);
+    tpe->smoother = smoother_new(data, runtime->scratch);
+    tpe->base =
+        (Model){.type = &tpe_model, .tiers = 1, .axes = data->axes, .noise = tpe->smoother.noise};
+    return tpe;
+}
+
+static Model *fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
+                  Error *error)
+{
+    (void)error;
+    Tpe *tpe = tpe_new(data, runtime);
+    const Recipe *recipe = settings->continuous ? &for_spaces : &for_lists;
+    double *values = duplicate(data->values, data->count, sizeof *values);
+    /* A result that is known to be noisy is believed less, which moves it towards the average. */
+    for (size_t i = 0; data->noise && i < data->count; i++)
+        values[i] /= 1 + data->noise[i];
+    const Dataset believed = {data->axes, data->count, data->points, values, NULL};
+    const double threshold =
+        threshold_of(&believed, good_count(data->count, settings->gamma, recipe));
+    tpe->joint_share = settings->independent ? 0 : recipe->joint_share;
+    tpe->good = density_of(&believed, threshold, true, recipe->good, runtime);
+    tpe->bad = density_of(&believed, threshold, false, recipe->bad, runtime);
+    free(values);
+    tpe->base.log_odds_of_good =
+        log((flat_weight + tpe->good.weight) / (flat_weight + tpe->bad.weight));
+    return &tpe->base;
+}
+
+/* The smoothed mean of 1 and -1 is all that a probability needs. */
+static Model *fit_classifier(const Dataset *data, const ModelSettings *settings,
+                             const Runtime *runtime, Error *error)
+{
+    (void)settings;
+    (void)error;
+    return &tpe_new(data, runtime)->base;
+}
+
+static double log_chance(double mean, double std)
+{
+    (void)std;
+    return log(fmax((1 + mean) / 2, 1e-6));
+}
+
+static void destroy(Model *model)
+{
+    Tpe *tpe = (Tpe *)model;
+    density_release(&tpe->good);
+    density_release(&tpe->bad);
+    density_release(&tpe->pending);
+    smoother_release(&tpe->smoother);
+    free(tpe);
+}
+
+static double axis_weight(const Density *density, size_t axis)
+{
+    return density->count ? density->axis_weights[axis] : 0;
+}
+
+static double independent_log_ratio(const Tpe *tpe, const double *point)
+{
+    double log_ratio = 0;
+    double ratio = 1;
+    for (size_t axis = 0; axis < tpe->base.axes.count; axis++) {
+        const double x = point[axis];
+        if (isnan(x))
+            continue;
+        const double good = flat_weight + density_along(&tpe->good, axis, x);
+        const double bad =
+            flat_weight + density_along(&tpe->bad, axis, x) + density_along(&tpe->pending, axis, x);
+        ratio *= good * (flat_weight + axis_weight(&tpe->bad, axis)) /
+                 (bad * (flat_weight + axis_weight(&tpe->good, axis)));
+        if (ratio > 1e100 || ratio < 1e-100) {
+            log_ratio += log(ratio);
+            ratio = 1;
+        }
+    }
+    return log_ratio + log(ratio);
+}
+
+/* A mix of the joint log ratio, which sees interactions, and the per-column one, which learns
+ * faster. Leaving the bad rows out of the joint g(x) gives an upper bound. */
+static void find_log_ratios(const Tpe *tpe, const double *points, const Panel *block, bool exact,
+                            double *log_ratios)
+{
+    for (size_t i = 0; i < block->count; i++)
+        log_ratios[i] = independent_log_ratio(tpe, points + i * tpe->base.axes.count);
+    if (tpe->joint_share == 0)
+        return;
+    Moments good;
+    Moments bad;
+    moments_start(&good, log(flat_weight));
+    moments_start(&bad, log(flat_weight));
+    density_add_joint(&tpe->good, block, &good);
+    density_add_joint(&tpe->pending, block, &bad);
+    if (exact)
+        density_add_joint(&tpe->bad, block, &bad);
+    for (size_t i = 0; i < block->count; i++) {
+        const double joint = good.shift[i] - bad.shift[i] + log(good.total[i] / bad.total[i]) -
+                             tpe->base.log_odds_of_good;
+        log_ratios[i] = log_ratios[i] + tpe->joint_share * (joint - log_ratios[i]);
+    }
+}
+
+static void posterior_block(const Model *model, const double *points, size_t count, bool exact,
+                            Scratch *scratch, Posterior *posterior)
+{
+    const Tpe *tpe = (const Tpe *)model;
+    const size_t depth = scratch->depth;
+    const Panel block = panel_of_block(model->axes, points, count, scratch);
+    if (tpe->bad.count)
+        find_log_ratios(tpe, points, &block, exact, posterior->log_ratio);
+    if (exact) {
+        Moments near;
+        smoother_predict(&tpe->smoother, &block, posterior->mean, posterior->std);
+        /* What is uncertain where an experiment is pending will not be for long. */
+        const Terms pending = {&tpe->smoother.kernel, tpe->pending.count, tpe->pending.points, NULL,
+                               NULL};
+        moments_start(&near, log(0.1));
+        moments_add(&near, &pending, &block);
+        for (size_t i = 0; i < count; i++)
+            posterior->conditioned_std[i] = posterior->std[i];
+        for (size_t i = 0; pending.count && i < count; i++)
+            posterior->conditioned_std[i] *= sqrt(0.1 * exp(-near.shift[i]) / near.total[i]);
+    }
+    scratch->depth = depth;
+}
+
+static void predict(const Model *model, const double *points, size_t count, Scratch *scratch,
+                    Posterior *posterior)
+{
+    posterior_block(model, points, count, true, scratch, posterior);
+}
+
+static void bound(const Model *model, size_t tier, const double *points, size_t count,
+                  Scratch *scratch, Posterior *posterior)
+{
+    (void)tier;
+    posterior_block(model, points, count, false, scratch, posterior);
+    for (size_t i = 0; i < count; i++) {
+        posterior->mean[i] = posterior->conditioned_std[i] = 1e30;
+        posterior->log_ratio[i] += 1e-9;
+    }
+}
+
+/* A pending row counts as bad, and heavily, or it would be lost among the many that are. Its kernel
+ * is narrower than a good row's, so that it makes a hole in the peak and does not only lower it. */
+static void add_pending(Model *model, const double *point, Scratch *scratch)
+{
+    Tpe *tpe = (Tpe *)model;
+    if (tpe->pending.count == 0) {
+        const Runtime alone = {.threads = 1, .scratch = scratch};
+        Bandwidth bandwidth = tpe->good.count ? tpe->good.bandwidth : for_lists.good.single;
+        bandwidth.number *= 0.4;
+        tpe->pending = density_new(model->axes, NULL, NULL, 0, bandwidth, &alone);
+    }
+    density_add_row(&tpe->pending, point, exp(-0.5 * model->log_odds_of_good));
+}
+
+/* A good row by its weight, or NULL for the flat component. */
+static const double *draw_row(const Density *good, gsl_rng *random)
+{
+    double left = gsl_rng_uniform(random) * (good->weight + flat_weight);
+    for (size_t row = 0; row < good->count; row++) {
+        left -= good->weights[row];
+        if (left < 0)
+            return good->points + row * good->kernel.axes.count;
+    }
+    return NULL;
+}
+
+void tpe_draw(const Model *model, gsl_rng *random, double *point)
+{
+    const Tpe *tpe = (const Tpe *)model;
+    const double *row = draw_row(&tpe->good, random);
+    for (size_t axis = 0; axis < model->axes.count; axis++) {
+        row = tpe->joint_share == 0 ? draw_row(&tpe->good, random) : row;
+        point[axis] = NAN;
+        if (!row || isnan(row[axis]))
+            continue;
+        if (model->axes.items[axis].categorical) {
+            point[axis] =
+                gsl_rng_uniform(random) < tpe->good.bandwidth.label ? (double)NAN : row[axis];
+            continue;
+        }
+        while (!(point[axis] >= 0 && point[axis] <= 1))
+            point[axis] = clamp(row[axis], 0, 1) +
+                          kernel_lengthscale(&tpe->good.kernel, axis) * random_normal(random);
+    }
+}
+
+static bool leave_out_block(void *job, size_t task, const Worker *worker)
+{
+    const LeaveOut *out = job;
+    const size_t start = task * BLOCK;
+    smoother_leave_out(out->smoother, start, MIN(out->count - start, BLOCK), worker->scratch,
+                       out->mean + start, out->std + start);
+    return true;
+}
+
+static void leave_one_out(const Model *model, size_t count, const Runtime *runtime, double *mean,
+                          double *std)
+{
+    LeaveOut job = {.smoother = &((const Tpe *)model)->smoother, .count = count};
+    job.mean = mean;
+    job.std = std;
+    run_tasks(runtime, "validating", divide_up(count, BLOCK), leave_out_block, &job, NULL);
+}
+
+const ModelType tpe_model = {.name = "tpe",
+                             .traits = MODEL_DENSITIES,
+                             .most_samples = MOST_SAMPLES,
+                             .fit = fit,
+                             .fit_classifier = fit_classifier,
+                             .destroy = destroy,
+                             .predict = predict,
+                             .bound = bound,
+                             .log_chance = log_chance,
+                             .add_pending = add_pending,
+                             .leave_one_out = leave_one_out};

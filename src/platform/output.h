@@ -1,0 +1,27 @@
+/* Standard output, or a file that is replaced in one step and only when all of it is on disk. */
+#ifndef BGO_PLATFORM_OUTPUT_H
+#define BGO_PLATFORM_OUTPUT_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct Output Output;
+
+/* NULL and "-" are standard output. One file at a time may be open. */
+Output *output_open(const char *path, Error *error);
+
+/* A closed pipe fails with STATUS_OK and no message: the reader has all that it wanted. */
+bool output_write(Output *output, Text text, Error *error);
+
+bool output_commit(Output *output, Error *error);
+
+/* Discards whatever has not been committed. */
+void output_free(Output *output);
+
+/* Opens, writes and commits. */
+bool output_save(const char *path, Text text, Error *error);
+
+/* Whether both paths lead to one regular file. "-" as `input` is standard input. */
+bool output_is_input(const char *path, const char *input);
+
+#endif

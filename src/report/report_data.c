@@ -1,0 +1,175 @@
+#include "report/report_data.h"
+
+#include <stdlib.h>
+
+#include "diagnose/importance.h"
+
+enum { MOST_DESCRIBED = 6 };
+
+static const double usual_level = 0.95;
+
+const OutcomeModel *report_outcome_model(const ReportData *report, size_t outcome)
+{
+    const ModelList *models = report->models;
+    return models && models->outcome_models[outcome].model ? &models->outcome_models[outcome]
+                                                           : NULL;
+}
+
+static double *importance_for_labels(const ReportData *report)
+{
+    const Study *study = report->study;
+    const OneVsRest *one_vs_rest = &report->models->one_vs_rest;
+    const size_t models = one_vs_rest_model_count(one_vs_rest);
+    double *total = allocate(study->domain.count, sizeof *total);
+    for (size_t class = 0; class < models; class ++) {
+        double *shares = importance_of(one_vs_rest->models[class], &study->domain, &study->samples,
+                                       report->runtime);
+        for (size_t i = 0; i < study->domain.count; i++)
+            total[i] += shares[i] / (double)models;
+        free(shares);
+    }
+    return total;
+}
+
+static bool study_outcome(ReportData *report, size_t outcome, Error *error)
+{
+    const Study *study = report->study;
+    const OutcomeModel *outcome_model = report_outcome_model(report, outcome);
+    Chapter *chapter = &report->chapters[outcome];
+    if (!outcome_model) {
+        chapter->importance = importance_for_labels(report);
+        return true;
+    }
+    chapter->importance =
+        importance_of(outcome_model->model, &study->domain, &study->samples, report->runtime);
+    const Fitted fitted = {&study->samples, outcome, outcome_model, &outcome_model->settings};
+    const bool ok =
+        count_settings(&outcome_model->data) < FEWEST_SETTINGS ||
+        assess_fit(&fitted, 0, usual_level, report->runtime, &chapter->assessment, error);
+    chapter->margin = calibration_margin(&chapter->assessment.calibration, usual_level);
+    return ok;
+}
+
+static bool open_feature_axes(ReportData *report, Error *error)
+{
+    const Study *study = report->study;
+    const size_t count = study->domain.count;
+    double *shares = allocate(count, sizeof *shares);
+    for (size_t outcome = 0; report->models && outcome < study->goals.objectives; outcome++)
+        for (size_t i = 0; i < count; i++)
+            shares[i] += report->chapters[outcome].importance[i];
+    /* With no model to ask, numbers make the better picture. */
+    for (size_t i = 0; !report->models && i < count; i++)
+        shares[i] = study->domain.features[i].scale != SCALE_CATEGORY;
+    size_t *order = importance_order(shares, count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < MIN(count, MOST_FEATURE_AXES); i++)
+        ok = feature_axis_open(&report->feature_axes[report->feature_axis_count++], study, order[i],
+                               &report->suggestions->rows, report->runtime, error);
+    free(shares);
+    free(order);
+    return ok;
+}
+
+static void name_classes(ReportData *report)
+{
+    const Goal *goal = &report->study->goals.items[0];
+    report->class_count = study_class_names(report->study, report->models, report->class_names);
+    for (size_t i = 0; goal->aim == AIM_CONTOUR && i < report->class_count; i++)
+        buffer_format(&report->class_names[i], " %.10g", goal->value);
+}
+
+bool report_gather(ReportData *report, Error *error)
+{
+    const Goals *goals = &report->study->goals;
+    bool ok = outset_find(&report->outset, &report->study->problem, report->strategy,
+                          report->suggestions, report->together, report->runtime, error);
+    report->models = report->outset.scorer.models;
+    if (goals->seeking != SEEK_BOUNDARY)
+        report->front = pareto_samples(&report->study->samples, goals, &report->front_count);
+    else if (report->models)
+        name_classes(report);
+    for (size_t outcome = 0; ok && report->models && outcome < goals->count; outcome++)
+        ok = study_outcome(report, outcome, error);
+    return ok && open_feature_axes(report, error);
+}
+
+void report_release(ReportData *report)
+{
+    for (size_t outcome = 0; outcome < MOST_OUTCOMES; outcome++) {
+        assessment_release(&report->chapters[outcome].assessment);
+        free(report->chapters[outcome].importance);
+    }
+    for (size_t i = 0; i < report->feature_axis_count; i++)
+        feature_axis_release(&report->feature_axes[i]);
+    for (size_t i = 0; i < report->class_count; i++)
+        buffer_release(&report->class_names[i]);
+    outset_release(&report->outset);
+    free(report->front);
+}
+
+PlotAxis report_plot_axis(const ReportData *report, size_t outcome)
+{
+    const Goal *goal = &report->study->goals.items[outcome];
+    const Samples *samples = &report->study->samples;
+    const OutcomeModel *outcome_model = report_outcome_model(report, outcome);
+    PlotAxis plot_axis = plot_axis_new(goal->name);
+    for (size_t row = 0; outcome_model && row < outcome_model->data.count; row++)
+        plot_axis_include(&plot_axis,
+                          outcome_model_restore(outcome_model, outcome_model->data.values[row]));
+    for (size_t i = 0; !outcome_model && i < samples->count; i++)
+        plot_axis_include(&plot_axis, samples->items[i].results[outcome]);
+    for (size_t i = 0; i < GOAL_LEVELS; i++)
+        plot_axis_include(&plot_axis, goal_level(goal, i));
+    return plot_axis;
+}
+
+static void describe_anchor(const ReportData *report, const FeatureAxis *first,
+                            const FeatureAxis *second, const double *point, Buffer *caption)
+{
+    size_t described = 0;
+    for (const FeatureAxis *feature_axis = report->feature_axes;
+         feature_axis < report->feature_axes + report->feature_axis_count &&
+         described < MOST_DESCRIBED;
+         feature_axis++) {
+        if (feature_axis == first || feature_axis == second)
+            continue;
+        buffer_format(caption, described++ ? ", " : ": ");
+        feature_axis_describe(feature_axis, point, caption);
+    }
+    const bool more = described + 1 + (first != second) < report->study->domain.count;
+    buffer_format(caption, more ? " and so on." : ".");
+}
+
+const double *report_anchor(const ReportData *report, const FeatureAxis *first,
+                            const FeatureAxis *second, Buffer *caption)
+{
+    const Samples *samples = &report->study->samples;
+    const size_t listed = report_listed(report);
+    for (size_t i = 0; i < listed + report->front_count + samples->count; i++) {
+        const size_t rest = i < listed ? 0 : i - listed;
+        const size_t sample =
+            rest < report->front_count ? report->front[rest] : rest - report->front_count;
+        const double *point = i < listed ? ranking_point(&report->suggestions->rows, i)
+                                         : samples_point(samples, sample);
+        if (isnan(point[first->feature->axis]) || isnan(point[second->feature->axis]))
+            continue;
+        if (report->study->domain.count == 1U + (first != second))
+            return point;
+        if (i < listed)
+            buffer_format(caption, " The other features are as in suggestion %zu", i + 1);
+        else
+            buffer_format(caption, " The other features are as in line %zu",
+                          table_line(report->study->sample_table, samples->items[sample].row));
+        describe_anchor(report, first, second, point, caption);
+        return point;
+    }
+    return NULL;
+}
+
+void report_scores(const ReportData *report, const PosteriorList *posteriors, double *scores)
+{
+    scorer_keys(&report->outset.scorer, posteriors, report->runtime->scratch, scores);
+    for (size_t i = 0; i < posteriors->count; i++)
+        scores[i] = scorer_score(&report->outset.scorer, scores[i]);
+}

@@ -1,0 +1,68 @@
+#include "run/resume.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const Trials *trials;
+    const Layout *layout;
+    const Filter *where;
+    size_t *sources; /* each setting's column among the candidates' */
+    bool *allowed;   /* each trial */
+} Sieve;
+
+static bool allow_matches(void *context, RowId id, const Value *row, Error *error)
+{
+    (void)id;
+    (void)error;
+    const Sieve *sieve = context;
+    for (size_t t = 0; t < sieve->trials->count; t++) {
+        const Trial *trial = &sieve->trials->items[t];
+        bool same = true;
+        for (size_t i = 0; same && i < trial->setting_count; i++)
+            same = !sieve->layout->settings[i].feature ||
+                   value_equal(row[sieve->sources[i]], trial->settings[i].value);
+        sieve->allowed[t] |= same && filter_test(sieve->where, row) == TRUTH_TRUE;
+    }
+    return true;
+}
+
+static void allow_within(const Sieve *sieve, const Space *space)
+{
+    Value *row = allocate(space->count, sizeof *row);
+    for (size_t t = 0; t < sieve->trials->count; t++) {
+        for (size_t i = 0; i < space->count; i++) {
+            const size_t setting = names_find(sieve->layout->names, space->names[i]);
+            row[i] = setting != NOT_FOUND          ? sieve->trials->items[t].settings[setting].value
+                     : space_is_constant(space, i) ? parameter_value(space_parameter(space, i), 0)
+                                                   : value_empty();
+        }
+        sieve->allowed[t] = space_admits(space, row);
+    }
+    free(row);
+}
+
+bool resume_sift(Trials *leftovers, Trials *ruled_out, const Layout *layout, const Space *space,
+                 const Study *study, const Runtime *runtime, Error *error)
+{
+    if (leftovers->count == 0)
+        return true;
+    Sieve sieve = {leftovers, layout, &study->where, allocate(layout->names.count, sizeof(size_t)),
+                   allocate(leftovers->count, sizeof(bool))};
+    for (size_t i = 0; i < layout->names.count; i++)
+        sieve.sources[i] = names_find(study->candidate_names, layout->names.items[i]);
+    if (space)
+        allow_within(&sieve, space);
+    const bool ok = space || sheet_visit(&(Sheet){.table = study->candidate_table}, allow_matches,
+                                         &sieve, runtime, error);
+    size_t kept = 0;
+    for (size_t t = 0; t < leftovers->count; t++) {
+        if (sieve.allowed[t])
+            leftovers->items[kept++] = leftovers->items[t];
+        else
+            trials_add(ruled_out, leftovers->items[t]);
+    }
+    leftovers->count = kept;
+    free(sieve.sources);
+    free(sieve.allowed);
+    return ok;
+}

@@ -1,0 +1,238 @@
+#include "schema/descriptors.h"
+
+#include <cblas.h>
+#include <gsl/gsl_statistics_double.h>
+#include <lapacke.h>
+#include <stdlib.h>
+
+#include "schema/bookkeeping.h"
+#include "table/spelling.h"
+
+enum { MOST_COMPONENTS = 6, MOST_CELLS = 50000000 };
+
+typedef struct {
+    double code;
+    RowId id;
+    size_t row;
+} LabelledRow;
+
+/* The table's numeric columns that vary, row by row. */
+typedef struct {
+    const Table *table;
+    size_t key;
+    size_t *columns, width;
+    LabelledRow *labels;
+    double *cells;
+    size_t count;
+} Properties;
+
+typedef struct {
+    const Domain *domain;
+    const Table *table;
+    const size_t *columns;
+} Check;
+
+static bool add_row(void *context, RowId id, const Value *row, Error *error)
+{
+    Properties *properties = context;
+    for (size_t j = 0; j < properties->width; j++) {
+        const Value value = row[properties->columns[j]];
+        if (isnan(value) && !value_is_blank(value) && value_kind(value) != VALUE_NOT_FINITE)
+            return FAIL_AT(properties->table, id, properties->columns[j], error,
+                           "is not a number; correct it, or leave it empty");
+        properties->cells[properties->count * properties->width + j] = value;
+    }
+    properties->labels[properties->count] =
+        (LabelledRow){label_code(row[properties->key]), id, properties->count};
+    properties->count++;
+    return true;
+}
+
+static bool read_properties(Properties *properties, const Sheet *sheet, const Runtime *runtime,
+                            Error *error)
+{
+    const Table *table = sheet->table;
+    properties->columns = allocate(table->columns.count, sizeof(size_t));
+    for (size_t column = 0; column < table->columns.count; column++) {
+        const ColumnStats *stats = &sheet->stats[column];
+        if (column == properties->key || is_named_like_an_id(table->columns.items[column]) ||
+            !column_stats_is_numeric(stats) || !column_stats_varies(stats))
+            continue;
+        if (!spelling_check(table, column, error))
+            return false;
+        properties->columns[properties->width++] = column;
+    }
+    if (properties->width == 0)
+        return FAIL(error, STATUS_DATA, "%s: no column of numbers differs between the labels",
+                    table->name);
+    if (sheet->row_count * properties->width > MOST_CELLS)
+        return FAIL(error, STATUS_DATA, "%s: more than %d descriptors in all; keep fewer columns",
+                    table->name, MOST_CELLS);
+    properties->labels = allocate(sheet->row_count, sizeof(LabelledRow));
+    properties->cells = allocate(sheet->row_count * properties->width, sizeof(double));
+    return sheet_visit(sheet, add_row, properties, runtime, error);
+}
+
+static int compare_labels(const void *a, const void *b)
+{
+    const LabelledRow *left = a;
+    const LabelledRow *right = b;
+    return left->code != right->code ? compare_doubles(&left->code, &right->code)
+           : left->id < right->id    ? -1
+                                     : 1;
+}
+
+/* Sorts the rows by label, so that their order in the file does not matter. */
+static bool sort_rows(Properties *properties, Error *error)
+{
+    const size_t bytes = properties->width * sizeof(double);
+    qsort(properties->labels, properties->count, sizeof(LabelledRow), compare_labels);
+    double *sorted = allocate(properties->count, bytes);
+    size_t kept = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < properties->count; i++) {
+        const LabelledRow label = properties->labels[i];
+        double *row = memcpy(sorted + kept * properties->width,
+                             properties->cells + label.row * properties->width, bytes);
+        if (kept == 0 || label.code != properties->labels[kept - 1].code)
+            properties->labels[kept++] = label;
+        else if (memcmp(row, row - properties->width, bytes) != 0)
+            ok = FAIL_AT(properties->table, label.id, properties->key, error,
+                         "is listed twice with different numbers; keep one row");
+    }
+    free(properties->cells);
+    properties->cells = sorted;
+    properties->count = kept;
+    return ok;
+}
+
+/* To mean 0 and variance 1. A missing number becomes the mean. */
+static void standardise(const Properties *properties, const ColumnStats *all)
+{
+    const int count = (int)properties->count;
+    const int width = (int)properties->width;
+    for (size_t j = 0; j < properties->width; j++) {
+        const ColumnStats *stats = &all[properties->columns[j]];
+        double *column = properties->cells + j;
+        double sum = 0;
+        double known = 0;
+        for (size_t i = 0; i < properties->count * properties->width; i += properties->width) {
+            column[i] = (column[i] / 2 - stats->low / 2) / (stats->high / 2 - stats->low / 2);
+            sum += isnan(column[i]) ? 0 : column[i];
+            known += !isnan(column[i]);
+        }
+        for (size_t i = 0; i < properties->count * properties->width; i += properties->width)
+            column[i] = isnan(column[i]) ? 0 : column[i] - sum / known;
+        cblas_dscal(count, sqrt(count) / cblas_dnrm2(count, column, width), column, width);
+    }
+}
+
+/* Column k of the result holds the scores on the component with the kth largest variance. The
+ * eigenproblem is solved on the shorter side of the table. */
+static double *principal_scores(const Properties *properties, size_t *components)
+{
+    const int count = (int)properties->count;
+    const int width = (int)properties->width;
+    const int order = MIN(count, width);
+    const int wanted = MIN(order, MOST_COMPONENTS);
+    double *gram = allocate((size_t)order * (size_t)(order + wanted + 1), sizeof *gram);
+    double *vectors = gram + (size_t)order * (size_t)order;
+    double *variances = vectors + (size_t)order * (size_t)wanted;
+    cblas_dsyrk(CblasColMajor, CblasUpper, order == count ? CblasTrans : CblasNoTrans, order,
+                order == count ? width : count, 1, properties->cells, width, 0, gram, order);
+    int found = 0;
+    int supports[2 * MOST_COMPONENTS];
+    LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', order, gram, order, 0, 0, order - wanted + 1,
+                   order, 0, &found, variances, vectors, order, supports);
+    double *scores = allocate(properties->count * (size_t)wanted, sizeof *scores);
+    *components = 0;
+    for (int k = found - 1; k >= 0 && variances[k] > 0.002 * variances[found - 1]; k--) {
+        const double *vector = vectors + (size_t)k * (size_t)order;
+        double *column = scores + (*components)++ * properties->count;
+        if (order == count)
+            cblas_daxpy(count, sqrt(variances[k]), vector, 1, column, 1);
+        else
+            cblas_dgemv(CblasColMajor, CblasTrans, width, count, 1, properties->cells, width,
+                        vector, 1, 0, column, 1);
+    }
+    free(gram);
+    return scores;
+}
+
+/* One factor scales all components, so that the widest spans [0, 1] and lesser ones count less. */
+static Descriptors *reduce(const Properties *properties)
+{
+    size_t width = 0;
+    double *scores = principal_scores(properties, &width);
+    Descriptors *descriptors = descriptors_new(properties->table->name, properties->count, width);
+    double middles[MOST_COMPONENTS];
+    double span = 0;
+    for (size_t k = 0; k < width; k++) {
+        double *column = scores + k * properties->count;
+        /* An eigenvector's sign is arbitrary. */
+        if (column[0] < 0)
+            cblas_dscal((int)properties->count, -1, column, 1);
+        double low = 0;
+        double high = 0;
+        gsl_stats_minmax(&low, &high, column, 1, properties->count);
+        middles[k] = (low + high) / 2;
+        span = fmax(span, high - low);
+    }
+    for (size_t i = 0; i < properties->count; i++)
+        for (size_t k = 0; k < width; k++)
+            descriptors->coordinates[i * width + k] =
+                0.5 + (scores[k * properties->count + i] - middles[k]) / span;
+    free(scores);
+    return descriptors;
+}
+
+bool descriptors_read(Feature *feature, const char *path, const TableSettings *settings,
+                      const Runtime *runtime, Error *error)
+{
+    const char *name = feature->name;
+    Table *table = table_open(path, settings, (Names){&name, 1}, runtime, error);
+    if (!table)
+        return false;
+    const size_t named = names_find(table->columns, name);
+    Sheet sheet = {.table = table};
+    Properties properties = {.table = table, .key = named == NOT_FOUND ? 0 : named};
+    bool ok = sheet_summarise(&sheet, runtime, error) &&
+              read_properties(&properties, &sheet, runtime, error) && sort_rows(&properties, error);
+    if (ok) {
+        standardise(&properties, sheet.stats);
+        feature->descriptors = reduce(&properties);
+        ok = dictionary_read(&feature->descriptors->labels, &sheet, properties.key, runtime, error);
+    }
+    free(properties.columns);
+    free(properties.labels);
+    free(properties.cells);
+    sheet_release(&sheet);
+    table_free(table);
+    return ok;
+}
+
+static bool check_row(void *context, RowId id, const Value *row, Error *error)
+{
+    const Check *check = context;
+    for (size_t i = 0; i < check->domain->count; i++) {
+        const Descriptors *descriptors = check->domain->features[i].descriptors;
+        const Value label = row[check->columns[i]];
+        if (descriptors && value_kind(label) != VALUE_EMPTY &&
+            !descriptors_find(descriptors, label))
+            return FAIL_AT(check->table, id, check->columns[i], error,
+                           "is not in %s; add a row for it there", descriptors->source);
+    }
+    return true;
+}
+
+bool descriptors_check(const Domain *domain, const Sheet *sheet, const Runtime *runtime,
+                       Error *error)
+{
+    if (domain->axes.count == domain->count)
+        return true;
+    size_t *columns = domain_bind(domain, sheet->table, error);
+    Check check = {domain, sheet->table, columns};
+    const bool ok = columns && sheet_visit(sheet, check_row, &check, runtime, error);
+    free(columns);
+    return ok;
+}

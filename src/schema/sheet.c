@@ -1,0 +1,190 @@
+#include "schema/sheet.h"
+
+#include <stdlib.h>
+
+#include "base/vector.h"
+#include "table/spelling.h"
+
+static const ColumnStats no_stats = {.low = HUGE_VAL,
+                                     .high = -HUGE_VAL,
+                                     .first_word = NO_ROW,
+                                     .first_blank = NO_ROW,
+                                     .first_not_positive = NO_ROW};
+
+typedef struct {
+    const Sheet *sheet;
+    ColumnStats *stats; /* for each thread, for each column */
+    size_t *rows;       /* for each thread */
+} Job;
+
+/* Within 0.008, from the number's exponent and a parabola in its fraction. */
+INLINE double rough_log2(double positive)
+{
+    const uint64_t bits = bits_of(positive);
+    const double fraction = double_of(bits << 12 >> 12 | bits_of(1)) - 1;
+    const double exponent = double_of(bits >> 52 | bits_of(0x1p52)) - (0x1p52 + 1023);
+    return exponent + fraction * (1.3466 - 0.3466 * fraction);
+}
+
+/* Adding 2^52 rounds a smaller number, and a larger one has no fraction. */
+INLINE bool is_whole(double number)
+{
+    const double size = MIN(fabs(number), 0x1p52);
+    return (size + 0x1p52) - 0x1p52 == size;
+}
+
+VECTORISED static void sum_numbers(const double *numbers, size_t count, ColumnStats *stats)
+{
+    double fractions = 0;
+    double sum = 0;
+    double log2_sum = 0;
+#pragma omp simd reduction(+ : fractions, sum, log2_sum)
+    for (size_t i = 0; i < count; i++) {
+        fractions += is_whole(numbers[i]) ? 0 : 1;
+        sum += numbers[i];
+        log2_sum += rough_log2(numbers[i]);
+    }
+    stats->numbers = count;
+    stats->fractions = (size_t)fractions;
+    stats->sum = sum;
+    stats->log2_sum = log2_sum;
+}
+
+/* `numbers` is room for as many as there are chosen rows. */
+static ColumnStats column_stats_column(const Rows *rows, const size_t *chosen, size_t count,
+                                       size_t column, double *numbers)
+{
+    ColumnStats stats = no_stats;
+    size_t found = 0;
+    size_t not_positive = count;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (size_t i = count; i-- > 0;) {
+        const Value value = rows_at(rows, chosen[i])[column];
+        numbers[found] = value;
+        if (!isnan(value)) {
+            found++;
+            low = MIN(low, value);
+            high = MAX(high, value);
+            not_positive = value > 0 ? not_positive : i;
+        } else if (value_is_blank(value)) {
+            stats.first_blank = rows->ids[chosen[i]];
+        } else {
+            stats.words++;
+            stats.first_word = rows->ids[chosen[i]];
+        }
+    }
+    if (not_positive < count)
+        stats.first_not_positive = rows->ids[chosen[not_positive]];
+    stats.low = low;
+    stats.high = high;
+    sum_numbers(numbers, found, &stats);
+    return stats;
+}
+
+ColumnStats column_stats_merge(ColumnStats a, ColumnStats b)
+{
+    return (ColumnStats){.numbers = a.numbers + b.numbers,
+                         .words = a.words + b.words,
+                         .fractions = a.fractions + b.fractions,
+                         .low = MIN(a.low, b.low),
+                         .high = MAX(a.high, b.high),
+                         .sum = a.sum + b.sum,
+                         .log2_sum = a.log2_sum + b.log2_sum,
+                         .first_word = MIN(a.first_word, b.first_word),
+                         .first_blank = MIN(a.first_blank, b.first_blank),
+                         .first_not_positive = MIN(a.first_not_positive, b.first_not_positive)};
+}
+
+static bool column_stats_part(void *context, size_t part, const Worker *worker)
+{
+    const Job *job = context;
+    Rows rows;
+    if (!table_rows(job->sheet->table, part, worker->scratch, &rows, worker->error))
+        return false;
+    size_t *chosen = scratch_take(worker->scratch, rows.count, sizeof *chosen);
+    size_t count = 0;
+    for (size_t row = 0; row < rows.count; row++)
+        if (sheet_has(job->sheet, rows_at(&rows, row)))
+            chosen[count++] = row;
+    job->rows[worker->index] += count;
+    double *numbers = scratch_take(worker->scratch, count, sizeof *numbers);
+    ColumnStats *totals = job->stats + worker->index * rows.stride;
+    for (size_t column = 0; column < rows.stride; column++)
+        totals[column] = column_stats_merge(
+            totals[column], column_stats_column(&rows, chosen, count, column, numbers));
+    return true;
+}
+
+bool sheet_summarise(Sheet *sheet, const Runtime *runtime, Error *error)
+{
+    const size_t columns = sheet->table->columns.count;
+    Job job = {sheet, allocate(runtime->threads * columns, sizeof(ColumnStats)),
+               allocate(runtime->threads, sizeof(size_t))};
+    for (size_t i = 0; i < runtime->threads * columns; i++)
+        job.stats[i] = no_stats;
+    const bool ok =
+        run_tasks(runtime, "surveying", sheet->table->part_count, column_stats_part, &job, error);
+    sheet->row_count = job.rows[0];
+    for (size_t thread = 1; thread < runtime->threads; thread++) {
+        sheet->row_count += job.rows[thread];
+        for (size_t column = 0; column < columns; column++)
+            job.stats[column] =
+                column_stats_merge(job.stats[column], job.stats[thread * columns + column]);
+    }
+    sheet->stats = job.stats;
+    free(job.rows);
+    return ok;
+}
+
+void sheet_release(Sheet *sheet)
+{
+    free(sheet->stats);
+    sheet->stats = NULL;
+}
+
+bool sheet_visit(const Sheet *sheet, RowVisitor *visit, void *context, const Runtime *runtime,
+                 Error *error)
+{
+    const size_t depth = runtime->scratch->depth;
+    bool ok = true;
+    for (size_t part = 0; ok && part < sheet->table->part_count; part++) {
+        Rows rows;
+        ok = table_rows(sheet->table, part, runtime->scratch, &rows, error);
+        for (size_t row = 0; ok && row < rows.count; row++)
+            if (sheet_has(sheet, rows_at(&rows, row)))
+                ok = visit(context, rows.ids[row], rows_at(&rows, row), error);
+        runtime->scratch->depth = depth;
+    }
+    return ok;
+}
+
+bool column_stats_varies(const ColumnStats *stats)
+{
+    return stats->high - stats->low > 4e-15 * fmax(fabs(stats->low), fabs(stats->high));
+}
+
+/* As a row of units, or a note below the table, has none. */
+static bool lacks_numbers(const Table *table, RowId row)
+{
+    Record record = {0};
+    Error ignored;
+    bool lacks = table->columns.count > 1 && table_record(table, row, &record, &ignored);
+    for (size_t column = 0; lacks && column < record.count; column++)
+        lacks = !is_digit(*record_cell(&record, column).bytes);
+    record_release(&record);
+    return lacks;
+}
+
+bool sheet_check_numbers(const Sheet *sheet, size_t column, const char *advice, Error *error)
+{
+    const ColumnStats *stats = &sheet->stats[column];
+    if (stats->words)
+        return FAIL_AT(sheet->table, stats->first_word, column, error, "is not a number; %s%s",
+                       stats->numbers && lacks_numbers(sheet->table, stats->first_word)
+                           ? "delete the row if it holds units, names or a note; otherwise "
+                           : "",
+                       advice);
+    return spelling_check(sheet->table, column, error) &&
+           spelling_check_percent(sheet->table, column, sheet->table, column, stats->high, error);
+}

@@ -1,0 +1,333 @@
+/* From a space file and --param options to a Space. bgo(5) gives both forms. */
+#include <cJSON.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "space/space.h"
+#include "table/record.h"
+#include "table/source.h"
+
+enum { MOST_RANGE_FIELDS = 4 };
+
+static size_t find_exactly(const Space *space, Text name)
+{
+    for (size_t i = 0; i < space->count; i++)
+        if (text_equal(text_of(space->names[i]), name))
+            return i;
+    return NOT_FOUND;
+}
+
+static Dimension *add_dimension(Space *space, Text name, Error *error)
+{
+    if (name.length == 0)
+        error_set(error, STATUS_DATA, "a parameter needs a name");
+    else if (find_exactly(space, name) != NOT_FOUND)
+        error_set(error, STATUS_DATA, "it is declared twice");
+    else if (space->count == MOST_PARAMETERS)
+        error_set(error, STATUS_DATA, "there can be at most %d parameters", MOST_PARAMETERS);
+    else {
+        space->names[space->count] = text_copy(name);
+        return &space->dimensions[space->count++];
+    }
+    return NULL;
+}
+
+static bool set_integers(Parameter *parameter, double low, double high, double step, Error *error)
+{
+    if (!isnan(step) && step != round(step))
+        return FAIL(error, STATUS_DATA, "integers cannot have a step of %g", step);
+    if (low <= high && ceil(low) > high)
+        return FAIL(error, STATUS_DATA, "there is no integer from %g to %g", low, high);
+    return parameter_set_range(parameter, ceil(low), floor(high), isnan(step) ? 1 : step, error);
+}
+
+static const cJSON *member(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+typedef struct {
+    const char *name;
+    int types; /* cJSON's bits */
+    const char *expected;
+} Key;
+
+static const Key space_keys[] = {
+    {"parameters", cJSON_Object, "an object, {...}"},
+    {"constraints", cJSON_Array, "a list, [...]"},
+    {"comment", cJSON_String, "text"},
+};
+
+static const Key parameter_keys[] = {
+    {"min", cJSON_Number, "a number"},
+    {"max", cJSON_Number, "a number"},
+    {"step", cJSON_Number, "a number"},
+    {"integer", cJSON_True | cJSON_False, "true or false"},
+    {"log", cJSON_True | cJSON_False, "true or false"},
+    {"choices", cJSON_Array, "a list, [...]"},
+    {"when", cJSON_String, "a condition in quotes"},
+    {"comment", cJSON_String, "text"},
+};
+
+static bool check_keys(const cJSON *object, const Key *keys, size_t count, Error *error)
+{
+    const char *names[COUNT_OF(parameter_keys)];
+    for (size_t i = 0; i < count; i++)
+        names[i] = keys[i].name;
+    for (const cJSON *item = object->child; item; item = item->next) {
+        const Key *key = keys;
+        while (key < keys + count && strcmp(key->name, item->string) != 0)
+            key++;
+        if (key == keys + count) {
+            error_set(error, STATUS_DATA, "unknown key \"%.100s\"", item->string);
+            names_suggest((Names){names, count}, item->string, error);
+            return false;
+        }
+        if (member(object, key->name) != item)
+            return FAIL(error, STATUS_DATA, "\"%s\" is there twice", key->name);
+        if (!(item->type & key->types))
+            return FAIL(error, STATUS_DATA, "\"%s\" must be %s", key->name, key->expected);
+    }
+    return true;
+}
+
+static bool read_choices(Parameter *parameter, const cJSON *list, Error *error)
+{
+    const size_t size = (size_t)cJSON_GetArraySize(list);
+    const char **texts = allocate(size, sizeof *texts);
+    Numeral *numerals = allocate(size, sizeof *numerals);
+    size_t count = 0;
+    bool ok = true;
+    for (const cJSON *item = list->child; ok && item; item = item->next, count++) {
+        if (cJSON_IsNumber(item) && isfinite(item->valuedouble)) {
+            numerals[count] = number_format_exact(item->valuedouble);
+            texts[count] = numerals[count].text;
+        } else if (cJSON_IsBool(item)) {
+            texts[count] = cJSON_IsTrue(item) ? "true" : "false";
+        } else if (!(texts[count] = cJSON_GetStringValue(item))) {
+            ok = FAIL(error, STATUS_DATA, "choice %zu is neither text nor a number", count + 1);
+        }
+    }
+    ok = ok && parameter_set_choices(parameter, (Names){texts, count}, error);
+    free(texts);
+    free(numerals);
+    return ok;
+}
+
+static bool read_values(Parameter *parameter, const cJSON *object, Error *error)
+{
+    const double low = cJSON_GetNumberValue(member(object, "min"));
+    const double high = cJSON_GetNumberValue(member(object, "max"));
+    const double step = cJSON_GetNumberValue(member(object, "step"));
+    const bool integer = cJSON_IsTrue(member(object, "integer"));
+    const cJSON *choices = member(object, "choices");
+    if (choices && (!isnan(low) || !isnan(high) || !isnan(step) || integer))
+        return FAIL(error, STATUS_DATA, "give \"choices\" or a range, not both");
+    if (choices)
+        return read_choices(parameter, choices, error);
+    if (isnan(low) || isnan(high))
+        return FAIL(error, STATUS_DATA, "give \"min\" and \"max\", or \"choices\"");
+    return (integer ? set_integers : parameter_set_range)(parameter, low, high, step, error);
+}
+
+static bool read_parameter(Space *space, const cJSON *item, Error *error)
+{
+    Dimension *dimension = add_dimension(space, text_trim(text_of(item->string)), error);
+    if (!dimension)
+        return false;
+    Parameter *parameter = &dimension->parameter;
+    if (cJSON_IsArray(item))
+        return read_choices(parameter, item, error);
+    if (!cJSON_IsObject(item))
+        return FAIL(error, STATUS_DATA,
+                    "write {\"min\": 0, \"max\": 1} or {\"choices\": [\"a\", \"b\"]}");
+    if (!check_keys(item, parameter_keys, COUNT_OF(parameter_keys), error))
+        return false;
+    const cJSON *when = member(item, "when");
+    const cJSON *log = member(item, "log");
+    dimension->when_text = when ? text_copy(text_of(when->valuestring)) : NULL;
+    return read_values(parameter, item, error) &&
+           (!log || parameter_set_log(parameter, cJSON_IsTrue(log), error));
+}
+
+/* The constraints borrow their texts from the JSON. */
+static bool read_object(Space *space, const cJSON *root, const char **constraints, size_t *count,
+                        Error *error)
+{
+    if (!cJSON_IsObject(root))
+        return FAIL(error, STATUS_DATA, "a space is an object, {\"parameters\": {...}}");
+    if (!check_keys(root, space_keys, COUNT_OF(space_keys), error))
+        return false;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, member(root, "parameters"))
+    {
+        if (!read_parameter(space, item, error)) {
+            error_prefix(error, "parameter \"%.100s\": ", item->string);
+            return false;
+        }
+    }
+    cJSON_ArrayForEach(item, member(root, "constraints"))
+    {
+        if (*count == MOST_CONSTRAINTS)
+            return FAIL(error, STATUS_DATA, "there can be at most %d constraints",
+                        MOST_CONSTRAINTS);
+        if (!(constraints[(*count)++] = cJSON_GetStringValue(item)))
+            return FAIL(error, STATUS_DATA, "constraint %zu must be a condition in quotes", *count);
+    }
+    return true;
+}
+
+static cJSON *parse_json(const char *name, Text json, Error *error)
+{
+    if (memchr(json.bytes, '\0', json.length)) {
+        error_set(error, STATUS_DATA, "%s: this is not JSON text; save it as UTF-8", name);
+        return NULL;
+    }
+    const char *end = json.bytes;
+    cJSON *root = cJSON_ParseWithOpts(json.bytes, &end, true);
+    if (root)
+        return root;
+    const size_t line = 1 + count_line_breaks((Text){json.bytes, (size_t)(end - json.bytes)});
+    if (*end)
+        error_set(
+            error, STATUS_DATA,
+            "%s:%zu: not valid JSON; check the commas, brackets and double quotes up to here, "
+            "and remove any comments",
+            name, line);
+    else
+        error_set(error, STATUS_DATA, "%s:%zu: the JSON ends before it is complete", name, line);
+    return NULL;
+}
+
+static bool is_word(const char *field, const char *word)
+{
+    return text_equal_folded(text_trim(text_of(field)), text_of(word));
+}
+
+static bool parse_range(Parameter *parameter, Names fields, Error *error)
+{
+    double numbers[MOST_RANGE_FIELDS - 1] = {NAN, NAN, NAN};
+    size_t count = 0;
+    bool log = false;
+    bool integer = false;
+    for (size_t i = 0; i < fields.count; i++) {
+        const Value number = value_of(text_trim(text_of(fields.items[i])));
+        if (i >= 2 && is_word(fields.items[i], "log"))
+            log = true;
+        else if (i >= 2 && is_word(fields.items[i], "int"))
+            integer = true;
+        else if (count < COUNT_OF(numbers) && !isnan(number))
+            numbers[count++] = number;
+        else
+            return FAIL(error, STATUS_DATA,
+                        "\"%.100s\" does not fit MIN:MAX, which :STEP, :int and :log may follow",
+                        fields.items[i]);
+    }
+    return (integer ? set_integers : parameter_set_range)(parameter, numbers[0], numbers[1],
+                                                          numbers[2], error) &&
+           (!log || parameter_set_log(parameter, true, error));
+}
+
+/* 0..1, 0-1 and 0,5:1,5 are meant as ranges, but 1:1,1:2 is a list of ratios. */
+static bool is_garbled_range(Names choices)
+{
+    bool numbers = false;
+    bool colons = false;
+    for (size_t i = 0; i < choices.count; i++) {
+        const char *choice = choices.items[i];
+        if (choice[strspn(choice, "0123456789.-: ")])
+            return false;
+        numbers |= !isnan(value_of(text_trim(text_of(choice))));
+        colons |= strchr(choice, ':') != NULL;
+    }
+    return choices.count == 1 ? !numbers : numbers && colons;
+}
+
+static bool parse_values(Parameter *parameter, const char *text, Error *error)
+{
+    const bool is_range = strchr(text, ':') && !strchr(text, ',');
+    NameList list = {0};
+    name_list_split(&list, text, is_range ? ':' : ',');
+    const Names items = names_of(&list);
+    const bool ok = is_range ? parse_range(parameter, items, error)
+                    : is_garbled_range(items)
+                        ? FAIL(error, STATUS_DATA,
+                               "write a range as MIN:MAX or MIN:MAX:STEP, with decimal points, and "
+                               "choices as A,B,C")
+                        : parameter_set_choices(parameter, items, error);
+    name_list_release(&list);
+    return ok;
+}
+
+/* The first `from_file` parameters may each be replaced once, and keep their conditions. */
+static bool parse_option(Space *space, const char *text, size_t from_file, Error *error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return FAIL(error, STATUS_DATA, "write NAME=MIN:MAX, NAME=MIN:MAX:STEP or NAME=A,B,C");
+    const Text name = text_trim((Text){text, (size_t)(equals - text)});
+    const size_t index = find_exactly(space, name);
+    Dimension *dimension = index < from_file ? &space->dimensions[index] : NULL;
+    if (dimension && !dimension->is_replaced) {
+        dimension->is_replaced = true;
+        dimension->replaced = dimension->parameter;
+        dimension->parameter = (Parameter){0};
+    } else {
+        dimension = add_dimension(space, name, error);
+    }
+    return dimension && parse_values(&dimension->parameter, equals + 1, error);
+}
+
+static bool parse_options(Space *space, Names options, Error *error)
+{
+    for (size_t i = 0, from_file = space->count; i < options.count; i++) {
+        if (!parse_option(space, options.items[i], from_file, error)) {
+            error->status = STATUS_USAGE;
+            error_prefix(error, "--param %.200s: ", options.items[i]);
+            return false;
+        }
+    }
+    return space->count ||
+           FAIL(error, STATUS_DATA, "%s: there are no \"parameters\" in it", space->name);
+}
+
+Space *space_parse(const char *name, Text json, Names parameters, Names where, Error *error)
+{
+    Space *space = allocate(1, sizeof *space);
+    *space = (Space){.name = text_copy(text_of(name ? name : "--param")),
+                     .names = allocate(MOST_PARAMETERS, sizeof(char *)),
+                     .dimensions = allocate(MOST_PARAMETERS, sizeof(Dimension))};
+    const char *constraints[MOST_CONSTRAINTS];
+    size_t count = 0;
+    cJSON *root = name ? parse_json(name, json, error) : NULL;
+    bool ok = !name || root;
+    if (root && !(ok = read_object(space, root, constraints, &count, error)))
+        error_prefix(error, "%s: ", name);
+    ok = ok && parse_options(space, parameters, error) &&
+         space_finish(space, (Names){constraints, count}, where, error);
+    cJSON_Delete(root);
+    if (ok)
+        return space;
+    space_free(space);
+    return NULL;
+}
+
+Space *space_read(const SpaceSettings *settings, Names where, Error *error)
+{
+    const Names parameters = settings->parameters;
+    if (!settings->file)
+        return space_parse(NULL, text_of(""), parameters, where, error);
+    Source *source = source_open(settings->file, NULL, error);
+    Buffer json = {0};
+    const bool ok = source &&
+                    (source->size <= LARGEST_SPACE_FILE ||
+                     FAIL(error, STATUS_DATA,
+                          "%s: a space file can be at most 1 MiB; is this a list of candidates?",
+                          source->name)) &&
+                    source_read(source, 0, LARGEST_SPACE_FILE, &json, error);
+    Space *space =
+        ok ? space_parse(source->name, buffer_text(&json), parameters, where, error) : NULL;
+    buffer_release(&json);
+    source_free(source);
+    return space;
+}

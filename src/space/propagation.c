@@ -1,0 +1,301 @@
+#include "space/propagation.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { NARROWING_ROUNDS = 10, ROOT_CELLS = 32, BISECTIONS = 64 };
+
+/* A tenth of what comparisons forgive. */
+static const double rounding = 1e-14;
+
+/* A row in which the parameters below some rank have been filled in. */
+typedef struct {
+    const Space *space;
+    const Value *row, *pins;
+    const double *positions;
+    size_t filled;
+} Partial;
+
+/* The value that a parameter is held at; empty if it is free. */
+static inline Value pin_of(const Partial *partial, size_t index)
+{
+    const Dimension *dimension = &partial->space->dimensions[index];
+    if (partial->pins && !is_inactive(partial->pins[index]))
+        return partial->pins[index];
+    return dimension->counted && partial->positions && partial->positions[index] == 0
+               ? dimension->parameter.reach.low
+               : value_empty();
+}
+
+/* What a term can still come to. NaN if its parameter is inactive, or may yet be. */
+static inline Interval term_bounds(const Partial *partial, Term term)
+{
+    const Space *space = partial->space;
+    const Dimension *dimension = &space->dimensions[term.variable];
+    Interval values = dimension->parameter.reach;
+    if (space->ranks[term.variable] < partial->filled)
+        values.low = values.high = partial->row[term.variable];
+    else if (dimension->when && (dimension->decided_by > partial->filled || !partial->row ||
+                                 !space_is_active(space, term.variable, partial->row)))
+        values.low = values.high = NAN;
+    else if (!is_inactive(pin_of(partial, term.variable)))
+        values.low = values.high = pin_of(partial, term.variable);
+    const double a = term.coefficient * values.low;
+    const double b = term.coefficient * values.high;
+    return (Interval){MIN(a, b), MAX(a, b), rounding * MAX(fabs(a), fabs(b))};
+}
+
+/* The sum of all terms but one. */
+static Interval sum_without(const Partial *partial, const Constraint *constraint, size_t index)
+{
+    Interval sum = {0};
+    for (size_t i = 0; i < constraint->term_count; i++) {
+        if (constraint->terms[i].variable == index)
+            continue;
+        const Interval term = term_bounds(partial, constraint->terms[i]);
+        sum = (Interval){sum.low + term.low, sum.high + term.high, sum.slack + term.slack};
+    }
+    return sum;
+}
+
+static Interval allowed(const Partial *partial, size_t index)
+{
+    const Dimension *dimension = &partial->space->dimensions[index];
+    Interval values = dimension->parameter.reach;
+    for (size_t i = 0; i < dimension->link_count; i++) {
+        const Link link = dimension->links[i];
+        const Interval rest = sum_without(partial, link.constraint, index);
+        const double a = (link.constraint->limits.low - rest.high) / link.coefficient;
+        const double b = (link.constraint->limits.high - rest.low) / link.coefficient;
+        if (isnan(a) || isnan(b))
+            continue;
+        const double own = rounding * (isfinite(a) ? fabs(a) : fabs(b));
+        values = (Interval){MAX(values.low, MIN(a, b)), MIN(values.high, MAX(a, b)),
+                            MAX(values.slack, rest.slack / fabs(link.coefficient) + own)};
+    }
+    return values;
+}
+
+Interval space_allowed(const Space *space, size_t index, const Value *row)
+{
+    return allowed(&(Partial){.space = space, .row = row, .filled = space->ranks[index]}, index);
+}
+
+bool space_checks_out(const Space *space, size_t index, const Value *row)
+{
+    const Dimension *dimension = &space->dimensions[index];
+    for (size_t i = 0; i < dimension->check_count; i++)
+        if (!constraint_holds(dimension->checks[i], row))
+            return false;
+    return true;
+}
+
+static bool check_reachable(const Partial *empty, const Constraint *constraint, Error *error)
+{
+    const Interval sum = sum_without(empty, constraint, NOT_FOUND);
+    if (!constraint->linear || !(sum.low - 100 * sum.slack > constraint->limits.high ||
+                                 sum.high + 100 * sum.slack < constraint->limits.low))
+        return true;
+    return FAIL(error, STATUS_DATA, "%s: no setting meets '%.200s' within the ranges%s",
+                empty->space->name, constraint->source,
+                empty->space->constraints.count > 1 ? " and the other constraints" : "");
+}
+
+/* An interval that has become empty is left as it was, for check_reachable to word. */
+static void narrow(Parameter *parameter, Interval values)
+{
+    if (parameter->levels) {
+        const LevelRange levels = parameter_levels(parameter, values);
+        if (levels.first < levels.end)
+            parameter->reach = (Interval){parameter_value(parameter, levels.first),
+                                          parameter_value(parameter, levels.end - 1), 0};
+    } else if (values.low <= values.high) {
+        parameter->reach = (Interval){values.low, values.high, 0};
+    }
+}
+
+bool space_narrow(Space *space, Error *error)
+{
+    const Partial empty = {.space = space};
+    for (size_t round = 0; round < NARROWING_ROUNDS; round++) {
+        for (size_t i = 0; i < space->constraints.count; i++)
+            if (!check_reachable(&empty, &space->constraints.items[i], error))
+                return false;
+        for (size_t i = 0; i < space->count; i++)
+            if (space->dimensions[i].link_count && !space->dimensions[i].when)
+                narrow(&space->dimensions[i].parameter, allowed(&empty, i));
+    }
+    return true;
+}
+
+/* Where in its interval a parameter should lie on average, if what a constraint has left to give
+ * is shared among the open terms by how much each could take. An inequality keeps a share back. */
+static double fair_share(const Partial *partial, size_t index, Link link, Interval values)
+{
+    const Constraint *constraint = link.constraint;
+    const Interval sum = sum_without(partial, constraint, NOT_FOUND);
+    const double above = constraint->limits.high - sum.low;
+    const double below = sum.high - constraint->limits.low;
+    const double left = fmin(above, below);
+    double appetite = constraint_is_equality(constraint) ? 0 : left;
+    for (size_t i = 0; i < constraint->term_count; i++) {
+        const Interval term = term_bounds(partial, constraint->terms[i]);
+        appetite += fmin(term.high - term.low, left);
+    }
+    if (!(left > 0 && 2 * left < appetite))
+        return 0.5;
+    const double step = space_parameter(partial->space, index)->step;
+    const double width = values.high - values.low;
+    const double share = (left / appetite * width + step / 2) / (width + step);
+    return (above < below) == (link.coefficient > 0) ? share : 1 - share;
+}
+
+/* The inverse distribution function of Beta(1, b) with the most lopsided fair share as its mean.
+ * On a simplex this is stick breaking, which is exactly uniform. */
+static double skew(const Partial *partial, size_t index, Interval values, double position)
+{
+    const Dimension *dimension = &partial->space->dimensions[index];
+    double mean = 0.5;
+    for (size_t i = 0; !dimension->parameter.log && i < dimension->link_count; i++) {
+        const double share = fair_share(partial, index, dimension->links[i], values);
+        mean = fabs(share - 0.5) > fabs(mean - 0.5) ? share : mean;
+    }
+    if (mean == 0.5 || !(mean > 0 && mean < 1))
+        return position;
+    return mean < 0.5 ? 1 - pow(1 - position, mean / (1 - mean)) : pow(position, (1 - mean) / mean);
+}
+
+static double gap_at(const Constraint *equation, Value *row, size_t index, double value)
+{
+    row[index] = value;
+    return constraint_gap(equation, row);
+}
+
+/* Leaves the root in the row, with as few digits as satisfy the equation. */
+static bool bisect(const Constraint *equation, Value *row, size_t index, double from, double to)
+{
+    const double first = gap_at(equation, row, index, from);
+    if (constraint_holds(equation, row))
+        return true;
+    if (!(first * gap_at(equation, row, index, to) <= 0))
+        return false;
+    for (size_t i = 0; i < BISECTIONS; i++) {
+        const double middle = from / 2 + to / 2;
+        *(first * gap_at(equation, row, index, middle) > 0 ? &from : &to) = middle;
+    }
+    static const int digits[] = {USUAL_DIGITS, 14, ALL_DIGITS};
+    for (size_t i = 0; i < COUNT_OF(digits); i++) {
+        row[index] = strtod(number_format(to, digits[i]).text, NULL);
+        if (constraint_holds(equation, row))
+            return true;
+    }
+    return false;
+}
+
+/* Looks for a root of a nonlinear equality in ever farther cells on both sides of a position. */
+static void solve(const Space *space, size_t index, Interval values, double position, Value *row)
+{
+    const Dimension *dimension = &space->dimensions[index];
+    const Parameter *parameter = &dimension->parameter;
+    const Value wished = row[index];
+    if (constraint_holds(dimension->equation, row))
+        return;
+    const int home = (int)fmin(position * ROOT_CELLS, ROOT_CELLS - 1);
+    for (int i = 0; i < 2 * ROOT_CELLS; i++) {
+        const double cell = home + (i % 2 ? (i + 1) / 2 : -i / 2);
+        if (cell >= 0 && cell < ROOT_CELLS &&
+            bisect(dimension->equation, row, index,
+                   parameter_at(parameter, cell / ROOT_CELLS, values, values),
+                   parameter_at(parameter, (cell + 1) / ROOT_CELLS, values, values)))
+            return;
+    }
+    row[index] = wished;
+}
+
+static bool fill(const Space *space, const double *positions, const Value *pins, bool spread,
+                 Value *row)
+{
+    bool ok = true;
+    for (Partial partial = {space, row, pins, positions, 0}; partial.filled < space->count;
+         partial.filled++) {
+        const size_t index = space->order[partial.filled];
+        const Dimension *dimension = &space->dimensions[index];
+        const Parameter *parameter = &dimension->parameter;
+        if (!space_is_active(space, index, row)) {
+            row[index] = value_empty();
+        } else if (!is_inactive(pin_of(&partial, index))) {
+            row[index] = pin_of(&partial, index);
+        } else {
+            const Interval values = allowed(&partial, index);
+            const double position = positions[index];
+            row[index] = spread ? parameter_at(parameter, skew(&partial, index, values, position),
+                                               values, values)
+                                : parameter_at(parameter, position, parameter->reach, values);
+            if (dimension->equation && !dimension->equation->linear)
+                solve(space, index, values, position, row);
+        }
+        ok = ok && space_checks_out(space, index, row);
+    }
+    return ok;
+}
+
+/* The counted parameter with the lowest position above 0 in a broken constraint, or NOT_FOUND. */
+static size_t least_used(const Space *space, const double *positions, const Value *row)
+{
+    size_t least = NOT_FOUND;
+    for (size_t i = 0; i < space->constraints.count; i++) {
+        const Constraint *constraint = &space->constraints.items[i];
+        if (!constraint->counts || constraint_holds(constraint, row))
+            continue;
+        for (size_t k = 0; k < constraint->term_count; k++) {
+            const size_t index = constraint->terms[k].variable;
+            if (space->dimensions[index].counted && positions[index] > 0 &&
+                (least == NOT_FOUND || positions[index] < positions[least]))
+                least = index;
+        }
+    }
+    return least;
+}
+
+static bool fill_sparingly(const Space *space, double *positions, const Value *pins, bool spread,
+                           Value *row)
+{
+    while (!fill(space, positions, pins, spread, row)) {
+        const size_t least = least_used(space, positions, row);
+        if (least == NOT_FOUND)
+            return false;
+        /* Positions that were even above the lowest become even from 0 again. */
+        const double lowest = positions[least];
+        for (size_t i = 0; spread && i < space->count; i++)
+            if (space->dimensions[i].counted && positions[i] > lowest)
+                positions[i] = (positions[i] - lowest) / (1 - lowest);
+        positions[least] = 0;
+    }
+    return true;
+}
+
+bool space_place(const Space *space, double *positions, const Value *pins, Value *row)
+{
+    return fill_sparingly(space, positions, pins, false, row);
+}
+
+bool space_spread(const Space *space, double *positions, const Value *pins, Value *row)
+{
+    return fill_sparingly(space, positions, pins, true, row);
+}
+
+double space_position(const Space *space, size_t index, Value value)
+{
+    const Dimension *dimension = &space->dimensions[index];
+    return dimension->counted && value <= dimension->parameter.reach.low
+               ? 0
+               : parameter_position(&dimension->parameter, value);
+}
+
+void space_locate(const Space *space, const Value *row, double *positions)
+{
+    for (size_t i = 0; i < space->count; i++)
+        if (!is_inactive(row[i]))
+            positions[i] = space_position(space, i, row[i]);
+}

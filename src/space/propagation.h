@@ -1,0 +1,32 @@
+/* Filling in a row, one parameter at a time. Each keeps to the values from which the linear
+ * constraints can still be met, so a mixture is hit directly and not by luck. */
+#ifndef BGO_SPACE_PROPAGATION_H
+#define BGO_SPACE_PROPAGATION_H
+
+#include "space/space.h"
+
+/* What the linear constraints leave to a parameter once all of a lower rank are filled in. */
+Interval space_allowed(const Space *space, size_t index, const Value *row);
+
+/* Whether the constraints that end on this parameter hold. */
+bool space_checks_out(const Space *space, size_t index, const Value *row);
+
+/* Narrows each parameter's reach, and fails if that shows that no row meets the constraints. */
+bool space_narrow(Space *space, Error *error);
+
+/* Both of these turn a position from 0 to 1 for each parameter into a whole row, and return whether
+ * it meets the constraints. `pins` is NULL, or a row whose cells are kept unless they are empty.
+ * While a constraint that counts is broken, the lowest of its positions are changed to 0. */
+
+/* Stays as near to the positions as it can. */
+bool space_place(const Space *space, double *positions, const Value *pins, Value *row);
+
+/* Spreads even positions evenly over what the linear constraints allow. */
+bool space_spread(const Space *space, double *positions, const Value *pins, Value *row);
+
+double space_position(const Space *space, size_t index, Value value);
+
+/* Sets the positions of a row's active parameters, and leaves the others. */
+void space_locate(const Space *space, const Value *row, double *positions);
+
+#endif

@@ -1,0 +1,93 @@
+/* A search space: parameters, the conditions under which each is active, and constraints. A row is
+ * one Value for each parameter, in the order of their declaration, and is empty where inactive. */
+#ifndef BGO_SPACE_SPACE_H
+#define BGO_SPACE_SPACE_H
+
+#include "space/constraint.h"
+
+enum { MOST_PARAMETERS = 1000, LARGEST_SPACE_FILE = 1 << 20 };
+
+/* A linear constraint, as one of its variables sees it. */
+typedef struct {
+    const Constraint *constraint;
+    double coefficient;
+} Link;
+
+typedef struct {
+    Parameter parameter;
+    bool is_replaced;   /* by --param */
+    Parameter replaced; /* what the file had, whose labels conditions may still name */
+    char *when_text;
+    Expression *when; /* NULL if it is always active */
+
+    /* Rows are filled in one parameter at a time, by rank. These say what bears on this one. */
+    size_t decided_by; /* how many must be filled in to know whether it is active */
+    size_t read_until; /* the last rank at which anything but a linear sum reads it */
+    Link *links;
+    size_t link_count;
+    const Constraint **checks; /* those that end on it */
+    size_t check_count;
+    const Constraint *equation; /* an equality that leaves a continuous parameter no freedom */
+    bool counted; /* by a constraint, so that position 0 holds it at its lowest value */
+} Dimension;
+
+typedef struct {
+    char *name; /* for messages */
+    size_t count;
+    char **names;
+    Dimension *dimensions;
+    size_t *order; /* each after those that switch it on, and otherwise continuous ones last */
+    size_t *ranks; /* the inverse of that */
+    Constraints constraints;
+    NameList tuples; /* the parameters with a choice such as 64,32, for TableSettings */
+} Space;
+
+/* Parameters come from the file, if there is one, and then from `parameters`. */
+typedef struct {
+    const char *file;
+    Names parameters; /* as typed after --param */
+} SpaceSettings;
+
+static inline bool space_is_given(const SpaceSettings *settings)
+{
+    return settings->file || settings->parameters.count;
+}
+
+/* `where` adds constraints. */
+Space *space_read(const SpaceSettings *settings, Names where, Error *error);
+
+/* The same for a file's text, which must be followed by a NUL. With no `name` there is no file. */
+Space *space_parse(const char *name, Text json, Names parameters, Names where, Error *error);
+
+void space_free(Space *space);
+
+static inline Names space_names(const Space *space)
+{
+    return (Names){(const char *const *)space->names, space->count};
+}
+
+static inline const Parameter *space_parameter(const Space *space, size_t index)
+{
+    return &space->dimensions[index].parameter;
+}
+
+static inline bool space_is_active(const Space *space, size_t index, const Value *row)
+{
+    const Expression *when = space->dimensions[index].when;
+    return !when || expression_test(when, row) == TRUTH_TRUE;
+}
+
+/* Whether it has one value, and always. A table needs no column for it. */
+static inline bool space_is_constant(const Space *space, size_t index)
+{
+    return space_parameter(space, index)->levels == 1 && !space->dimensions[index].when;
+}
+
+/* Whether each active parameter admits its value, the others are blank, and all constraints hold.
+ */
+bool space_admits(const Space *space, const Value *row);
+
+/* For the parser: compiles the conditions, orders the parameters and narrows their reach. */
+bool space_finish(Space *space, Names constraints, Names where, Error *error);
+
+#endif

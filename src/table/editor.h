@@ -1,0 +1,34 @@
+/* Changes some cells of a table and adds rows, leaving every other byte of its file as it was. */
+#ifndef BGO_TABLE_EDITOR_H
+#define BGO_TABLE_EDITOR_H
+
+#include "table/table.h"
+
+typedef struct Editor Editor;
+
+/* Fails also if the file could not be written back unchanged. */
+Editor *editor_open(const char *path, const TableSettings *settings, Names expected,
+                    const Runtime *runtime, Error *error);
+void editor_free(Editor *editor);
+
+/* As it was when opened. */
+const Table *editor_table(const Editor *editor);
+
+/* Each gives a row to be changed with row_put; it lasts until the next call of either. A row of
+ * the table may be asked for once. */
+Buffer *editor_row(Editor *editor, RowId row);
+Buffer *editor_add_row(Editor *editor);
+
+/* Returns the index of a new column. Rows that are not changed stay short of it. */
+size_t editor_add_column(Editor *editor, const char *name);
+
+/* Replaces one cell, lengthening the row if need be. Text stays text in a spreadsheet. */
+void row_put(Buffer *row, char separator, size_t column, Text cell);
+
+/* Replaces the file, unless someone else has changed it since it was opened. */
+bool editor_save(Editor *editor, Error *error);
+
+/* Writes a whole file in an encoding, which may be NULL, so that it outlasts a power cut. */
+bool editor_create(const char *path, Text text, const char *encoding, Error *error);
+
+#endif
