@@ -2,7 +2,7 @@
 #ifndef BGO_CLI_CONSOLE_H
 #define BGO_CLI_CONSOLE_H
 
-#include "base/runtime.h"
+#include "platform/runtime.h"
 
 typedef struct {
     bool talkative; /* on a terminal, or with -v */

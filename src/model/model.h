@@ -2,8 +2,8 @@
 #ifndef BGO_MODEL_MODEL_H
 #define BGO_MODEL_MODEL_H
 
-#include "base/runtime.h"
 #include "base/vector.h"
+#include "platform/runtime.h"
 #include "schema/axes.h"
 
 typedef enum { KERNEL_MATERN52, KERNEL_MATERN32, KERNEL_RBF } KernelShape;

@@ -15,8 +15,8 @@
 
 #include "base/buffer.h"
 #include "base/number.h"
-#include "base/runtime.h"
 #include "platform/io.h"
+#include "platform/runtime.h"
 
 static const double grace_seconds = 5;  /* between SIGTERM and SIGKILL */
 static const double linger_seconds = 2; /* for output to end after the command has */

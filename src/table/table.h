@@ -3,7 +3,7 @@
 #ifndef BGO_TABLE_TABLE_H
 #define BGO_TABLE_TABLE_H
 
-#include "base/runtime.h"
+#include "platform/runtime.h"
 #include "table/dialect.h"
 #include "table/record.h"
 #include "table/value.h"

@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/runtime.h"
 #include "base/vector.h"
 #include "inputs.h"
 #include "platform/io.h"
+#include "platform/runtime.h"
 #include "table/source.h"
 
 enum { TRIES = 20, PIECE = 1 << 16, CHAINS = 192, STEPS = 100000, TASKS = 256 };

@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/runtime.h"
 #include "cases.h"
 #include "hardware.h"
+#include "platform/runtime.h"
 
 static char folder[] = P_tmpdir "/bgo-bench-XXXXXX";
 

@@ -1,6 +1,6 @@
 /* What long computations borrow from their caller: threads, scratch memory, and a monitor. */
-#ifndef BGO_BASE_RUNTIME_H
-#define BGO_BASE_RUNTIME_H
+#ifndef BGO_PLATFORM_RUNTIME_H
+#define BGO_PLATFORM_RUNTIME_H
 
 #include "base/error.h"
 #include "base/memory.h"

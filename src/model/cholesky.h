@@ -1,9 +1,9 @@
 /* Cholesky factors on all cores. Matrices are column-major, with the upper triangle in use, and
  * are cut into tiles of one size so that results do not depend on the number of threads. */
-#ifndef BGO_BASE_CHOLESKY_H
-#define BGO_BASE_CHOLESKY_H
+#ifndef BGO_MODEL_CHOLESKY_H
+#define BGO_MODEL_CHOLESKY_H
 
-#include "base/runtime.h"
+#include "platform/runtime.h"
 
 typedef struct {
     double *cells;

@@ -1,4 +1,4 @@
-#include "base/runtime.h"
+#include "platform/runtime.h"
 
 #include <cblas.h>
 #include <gsl/gsl_errno.h>

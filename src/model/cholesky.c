@@ -1,4 +1,4 @@
-#include "base/cholesky.h"
+#include "model/cholesky.h"
 
 #include <cblas.h>
 #include <lapacke.h>
