@@ -130,8 +130,7 @@ static Datum candidate_datum(const Layout *layout, size_t setting, const Study *
         return datum_read(typed, MARK_POINT, is_plain_number(typed.bytes));
     /* Labels such as 64,32 can make a file seem to have decimal commas. */
     const DecimalMark mark = table->dialect.separator == ',' ? MARK_POINT : table->dialect.mark;
-    return datum_read(typed, spelling_column_mark(table, source),
-                      layout_respells(layout, setting, mark));
+    return datum_read(typed, table->dialect.mark, layout_respells(layout, setting, mark));
 }
 
 bool layout_read_candidate(const Layout *layout, const Study *study, const Ranking *rows,

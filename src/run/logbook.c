@@ -29,22 +29,12 @@ typedef struct {
     size_t count, capacity, finished;
 } Book;
 
-/* Only columns of numbers have a say, since a label such as 64,32 is no decimal. */
 static DecimalMark find_mark(const Book *book)
 {
     const Layout *layout = book->layout;
-    if (layout->table.mark != MARK_UNKNOWN)
-        return layout->table.mark;
-    size_t commas = 0;
-    size_t points = 0;
-    for (size_t i = 0; i < layout->names.count + layout->measured.count; i++) {
-        if (i < layout->names.count && !layout->settings[i].quantity)
-            continue;
-        commas += spelling_has_commas(book->table, book->columns[i]);
-        points += spelling_has_points(book->table, book->columns[i]);
-    }
-    if (commas || points || book->table->dialect.separator == ',')
-        return commas > points ? MARK_COMMA : MARK_POINT;
+    if (book->table->dialect.separator == ',' && layout->table.mark == MARK_UNKNOWN &&
+        book->table->dialect.mark == MARK_UNKNOWN)
+        return MARK_POINT;
     const Destination usual = destination_like((Destination){0}, book->table, &layout->source);
     return usual.mark == MARK_COMMA ? MARK_COMMA : MARK_POINT;
 }
@@ -143,9 +133,10 @@ static bool read_trial(const Book *book, const OpenRow *row, Trials *trials, Err
     Trial trial = {.settings = allocate(count, sizeof(Datum)), .setting_count = count};
     for (size_t i = 0; i < count; i++) {
         const size_t column = book->columns[i];
-        trial.settings[i] =
-            datum_read(record_cell(&record, column), spelling_column_mark(book->table, column),
-                       layout_respells(book->layout, i, book->mark));
+        trial.settings[i] = datum_read(
+            record_cell(&record, column), book->table->dialect.mark,
+            layout_respells(book->layout, i,
+                            book->table->dialect.separator == ',' ? MARK_POINT : book->mark));
         trial.settings[i].value = row->values[column];
     }
     trials_add(trials, trial);
@@ -179,10 +170,7 @@ static void put_text(const Book *book, Buffer *row, size_t column, const char *t
 /* Whether 1.234, in this log's spelling, could be taken for a thousand and more. */
 static bool has_doubts(const Book *book)
 {
-    bool doubts = book->mark == MARK_COMMA || book->table->dialect.separator == ';';
-    for (size_t column = 0; column < book->table->columns.count; column++)
-        doubts |= spelling_has_commas(book->table, column);
-    return doubts;
+    return book->mark == MARK_COMMA || book->table->dialect.separator == ';';
 }
 
 static bool is_in_percent(const Book *book, size_t column)

@@ -53,8 +53,6 @@ static int compare_sightings(const void *a, const void *b)
 bool numerals_warn_of_merged(const Table *table, size_t column, const Runtime *runtime,
                              Error *error)
 {
-    if (!spelling_has_points(table, column) && !spelling_has_commas(table, column))
-        return true;
     Reader reader = {.table = table, .column = column};
     const bool ok = sheet_visit(&(Sheet){.table = table}, sight, &reader, runtime, error);
     if (reader.count)
@@ -80,7 +78,7 @@ bool numerals_check_commas(const Table *table, size_t column, Error *error)
 {
     const RowId first = table->spellings[column].first[SPELLING_COMMA];
     if (first == NO_ROW || table->dialect.separator != ',' || table->given_mark == MARK_COMMA ||
-        spelling_has_points(table, column))
+        table->spellings[column].first[SPELLING_POINT] != NO_ROW)
         return true;
     for (size_t other = 0; other < table->columns.count; other++)
         if (table->spellings[other].first[SPELLING_POINT] != NO_ROW)

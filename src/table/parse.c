@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "platform/address_space.h"
+#include "table/quantity.h"
 
 enum {
     PART_SIZE = 1 << 15,
@@ -120,6 +121,31 @@ static bool swallows_rows(const Table *table, Text cell)
     return !spaced && separators >= lines * (table->header.count - 1);
 }
 
+static void note_unit(Spellings *seen, UnitSighting unit)
+{
+    for (size_t greatest = 0; greatest < 2; greatest++) {
+        UnitSighting *kept = &seen->units[greatest];
+        if (kept->row == NO_ROW ||
+            (kept->hash == unit.hash ? unit.row < kept->row : (unit.hash > kept->hash) == greatest))
+            *kept = unit;
+    }
+}
+
+/* For a cell that is no plain number. Whether it counts as one depends on the rest of its column.
+ */
+static Spelling read_quantity(const Parser *parser, size_t column, Text cell, Value *value)
+{
+    Text unit;
+    const Spelling spelling = quantity_parse(cell, parser->mark, value, &unit);
+    if (spelling == SPELLING_NONE)
+        return SPELLING_NONE;
+    Spellings *seen = &parser->spellings[column];
+    seen->quantities++;
+    seen->has_phrase |= memchr(unit.bytes, ' ', unit.length) != NULL;
+    note_unit(seen, (UnitSighting){bits_of(value_of_word(unit)), parser->row});
+    return parser->table->readings[column] == READ_QUANTITIES ? spelling : SPELLING_NONE;
+}
+
 static void store_cell(void *context, size_t column, Text cell)
 {
     Parser *parser = context;
@@ -128,15 +154,19 @@ static void store_cell(void *context, size_t column, Text cell)
     if (column >= parser->table->columns.count)
         return;
     Value *value = &parser->row_values[column];
-    const bool has_tuples = parser->table->holds_tuples[column];
-    const Spelling spelling = number_parse(cell, parser->mark, value);
+    Spellings *seen = &parser->spellings[column];
+    const bool has_tuples = parser->table->readings[column] == READ_TUPLES;
+    Spelling spelling = number_parse(cell, parser->mark, value);
+    if (spelling == SPELLING_NONE)
+        spelling = read_quantity(parser, column, cell, value);
+    else if (parser->row < seen->first_bare && *value != 0)
+        seen->first_bare = parser->row;
     if (spelling == SPELLING_NONE || (has_tuples && is_tuple(cell))) {
         *value = value_of_word(cell);
         if (cell.length >= parser->table->header.count && swallows_rows(parser->table, cell))
             parser->swallowing = column + 1;
         return;
     }
-    Spellings *seen = &parser->spellings[column];
     if (!has_tuples)
         keep_earlier(&seen->first[spelling], parser->row);
     if (cell.bytes[cell.length - 1] == '%') {
@@ -232,7 +262,14 @@ static bool parse_part(void *context, size_t task, const Worker *worker)
 static Spellings *no_spellings(size_t columns)
 {
     _Static_assert(NO_ROW == ~(RowId)0, "NO_ROW has every bit set");
-    return memset(allocate(columns, sizeof(Spellings)), 0xFF, columns * sizeof(Spellings));
+    Spellings none;
+    memset(&none, 0xFF, sizeof none);
+    none.quantities = 0;
+    none.has_phrase = false;
+    Spellings *spellings = allocate(columns, sizeof none);
+    for (size_t column = 0; column < columns; column++)
+        spellings[column] = none;
+    return spellings;
 }
 
 static void gather(Table *table, Parser *parser)
@@ -245,6 +282,11 @@ static void gather(Table *table, Parser *parser)
         keep_earlier(&all->first_percent, own->first_percent);
         keep_earlier(&all->first_fraction, own->first_fraction);
         keep_earlier(&all->first_small_percent, own->first_small_percent);
+        keep_earlier(&all->first_bare, own->first_bare);
+        all->quantities += own->quantities;
+        all->has_phrase |= own->has_phrase;
+        for (size_t i = 0; own->quantities && i < COUNT_OF(own->units); i++)
+            note_unit(all, own->units[i]);
     }
     table->width = MAX(table->width, parser->width);
     record_release(&parser->record);

@@ -1,99 +1,43 @@
 #include "table/spelling.h"
 
-static bool column_has(const Table *table, size_t column, Spelling spelling)
-{
-    return table->spellings[column].first[spelling] != NO_ROW;
-}
-
-bool spelling_has_commas(const Table *table, size_t column)
-{
-    return column_has(table, column, SPELLING_COMMA) ||
-           column_has(table, column, SPELLING_DOUBTFUL_COMMA) ||
-           column_has(table, column, SPELLING_GROUPING_POINT);
-}
-
-bool spelling_has_points(const Table *table, size_t column)
-{
-    return column_has(table, column, SPELLING_POINT) ||
-           column_has(table, column, SPELLING_DOUBTFUL_POINT) ||
-           column_has(table, column, SPELLING_GROUPING_COMMA);
-}
-
-DecimalMark spelling_column_mark(const Table *table, size_t column)
-{
-    const bool doubtful = column_has(table, column, SPELLING_DOUBTFUL_POINT) ||
-                          column_has(table, column, SPELLING_DOUBTFUL_COMMA);
-    return doubtful ? MARK_UNKNOWN : table->dialect.mark;
-}
-
 static size_t columns_with(const Table *table, Spelling spelling)
 {
     size_t count = 0;
     for (size_t column = 0; column < table->columns.count; column++)
-        count += column_has(table, column, spelling);
+        count += table->spellings[column].first[spelling] != NO_ROW;
     return count;
 }
 
-static size_t sure_of_point(const Table *table)
+/* Such as 1,234 where the decimal mark is a point. */
+static Spelling doubtful_beside(DecimalMark mark)
 {
-    return columns_with(table, SPELLING_POINT) + columns_with(table, SPELLING_GROUPING_COMMA);
+    return mark == MARK_COMMA ? SPELLING_DOUBTFUL_POINT : SPELLING_DOUBTFUL_COMMA;
 }
 
-static size_t sure_of_comma(const Table *table)
+DecimalMark spelling_decide_mark(const Table *table, bool *groups)
 {
-    return columns_with(table, SPELLING_COMMA) + columns_with(table, SPELLING_GROUPING_POINT);
-}
-
-DecimalMark spelling_needs_mark(const Table *table)
-{
-    if (columns_with(table, SPELLING_DOUBTFUL_COMMA) &&
-        columns_with(table, SPELLING_GROUPING_COMMA) && !sure_of_comma(table))
-        return MARK_POINT;
-    if (columns_with(table, SPELLING_DOUBTFUL_POINT) &&
-        columns_with(table, SPELLING_GROUPING_POINT) && !sure_of_point(table))
-        return MARK_COMMA;
-    return MARK_UNKNOWN;
-}
-
-DecimalMark spelling_usual_mark(const Table *table)
-{
-    const size_t points = sure_of_point(table) + columns_with(table, SPELLING_DOUBTFUL_POINT);
-    const size_t commas = sure_of_comma(table) + columns_with(table, SPELLING_DOUBTFUL_COMMA);
-    return commas > points ? MARK_COMMA : points ? MARK_POINT : MARK_UNKNOWN;
-}
-
-/* Spreadsheets separate with semicolons where the comma is the decimal mark. */
-static bool expects_commas(const Table *table)
-{
-    return table->dialect.separator == ';' && table->header.count > 1 && !sure_of_point(table);
-}
-
-static bool comma_is_decimal(const Table *table, size_t column)
-{
-    if (column_has(table, column, SPELLING_POINT) ||
-        column_has(table, column, SPELLING_DOUBTFUL_POINT))
-        return false;
-    return column_has(table, column, SPELLING_COMMA) || expects_commas(table) ||
-           (sure_of_comma(table) && !sure_of_point(table));
-}
-
-static bool point_is_decimal(const Table *table, size_t column)
-{
-    if (column_has(table, column, SPELLING_POINT))
-        return true;
-    if (column_has(table, column, SPELLING_COMMA))
-        return false;
-    return sure_of_point(table) || (!sure_of_comma(table) && !expects_commas(table));
+    const size_t points =
+        columns_with(table, SPELLING_POINT) + columns_with(table, SPELLING_GROUPING_COMMA);
+    const size_t commas =
+        columns_with(table, SPELLING_COMMA) + columns_with(table, SPELLING_GROUPING_POINT);
+    /* Spreadsheets separate with semicolons where the comma is the decimal mark. */
+    const bool semicolons = table->dialect.separator == ';' && table->header.count > 1;
+    const bool comma = points == commas ? semicolons : commas > points;
+    const DecimalMark mark = comma ? MARK_COMMA : MARK_POINT;
+    *groups = !(comma ? points : commas) && columns_with(table, doubtful_beside(mark)) &&
+              columns_with(table, comma ? SPELLING_GROUPING_POINT : SPELLING_GROUPING_COMMA);
+    const size_t doubtful =
+        columns_with(table, SPELLING_DOUBTFUL_POINT) + columns_with(table, SPELLING_DOUBTFUL_COMMA);
+    return points + commas + doubtful ? mark : MARK_UNKNOWN;
 }
 
 bool spelling_check(const Table *table, size_t column, Error *error)
 {
     const RowId *first = table->spellings[column].first;
-    RowId doubtful = NO_ROW;
-    if (first[SPELLING_DOUBTFUL_COMMA] != NO_ROW && !comma_is_decimal(table, column))
-        doubtful = first[SPELLING_DOUBTFUL_COMMA];
-    else if (first[SPELLING_DOUBTFUL_POINT] != NO_ROW && !point_is_decimal(table, column))
-        doubtful = first[SPELLING_DOUBTFUL_POINT];
+    const bool comma = table->dialect.mark == MARK_COMMA;
+    RowId doubtful = first[doubtful_beside(table->dialect.mark)];
+    if (first[comma ? SPELLING_POINT : SPELLING_COMMA] != NO_ROW)
+        doubtful = MIN(first[SPELLING_DOUBTFUL_POINT], first[SPELLING_DOUBTFUL_COMMA]);
     return doubtful == NO_ROW ||
            FAIL_AT(table, doubtful, column, error,
                    "could be a decimal or have a thousands separator; "

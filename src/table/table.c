@@ -48,28 +48,28 @@ static bool read_header(Table *table, Error *error)
     return check_names_differ(table, error);
 }
 
-static void find_tuples(Table *table, Names tuples)
+bool table_reread(Table *table, const Runtime *runtime, Error *error)
 {
-    table->holds_tuples = allocate(table->header.count, sizeof(bool));
-    for (size_t i = 0; i < tuples.count; i++) {
-        const size_t column = names_find(table->columns, tuples.items[i]);
-        if (column != NOT_FOUND)
-            table->holds_tuples[column] = true;
-    }
+    if (!parse_values(table, table->given_mark, runtime, error))
+        return false;
+    bool groups = false;
+    table->dialect.mark = table->given_mark == MARK_UNKNOWN ? spelling_decide_mark(table, &groups)
+                                                            : table->given_mark;
+    return (!groups || parse_values(table, table->dialect.mark, runtime, error)) &&
+           totals_check(table, runtime->scratch, error);
 }
 
 static bool read_values(Table *table, const TableSettings *settings, const Runtime *runtime,
                         Error *error)
 {
-    const DecimalMark given = table->given_mark = settings->mark;
-    find_tuples(table, settings->tuples);
-    if (!parse_cut_parts(table, error) || !parse_values(table, given, runtime, error))
-        return false;
-    const DecimalMark shown = given == MARK_UNKNOWN ? spelling_needs_mark(table) : MARK_UNKNOWN;
-    if (shown != MARK_UNKNOWN && !parse_values(table, shown, runtime, error))
-        return false;
-    table->dialect.mark = given == MARK_UNKNOWN ? spelling_usual_mark(table) : given;
-    return totals_check(table, runtime->scratch, error);
+    table->given_mark = settings->mark;
+    table->readings = allocate(table->header.count, sizeof(CellReading));
+    for (size_t i = 0; i < settings->tuples.count; i++) {
+        const size_t column = names_find(table->columns, settings->tuples.items[i]);
+        if (column != NOT_FOUND)
+            table->readings[column] = READ_TUPLES;
+    }
+    return parse_cut_parts(table, error) && table_reread(table, runtime, error);
 }
 
 Table *table_open(const char *path, const TableSettings *settings, Names expected,
@@ -94,7 +94,7 @@ void table_free(Table *table)
     source_free(table->source);
     free(table->names);
     parse_release(table);
-    free(table->holds_tuples);
+    free(table->readings);
     free(table->parts);
     record_release(&table->header);
     free(table);

@@ -20,13 +20,29 @@ typedef struct {
     Names tuples;         /* columns in which a cell with a comma, such as 64,32, is a label */
 } TableSettings;
 
+/* A unit that a column has, and the first row with it. */
+typedef struct {
+    uint64_t hash;
+    RowId row;
+} UnitSighting;
+
 /* The first row of a column with each way of writing a number, or NO_ROW. */
 typedef struct {
     RowId first[SPELLING_COUNT];
     RowId first_percent;
     RowId first_fraction;      /* between 0 and 1, with no percent sign */
     RowId first_small_percent; /* the same, with one */
+    RowId first_bare;          /* with no unit, and not 0 */
+    size_t quantities;         /* cells with a unit, however they are read */
+    UnitSighting units[2];     /* those of the least and the greatest hash */
+    bool has_phrase;           /* a unit of several words, as in 1 M HCl */
 } Spellings;
+
+typedef enum {
+    READ_PLAIN,
+    READ_TUPLES,    /* a cell with a comma, such as 64,32, is a label */
+    READ_QUANTITIES /* a cell such as 10 mg is its number */
+} CellReading;
 
 typedef struct {
     uint64_t offset;
@@ -44,7 +60,7 @@ typedef struct {
     size_t width;     /* with any unnamed columns beyond them that hold something */
     size_t row_count; /* not counting empty rows */
     Spellings *spellings;
-    bool *holds_tuples; /* for each cell of the header */
+    CellReading *readings; /* for each cell of the header */
     TablePart *parts;
     size_t part_count;
     Record header;
@@ -75,6 +91,9 @@ static inline Names table_headings(const Table *table)
 Table *table_open(const char *path, const TableSettings *settings, Names expected,
                   const Runtime *runtime, Error *error);
 void table_free(Table *table);
+
+/* Parses the cells again, after a change to `readings`. */
+bool table_reread(Table *table, const Runtime *runtime, Error *error);
 
 /* The rows last until the scratch that was taken for them is given back. */
 bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, Error *error);

@@ -1,5 +1,8 @@
 #include "table/value.h"
 
+#include <stdlib.h>
+#include <utf8proc.h>
+
 #include "base/memory.h"
 
 #define WORD(spelling, kind)                   \
@@ -22,6 +25,24 @@ static const struct {
 
 static const Text sodium = {"Na", 2};
 
+/* Of the text's composed form (NFC), so that an accent may be a character of its own or not. */
+static uint64_t hash_label(Text text)
+{
+    /* Text with nothing from U+0300 on is in that form already. */
+    size_t plain = 0;
+    while (plain < text.length && (unsigned char)text.bytes[plain] < 0xCC)
+        plain++;
+    utf8proc_uint8_t *composed = NULL;
+    const utf8proc_ssize_t length =
+        plain == text.length
+            ? -1
+            : utf8proc_map((const utf8proc_uint8_t *)text.bytes, (utf8proc_ssize_t)text.length,
+                           &composed, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    const uint64_t hash = hash_text(length < 0 ? text : (Text){(char *)composed, (size_t)length});
+    free(composed);
+    return hash;
+}
+
 Value value_of_word(Text text)
 {
     if (text.length == 0)
@@ -32,7 +53,7 @@ Value value_of_word(Text text)
             (words[i].text.bytes[1] | ' ') == (text.bytes[1] | ' ') &&
             text_equal_folded(words[i].text, text))
             kind = text_equal(text, sodium) ? VALUE_TEXT : words[i].kind;
-    return value_box(kind, hash_text(text));
+    return value_box(kind, hash_label(text));
 }
 
 Value value_of(Text text)
