@@ -53,11 +53,10 @@ Hyperparameters plain_hyperparameters(KernelShape shape, Axes axes, double lengt
                                       double noise)
 {
     Hyperparameters plain = {.kernel = kernel_new(shape, axes), .noise = noise, .mean = 0.1};
-    plain.kernel.additive = 0.5;
+    plain.kernel.variances[TERM_ADDITIVE] = 0.5;
     for (size_t axis = 0; axis < axes.count; axis++)
         kernel_set_lengthscale(&plain.kernel, axis, lengthscale * (1 + 0.5 * (double)axis));
-    keep(plain.kernel.rates);
-    keep(plain.kernel.apart);
+    keep(plain.kernel.lengthscales);
     return plain;
 }
 
@@ -75,11 +74,12 @@ static double covariance_of(const Kernel *kernel, const double *a, const double 
     for (size_t axis = 0; axis < kernel->axes.count; axis++) {
         const double gap =
             kernel->axes.items[axis].categorical ? a[axis] != b[axis] : fabs(a[axis] - b[axis]);
-        const double r = gap / kernel_lengthscale(kernel, axis);
+        const double r = gap / kernel->lengthscales[axis];
         squared += r * r;
         additive += profile(kernel->shape, r) / (double)kernel->axes.count;
     }
-    return kernel->joint * profile(kernel->shape, sqrt(squared)) + kernel->additive * additive;
+    return kernel->variances[TERM_JOINT] * profile(kernel->shape, sqrt(squared)) +
+           kernel->variances[TERM_ADDITIVE] * additive;
 }
 
 static double *covariances_of(const Kernel *kernel, const double *rows, size_t row_count,
@@ -181,11 +181,12 @@ Samples samples_from(Axes axes, const double *points, const double *results, siz
 
 static Hyperparameters plain_fit;
 
-static Model *fit_plainly(const Dataset *data, const ModelSettings *settings,
+static Model *fit_plainly(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
                           const Runtime *runtime, Error *error)
 {
+    (void)tuning;
     (void)settings;
-    return gp_with_bounds(gp_new(data, &plain_fit, runtime, error));
+    return gp_new(data, &plain_fit, runtime, error);
 }
 
 ModelList *plain_model_list(Samples samples, const Goals *goals, double lengthscale, double noise)

@@ -63,8 +63,9 @@ const Acquisition *acquisition_find(const char *name, const ModelType *model, Se
             separator = ", ";
         }
     }
-    if (find_suitable(name, &gp_model, seeking))
-        error_append(error, " (%s needs --model gp)", name);
+    for (size_t i = 0; model_type_at(i); i++)
+        if (find_suitable(name, model_type_at(i), seeking))
+            error_append(error, " (%s needs --model %s)", name, model_type_at(i)->name);
     return NULL;
 }
 
@@ -119,8 +120,10 @@ double scorer_score(const Scorer *scorer, double key)
     case KEY_LOG_ODDS:
         return exp(-log_add(0, -key));
     case KEY_LEVEL:
-        return incumbent->origin +
-               incumbent->unit * warp_undo(&scorer->models->outcome_models[0].warp, key);
+        if (incumbent->goals->seeking != SEEK_OPTIMUM)
+            return incumbent->unit * key;
+        return goal_merit(incumbent->goals->items,
+                          outcome_model_restore(incumbent->outcome_models, key));
     default:
         return fmin(exp(key), DBL_MAX);
     }

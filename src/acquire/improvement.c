@@ -48,12 +48,11 @@ const Acquisition probability_of_improvement = {.name = "pi",
  * With no rival, both are the worst result. */
 static void find_safest(const Scorer *scorer, double caution, double *mean, double *quantile)
 {
-    const Gp *gp = as_gp(model_list_model(scorer->models));
-    double *std = allocate(gp->inputs.count, sizeof *std);
-    gp_std_at_inputs(gp, std);
-    double *means = support_rival_means(scorer->models);
+    const size_t count = scorer->models->outcome_models[0].data.count;
+    double *std = allocate(count, sizeof *std);
+    double *means = support_rival_means(scorer->models, std);
     *quantile = -HUGE_VAL;
-    for (size_t i = 0; i < gp->inputs.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (means[i] - caution * std[i] > *quantile) {
             *mean = means[i];
             *quantile = *mean - caution * std[i];
@@ -127,7 +126,8 @@ const Acquisition quantile_improvement = {.name = "eqi",
 
 static bool prepare_reinterpolated(Scorer *scorer, const Runtime *runtime, Error *error)
 {
-    scorer->state = gp_reinterpolate(as_gp(model_list_model(scorer->models)), runtime, error);
+    const Model *model = model_list_model(scorer->models);
+    scorer->state = model->type->reinterpolate(model, runtime, error);
     return scorer->state != NULL;
 }
 

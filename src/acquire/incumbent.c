@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/normal.h"
-#include "model/gp/gp.h"
 
 /* Nothing improves on an exact match, so one counts as this far off. */
 static const double least_distance = 1e-6;
@@ -40,16 +39,10 @@ static IncumbentRow *add_row(Incumbent *incumbent, size_t sample, const double *
     return row;
 }
 
-static double predicted_mean(const Model *model, const double *point, Scratch *scratch)
-{
-    Posterior posterior;
-    model->type->predict(model, point, 1, scratch, &posterior);
-    return posterior.mean[0];
-}
-
-/* `next` holds the position that each response's dataset has reached. */
+/* `known` holds each outcome's value at each row of its data, and `next` the row that it has
+ * reached. */
 static void add_sample(Incumbent *incumbent, const Samples *samples, size_t index, bool fitted,
-                       size_t *next, Scratch *scratch)
+                       double *const *known, size_t *next, Scratch *scratch)
 {
     const Goals *goals = incumbent->goals;
     const Sample *sample = &samples->items[index];
@@ -59,13 +52,11 @@ static void add_sample(Incumbent *incumbent, const Samples *samples, size_t inde
         const OutcomeModel *outcome_model = &incumbent->outcome_models[j];
         double result = sample->results[j];
         if (value_is_blank(result)) {
-            values[j] =
-                predicted_mean(outcome_model->model, samples_point(samples, index), scratch);
+            model_means(outcome_model->model, samples_point(samples, index), 1, scratch,
+                        &values[j]);
             result = outcome_model_restore(outcome_model, values[j]);
-        } else if (fitted && (outcome_model->model->type->traits & MODEL_GAUSSIAN)) {
-            values[j] = gp_mean_at_input(as_gp(outcome_model->model), next[j]++);
         } else {
-            values[j] = outcome_model->data.values[next[j]++];
+            values[j] = known[j][next[j]++];
         }
         feasible &= goal_allows(&goals->items[j], result);
     }
@@ -146,13 +137,11 @@ static void set_units(Incumbent *incumbent)
     for (size_t j = 0; j < goals->objectives && goals->seeking != SEEK_COMPROMISE; j++) {
         const Goal *goal = &goals->items[j];
         const OutcomeModel *outcome_model = &incumbent->outcome_models[j];
-        incumbent->unit *= fabs(outcome_model->scale);
-        if (goals->seeking == SEEK_OPTIMUM)
-            incumbent->origin = goal_merit(goal, outcome_model->center);
+        incumbent->unit *= outcome_model->unit;
         if (goals->seeking != SEEK_FRONT)
             continue;
         const double given = goal->aim == AIM_MATCH
-                                 ? -goal->reference / outcome_model->scale
+                                 ? -goal->reference / outcome_model->unit
                                  : outcome_model_standardise(outcome_model, goal->reference);
         incumbent->reference[j] = isnan(given) ? usual_reference(incumbent, j) : given;
     }
@@ -165,10 +154,21 @@ Incumbent incumbent_new(const Samples *samples, const Goals *goals,
         .goals = goals, .outcome_models = outcome_models, .worst = HUGE_VAL, .unit = 1};
     if (goals->seeking == SEEK_BOUNDARY)
         return incumbent;
+    const bool fitted = best.kind == BEST_FITTED;
+    double *known[MOST_OUTCOMES] = {0};
+    for (size_t j = 0; j < goals->count; j++) {
+        const Model *model = outcome_models[j].model;
+        known[j] =
+            duplicate(outcome_models[j].data.values, outcome_models[j].data.count, sizeof(double));
+        if (fitted && model->type->at_samples)
+            model->type->at_samples(model, known[j], NULL);
+    }
     size_t next[MOST_OUTCOMES] = {0};
     for (size_t i = 0; i < samples->count; i++)
         if (has_any_result(&samples->items[i], goals))
-            add_sample(&incumbent, samples, i, best.kind == BEST_FITTED, next, scratch);
+            add_sample(&incumbent, samples, i, fitted, known, next, scratch);
+    for (size_t j = 0; j < goals->count; j++)
+        free(known[j]);
     set_levels(&incumbent, best);
     set_units(&incumbent);
     return incumbent;

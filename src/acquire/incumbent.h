@@ -3,6 +3,7 @@
 #define BGO_ACQUIRE_INCUMBENT_H
 
 #include "acquire/pareto.h"
+#include "model/outcome_model.h"
 
 typedef enum { BEST_FITTED, BEST_OBSERVED, BEST_GIVEN } BestKind;
 
@@ -27,7 +28,7 @@ typedef struct {
         worst; /* of the one goal or the compromise; `best` is `worst` until one is feasible */
     bool best_is_given;
     double reference[MOST_OBJECTIVES];
-    double origin, unit; /* a merit, or a hypervolume, is origin + unit * value in users' units */
+    double unit; /* of a gain in merit or hypervolume, in users' units */
 } Incumbent;
 
 /* Where a sample lacks an outcome, the model's mean stands in. Goals and responses are borrowed. */

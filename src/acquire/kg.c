@@ -1,4 +1,4 @@
-/* The knowledge gradient for correlated model lists (Frazier, Powell and Dayanik 2009): the
+/* The knowledge gradient for correlated beliefs (Frazier, Powell and Dayanik 2009): the
  * expected rise in the highest mean after one measurement, exact over the support and the
  * candidate. */
 #include <stdlib.h>
@@ -67,11 +67,11 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
     Line *lines = scratch_take(scratch, joint->count + 1, sizeof *lines);
     const size_t highest = support_argmax(joint, joint->mean);
     for (size_t i = 0; i < posteriors->count; i++) {
-        const double *covariance = covariances + i * joint->support.stride;
+        const double *covariance = covariances + i * joint->stride;
         const double variance = target->conditioned_std[i] * target->conditioned_std[i];
         keys[i] = -1e300;
         for (int side = -1; side <= 1; side += 2) {
-            const double scale = side / sqrt(variance + joint->gp->base.noise);
+            const double scale = side / sqrt(variance + joint->model->noise);
             for (size_t j = 0; j < joint->count; j++)
                 lines[j] = (Line){scale * covariance[j], joint->mean[j]};
             const Line own = lines[joint->count] = (Line){scale * variance, target->mean[i]};

@@ -16,14 +16,14 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     double *values = joint_values(joint, normals, DRAWS);
     double drawn[DRAWS];
     for (size_t draw = 0; draw < DRAWS; draw++) {
-        const double *column = values + draw * joint->support.stride;
+        const double *column = values + draw * joint->stride;
         drawn[draw] = column[support_argmax(joint, column)];
     }
     /* Evenly spaced quantiles stand for all the draws. */
     qsort(drawn, DRAWS, sizeof *drawn, compare_doubles);
     double *maxima = scorer->state = allocate(MES_MAXIMA, sizeof *maxima);
     /* Pending points are expected to raise the best, and the optimum with it. */
-    const double least = joint->gp->inputs.count > joint->gp->measured ? scorer->level : -HUGE_VAL;
+    const double least = joint->model->pending ? scorer->level : -HUGE_VAL;
     for (size_t k = 0; k < MES_MAXIMA; k++)
         maxima[k] = fmax(drawn[(2 * k + 1) * DRAWS / (2 * (size_t)MES_MAXIMA)], least);
     free(normals);

@@ -18,40 +18,17 @@ bool model_list_is_possible(const Samples *samples, const Goals *goals)
            one_vs_rest.count > 1;
 }
 
-static Direction direction_of(const Goal *goal)
-{
-    if (goal->aim == AIM_NONE && isfinite(goal->low) != isfinite(goal->high))
-        return isfinite(goal->low) ? LARGER_IS_BETTER : SMALLER_IS_BETTER;
-    return goal->aim == AIM_MAXIMIZE   ? LARGER_IS_BETTER
-           : goal->aim == AIM_MINIMIZE ? SMALLER_IS_BETTER
-                                       : NEITHER_IS_BETTER;
-}
-
-static Levels levels_of(const Goal *goal)
-{
-    Levels levels = {NAN, NAN};
-    for (size_t i = 0; i < GOAL_LEVELS; i++) {
-        const double level = goal_level(goal, i);
-        if (isfinite(level))
-            levels = (Levels){fmin(levels.lowest, level), fmax(levels.highest, level)};
-    }
-    return levels;
-}
-
 static bool fit_outcomes(ModelList *models, const Samples *samples, const ModelSettings *settings,
-                         Best best, const Runtime *runtime, Error *error)
+                         const Runtime *runtime, Error *error)
 {
     const Goals *goals = models->goals;
-    /* With a second goal or a limit, middling results matter as much as the best. */
-    ModelSettings own = *settings;
-    own.favour_best = goals->seeking == SEEK_OPTIMUM && !goals_are_limited(goals);
-    /* Whoever names the level to beat expects the textbook formula on the mean and std. */
-    own.may_warp = own.favour_best && best.kind == BEST_FITTED;
-    for (size_t outcome = first_outcome_model(goals); outcome < goals->count; outcome++)
-        if (!outcome_model_fit_around(&models->outcome_models[outcome], samples, outcome,
-                                      direction_of(&goals->items[outcome]),
-                                      levels_of(&goals->items[outcome]), &own, runtime, error))
+    for (size_t outcome = first_outcome_model(goals); outcome < goals->count; outcome++) {
+        OutcomeModel *own = &models->outcome_models[outcome];
+        if (!outcome_model_fit(own, samples, goals, outcome, settings, runtime, error))
             return false;
+        if (outcome < goals->objectives)
+            model_prepare_search(own->model, &own->data, settings, runtime);
+    }
     if (goals->items[0].aim != AIM_LABELS)
         return true;
     if (!one_vs_rest_list(&models->one_vs_rest, samples))
@@ -81,10 +58,12 @@ static bool fit_ranker(ModelList *models, const Samples *samples, const ModelSet
                        const Runtime *runtime, Error *error)
 {
     const Goals *goals = models->goals;
-    if (!(settings->type->traits & MODEL_DENSITIES) || goals->seeking == SEEK_BOUNDARY ||
-        (goals->seeking == SEEK_OPTIMUM && !goals_are_limited(goals)))
-        return true;
     const Incumbent *incumbent = &models->incumbent;
+    bool is_ranked = goals->seeking == SEEK_OPTIMUM; /* by the first outcome's own model */
+    for (size_t i = 0; i < incumbent->count; i++)
+        is_ranked &= incumbent->rows[i].feasible;
+    if (!(settings->type->traits & MODEL_DENSITIES) || goals->seeking == SEEK_BOUNDARY || is_ranked)
+        return true;
     const size_t width = samples->axes.count;
     double *points = allocate(incumbent->count * width, sizeof *points);
     for (size_t i = 0; i < incumbent->count; i++)
@@ -92,7 +71,9 @@ static bool fit_ranker(ModelList *models, const Samples *samples, const ModelSet
                width * sizeof *points);
     double *grades = incumbent_grades(incumbent);
     const Dataset data = {samples->axes, incumbent->count, points, grades, NULL};
-    models->ranker = settings->type->fit(&data, settings, runtime, error);
+    models->ranker = settings->type->fit(&data, &data, settings, runtime, error);
+    if (models->ranker)
+        model_prepare_search(models->ranker, &data, settings, runtime);
     free(points);
     free(grades);
     return models->ranker != NULL;
@@ -114,7 +95,7 @@ static void add_unfinished(ModelList *models, const Samples *samples, Scratch *s
              outcome++) {
             Model *model = models->outcome_models[outcome].model;
             if (value_is_blank(sample->results[outcome]) && (model->type->traits & MODEL_GAUSSIAN))
-                model->type->add_pending(model, samples_point(samples, i), scratch);
+                model_add_pending(model, samples_point(samples, i), scratch);
         }
     }
 }
@@ -124,7 +105,7 @@ ModelList *model_list_new(const Samples *samples, const Goals *goals, const Mode
 {
     ModelList *models = allocate(1, sizeof *models);
     models->goals = goals;
-    bool ok = fit_outcomes(models, samples, settings, best, runtime, error) &&
+    bool ok = fit_outcomes(models, samples, settings, runtime, error) &&
               fit_success(models, samples, settings, runtime, error);
     if (ok)
         models->incumbent =
@@ -158,7 +139,7 @@ void model_list_add_pending(ModelList *models, const double *point, Scratch *scr
     double means[MOST_OUTCOMES] = {0};
     for (size_t outcome = first_outcome_model(goals); outcome < goals->count; outcome++) {
         Model *model = models->outcome_models[outcome].model;
-        model->type->add_pending(model, point, scratch);
+        model_add_pending(model, point, scratch);
         means[outcome] = posteriors.outcomes[outcome].mean[0];
     }
     if (goals->seeking == SEEK_FRONT && posteriors.log_chance[0] > log(0.5))
@@ -168,5 +149,5 @@ void model_list_add_pending(ModelList *models, const double *point, Scratch *scr
                         posteriors.merit->conditioned_std[0], posteriors.log_chance[0]);
     one_vs_rest_add_pending(&models->one_vs_rest, point, scratch);
     if (models->ranker)
-        models->ranker->type->add_pending(models->ranker, point, scratch);
+        model_add_pending(models->ranker, point, scratch);
 }

@@ -35,7 +35,7 @@ static void release(void *state)
 static void decorrelate(const Joint *joint, double *normals, const Runtime *runtime)
 {
     const int count = (int)joint->count;
-    const int stride = (int)joint->support.stride;
+    const int stride = (int)joint->stride;
     const Matrix root = {allocate(joint->count * joint->count, sizeof(double)), joint->count,
                          joint->count};
     cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, count, DRAWS, 1.0 / DRAWS, normals, stride,
@@ -69,7 +69,7 @@ static size_t group_of(const Joint *joint, const size_t *wins, size_t place)
 static void group_draws(Entropy *entropy, const double *normals, const double *values)
 {
     const Joint *joint = entropy->joint;
-    const size_t stride = joint->support.stride;
+    const size_t stride = joint->stride;
     size_t *winners = allocate(DRAWS + 2 * joint->count, sizeof *winners);
     size_t *wins = winners + DRAWS;
     size_t *leaders = wins + joint->count;
@@ -102,7 +102,7 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     (void)error;
     Entropy *entropy = scorer->state = allocate(1, sizeof *entropy);
     Joint *joint = entropy->joint = support_likely_joint(scorer, runtime);
-    entropy->normals = allocate(joint->support.stride * DRAWS, sizeof(float));
+    entropy->normals = allocate(joint->stride * DRAWS, sizeof(float));
     entropy->groups = allocate(joint->count, sizeof(DrawGroup));
     double *normals = joint_normals(joint, DRAWS, scorer->seed);
     decorrelate(joint, normals, runtime);
@@ -134,7 +134,7 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
 {
     const Entropy *entropy = scorer->state;
     const Joint *joint = entropy->joint;
-    const size_t stride = joint->support.stride;
+    const size_t stride = joint->stride;
     const double *loadings = joint_loadings(joint, posteriors->points, posteriors->count, scratch);
     float *rough = memset(scratch_take(scratch, stride * BLOCK, sizeof *rough), 0,
                           stride * BLOCK * sizeof *rough);
@@ -145,7 +145,7 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
         const double *own = loadings + i * stride;
         const double std = posteriors->merit->conditioned_std[i];
         const double norm = fmax(cblas_dnrm2((int)joint->count, own, 1), 1e-150);
-        explained[i] = norm * norm / (fmax(std * std, norm * norm) + joint->gp->base.noise);
+        explained[i] = norm * norm / (fmax(std * std, norm * norm) + joint->model->noise);
         for (size_t j = 0; j < joint->count; j++)
             rough[i * stride + j] = fabs(own[j]) > 1e-12 * norm ? (float)(own[j] / norm) : 0;
     }

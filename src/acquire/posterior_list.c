@@ -76,7 +76,7 @@ static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorLi
     Posterior latent;
     success->type->predict(success, posteriors->points, posteriors->count, scratch, &latent);
     for (size_t i = 0; i < posteriors->count; i++)
-        posteriors->log_chance[i] += success->type->log_chance(latent.mean[i], latent.std[i]);
+        posteriors->log_chance[i] += model_log_chance(success, latent.mean[i], latent.std[i]);
 }
 
 void posterior_list_consult(const PosteriorList *posteriors, const Model *model, Scratch *scratch,
@@ -127,7 +127,7 @@ void model_list_predict(const ModelList *models, const double *points, size_t co
 size_t model_list_tiers(const ModelList *models)
 {
     for (size_t j = 0; j < models->goals->objectives; j++)
-        if (models->goals->items[j].aim > AIM_MINIMIZE)
+        if (models->goals->items[j].aim > AIM_MINIMIZE || !models->outcome_models[j].model->tiers)
             return 0;
     return model_list_model(models)->tiers;
 }

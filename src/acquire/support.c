@@ -7,19 +7,18 @@
 
 enum { MOST_SAMPLES_JOINED = 32 };
 
-double *support_rival_means(const ModelList *models)
+double *support_rival_means(const ModelList *models, double *std)
 {
     const OutcomeModel *outcome_model = &models->outcome_models[0];
     const Incumbent *incumbent = &models->incumbent;
-    const Gp *gp = as_gp(outcome_model->model);
-    double *means = allocate(gp->inputs.count, sizeof *means);
-    for (size_t i = 0; i < gp->inputs.count; i++)
-        means[i] = -HUGE_VAL;
-    for (size_t row = 0, input = 0; row < incumbent->count && input < gp->measured; row++) {
+    const size_t count = outcome_model->data.count;
+    double *means = allocate(count, sizeof *means);
+    outcome_model->model->type->at_samples(outcome_model->model, means, std);
+    for (size_t row = 0, input = 0; row < incumbent->count && input < count; row++) {
         if (incumbent->rows[row].sample != outcome_model->samples[input])
             continue;
-        if (incumbent->rows[row].rival)
-            means[input] = gp_mean_at_input(gp, input);
+        if (!incumbent->rows[row].rival)
+            means[input] = -HUGE_VAL;
         input++;
     }
     return means;
@@ -27,9 +26,9 @@ double *support_rival_means(const ModelList *models)
 
 static size_t find_best_samples(const ModelList *models, size_t best[MOST_SAMPLES_JOINED])
 {
-    const size_t measured = as_gp(model_list_model(models))->measured;
+    const size_t measured = models->outcome_models[0].data.count;
     size_t count = MIN(measured, MOST_SAMPLES_JOINED);
-    double *means = support_rival_means(models);
+    double *means = support_rival_means(models, NULL);
     gsl_sort_largest_index(best, count, means, 1, measured);
     while (count && isinf(means[best[count - 1]]))
         count--;
@@ -48,9 +47,9 @@ static Joint *join_samples(const ModelList *models, const double *candidates,
     PointSet *distinct = point_set_new(model->axes, total);
     size_t count = 0;
     for (size_t i = 0; i < total; i++) {
-        const double *point = i < candidate_count
-                                  ? candidates + i * width
-                                  : as_gp(model)->points + best[i - candidate_count] * width;
+        const double *point = i < candidate_count ? candidates + i * width
+                                                  : models->outcome_models[0].data.points +
+                                                        best[i - candidate_count] * width;
         if (point_set_add(distinct, point))
             memcpy(points + count++ * width, point, width * sizeof *point);
     }

@@ -3,11 +3,12 @@
 #define BGO_ACQUIRE_SUPPORT_H
 
 #include "acquire/acquisition.h"
-#include "model/gp/joint.h"
+#include "model/joint.h"
 
-/* The posterior mean at each of the model's inputs, as an allocated array. It is -inf where the
- * optimum cannot be: at an input that has no result, breaks a limit or is ruled out by --where. */
-double *support_rival_means(const ModelList *models);
+/* The posterior mean at each row of the first outcome's data, as an allocated array. It is -inf
+ * where the optimum cannot be: at a row that breaks a limit or is ruled out by --where. Fills in
+ * each row's conditioned `std`, unless that is NULL. */
+double *support_rival_means(const ModelList *models, double *std);
 
 /* The joint posterior over the scorer's promising candidates and the best of the samples. */
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime);

@@ -6,6 +6,7 @@
 
 #include "backtest/oracle.h"
 #include "data/goals.h"
+#include "model/model.h"
 
 typedef struct {
     const Oracle *oracle;

@@ -71,7 +71,7 @@ static bool write_json(const Findings *findings, const char *verdict, const char
     const Figures figures = figures_of(findings);
     cJSON *document = allocated(cJSON_CreateObject());
     json_add_text(document, "target", target_of(findings));
-    json_add_text(document, "model", assessment->fitted.settings->type->name);
+    json_add_text(document, "model", assessment->fitted.outcome_model->settings.type->name);
     json_add_text(document, "verdict", verdict);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         add_rounded(document, figures.items[i].name, figures.items[i].value, USUAL_DIGITS);
@@ -216,7 +216,7 @@ static bool write_page(const Findings *findings, const char *verdict, const char
     Buffer page = {0};
     buffer_add_printable(&page, text_of(verdict));
     buffer_format(&page, "\n\n%-18s%s\n", "model",
-                  findings->assessment->fitted.settings->type->name);
+                  findings->assessment->fitted.outcome_model->settings.type->name);
     add_accuracy(findings, &page);
     add_noise(findings->assessment, &page);
     add_importance(findings, &page);

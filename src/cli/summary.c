@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "diagnose/assessment.h"
+
 enum { MOST_NAMED = 30, MOST_OF_FRONT = 12 };
 
 static void add_item(Buffer *list, size_t index, const char *item)
@@ -101,13 +103,14 @@ static void note_best(Console *console, const Study *study)
     free(front);
 }
 
-static void note_fit(Console *console, const char *name, const OutcomeModel *outcome_model,
+static void note_fit(Console *console, const char *name, const Fitted *fitted,
                      const Runtime *runtime)
 {
-    const double r_squared = outcome_model_r_squared(outcome_model, runtime);
-    if (isnan(r_squared))
+    const OutcomeModel *outcome_model = fitted->outcome_model;
+    const double r_squared = fitted_r_squared(fitted, runtime);
+    if (!dataset_varies(&outcome_model->data))
         console_note(console, "fit", "every %s is the same, so the search explores", name);
-    else
+    else if (!isnan(r_squared))
         console_note(console, "fit", "%s, leave-one-out R² %.2f for %s%s",
                      outcome_model->model->type->name, r_squared, name,
                      r_squared > 0 ? "" : ": no better than the average yet");
@@ -134,7 +137,8 @@ void summarise_search(Console *console, const Study *study, const Suggestions *s
                      study->goals.items[0].name);
     for (size_t outcome = 0; outcome < study->goals.count; outcome++)
         if (models->outcome_models[outcome].model)
-            note_fit(console, study->goals.items[outcome].name, &models->outcome_models[outcome],
+            note_fit(console, study->goals.items[outcome].name,
+                     &(Fitted){&study->samples, outcome, &models->outcome_models[outcome]},
                      runtime);
     if (!suggestions_look_converged(suggestions))
         return;

@@ -63,12 +63,12 @@ bool target_fit(Target *target, const Invocation *invocation, const Table *opene
     if (!study)
         return false;
     summarise_study(invocation->console, study);
-    target->fitted = (Fitted){&study->samples, 0, &target->outcome_model, &options->model};
+    target->fitted = (Fitted){&study->samples, 0, &target->outcome_model};
     const size_t results = samples_count_results(&study->samples, 0);
     return check_enough(study, results, error) &&
            labels_check_unlike(&study->sample_sheet, &study->samples, &study->domain, columns,
                                invocation->runtime, error) &&
-           outcome_model_fit(&target->outcome_model, &study->samples, 0, NEITHER_IS_BETTER,
+           outcome_model_fit(&target->outcome_model, &study->samples, &study->goals, 0,
                              &options->model, invocation->runtime, error) &&
            check_enough(study, count_settings(&target->outcome_model.data), error);
 }

@@ -2,7 +2,7 @@
 #ifndef BGO_DATA_GOALS_H
 #define BGO_DATA_GOALS_H
 
-#include "model/outcome_model.h"
+#include "data/samples.h"
 
 enum { MOST_OBJECTIVES = 4 };
 

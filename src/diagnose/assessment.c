@@ -10,21 +10,22 @@ static const double suspect_surprise = 5;
 /* ...and this many standard deviations of the results, so that it matters. */
 static const double suspect_distance = 1;
 
-static Accuracy accuracy_of(const Assessment *assessment, bool with_winsorised)
+static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
+                            bool with_winsorised)
 {
-    const Fitted *fitted = &assessment->fitted;
-    const size_t rows = assessment->validation.count;
+    const size_t rows = validation->count;
     double *measured = allocate(4 * rows, sizeof *measured);
     double *guessed = measured + rows;
     /* Squares of very large or small results must stay in range. */
-    double unit = fabs(fitted->outcome_model->scale);
+    double unit = fitted->outcome_model->unit;
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
         if (!with_winsorised && fitted_is_winsorised(fitted, row))
             continue;
         measured[count] = fitted_result(fitted, row);
         unit = fmax(unit, fabs(measured[count]));
-        guessed[count++] = assessment_prediction(assessment, row).mean;
+        guessed[count++] =
+            outcome_model_restore(fitted->outcome_model, validation->guesses[row].mean);
     }
     double squares = 0;
     double sizes = 0;
@@ -35,7 +36,7 @@ static Accuracy accuracy_of(const Assessment *assessment, bool with_winsorised)
         sizes += fabs(measured[i] - guessed[i]);
     }
     const double total = gsl_stats_tss(measured, 1, count);
-    const bool varied = assessment->calibration.count && total > 0;
+    const bool varied = dataset_varies(&fitted->outcome_model->data) && total > 0;
     const Accuracy accuracy = {
         .count = count,
         .r_squared = varied ? 1 - squares / total : (double)NAN,
@@ -77,13 +78,12 @@ static double replicate_noise(const Assessment *assessment)
         size_t count = 0;
         for (size_t row = validation->starts[setting]; row < validation->starts[setting + 1]; row++)
             if (!fitted_is_winsorised(fitted, row))
-                values[count++] = fitted_result(fitted, row) / fitted->outcome_model->scale;
+                values[count++] = fitted_result(fitted, row) / fitted->outcome_model->unit;
         squares += count > 1 ? gsl_stats_tss(values, 1, count) : 0;
         freedom += count > 1 ? count - 1 : 0;
     }
     free(values);
-    return freedom ? fabs(fitted->outcome_model->scale) * sqrt(squares / (double)freedom)
-                   : (double)NAN;
+    return freedom ? fitted->outcome_model->unit * sqrt(squares / (double)freedom) : (double)NAN;
 }
 
 /* A result that a replicate bears out is a surprise, and no slip. */
@@ -146,18 +146,26 @@ bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime 
         return false;
     assessment->calibration = calibrate(fitted, &assessment->validation);
     assessment->margin = calibration_margin(&assessment->calibration, level);
-    assessment->accuracy = accuracy_of(assessment, false);
-    assessment->accuracy_all = accuracy_of(assessment, true);
+    assessment->accuracy = accuracy_of(fitted, &assessment->validation, false);
+    assessment->accuracy_all = accuracy_of(fitted, &assessment->validation, true);
     find_coverage(assessment);
-    const bool is_learned =
-        (outcome_model->model->type->traits & MODEL_GAUSSIAN) && assessment->calibration.count;
-    assessment->noise =
-        outcome_model->data.noise
-            ? fabs(outcome_model->scale) * sqrt(dataset_typical_noise(&outcome_model->data))
-        : is_learned ? fabs(outcome_model->scale) * sqrt(outcome_model->model->noise)
-                     : (double)NAN;
+    const double noise = outcome_model->model->noise;
+    const bool is_known = outcome_model->data.noise || (noise > 0 && assessment->calibration.count);
+    assessment->noise = is_known ? outcome_model->unit * sqrt(noise) : (double)NAN;
     assessment->replicate_noise = replicate_noise(assessment);
     return find_suspects(assessment, runtime, error);
+}
+
+double fitted_r_squared(const Fitted *fitted, const Runtime *runtime)
+{
+    const Dataset *data = &fitted->outcome_model->data;
+    Validation validation = {0};
+    Error ignored;
+    const bool ok = dataset_varies(data) && count_settings(data) >= FEWEST_SETTINGS &&
+                    validate(fitted, 0, runtime, &validation, &ignored);
+    const double r_squared = ok ? accuracy_of(fitted, &validation, false).r_squared : (double)NAN;
+    validation_release(&validation);
+    return r_squared;
 }
 
 void assessment_release(Assessment *assessment)
@@ -186,22 +194,21 @@ void assessment_verdict(const Assessment *assessment, const char *target, Buffer
                       target);
         return;
     }
-    buffer_format(sentence, "The model predicts %s %s: it is typically off by %s", target,
+    buffer_format(sentence, "The model predicts %s %s. Typical error on new settings: %s.", target,
                   r_squared >= 0.9    ? "very well"
                   : r_squared >= 0.7  ? "well"
                   : r_squared >= 0.25 ? "roughly"
                   : r_squared > 0     ? "little better than the average"
                                       : "no better than the average",
                   brief_number(accuracy->rmse).text);
-    buffer_format(sentence, " at a setting that it has not seen, and the average by %s",
+    buffer_format(sentence, " Always guessing the average would give %s.",
                   brief_number(accuracy->average_rmse).text);
     if (winsorised)
-        buffer_format(sentence, ", not counting %zu result%s far beyond all the others", winsorised,
-                      winsorised > 1 ? "s" : "");
+        buffer_format(sentence, " This leaves out %zu result%s far beyond all the others.",
+                      winsorised, winsorised > 1 ? "s" : "");
     if (assessment->validation.settings < FEW_SETTINGS)
-        buffer_format(sentence, ", but %zu settings are too few to be sure",
+        buffer_format(sentence, " With only %zu settings, these figures are uncertain.",
                       assessment->validation.settings);
-    buffer_add_byte(sentence, '.');
 }
 
 Numeral brief_number(double number)

@@ -1,10 +1,10 @@
-/* How far a fitted response can be trusted, in figures and in a sentence. */
+/* How far a fitted outcome can be trusted, in figures and in a sentence. */
 #ifndef BGO_DIAGNOSE_ASSESSMENT_H
 #define BGO_DIAGNOSE_ASSESSMENT_H
 
 #include "diagnose/calibration.h"
 
-/* In the response's own units. A figure that the data cannot give is NaN. */
+/* In the outcome's own units. A figure that the data cannot give is NaN. */
 typedef struct {
     size_t count;
     double r_squared, rmse, mae, rank_correlation;
@@ -36,6 +36,10 @@ bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime 
                 Assessment *assessment, Error *error);
 void assessment_release(Assessment *assessment);
 
+/* The R² that assess_fit gives with 0 folds, without the rest. NaN if the results are all the same,
+ * or cannot be cross-validated. */
+double fitted_r_squared(const Fitted *fitted, const Runtime *runtime);
+
 static inline Prediction assessment_prediction(const Assessment *assessment, size_t row)
 {
     return prediction_of(assessment->fitted.outcome_model, assessment->margin,
@@ -44,7 +48,7 @@ static inline Prediction assessment_prediction(const Assessment *assessment, siz
 
 bool assessment_suspects(const Assessment *assessment, size_t row);
 
-/* Appends one plain sentence. */
+/* Appends a few plain sentences. */
 void assessment_verdict(const Assessment *assessment, const char *target, Buffer *sentence);
 
 /* For prose: three digits, but whole hundreds and thousands are written out. */

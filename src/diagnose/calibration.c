@@ -3,6 +3,8 @@
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
+#include "table/json.h"
+
 /* The few largest scores are mostly luck. A level that would rest on them is reached from a lower
  * one, along the tail of Student's t. */
 enum { TOO_FEW_ABOVE = 5, TAIL_FREEDOM = 6 };
@@ -61,6 +63,29 @@ Calibration calibrate(const Fitted *fitted, const Validation *validation)
     }
     free(scored);
     return calibration;
+}
+
+void calibration_save(const Calibration *calibration, cJSON *object)
+{
+    cJSON *own = json_add(object, "calibration", cJSON_CreateObject());
+    json_add_number(own, "typical", calibration->typical);
+    json_add_number(own, "widest", calibration->widest);
+    json_add_numbers(own, "scores", calibration->scores, calibration->count);
+}
+
+bool calibration_load(Calibration *calibration, const cJSON *object, Error *error)
+{
+    const cJSON *own = json_member(object, "calibration");
+    *calibration = (Calibration){0};
+    if (!json_array(own, "scores", &calibration->count, error))
+        return false;
+    calibration->scores = allocate(calibration->count, sizeof(double));
+    if (!json_number(own, "typical", 0, 1e30, &calibration->typical, error) ||
+        !json_number(own, "widest", 0, 1e30, &calibration->widest, error) ||
+        !json_numbers(own, "scores", 0, 1e30, calibration->count, calibration->scores, error))
+        return false;
+    qsort(calibration->scores, calibration->count, sizeof(double), compare_doubles);
+    return true;
 }
 
 /* A new score is below the kth smallest of n with probability k / (n + 1). */

@@ -21,10 +21,14 @@ typedef struct {
 /* Winsorised results are left out. Free the scores. */
 Calibration calibrate(const Fitted *fitted, const Validation *validation);
 
+/* Add "calibration" to the object, and read it. Free the scores, also after a failure. */
+void calibration_save(const Calibration *calibration, cJSON *object);
+bool calibration_load(Calibration *calibration, const cJSON *object, Error *error);
+
 /* `level` is between 0 and 1. */
 Margin calibration_margin(const Calibration *calibration, double level);
 
-/* In the response's own units. */
+/* In the outcome's own units. */
 typedef struct {
     double mean, std; /* of the true response */
     double low, high; /* of a new measurement */

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "diagnose/predictor.h"
-#include "model/fit_record.h"
 #include "schema/added.h"
+#include "table/json.h"
 
 typedef struct {
     const Study *study;
@@ -156,36 +156,6 @@ static void describe_unused(const Describer *describer, cJSON *document, const b
     }
 }
 
-static void describe_results(const Fitted *fitted, cJSON *document)
-{
-    const OutcomeModel *outcome_model = fitted->outcome_model;
-    cJSON *results = json_add(document, "results", cJSON_CreateArray());
-    cJSON *noise =
-        outcome_model->data.noise ? json_add(document, "noise", cJSON_CreateArray()) : NULL;
-    for (size_t row = 0; row < outcome_model->data.count; row++) {
-        json_add_number(results, NULL,
-                        fitted_is_winsorised(fitted, row)
-                            ? outcome_model_restore(outcome_model, outcome_model->data.values[row])
-                            : fitted_result(fitted, row));
-        if (noise)
-            json_add_number(noise, NULL, fitted_sample(fitted, row)->noise);
-    }
-}
-
-static void describe_fit(const Describer *describer, const Calibration *calibration,
-                         cJSON *document)
-{
-    const OutcomeModel *outcome_model = describer->fitted->outcome_model;
-    Hyperparameters hyperparameters = regression_hyperparameters(outcome_model, describer->runtime);
-    fit_record_write(json_add(document, "fit", cJSON_CreateObject()), outcome_model,
-                     &hyperparameters);
-    kernel_release(&hyperparameters.kernel);
-    cJSON *object = json_add(document, "calibration", cJSON_CreateObject());
-    json_add_number(object, "typical", calibration->typical);
-    json_add_number(object, "widest", calibration->widest);
-    json_add_numbers(object, "scores", calibration->scores, calibration->count);
-}
-
 static bool describe_all(const Describer *describer, const Calibration *calibration,
                          cJSON *document)
 {
@@ -198,8 +168,8 @@ static bool describe_all(const Describer *describer, const Calibration *calibrat
     const bool ok =
         describe_features(describer, json_add(document, "features", cJSON_CreateArray()), used);
     describe_unused(describer, document, used);
-    describe_results(describer->fitted, document);
-    describe_fit(describer, calibration, document);
+    outcome_model_save(describer->fitted->outcome_model, document);
+    calibration_save(calibration, document);
     free(used);
     return ok;
 }

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "model/regression.h"
-
 enum { MOST_BLOCKS = 16, ENOUGH_WORK = 200000000 };
 
 typedef struct {
@@ -33,7 +31,7 @@ static void find_means(const Job *job, size_t block, const Feature *feature, Scr
                    samples_point(job->samples, other) + feature->axis,
                    (1 + (feature->descriptors ? feature->descriptors->width : 0)) * sizeof *points);
     }
-    regression_means(job->model, points, BLOCK, scratch, mean);
+    model_means(job->model, points, BLOCK, scratch, mean);
     scratch->depth = depth;
 }
 

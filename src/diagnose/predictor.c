@@ -3,12 +3,9 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "model/fit_record.h"
+#include "table/json.h"
 
 enum { MOST_DESCRIPTOR_AXES = 64 };
-
-/* No fitted value in standard units comes near this. */
-static const double largest_value = 1e6;
 
 /* A string is a word, whatever it looks like. */
 static bool read_label(const cJSON *item, Dictionary *dictionary, Value *value)
@@ -140,23 +137,6 @@ static bool read_points(Predictor *predictor, const cJSON *features, size_t coun
     return ok;
 }
 
-static bool read_results(const cJSON *document, OutcomeModel *outcome_model, double *values,
-                         double *noise, Error *error)
-{
-    const size_t count = outcome_model->data.count;
-    if (!json_numbers(document, "results", -DBL_MAX, DBL_MAX, count, values, error) ||
-        (noise && !json_numbers(document, "noise", 0, DBL_MAX, count, noise, error)))
-        return false;
-    for (size_t row = 0; row < count; row++) {
-        values[row] = outcome_model_standardise(outcome_model, values[row]);
-        if (!(fabs(values[row]) < largest_value))
-            return json_refuse("results", error);
-        if (noise)
-            noise[row] = outcome_model_noise(outcome_model, noise[row]);
-    }
-    return true;
-}
-
 static bool read_model(Predictor *predictor, const Runtime *runtime, Error *error)
 {
     const cJSON *document = predictor->document;
@@ -169,34 +149,12 @@ static bool read_model(Predictor *predictor, const Runtime *runtime, Error *erro
     if (!read_domain(predictor, features, count, error))
         return false;
     const Axes axes = predictor->domain.axes;
-    OutcomeModel *outcome_model = &predictor->outcome_model;
-    double *values = outcome_model->storage = allocate(count * (axes.count + 2), sizeof(double));
-    double *noise = json_member(document, "noise") ? values + count : NULL;
-    double *points = values + 2 * count;
-    outcome_model->data = (Dataset){axes, count, points, values, noise};
-    Hyperparameters hyperparameters;
-    const ModelType *type =
-        fit_record_read(json_member(document, "fit"), axes, outcome_model, &hyperparameters, error);
-    if (type && (count <= type->most_samples || json_refuse("results", error)) &&
-        read_points(predictor, features, count, points, error) &&
-        read_results(document, outcome_model, values, noise, error))
-        outcome_model->model =
-            regression_new(type, &outcome_model->data, &hyperparameters, runtime, error);
-    kernel_release(&hyperparameters.kernel);
-    return outcome_model->model != NULL;
-}
-
-static bool read_calibration(const cJSON *object, Calibration *calibration, Error *error)
-{
-    if (!json_array(object, "scores", &calibration->count, error))
-        return false;
-    calibration->scores = allocate(calibration->count, sizeof(double));
-    if (!json_number(object, "typical", 0, 1e30, &calibration->typical, error) ||
-        !json_number(object, "widest", 0, 1e30, &calibration->widest, error) ||
-        !json_numbers(object, "scores", 0, 1e30, calibration->count, calibration->scores, error))
-        return false;
-    qsort(calibration->scores, calibration->count, sizeof(double), compare_doubles);
-    return true;
+    double *points = allocate(count * axes.count, sizeof *points);
+    const bool ok = read_points(predictor, features, count, points, error) &&
+                    outcome_model_load(&predictor->outcome_model, document, axes, points, count,
+                                       runtime, error);
+    free(points);
+    return ok;
 }
 
 static bool read_names(const cJSON *document, const char *key, const char ***names, size_t *count,
@@ -236,7 +194,7 @@ Predictor *predictor_new(cJSON *document, const Runtime *runtime, Error *error)
         read_names(document, "columns", &predictor->columns, &predictor->column_count, error) &&
         read_names(document, "left_out", &predictor->left_out, &predictor->left_out_count, error) &&
         read_constants(predictor, error) &&
-        read_calibration(json_member(document, "calibration"), &predictor->calibration, error) &&
+        calibration_load(&predictor->calibration, document, error) &&
         read_model(predictor, runtime, error))
         return predictor;
     predictor_free(predictor);

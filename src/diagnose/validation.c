@@ -13,6 +13,9 @@ enum {
     MOST_PAIRS = 1000000000
 };
 
+/* Keeps a score finite where the model is certain. */
+static const double least_noise = 1e-9;
+
 typedef struct {
     const Fitted *fitted;
     Validation *validation;
@@ -30,10 +33,8 @@ typedef struct {
 
 bool fitted_is_winsorised(const Fitted *fitted, size_t row)
 {
-    const OutcomeModel *outcome_model = fitted->outcome_model;
-    return outcome_model->winsorised &&
-           fabs(outcome_model_standardise(outcome_model, fitted_result(fitted, row)) -
-                outcome_model->data.values[row]) > 0.01;
+    const double result = fitted_result(fitted, row);
+    return transform_winsorise(&fitted->outcome_model->transform, result) != result;
 }
 
 double guess_surprise(const Fitted *fitted, size_t row, Guess guess)
@@ -88,17 +89,14 @@ static Split split_off(const Dataset *data, const bool *held, size_t count)
 static Guess guess_at(const Dataset *data, size_t row, const Model *model, double mean, double std)
 {
     const double noise = data->noise ? data->noise[row] : model->noise;
-    return (Guess){mean, std, sqrt(std * std + fmax(noise, gp_least_noise))};
+    return (Guess){mean, std, sqrt(std * std + fmax(noise, least_noise))};
 }
 
-/* Hyperparameters from one dataset, and a model of another. */
-static Model *refit(const ModelSettings *settings, const Dataset *chooser, const Dataset *data,
+static Model *refit(const Fitted *fitted, const Dataset *data, const Dataset *tuning,
                     const Runtime *runtime, Error *error)
 {
-    Hyperparameters chosen = regression_fit(chooser, settings, runtime);
-    Model *model = regression_new(settings->type, data, &chosen, runtime, error);
-    kernel_release(&chosen.kernel);
-    return model;
+    const ModelSettings *settings = &fitted->outcome_model->settings;
+    return settings->type->fit(data, tuning, settings, runtime, error);
 }
 
 bool guess_held_rows(const Fitted *fitted, const bool *held, size_t count, const Runtime *runtime,
@@ -106,7 +104,7 @@ bool guess_held_rows(const Fitted *fitted, const bool *held, size_t count, const
 {
     const Dataset *data = &fitted->outcome_model->data;
     const Split split = split_off(data, held, count);
-    Model *model = refit(fitted->settings, &split.kept, &split.kept, runtime, error);
+    Model *model = refit(fitted, &split.kept, &split.kept, runtime, error);
     for (size_t row = 0; model && row < count;) {
         size_t run = 0;
         while (run < BLOCK && row + run < count && held[row + run])
@@ -126,23 +124,35 @@ bool guess_held_rows(const Fitted *fitted, const bool *held, size_t count, const
     return ok;
 }
 
-/* Takes over the model, which may be NULL after a failure. */
-static bool leave_settings_out(const Job *job, Model *model, double center, size_t first,
-                               size_t count, const Runtime *runtime)
+/* Some settings, to be left out of one model in closed form. */
+typedef struct {
+    const Job *job;
+    const Model *model;
+    double center;
+    size_t first, end;
+} LeaveOut;
+
+static bool leave_block_out(void *context, size_t block, const Worker *worker)
 {
-    if (!model)
-        return false;
-    const size_t *starts = job->validation->starts + first;
-    double *mean = allocate(2 * count, sizeof *mean);
-    double *std = mean + count;
-    regression_leave_out(model, starts, count, runtime, mean, std);
+    const LeaveOut *out = context;
+    const Validation *validation = out->job->validation;
+    const size_t first = out->first + block * BLOCK;
+    const size_t count = MIN(out->end - first, BLOCK);
+    const size_t *starts = validation->starts + first;
+    double mean[BLOCK];
+    double std[BLOCK];
+    out->model->type->leave_out(out->model, starts, count, worker->scratch, mean, std);
     for (size_t i = 0; i < count; i++)
         for (size_t row = starts[i]; row < starts[i + 1]; row++)
-            job->validation->guesses[row] =
-                guess_at(&job->fitted->outcome_model->data, row, model, center + mean[i], std[i]);
-    free(mean);
-    model_free(model);
+            validation->guesses[row] = guess_at(&out->job->fitted->outcome_model->data, row,
+                                                out->model, out->center + mean[i], std[i]);
     return true;
+}
+
+static bool leave_out(LeaveOut out, const Runtime *runtime)
+{
+    return run_tasks(runtime, "validating", divide_up(out.end - out.first, BLOCK), leave_block_out,
+                     &out, NULL);
 }
 
 /* Settings come in an order that looks random, so each run of them is a fair part. */
@@ -158,8 +168,9 @@ static bool validate_part(const Job *job, size_t part, const Runtime *runtime, E
     bool ok = false;
     if (job->in_closed_form) {
         const Split split = split_off(&job->fitted->outcome_model->data, held, rows);
-        Model *model = refit(job->fitted->settings, &split.kept, &split.all, runtime, error);
-        ok = leave_settings_out(job, model, split.center, first, end - first, runtime);
+        Model *model = refit(job->fitted, &split.all, &split.kept, runtime, error);
+        ok = model && leave_out((LeaveOut){job, model, split.center, first, end}, runtime);
+        model_free(model);
         free(split.storage);
     } else {
         ok = guess_held_rows(job->fitted, held, rows, runtime, validation->guesses, error);
@@ -177,10 +188,9 @@ static bool validate_part_alone(void *job, size_t part, const Worker *worker)
 /* One model at a time, on all cores, since each takes much memory. */
 static bool validate_many(const Job *job, const Runtime *runtime, Error *error)
 {
-    const Dataset *data = &job->fitted->outcome_model->data;
+    const Model *model = job->fitted->outcome_model->model;
     if (job->in_closed_form)
-        return leave_settings_out(job, refit(job->fitted->settings, data, data, runtime, error), 0,
-                                  0, job->validation->settings, runtime);
+        return leave_out((LeaveOut){job, model, 0, 0, job->validation->settings}, runtime);
     bool ok = true;
     for (size_t part = 0; ok && part < job->parts; part++)
         ok = validate_part(job, part, runtime, error);
@@ -216,7 +226,7 @@ bool validate(const Fitted *fitted, size_t folds, const Runtime *runtime, Valida
                                .guesses = allocate(data->count, sizeof(Guess))};
     list_settings(data, MAX(folds, FEW_ROWS), validation);
     Job job = {fitted, validation, folds ? folds : parts_for(data, validation->settings),
-               folds == 0};
+               folds == 0 && fitted->outcome_model->model->type->leave_out};
     return data->count > MANY_ROWS
                ? validate_many(&job, runtime, error)
                : run_tasks(runtime, "validating", job.parts, validate_part_alone, &job, error);

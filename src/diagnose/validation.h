@@ -1,18 +1,17 @@
-/* Cross-validation: a posterior of each result from a model that has seen neither it nor its
+/* Cross-validation: a prediction of each result from a model that has seen neither it nor its
  * replicates. */
 #ifndef BGO_DIAGNOSE_VALIDATION_H
 #define BGO_DIAGNOSE_VALIDATION_H
 
-#include "model/regression.h"
+#include "model/outcome_model.h"
 
 enum { FEWEST_SETTINGS = 3 };
 
-/* A fitted response, and what it was fitted to. All is borrowed. */
+/* A fitted outcome, and what it was fitted to. All is borrowed. */
 typedef struct {
     const Samples *samples;
     size_t outcome;
     const OutcomeModel *outcome_model;
-    const ModelSettings *settings;
 } Fitted;
 
 static inline const Sample *fitted_sample(const Fitted *fitted, size_t row)
@@ -22,7 +21,7 @@ static inline const Sample *fitted_sample(const Fitted *fitted, size_t row)
 
 static inline double fitted_result(const Fitted *fitted, size_t row)
 {
-    return fitted_sample(fitted, row)->results[fitted->outcome];
+    return fitted->outcome_model->results[row];
 }
 
 /* Whether the model was given a milder value in place of an absurd result. */

@@ -3,8 +3,13 @@
 #include <cblas.h>
 #include <stdlib.h>
 
+#include "table/json.h"
+
 /* Points whose sums stay in the first-level cache while the axes are gone through. */
 enum { RUN = 128 };
+
+static const char *const variance_names[KERNEL_TERMS] = {
+    [TERM_JOINT] = "joint_variance", [TERM_ADDITIVE] = "additive_variance"};
 
 static double shape_constant(KernelShape shape)
 {
@@ -13,38 +18,66 @@ static double shape_constant(KernelShape shape)
 
 Kernel kernel_new(KernelShape shape, Axes axes)
 {
-    return (Kernel){.shape = shape,
-                    .axes = axes,
-                    .joint = 1,
-                    .rates = allocate(axes.count, sizeof(double)),
-                    .apart = allocate(axes.count, sizeof(double))};
+    double *arrays = allocate(3 * axes.count, sizeof *arrays);
+    return (Kernel){
+        shape, axes, {[TERM_JOINT] = 1}, arrays, arrays + axes.count, arrays + 2 * axes.count};
 }
 
 Kernel kernel_copy(const Kernel *kernel)
 {
     Kernel copy = *kernel;
-    copy.rates = duplicate(kernel->rates, kernel->axes.count, sizeof(double));
-    copy.apart = duplicate(kernel->apart, kernel->axes.count, sizeof(double));
+    copy.lengthscales = duplicate(kernel->lengthscales, 3 * kernel->axes.count, sizeof(double));
+    copy.rates = copy.lengthscales + kernel->axes.count;
+    copy.apart = copy.rates + kernel->axes.count;
     return copy;
 }
 
 void kernel_release(Kernel *kernel)
 {
-    free(kernel->rates);
-    free(kernel->apart);
-    kernel->rates = kernel->apart = NULL;
+    free(kernel->lengthscales);
+    kernel->lengthscales = NULL;
 }
 
 void kernel_set_lengthscale(Kernel *kernel, size_t axis, double lengthscale)
 {
     const double rate = shape_constant(kernel->shape) / lengthscale;
+    kernel->lengthscales[axis] = lengthscale;
     kernel->rates[axis] = rate;
     kernel->apart[axis] = kernel_profile(kernel->shape, rate, rate * rate);
 }
 
-double kernel_lengthscale(const Kernel *kernel, size_t axis)
+void kernel_save(const Kernel *kernel, cJSON *fit)
 {
-    return shape_constant(kernel->shape) / kernel->rates[axis];
+    json_add_text(fit, "kernel", kernel_shape_name(kernel->shape));
+    for (size_t term = 0; term < KERNEL_TERMS; term++)
+        json_add_number(fit, variance_names[term], kernel->variances[term]);
+    json_add_numbers(fit, "lengthscales", kernel->lengthscales, kernel->axes.count);
+}
+
+bool kernel_load(Kernel *kernel, const cJSON *fit, Axes axes, Error *error)
+{
+    const char *name = json_text(fit, "kernel", error);
+    size_t shape = 0;
+    while (name && kernel_shape_name(shape) && strcmp(kernel_shape_name(shape), name) != 0)
+        shape++;
+    *kernel = kernel_new((KernelShape)shape, axes);
+    bool ok =
+        ((name && kernel_shape_name(shape)) || json_refuse("kernel", error)) &&
+        json_numbers(fit, "lengthscales", 1e-6, 1e12, axes.count, kernel->lengthscales, error) &&
+        json_number(fit, variance_names[TERM_JOINT], 1e-12, 1e12, kernel->variances, error);
+    for (size_t term = TERM_JOINT + 1; ok && term < KERNEL_TERMS; term++)
+        ok = json_optional(fit, variance_names[term], 0, 1e12, &kernel->variances[term], error);
+    for (size_t axis = 0; ok && axis < axes.count; axis++)
+        kernel_set_lengthscale(kernel, axis, kernel->lengthscales[axis]);
+    return ok;
+}
+
+bool kernel_has_only(const Kernel *kernel, unsigned terms)
+{
+    for (size_t term = 0; term < KERNEL_TERMS; term++)
+        if (kernel->variances[term] != 0 && !(terms & 1U << term))
+            return false;
+    return true;
 }
 
 /* -2 dφ/d(squared). Times an axis's share of `squared`, it is dφ/d(log length scale). */
@@ -99,8 +132,8 @@ INLINE size_t whole_lanes(size_t count)
 INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t count,
                      const double *point, double *row)
 {
-    const double joint = kernel->joint;
-    const double each = kernel->additive / (double)kernel->axes.count;
+    const double joint = kernel->variances[TERM_JOINT];
+    const double each = kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
     _Alignas(64) double squared[RUN];
     _Alignas(64) double additive[RUN];
     const bool joint_only = each == 0;
@@ -154,7 +187,7 @@ INLINE void add_axis_gradient(KernelShape shape, const Kernel *kernel, size_t ax
                               const double *slopes, double *restrict scale_sums,
                               double *restrict additive_sums)
 {
-    const double each = kernel->additive / (double)kernel->axes.count;
+    const double each = kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
     const double rate = kernel->rates[axis];
     if (kernel->axes.items[axis].categorical) {
         const double apart = kernel->apart[axis];
@@ -187,7 +220,7 @@ INLINE void add_axis_gradient(KernelShape shape, const Kernel *kernel, size_t ax
 INLINE void add_gradient(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t count,
                          const double *point, const double *weights, double *sums)
 {
-    const double joint = kernel->joint;
+    const double joint = kernel->variances[TERM_JOINT];
     double *joint_sums = sums + kernel->axes.count * LANES;
     for (size_t start = 0; start < count; start += RUN) {
         const size_t run = whole_lanes(MIN(count - start, RUN));

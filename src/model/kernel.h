@@ -9,12 +9,15 @@
 
 #include "model/model.h"
 
+typedef enum { TERM_JOINT, TERM_ADDITIVE, KERNEL_TERMS } KernelTerm;
+
 typedef struct {
     KernelShape shape;
     Axes axes;
-    double joint, additive; /* variances */
-    double *rates;          /* for each axis, the shape's constant over the length scale */
-    double *apart;          /* for each axis, φ between two different labels */
+    double variances[KERNEL_TERMS]; /* a term is off where this is 0 */
+    double *lengthscales;           /* for each axis, as are the next two */
+    double *rates;                  /* the shape's constant over the length scale */
+    double *apart;                  /* φ between two different labels */
 } Kernel;
 
 /* Points stored axis by axis, for vector loops. Each axis is padded with zeros to `stride`. */
@@ -29,11 +32,20 @@ Kernel kernel_copy(const Kernel *kernel);
 void kernel_release(Kernel *kernel);
 
 void kernel_set_lengthscale(Kernel *kernel, size_t axis, double lengthscale);
-double kernel_lengthscale(const Kernel *kernel, size_t axis);
+
+/* Add members to a model's "fit", and read them. Release the kernel also after a failure. */
+void kernel_save(const Kernel *kernel, cJSON *fit);
+bool kernel_load(Kernel *kernel, const cJSON *fit, Axes axes, Error *error);
+
+/* Whether all terms are off but those whose bits are set in `terms`. */
+bool kernel_has_only(const Kernel *kernel, unsigned terms);
 
 static inline double kernel_variance(const Kernel *kernel)
 {
-    return kernel->joint + kernel->additive;
+    double sum = 0;
+    for (size_t term = 0; term < KERNEL_TERMS; term++)
+        sum += kernel->variances[term];
+    return sum;
 }
 
 /* An inactive number sits mid-range; the label that switched it off keeps such points apart. */
@@ -78,7 +90,7 @@ double kernel_weighted_sum(const Kernel *kernel, const Panel *panel, size_t coun
 void kernel_distances(const Kernel *kernel, const Panel *panel, const double *point, double *row);
 
 /* Adds Σ weights[i] ∂k(point, i) to `sums`, which has LANES partial sums for the log of each
- * length scale and then for the logs of the two variances. Weights past `count` must be 0. */
+ * length scale and then for the log of each term's variance. Weights past `count` must be 0. */
 void kernel_row_gradient(const Kernel *kernel, const Panel *panel, size_t count,
                          const double *point, const double *weights, double *sums);
 

@@ -2,6 +2,9 @@
 #ifndef BGO_MODEL_MODEL_H
 #define BGO_MODEL_MODEL_H
 
+#include <cJSON.h>
+
+#include "base/random.h"
 #include "base/vector.h"
 #include "platform/runtime.h"
 #include "schema/axes.h"
@@ -27,6 +30,7 @@ bool dataset_varies(const Dataset *data);
 enum { MOST_TIERS = 3 };
 
 typedef struct ModelType ModelType;
+typedef struct JointType JointType;
 
 typedef struct {
     const ModelType *type;
@@ -34,8 +38,7 @@ typedef struct {
     double gamma; /* the share of results that TPE calls good; NaN for its default */
     bool independent;
     bool continuous;  /* candidates can lie as close to a sample as is wanted */
-    bool may_warp;    /* a long tail of poor results may be compressed */
-    bool favour_best; /* accuracy near the largest values matters most */
+    bool favour_best; /* accuracy near the largest values matters most; outcome_model_fit sets it */
 } ModelSettings;
 
 /* Each model's own struct begins with this. */
@@ -43,7 +46,8 @@ typedef struct {
     const ModelType *type;
     Axes axes;
     double noise;            /* the variance of a new measurement about the true response */
-    size_t tiers;            /* of bounds that are worth trying */
+    size_t pending;          /* how many points model_add_pending has added */
+    size_t tiers;            /* of bounds that are worth trying; with 0, all is predicted in full */
     double log_odds_of_good; /* TPE's, before the settings are known */
 } Model;
 
@@ -56,47 +60,90 @@ typedef struct {
 } Posterior;
 
 typedef enum {
-    MODEL_GAUSSIAN = 1 << 0, /* has a joint posterior, which model/joint.h offers */
-    MODEL_DENSITIES = 1 << 1 /* fills in `log_ratio` */
+    MODEL_GAUSSIAN = 1 << 0, /* has `joint`, `at_samples` and `reinterpolate` */
+    MODEL_DENSITIES = 1 << 1 /* has `draw`, and fills in `log_ratio` */
 } ModelTrait;
 
+/* A model copies all that it is given. Functions of points take up to BLOCK of them. */
 struct ModelType {
-    const char *name;
+    const char *name, *title; /* for --model, and for prose */
     unsigned traits;
     size_t most_samples;
 
-    /* The dataset is copied. */
-    Model *(*fit)(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
-                  Error *error);
-    Model *(*fit_classifier)(const Dataset *data, const ModelSettings *settings,
-                             const Runtime *runtime, Error *error);
+    /* A model of `data`, with hyperparameters that are chosen on `tuning` alone. */
+    Model *(*fit)(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
+                  const Runtime *runtime, Error *error);
     void (*destroy)(Model *model);
 
     /* A point's posterior does not depend on the other points. */
     void (*predict)(const Model *model, const double *points, size_t count, Scratch *scratch,
                     Posterior *posterior);
 
+    /* Conditions on an experiment with no result yet. Only `conditioned_std` and `log_ratio`
+     * change. */
+    void (*add_pending)(Model *model, const double *point, Scratch *scratch);
+
+    /* Any member below may be NULL. */
+
+    /* Write and read the hyperparameters; `load` trusts nothing. Without them, loading is fitting.
+     */
+    void (*save)(const Model *model, cJSON *fit);
+    Model *(*load)(const cJSON *fit, const Dataset *data, const Runtime *runtime, Error *error);
+
+    /* The posterior for each of up to BLOCK groups of replicates, from all the other rows. Group i
+     * is rows starts[i] to starts[i + 1] - 1. Without it, cross-validation fits again. */
+    void (*leave_out)(const Model *model, const size_t *starts, size_t count, Scratch *scratch,
+                      double *mean, double *std);
+
+    /* The log marginal likelihood of the values, less a constant that depends on their number. */
+    double (*log_evidence)(const Model *model);
+
+    /* The means alone, where they cost less than `predict`. */
+    void (*means)(const Model *model, const double *points, size_t count, Scratch *scratch,
+                  double *mean);
+
+    /* A classifier of values that are 1 or -1, and the log of the probability of 1 from its
+     * posterior. Without them, `fit` regresses on the values. */
+    Model *(*fit_classifier)(const Dataset *data, const ModelSettings *settings,
+                             const Runtime *runtime, Error *error);
+    double (*log_chance)(double mean, double std);
+
+    /* Builds what only a search needs, such as bounds and densities, from the data that were
+     * fitted. It sets `tiers`. */
+    void (*prepare_search)(Model *model, const Dataset *data, const ModelSettings *settings,
+                           const Runtime *runtime);
+
     /* Upper bounds on `mean`, `conditioned_std` and `log_ratio`, for points within [0, 1]. Each
      * tier from 0 is tighter and dearer than the last, and all are cheaper than `predict`. */
     void (*bound)(const Model *model, size_t tier, const double *points, size_t count,
                   Scratch *scratch, Posterior *posterior);
 
-    /* For a classifier: the log of the probability that a point's value is 1. */
-    double (*log_chance)(double mean, double std);
+    /* Draws a point from l(x). An axis is NaN where the draw is uniform, since only the caller
+     * knows all that a parameter can be. */
+    void (*draw)(const Model *model, gsl_rng *random, double *point);
 
-    /* Takes note of an experiment with no result yet. It changes `conditioned_std` and `log_ratio`.
-     */
-    void (*add_pending)(Model *model, const double *point, Scratch *scratch);
+    const JointType *joint; /* see model/joint.h */
 
-    /* The posterior for each of the first `count` fitted points from all the others. */
-    void (*leave_one_out)(const Model *model, size_t count, const Runtime *runtime, double *mean,
-                          double *std);
+    /* The posterior mean and conditioned std at each row of the data. `std` may be NULL. */
+    void (*at_samples)(const Model *model, double *mean, double *std);
+
+    /* A noise-free model through the posterior means, prepared for a search. */
+    Model *(*reinterpolate)(const Model *model, const Runtime *runtime, Error *error);
 };
 
-extern const ModelType gp_model, tpe_model;
-
-/* NULL past the last. */
+/* NULL past the last. The first is the default. */
 const ModelType *model_type_at(size_t index);
+
+/* NULL if there is none. */
+const ModelType *model_type_named(const char *name);
+
+/* These call the member of the same name, or do without it. */
+void model_add_pending(Model *model, const double *point, Scratch *scratch);
+void model_means(const Model *model, const double *points, size_t count, Scratch *scratch,
+                 double *mean);
+double model_log_chance(const Model *model, double mean, double std);
+void model_prepare_search(Model *model, const Dataset *data, const ModelSettings *settings,
+                          const Runtime *runtime);
 
 void model_free(Model *model);
 

@@ -68,7 +68,7 @@ void one_vs_rest_predict(const OneVsRest *one_vs_rest, const double *points, siz
             model->type->predict(model, points, count, scratch, &latent);
         for (size_t i = 0; i < count; i++) {
             verdicts->log_chances[class][i] =
-                model->type->log_chance(mirrored ? -latent.mean[i] : latent.mean[i], latent.std[i]);
+                model_log_chance(model, mirrored ? -latent.mean[i] : latent.mean[i], latent.std[i]);
             verdicts->log_openness[i] +=
                 log(latent.conditioned_std[i] / latent.std[i]) / (double)one_vs_rest->count;
         }
@@ -85,7 +85,7 @@ void one_vs_rest_predict(const OneVsRest *one_vs_rest, const double *points, siz
 void one_vs_rest_add_pending(OneVsRest *one_vs_rest, const double *point, Scratch *scratch)
 {
     for (size_t class = 0; class < one_vs_rest_model_count(one_vs_rest); class ++)
-        one_vs_rest->models[class]->type->add_pending(one_vs_rest->models[class], point, scratch);
+        model_add_pending(one_vs_rest->models[class], point, scratch);
 }
 
 size_t verdicts_likeliest(const Verdicts *verdicts, size_t point, size_t except)

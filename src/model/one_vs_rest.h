@@ -26,6 +26,7 @@ bool one_vs_rest_list(OneVsRest *one_vs_rest, const Samples *samples);
 /* After one_vs_rest_list has found at least two. */
 bool one_vs_rest_fit(OneVsRest *one_vs_rest, const Samples *samples, const ModelSettings *settings,
                      const Runtime *runtime, Error *error);
+
 /* Two labels need only one. */
 size_t one_vs_rest_model_count(const OneVsRest *one_vs_rest);
 

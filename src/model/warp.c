@@ -26,47 +26,59 @@ static size_t sort_distinct(double *values, size_t count)
     return distinct;
 }
 
-Warp warp_for(const double *values, size_t count)
+Warp warp_for(const double *values, size_t count, double sign)
 {
     double *sorted = duplicate(values, count, sizeof *sorted);
     const size_t distinct = sort_distinct(sorted, count);
-    Warp warp = {.top = sorted[distinct - 1], .depth = sorted[distinct - 1] - sorted[0]};
-    const double middle = warp.top - (sorted[distinct / 2] + sorted[(distinct - 1) / 2]) / 2;
+    Warp warp = {.start = sorted[sign > 0 ? distinct - 1 : 0],
+                 .end = sorted[sign > 0 ? 0 : distinct - 1]};
+    const double depth = fabs(warp.end - warp.start);
+    const double middle =
+        fabs(warp.start - (sorted[distinct / 2] + sorted[(distinct - 1) / 2]) / 2);
     free(sorted);
-    if (distinct < FEWEST_DISTINCT || middle >= crowded_share * warp.depth ||
-        middle < 1e-13 * warp.depth)
+    if (distinct < FEWEST_DISTINCT || middle >= crowded_share * depth || middle < 1e-13 * depth)
         return (Warp){0};
     double low = log(1e-3 * middle);
-    double high = log(warp.depth);
+    double high = log(depth);
     for (int step = 0; step < HALVINGS; step++) {
         warp.width = exp((low + high) / 2);
-        const bool enough =
-            log1p(middle / warp.width) > wanted_share * log1p(warp.depth / warp.width);
+        const bool enough = log1p(middle / warp.width) > wanted_share * log1p(depth / warp.width);
         *(enough ? &low : &high) = (low + high) / 2;
     }
     return warp;
 }
 
+/* How many widths a value lies from the start towards the end; 0 if it is not warped. */
+static double widths_to(const Warp *warp, double value)
+{
+    const double distance = warp->end > warp->start ? value - warp->start : warp->start - value;
+    return warp->width > 0 && distance > 0 ? distance / warp->width : 0;
+}
+
+static double at_widths(const Warp *warp, double widths)
+{
+    return warp->start + (warp->end > warp->start ? widths : -widths) * warp->width;
+}
+
 double warp_slope(const Warp *warp, double value)
 {
-    return warp->width > 0 ? warp->width / (warp->width + clamp(warp->top - value, 0, warp->depth))
-                           : 1;
+    return 1 / (1 + fmin(widths_to(warp, value), widths_to(warp, warp->end)));
 }
 
 double warp_apply(const Warp *warp, double value)
 {
-    if (!(warp->width > 0 && value < warp->top))
+    const double widths = widths_to(warp, value);
+    if (widths == 0)
         return value;
-    const double within = fmin(warp->top - value, warp->depth);
-    return warp->top - warp->width * log1p(within / warp->width) -
-           (warp->top - value - within) * warp_slope(warp, value);
+    const double within = fmin(widths, widths_to(warp, warp->end));
+    return at_widths(warp, log1p(within) + (widths - within) / (1 + within));
 }
 
 double warp_undo(const Warp *warp, double warped)
 {
-    if (!(warp->width > 0 && warped < warp->top))
+    const double widths = widths_to(warp, warped);
+    if (widths == 0)
         return warped;
-    const double within = fmin(warp->top - warped, warp->width * log1p(warp->depth / warp->width));
-    return warp->top - warp->width * expm1(within / warp->width) -
-           (warp->top - warped - within) * exp(within / warp->width);
+    const double within = fmin(widths, log1p(widths_to(warp, warp->end)));
+    return at_widths(warp, expm1(within) + (widths - within) * exp(within));
 }

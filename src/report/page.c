@@ -117,9 +117,7 @@ static void add_summary(Buffer *page, const ReportData *report)
     add_best(page, report);
     buffer_format(page, "<dt>Model</dt><dd>%s",
                   !report->models ? "none yet: there are too few results"
-                  : report->strategy->model.type->traits & MODEL_GAUSSIAN
-                      ? "Gaussian process"
-                      : "tree-structured Parzen estimator");
+                                  : report->strategy->model.type->title);
     if (report->outset.scorer.acquisition)
         buffer_format(page, ", scored by %s", report->outset.scorer.acquisition->name);
     buffer_format(page, "</dd>\n");

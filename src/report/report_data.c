@@ -42,7 +42,7 @@ static bool study_outcome(ReportData *report, size_t outcome, Error *error)
     }
     chapter->importance =
         importance_of(outcome_model->model, &study->domain, &study->samples, report->runtime);
-    const Fitted fitted = {&study->samples, outcome, outcome_model, &outcome_model->settings};
+    const Fitted fitted = {&study->samples, outcome, outcome_model};
     const bool ok =
         count_settings(&outcome_model->data) < FEWEST_SETTINGS ||
         assess_fit(&fitted, 0, usual_level, report->runtime, &chapter->assessment, error);

@@ -3,7 +3,6 @@
 #include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
-#include "model/tpe/tpe.h"
 #include "search/design.h"
 #include "search/pattern_search.h"
 #include "space/propagation.h"
@@ -136,7 +135,7 @@ static bool offer_from_good_density(Dig *dig)
     const Model *model = model_list_model(dig->scan.scorer->models);
     const size_t count = MAX(TPE_DRAWS, CANDIDATES_A_ROW * dig->scan.wanted);
     for (size_t tries = 0, added = 0; added < count && tries < TRIES_A_DRAW * count; tries++) {
-        tpe_draw(model, dig->random, dig->point);
+        model->type->draw(model, dig->random, dig->point);
         space_encoder_locate(dig->continuous->encoder, dig->point, dig->random, dig->positions);
         added += add_placed(dig);
     }

@@ -25,7 +25,7 @@ static void add_row(const Herd *herd, const double *point, double weight, double
 static Kernel design_kernel(Axes axes)
 {
     Kernel kernel = kernel_new(KERNEL_MATERN32, axes);
-    kernel.additive = 1;
+    kernel.variances[TERM_ADDITIVE] = 1;
     for (size_t axis = 0; axis < axes.count; axis++)
         kernel_set_lengthscale(
             &kernel, axis, (axes.items[axis].categorical ? 0.5 : 0.2) * sqrt((double)axes.count));

@@ -88,10 +88,11 @@ static bool assess(const Search *search, const Strategy *strategy, Request reque
     if (seeking == SEEK_BOUNDARY)
         return true;
     const bool densities = strategy->model.type->traits & MODEL_DENSITIES;
+    const Acquisition *improvement = expected_improvement.goals & 1U << seeking
+                                         ? &expected_improvement
+                                         : &hypervolume_improvement;
     const bool needs_gain = !isnan(strategy->stop_below) || (request.assess && !densities);
-    if ((needs_gain &&
-         !find_top_score(search, acquisition_find("ei", &gp_model, seeking, search->error),
-                         &suggestions->gain)) ||
+    if ((needs_gain && !find_top_score(search, improvement, &suggestions->gain)) ||
         (request.assess && densities &&
          !find_top_score(search, &density_ratio, &suggestions->ratio)))
         return false;

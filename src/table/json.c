@@ -91,6 +91,13 @@ bool json_number(const cJSON *object, const char *key, double low, double high, 
     return (*number >= low && *number <= high) || json_refuse(key, error);
 }
 
+bool json_optional(const cJSON *object, const char *key, double low, double high, double *number,
+                   Error *error)
+{
+    const cJSON *member = json_member(object, key);
+    return !member || cJSON_IsNull(member) || json_number(object, key, low, high, number, error);
+}
+
 bool json_numbers(const cJSON *object, const char *key, double low, double high, size_t count,
                   double *numbers, Error *error)
 {

@@ -28,6 +28,11 @@ const char *json_text(const cJSON *object, const char *key, Error *error);
 const cJSON *json_array(const cJSON *object, const char *key, size_t *count, Error *error);
 bool json_number(const cJSON *object, const char *key, double low, double high, double *number,
                  Error *error);
+
+/* The same, but leaves the number as it is if the member is absent or null. */
+bool json_optional(const cJSON *object, const char *key, double low, double high, double *number,
+                   Error *error);
+
 bool json_numbers(const cJSON *object, const char *key, double low, double high, size_t count,
                   double *numbers, Error *error);
 

@@ -38,7 +38,7 @@ TEST_EACH(a_smooth_response_is_predicted, 2)
     assert_between(figure(out, "r2"), 0.8, 1);
     assert_between(figure(out, "rank_correlation"), 0.85, 1);
     assert_between(figure(out, "coverage"), 0.9, 1);
-    assert_contains(out, "well: it is typically off by");
+    assert_contains(out, "well. Typical error on new settings: ");
     ck_assert_ptr_null(strstr(out, "suspect"));
 }
 
@@ -128,7 +128,7 @@ TEST(an_absurd_result_is_reported_and_the_figures_own_up)
     assert_near(figure(out, "suspect"), 1e9, 0);
     assert_near(figure(out, "set_aside"), 1, 0);
     ck_assert_double_lt(figure(out, "r2_of_all"), 0);
-    assert_contains(out, "not counting 1 result far beyond");
+    assert_contains(out, "This leaves out 1 result far beyond");
 }
 
 TEST(equal_results_have_no_r_squared)

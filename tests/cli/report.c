@@ -77,7 +77,8 @@ TEST_EACH(few_results_make_a_sound_page, 5)
                                              "$ROOT/data/candidates.csv --maximize yield",
                                              _i + 1));
     assert_contains(names, _i < 3 ? "design-catalyst-hours.svg" : "mean-yield.svg");
-    assert_contains(read_file("page.html"), _i < 3 ? "too few results" : "too few to be sure");
+    assert_contains(read_file("page.html"),
+                    _i < 3 ? "too few results" : "these figures are uncertain");
 }
 
 TEST_EACH(odd_results_make_a_sound_page, 4)

@@ -8,7 +8,16 @@ enum { ROWS = 24, POOL = 700, OUTCOMES = 3, BATCH = 6 };
 
 typedef enum { MAXIMUM, LIMITED, MATCH, COMPROMISE, FRONT, CONTOUR, LABELS, KINDS } Kind;
 
-enum { MODELS = 2, MOST_NAMES = 15, PAIRINGS = MOST_NAMES * MODELS * KINDS };
+enum { MOST_NAMES = 15 };
+
+/* A case's index counts through the kinds, then the models, then the acquisitions' names. */
+static size_t cases_of_a_name(void)
+{
+    size_t models = 1;
+    while (model_type_at(models))
+        models++;
+    return models * KINDS;
+}
 
 typedef struct {
     Goals goals;
@@ -66,11 +75,11 @@ static bool case_make(Case *made, size_t index)
 {
     const Kind kind = (Kind)(index % KINDS);
     gsl_rng *random = seeded(index);
-    *made =
-        (Case){.goals = goals_of(kind),
-               .strategy = {.model = {model_type_at(index / KINDS % MODELS), .gamma = NAN},
-                            .acquisition = {acquisition_name_at(index / KINDS / MODELS), .beta = 2},
-                            .stop_below = NAN}};
+    *made = (Case){
+        .goals = goals_of(kind),
+        .strategy = {.model = {model_type_at(index % cases_of_a_name() / KINDS), .gamma = NAN},
+                     .acquisition = {acquisition_name_at(index / cases_of_a_name()), .beta = 2},
+                     .stop_below = NAN}};
     Error error;
     made->acquisition = strategy_acquisition(&made->strategy, &made->goals, &error);
     made->samples = samples_of(kind, made->goals.count, random);
@@ -83,9 +92,9 @@ static bool case_make(Case *made, size_t index)
 
 static void check_every_case(size_t name, void (*check)(const Case *))
 {
-    ck_assert(!acquisition_name_at(MOST_NAMES) && !model_type_at(MODELS));
+    ck_assert(!acquisition_name_at(MOST_NAMES));
     size_t suited = 0;
-    for (size_t index = name * MODELS * KINDS; index < (name + 1) * MODELS * KINDS; index++) {
+    for (size_t index = name * cases_of_a_name(); index < (name + 1) * cases_of_a_name(); index++) {
         Case made;
         if (case_make(&made, index)) {
             check(&made);
@@ -216,7 +225,7 @@ TEST_EACH(a_batch_starts_with_the_best_and_spreads_out, MOST_NAMES)
 
 TEST(a_refusal_names_just_those_that_suit)
 {
-    for (size_t index = 0; index < PAIRINGS; index++) {
+    for (size_t index = 0; index < MOST_NAMES * cases_of_a_name(); index++) {
         Case made;
         Error error;
         if (case_make(&made, index))
@@ -231,7 +240,8 @@ TEST(a_refusal_names_just_those_that_suit)
             made.strategy.acquisition.name = name;
             ck_assert_ptr_nonnull(strategy_acquisition(&made.strategy, &made.goals, &unused));
         }
-        for (size_t other = index % (MODELS * KINDS); other < PAIRINGS; other += MODELS * KINDS)
+        for (size_t other = index % cases_of_a_name(); other < MOST_NAMES * cases_of_a_name();
+             other += cases_of_a_name())
             named -= case_make(&made, other);
         ck_assert_uint_eq(named, 0);
     }

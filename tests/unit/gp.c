@@ -1,6 +1,6 @@
 #include "model/gp/classifier.h"
-#include "model/gp/joint.h"
 #include "model/gp/likelihood.h"
+#include "model/joint.h"
 #include "references.h"
 #include "textbook.h"
 
@@ -11,8 +11,8 @@ static Hyperparameters reference_hyperparameters(KernelShape shape)
     Hyperparameters fixed = plain_hyperparameters(shape, mixed_axes, 1, reference_settings.noise);
     for (size_t axis = 0; axis < mixed_axes.count; axis++)
         kernel_set_lengthscale(&fixed.kernel, axis, reference_settings.lengthscales[axis]);
-    fixed.kernel.joint = reference_settings.joint;
-    fixed.kernel.additive = reference_settings.additive;
+    fixed.kernel.variances[TERM_JOINT] = reference_settings.joint;
+    fixed.kernel.variances[TERM_ADDITIVE] = reference_settings.additive;
     fixed.mean = reference_settings.mean;
     return fixed;
 }
@@ -20,8 +20,9 @@ static Hyperparameters reference_hyperparameters(KernelShape shape)
 static Model *process(const Dataset *data, const Hyperparameters *hyperparameters)
 {
     Error error;
-    Model *model = gp_with_bounds(gp_new(data, hyperparameters, test_runtime(), &error));
+    Model *model = gp_new(data, hyperparameters, test_runtime(), &error);
     ck_assert_ptr_nonnull(model);
+    model_prepare_search(model, data, &(ModelSettings){0}, test_runtime());
     return model;
 }
 
@@ -75,9 +76,9 @@ static double moved_likelihood(const Dataset *data, KernelShape shape, size_t pa
     Hyperparameters moved = scattered_hyperparameters(shape);
     if (parameter < axes)
         kernel_set_lengthscale(&moved.kernel, parameter,
-                               kernel_lengthscale(&moved.kernel, parameter) * exp(step));
-    moved.kernel.joint *= parameter == axes + BY_LOG_JOINT ? exp(step) : 1;
-    moved.kernel.additive *= parameter == axes + BY_LOG_ADDITIVE ? exp(step) : 1;
+                               moved.kernel.lengthscales[parameter] * exp(step));
+    moved.kernel.variances[TERM_JOINT] *= parameter == axes + TERM_JOINT ? exp(step) : 1;
+    moved.kernel.variances[TERM_ADDITIVE] *= parameter == axes + TERM_ADDITIVE ? exp(step) : 1;
     moved.noise *= parameter == axes + BY_LOG_NOISE ? exp(step) : 1;
     moved.scatter *= parameter == axes + BY_LOG_SCATTER ? exp(step) : 1;
     moved.mean += parameter == axes + BY_MEAN ? step : 0;
@@ -120,11 +121,12 @@ TEST_EACH(pending_points_agree_with_a_new_factorisation, SHAPES)
         assert_near(after.mean[i], plain.mean[i], 1e-9);
         assert_near(after.conditioned_std[i], sqrt(posterior_variance(plain, i)), 1e-9);
     }
-    const ExactPosterior inputs = textbook_posterior(gp, gp->points, data.count + PENDING);
+    const ExactPosterior inputs = textbook_posterior(gp, gp->points, data.count);
     double *std = zeros(inputs.count);
-    gp_std_at_inputs(gp, std);
+    double *mean = zeros(inputs.count);
+    gp_model.at_samples(model, mean, std);
     for (size_t i = 0; i < inputs.count; i++) {
-        assert_near(gp_mean_at_input(gp, i), inputs.mean[i], 1e-9);
+        assert_near(mean[i], inputs.mean[i], 1e-9);
         assert_near(std[i], sqrt(posterior_variance(inputs, i)), 1e-9);
     }
     model_free(model);
@@ -140,7 +142,7 @@ TEST(leaving_one_out_agrees_with_a_new_factorisation)
     gp_model.add_pending(model, reference_queries + 3, test_runtime()->scratch);
     double mean[ROWS];
     double std[ROWS];
-    gp_model.leave_one_out(model, ROWS, test_runtime(), mean, std);
+    gp_leave_one_out(as_gp(model), mean, std);
     for (size_t row = 0; row < ROWS; row++) {
         Dataset rest = data;
         double *noise = keep(duplicate(data.noise, ROWS, sizeof *noise));
@@ -173,10 +175,8 @@ TEST(the_joint_posterior_has_the_textbook_covariance)
         for (size_t i = 0; i < ALL; i++) {
             double product = 0;
             for (size_t k = 0; k <= j; k++)
-                product +=
-                    loadings[i * joint->support.stride + k] * matrix_column(joint->root, j)[k];
-            assert_near(covariances[i * joint->support.stride + j], plain.covariance[i * ALL + j],
-                        1e-10);
+                product += loadings[i * joint->stride + k] * matrix_column(joint->root, j)[k];
+            assert_near(covariances[i * joint->stride + j], plain.covariance[i * ALL + j], 1e-10);
             assert_near(product, plain.covariance[i * ALL + j], 1e-8);
         }
     }
@@ -219,6 +219,25 @@ TEST_EACH(bounds_hold_with_replicates_unseen_labels_and_pending_points, 5 * 3 * 
         assert_bounded(model, points, data.count);
     }
     model_free(model);
+}
+
+/* This covers any term or shape that is added. */
+TEST_EACH(bounds_hold_for_each_kernel_term_or_are_off, KERNEL_TERMS)
+{
+    gsl_rng *random = seeded(6);
+    const Dataset data = random_dataset(random, mixed_axes, 40);
+    for (size_t shape = 0; kernel_shape_name(shape); shape++) {
+        Hyperparameters fixed = plain_hyperparameters((KernelShape)shape, mixed_axes, 0.4, 0.01);
+        for (int term = 0; term < KERNEL_TERMS; term++)
+            fixed.kernel.variances[term] = term == _i ? 2 : 0;
+        ck_assert(kernel_has_only(&fixed.kernel, 1U << _i));
+        ck_assert(!kernel_has_only(&fixed.kernel, ~(1U << _i)));
+        Model *model = process(&data, &fixed);
+        ck_assert(model->tiers || _i > TERM_ADDITIVE);
+        for (int round = 0; model->tiers && round < 10; round++)
+            assert_bounded(model, random_points(random, mixed_axes, BLOCK, 4), BLOCK);
+        model_free(model);
+    }
 }
 
 TEST(the_classifier_is_close_to_the_exact_posterior)

@@ -1,6 +1,5 @@
 #include "model/tpe/parzen.h"
 
-#include "model/tpe/smoother.h"
 #include "textbook.h"
 
 enum { ROWS = 40, LABELS = 4 };
@@ -99,21 +98,6 @@ TEST(each_axis_integrates_to_the_weight_of_its_active_rows)
         labels += density_along(&density, 2, label) / LABELS;
     assert_near(labels / density.weight, 1, 1e-12);
     density_release(&density);
-}
-
-TEST(leaving_a_row_out_is_smoothing_without_it)
-{
-    const Dataset data = random_dataset(seeded(5), mixed_axes, ROWS);
-    Smoother smoother = smoother_new(&data, test_runtime()->scratch);
-    const Panel last = block_of(mixed_axes, data.points + (ROWS - 1) * mixed_axes.count, 1);
-    double mean[2];
-    double std[2];
-    smoother_leave_out(&smoother, ROWS - 1, 1, test_runtime()->scratch, mean, std);
-    smoother.count--;
-    smoother_predict(&smoother, &last, mean + 1, std + 1);
-    assert_near(mean[0], mean[1], 1e-10);
-    assert_near(std[0], std[1], 1e-10);
-    smoother_release(&smoother);
 }
 
 TEST(adding_rows_one_by_one_gives_the_same_density)

@@ -31,14 +31,14 @@ INLINE float rough_number(double x, double rate)
 }
 
 /* Labels become whole numbers, and those that no result has share one. */
-static float rough_coordinate(const GpBounds *gp_bounds, size_t axis, double x)
+static float rough_coordinate(const GpBounds *bounds, size_t axis, double x)
 {
-    const AxisTable *table = &gp_bounds->tables[axis];
+    const AxisTable *table = &bounds->tables[axis];
     if (table->labels)
         return (float)axis_table_label(table, x);
     /* rough_decay levels off, so the square of a far sample's distance must not outgrow it. */
     const float farthest = 1e4F;
-    const float number = rough_number(x, gp_bounds->gp->kernel.rates[axis]);
+    const float number = rough_number(x, bounds->gp->kernel.rates[axis]);
     return MIN(MAX(number, -farthest), farthest);
 }
 
@@ -53,66 +53,67 @@ static double interpolation_margin(const AxisTable *table)
 
 static double share_of_axis(const Kernel *kernel)
 {
-    return kernel->additive / (double)kernel->axes.count;
+    return kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
 }
 
 GpBounds *gp_bounds_new(const Gp *gp)
 {
     const Kernel *kernel = &gp->kernel;
-    GpBounds *gp_bounds = allocate(1, sizeof *gp_bounds);
-    *gp_bounds = (GpBounds){
+    if (!kernel_has_only(kernel, 1U << TERM_JOINT | 1U << TERM_ADDITIVE))
+        return NULL;
+    GpBounds *bounds = allocate(1, sizeof *bounds);
+    *bounds = (GpBounds){
         .gp = gp, .tables = allocate(kernel->axes.count, sizeof(AxisTable)), .offset = gp->mean};
     double squared_rates = 0;
     for (size_t axis = 0; axis < kernel->axes.count; axis++) {
-        gp_bounds->tables[axis] =
+        bounds->tables[axis] =
             axis_table_new(kernel, &gp->inputs, axis, gp->weights, INTERVALS_PER_RATE);
         if (!kernel->axes.items[axis].categorical) {
-            gp_bounds->offset +=
-                share_of_axis(kernel) * interpolation_margin(&gp_bounds->tables[axis]);
+            bounds->offset += share_of_axis(kernel) * interpolation_margin(&bounds->tables[axis]);
             squared_rates += kernel->rates[axis] * kernel->rates[axis];
         }
     }
     /* Rounding errors do not conspire: by Hoeffding's inequality, their sum passes eight times the
      * norm of their limits with a probability of 1e-14. */
-    gp_bounds->rounding = 1e-6 + 6e-8 * (sqrt(squared_rates) + sqrt((double)kernel->axes.count));
-    const double margin = 8 * gp_bounds->rounding * kernel->joint *
+    bounds->rounding = 1e-6 + 6e-8 * (sqrt(squared_rates) + sqrt((double)kernel->axes.count));
+    const double margin = 8 * bounds->rounding * kernel->variances[TERM_JOINT] *
                           (cblas_dnrm2((int)gp->measured, gp->weights, 1) + 1);
-    gp_bounds->precise = margin > widest_margin;
-    gp_bounds->offset += gp_bounds->precise ? 1e-7 * margin : margin;
-    gp_bounds_update(gp_bounds);
-    return gp_bounds;
+    bounds->precise = margin > widest_margin;
+    bounds->offset += bounds->precise ? 1e-7 * margin : margin;
+    gp_bounds_update(bounds);
+    return bounds;
 }
 
-void gp_bounds_update(GpBounds *gp_bounds)
+void gp_bounds_update(GpBounds *bounds)
 {
-    const Gp *gp = gp_bounds->gp;
+    const Gp *gp = bounds->gp;
     const Axes axes = gp->base.axes;
-    gp_bounds->inputs = reallocate(gp_bounds->inputs, gp->inputs.count * axes.count, sizeof(float));
-    gp_bounds->weights = reallocate(gp_bounds->weights, gp->inputs.count, sizeof(float));
-    for (; gp_bounds->count < gp->inputs.count; gp_bounds->count++) {
-        const size_t row = gp_bounds->count;
+    bounds->inputs = reallocate(bounds->inputs, gp->inputs.count * axes.count, sizeof(float));
+    bounds->weights = reallocate(bounds->weights, gp->inputs.count, sizeof(float));
+    for (; bounds->count < gp->inputs.count; bounds->count++) {
+        const size_t row = bounds->count;
         for (size_t axis = 0; axis < axes.count; axis++) {
-            const float x = rough_coordinate(gp_bounds, axis, gp->points[row * axes.count + axis]);
+            const float x = rough_coordinate(bounds, axis, gp->points[row * axes.count + axis]);
             /* Otherwise a pending point would seem to match every unseen label. */
             const bool unseen =
-                axes.items[axis].categorical && x == (float)gp_bounds->tables[axis].count;
-            gp_bounds->inputs[row * axes.count + axis] = unseen ? -1 : x;
+                axes.items[axis].categorical && x == (float)bounds->tables[axis].count;
+            bounds->inputs[row * axes.count + axis] = unseen ? -1 : x;
         }
-        gp_bounds->weights[row] = (float)(gp->weights[row] * gp->kernel.joint);
-        gp_bounds->noise = fmax(gp_bounds->noise, gp->noise[row]);
+        bounds->weights[row] = (float)(gp->weights[row] * gp->kernel.variances[TERM_JOINT]);
+        bounds->noise = fmax(bounds->noise, gp->noise[row]);
     }
 }
 
-void gp_bounds_free(GpBounds *gp_bounds)
+void gp_bounds_free(GpBounds *bounds)
 {
-    if (!gp_bounds)
+    if (!bounds)
         return;
-    for (size_t axis = 0; axis < gp_bounds->gp->kernel.axes.count; axis++)
-        axis_table_release(&gp_bounds->tables[axis]);
-    free(gp_bounds->tables);
-    free(gp_bounds->inputs);
-    free(gp_bounds->weights);
-    free(gp_bounds);
+    for (size_t axis = 0; axis < bounds->gp->kernel.axes.count; axis++)
+        axis_table_release(&bounds->tables[axis]);
+    free(bounds->tables);
+    free(bounds->inputs);
+    free(bounds->weights);
+    free(bounds);
 }
 
 INLINE float rough_profile(KernelShape shape, float distance, float squared)
@@ -128,10 +129,10 @@ INLINE double profile_at(KernelShape shape, float squared)
     return (double)rough_profile(shape, sqrtf(squared), squared);
 }
 
-INLINE void rough_distances(const GpBounds *gp_bounds, const float *input, const float *block,
+INLINE void rough_distances(const GpBounds *bounds, const float *input, const float *block,
                             float *restrict squared)
 {
-    const Axes axes = gp_bounds->gp->kernel.axes;
+    const Axes axes = bounds->gp->kernel.axes;
 #pragma omp simd
     for (size_t i = 0; i < BLOCK; i++)
         squared[i] = 0;
@@ -139,7 +140,7 @@ INLINE void rough_distances(const GpBounds *gp_bounds, const float *input, const
         const float x = input[axis];
         if (axes.items[axis].categorical) {
             const float apart =
-                (float)(gp_bounds->gp->kernel.rates[axis] * gp_bounds->gp->kernel.rates[axis]);
+                (float)(bounds->gp->kernel.rates[axis] * bounds->gp->kernel.rates[axis]);
 #pragma omp simd
             for (size_t i = 0; i < BLOCK; i++)
                 squared[i] += block[i] != x ? apart : 0;
@@ -153,15 +154,14 @@ INLINE void rough_distances(const GpBounds *gp_bounds, const float *input, const
 
 /* Variance given all samples is at most that given the nearest. φ is convex in the squared
  * distance, so by Jensen's inequality the additive part is least when the axes share it evenly. */
-INLINE void bound_std(KernelShape shape, const GpBounds *gp_bounds, const float *nearest,
-                      double *std)
+INLINE void bound_std(KernelShape shape, const GpBounds *bounds, const float *nearest, double *std)
 {
-    const Kernel *kernel = &gp_bounds->gp->kernel;
+    const Kernel *kernel = &bounds->gp->kernel;
     const double variance = kernel_variance(kernel);
-    const double joint = kernel->joint;
-    const double additive = kernel->additive;
-    const double margin = 2 * gp_bounds->rounding * variance;
-    const double precision = 1 / (variance + gp_bounds->noise);
+    const double joint = kernel->variances[TERM_JOINT];
+    const double additive = kernel->variances[TERM_ADDITIVE];
+    const double margin = 2 * bounds->rounding * variance;
+    const double precision = 1 / (variance + bounds->noise);
     const float share = 1 / (float)kernel->axes.count;
 #pragma omp simd
     for (size_t i = 0; i < BLOCK; i++) {
@@ -173,19 +173,18 @@ INLINE void bound_std(KernelShape shape, const GpBounds *gp_bounds, const float 
 }
 
 /* Roots and exponentials have loops of their own, since one long chain of steps stalls. */
-INLINE void sweep(KernelShape shape, const GpBounds *gp_bounds, const float *block,
+INLINE void sweep(KernelShape shape, const GpBounds *bounds, const float *block,
                   Posterior *posterior)
 {
     _Alignas(64) float nearest[BLOCK];
     for (size_t i = 0; i < BLOCK; i++)
         nearest[i] = 1e6F;
-    for (size_t start = 0; start < gp_bounds->count; start += TERMS_PER_SUM) {
-        const size_t count = MIN(gp_bounds->count - start, TERMS_PER_SUM);
+    for (size_t start = 0; start < bounds->count; start += TERMS_PER_SUM) {
+        const size_t count = MIN(bounds->count - start, TERMS_PER_SUM);
         _Alignas(64) float distances[TERMS_PER_SUM][BLOCK];
         for (size_t row = 0; row < count; row++) {
             _Alignas(64) float squared[BLOCK];
-            rough_distances(gp_bounds,
-                            gp_bounds->inputs + (start + row) * gp_bounds->gp->kernel.axes.count,
+            rough_distances(bounds, bounds->inputs + (start + row) * bounds->gp->kernel.axes.count,
                             block, squared);
 #pragma omp simd
             for (size_t i = 0; i < BLOCK; i++) {
@@ -193,11 +192,11 @@ INLINE void sweep(KernelShape shape, const GpBounds *gp_bounds, const float *blo
                 distances[row][i] = sqrtf(squared[i]);
             }
         }
-        if (gp_bounds->precise)
+        if (bounds->precise)
             continue;
         _Alignas(64) float sums[BLOCK] = {0};
         for (size_t row = 0; row < count; row++) {
-            const float weight = gp_bounds->weights[start + row];
+            const float weight = bounds->weights[start + row];
 #pragma omp simd
             for (size_t i = 0; i < BLOCK; i++)
                 sums[i] += weight * rough_profile(shape, distances[row][i],
@@ -207,20 +206,20 @@ INLINE void sweep(KernelShape shape, const GpBounds *gp_bounds, const float *blo
         for (size_t i = 0; i < BLOCK; i++)
             posterior->mean[i] += (double)sums[i];
     }
-    bound_std(shape, gp_bounds, nearest, posterior->conditioned_std);
+    bound_std(shape, bounds, nearest, posterior->conditioned_std);
 }
 
-VECTORISED static void vector_sweep(const GpBounds *gp_bounds, const float *block,
+VECTORISED static void vector_sweep(const GpBounds *bounds, const float *block,
                                     Posterior *posterior)
 {
-    FOR_SHAPE(gp_bounds->gp->kernel.shape, sweep, gp_bounds, block, posterior)
+    FOR_SHAPE(bounds->gp->kernel.shape, sweep, bounds, block, posterior)
 }
 
 static void add_precise_means(const Gp *gp, const double *points, size_t count, Scratch *scratch,
                               double *mean)
 {
     Kernel joint = gp->kernel;
-    joint.additive = 0;
+    joint.variances[TERM_ADDITIVE] = 0;
     double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
     for (size_t i = 0; i < count; i++)
         mean[i] += kernel_weighted_sum(&joint, &gp->inputs, gp->measured,
@@ -228,11 +227,11 @@ static void add_precise_means(const Gp *gp, const double *points, size_t count, 
 }
 
 /* Lays out one axis of the points for the sweep, and adds its part of the additive mean. */
-VECTORISED static void take_axis(const GpBounds *gp_bounds, size_t axis, const double *points,
+VECTORISED static void take_axis(const GpBounds *bounds, size_t axis, const double *points,
                                  size_t count, float *restrict cells, double *restrict mean)
 {
-    const Kernel *kernel = &gp_bounds->gp->kernel;
-    const AxisTable table = gp_bounds->tables[axis];
+    const Kernel *kernel = &bounds->gp->kernel;
+    const AxisTable table = bounds->tables[axis];
     const double share = share_of_axis(kernel);
     const double rate = kernel->rates[axis];
     _Alignas(64) double x[BLOCK];
@@ -240,7 +239,7 @@ VECTORISED static void take_axis(const GpBounds *gp_bounds, size_t axis, const d
         x[i] = points[i * kernel->axes.count + axis];
     if (table.labels) {
         for (size_t i = 0; i < count; i++) {
-            cells[i] = rough_coordinate(gp_bounds, axis, x[i]);
+            cells[i] = rough_coordinate(bounds, axis, x[i]);
             mean[i] += share * table.sums[(int)cells[i]];
         }
         return;
@@ -252,19 +251,19 @@ VECTORISED static void take_axis(const GpBounds *gp_bounds, size_t axis, const d
     }
 }
 
-void gp_bounds_bound(const GpBounds *gp_bounds, const double *points, size_t count,
-                     Scratch *scratch, Posterior *posterior)
+void gp_bounds_at(const GpBounds *bounds, const double *points, size_t count, Scratch *scratch,
+                  Posterior *posterior)
 {
-    const Axes axes = gp_bounds->gp->base.axes;
+    const Axes axes = bounds->gp->base.axes;
     const size_t depth = scratch->depth;
     float *block = scratch_take(scratch, axes.count * BLOCK, sizeof *block);
     memset(block, 0, axes.count * BLOCK * sizeof *block);
     for (size_t i = 0; i < BLOCK; i++)
-        posterior->mean[i] = gp_bounds->offset;
+        posterior->mean[i] = bounds->offset;
     for (size_t axis = 0; axis < axes.count; axis++)
-        take_axis(gp_bounds, axis, points, count, block + axis * BLOCK, posterior->mean);
-    vector_sweep(gp_bounds, block, posterior);
-    if (gp_bounds->precise)
-        add_precise_means(gp_bounds->gp, points, count, scratch, posterior->mean);
+        take_axis(bounds, axis, points, count, block + axis * BLOCK, posterior->mean);
+    vector_sweep(bounds, block, posterior);
+    if (bounds->precise)
+        add_precise_means(bounds->gp, points, count, scratch, posterior->mean);
     scratch->depth = depth;
 }

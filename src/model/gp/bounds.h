@@ -5,13 +5,14 @@
 
 #include "model/gp/gp.h"
 
+/* NULL if the kernel has a term that these bounds do not allow for. */
 GpBounds *gp_bounds_new(const Gp *gp);
-void gp_bounds_free(GpBounds *gp_bounds);
+void gp_bounds_free(GpBounds *bounds);
 
 /* Takes in the pending points that have been added. */
-void gp_bounds_update(GpBounds *gp_bounds);
+void gp_bounds_update(GpBounds *bounds);
 
-void gp_bounds_bound(const GpBounds *gp_bounds, const double *points, size_t count,
-                     Scratch *scratch, Posterior *posterior);
+void gp_bounds_at(const GpBounds *bounds, const double *points, size_t count, Scratch *scratch,
+                  Posterior *posterior);
 
 #endif

@@ -73,8 +73,7 @@ static Model *propagate(Sites *sites, const Hyperparameters *hyperparameters,
         Model *model = gp_new(&sites->data, hyperparameters, runtime, error);
         if (!model)
             return NULL;
-        gp_model.leave_one_out(model, sites->data.count, runtime, sites->cavity_mean,
-                               sites->cavity_std);
+        gp_leave_one_out(as_gp(model), sites->cavity_mean, sites->cavity_std);
         double change = 0;
         for (size_t i = 0; i < sites->data.count; i++)
             change = fmax(change, update_site(sites, i));

@@ -74,10 +74,9 @@ static Prior *usual_priors(Axes axes)
     for (size_t axis = 0; axis < axes.count; axis++)
         priors[axis] = lengthscale_prior(axes, axis, features, categories);
     Prior *further = priors + axes.count;
-    further[BY_LOG_JOINT] = log_normal(2.5, 0.8, 1e-4, 1e3);
+    further[TERM_JOINT] = log_normal(2.5, 0.8, 1e-4, 1e3);
     /* The axes share this variance, and descriptors must not take the features' shares away. */
-    further[BY_LOG_ADDITIVE] =
-        log_normal(6 * (double)axes.count / (double)features, 0.7, 1e-4, 1e4);
+    further[TERM_ADDITIVE] = log_normal(6 * (double)axes.count / (double)features, 0.7, 1e-4, 1e4);
     further[BY_LOG_NOISE] = log_normal(0.015, 2, 1e-7, 10);
     further[BY_LOG_SCATTER] = fixed(-HUGE_VAL);
     further[BY_MEAN] = (Prior){0, 1, -5, 5};
@@ -97,8 +96,8 @@ static void set_parameters(Fit *fit, const double *steps)
         else
             further[i - axes] = parameter;
     }
-    current->kernel.joint = exp(further[BY_LOG_JOINT]);
-    current->kernel.additive = exp(further[BY_LOG_ADDITIVE]);
+    for (size_t term = 0; term < KERNEL_TERMS; term++)
+        current->kernel.variances[term] = exp(further[term]);
     current->noise = exp(further[BY_LOG_NOISE]);
     current->scatter = exp(further[BY_LOG_SCATTER]);
     current->mean = further[BY_MEAN];
@@ -224,8 +223,8 @@ Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mea
     Prior *priors = usual_priors(data->axes);
     Prior *further = priors + data->axes.count;
     /* Beside the probit's unit noise, these let a boundary be sharp. */
-    further[BY_LOG_JOINT] = log_normal(4, 1.5, 1e-3, 400);
-    further[BY_LOG_ADDITIVE] = log_normal(4, 1.5, 1e-3, 400);
+    further[TERM_JOINT] = log_normal(4, 1.5, 1e-3, 400);
+    further[TERM_ADDITIVE] = log_normal(4, 1.5, 1e-3, 400);
     further[BY_LOG_NOISE] = fixed(0); /* a pending label counts as a measurement with this noise */
     further[BY_MEAN] = fixed(mean);
     return fit_with(data, shape, priors, runtime);

@@ -7,6 +7,7 @@
 #include "model/gp/bounds.h"
 #include "model/gp/classifier.h"
 #include "model/gp/fit.h"
+#include "table/json.h"
 
 enum { MOST_GP_SAMPLES = 20000, COLUMNS_PER_TASK = 256, JITTER_TRIES = 6 };
 
@@ -88,7 +89,7 @@ static void destroy(Model *model)
 {
     Gp *gp = (Gp *)model;
     kernel_release(&gp->kernel);
-    gp_bounds_free(gp->gp_bounds);
+    gp_bounds_free(gp->bounds);
     free(gp->inputs.cells);
     free(gp->points);
     free(gp->values);
@@ -120,6 +121,9 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
                         .noise = hyperparameters->noise + gp_least_noise},
                .kernel = kernel_copy(&hyperparameters->kernel),
                .mean = hyperparameters->mean,
+               .noise_variance = hyperparameters->noise,
+               .scatter = hyperparameters->scatter,
+               .top = hyperparameters->top,
                .measured = data->count};
     make_room(gp, data->count + data->count / 64 + 1);
     for (size_t i = 0; i < data->count; i++) {
@@ -137,14 +141,19 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
     return &gp->base;
 }
 
-Model *gp_with_bounds(Model *model)
+static void add_bounds(Gp *gp)
 {
-    Gp *gp = (Gp *)model;
-    if (gp) {
-        gp->gp_bounds = gp_bounds_new(gp);
-        model->tiers = gp->measured < 96 ? 1 : gp->measured < 400 ? 2 : 3;
-    }
-    return model;
+    gp->bounds = gp_bounds_new(gp);
+    gp->base.tiers = !gp->bounds ? 0 : gp->measured < 96 ? 1 : gp->measured < 400 ? 2 : 3;
+}
+
+static void prepare_search(Model *model, const Dataset *data, const ModelSettings *settings,
+                           const Runtime *runtime)
+{
+    (void)data;
+    (void)settings;
+    (void)runtime;
+    add_bounds((Gp *)model);
 }
 
 /* Only the first `whitened` entries of each column are projected. They are what they would be if
@@ -199,14 +208,26 @@ static void predict(const Model *model, const double *points, size_t count, Scra
     scratch->depth = depth;
 }
 
-/* Past the screen, the variance is that given only the first samples. Their order is random, so
+static void means(const Model *model, const double *points, size_t count, Scratch *scratch,
+                  double *mean)
+{
+    const Gp *gp = as_gp(model);
+    const size_t depth = scratch->depth;
+    double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
+    for (size_t i = 0; i < count; i++)
+        mean[i] = gp->mean + kernel_weighted_sum(&gp->kernel, &gp->inputs, gp->measured,
+                                                 points + i * model->axes.count, gp->weights, row);
+    scratch->depth = depth;
+}
+
+/* Past tier 0, the variance is that given only the first samples. Their order is random, so
  * they are spread like the rest, and a quarter of them cost a sixteenth. In tier 2 the mean is
  * exact. */
 static void bound(const Model *model, size_t tier, const double *points, size_t count,
                   Scratch *scratch, Posterior *posterior)
 {
     const Gp *gp = as_gp(model);
-    gp_bounds_bound(gp->gp_bounds, points, count, scratch, posterior);
+    gp_bounds_at(gp->bounds, points, count, scratch, posterior);
     if (tier == 0)
         return;
     const size_t depth = scratch->depth;
@@ -249,29 +270,57 @@ static void add_pending(Model *model, const double *point, Scratch *scratch)
                 gp->whitener.cells, (int)gp->whitener.stride, column, 1);
     column[count] = pivot;
     append(gp, point, mean, noise);
-    if (gp->gp_bounds)
-        gp_bounds_update(gp->gp_bounds);
+    if (gp->bounds)
+        gp_bounds_update(gp->bounds);
     scratch->depth = depth;
 }
 
 /* Rasmussen and Williams (2006), equation 5.12. */
-static void leave_one_out(const Model *model, size_t count, const Runtime *runtime, double *mean,
-                          double *std)
+void gp_leave_one_out(const Gp *gp, double *mean, double *std)
 {
-    (void)runtime;
-    const Gp *gp = as_gp(model);
-    double *precisions = allocate(gp->measured, sizeof *precisions);
+    double *precisions = std;
     cholesky_inverse_diagonal((Matrix){gp->whitener.cells, gp->measured, gp->whitener.stride},
                               precisions);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < gp->measured; i++) {
         mean[i] = gp->values[i] - gp->weights[i] / precisions[i];
         std[i] = safe_root(gp, 1 / precisions[i] - gp->noise[i]);
     }
-    free(precisions);
 }
 
-double gp_log_evidence(const Gp *gp)
+/* Replicates act as one measurement at their weighted mean, so the same equation holds with K⁻¹
+ * and the weights summed over the group. */
+static void leave_out(const Model *model, const size_t *starts, size_t count, Scratch *scratch,
+                      double *mean, double *std)
 {
+    (void)scratch;
+    const Gp *gp = as_gp(model);
+    double precisions[BLOCK] = {0};
+    for (size_t j = starts[0]; j < gp->measured; j++) {
+        const double *column = matrix_column(gp->whitener, j);
+        for (size_t group = 0; group < count; group++) {
+            double sum = 0;
+            for (size_t row = starts[group]; row < MIN(starts[group + 1], j + 1); row++)
+                sum += column[row];
+            precisions[group] += sum * sum;
+        }
+    }
+    for (size_t group = 0; group < count; group++) {
+        double own_precision = 0;
+        double total = 0;
+        double weight = 0;
+        for (size_t row = starts[group]; row < starts[group + 1]; row++) {
+            own_precision += 1 / gp->noise[row];
+            total += gp->values[row] / gp->noise[row];
+            weight += gp->weights[row];
+        }
+        mean[group] = total / own_precision - weight / precisions[group];
+        std[group] = sqrt(fmax(1 / precisions[group] - 1 / own_precision, 0));
+    }
+}
+
+static double log_evidence(const Model *model)
+{
+    const Gp *gp = as_gp(model);
     double misfit = 0;
     for (size_t i = 0; i < gp->measured; i++)
         misfit += gp->weights[i] * (gp->values[i] - gp->mean);
@@ -279,43 +328,76 @@ double gp_log_evidence(const Gp *gp)
                                 (Matrix){gp->whitener.cells, gp->measured, gp->whitener.stride}));
 }
 
-double gp_mean_at_input(const Gp *gp, size_t index)
+static double mean_at_input(const Gp *gp, size_t index)
 {
     return gp->values[index] - gp->weights[index] * gp->noise[index];
 }
 
-void gp_std_at_inputs(const Gp *gp, double *std)
+static void at_samples(const Model *model, double *mean, double *std)
 {
-    cholesky_inverse_diagonal(gp->whitener, std);
-    for (size_t i = 0; i < gp->inputs.count; i++)
-        std[i] = safe_root(gp, gp->noise[i] * (1 - gp->noise[i] * std[i]));
+    const Gp *gp = as_gp(model);
+    for (size_t i = 0; i < gp->measured; i++)
+        mean[i] = mean_at_input(gp, i);
+    if (!std)
+        return;
+    double *precisions = allocate(gp->inputs.count, sizeof *precisions);
+    cholesky_inverse_diagonal(gp->whitener, precisions);
+    for (size_t i = 0; i < gp->measured; i++)
+        std[i] = safe_root(gp, gp->noise[i] * (1 - gp->noise[i] * precisions[i]));
+    free(precisions);
 }
 
-Model *gp_reinterpolate(const Gp *gp, const Runtime *runtime, Error *error)
+/* Its variance is estimated again (Forrester, Keane and Bressloff 2006). */
+static Model *reinterpolate(const Model *model, const Runtime *runtime, Error *error)
 {
+    const Gp *gp = as_gp(model);
     const size_t count = gp->inputs.count;
-    double *means = allocate(count, sizeof *means);
+    double *values = allocate(count, sizeof *values);
     double energy = 0;
     for (size_t i = 0; i < count; i++) {
-        means[i] = gp_mean_at_input(gp, i);
-        energy += gp->weights[i] * (means[i] - gp->mean);
+        values[i] = mean_at_input(gp, i);
+        energy += gp->weights[i] * (values[i] - gp->mean);
     }
-    const double factor = fmax(energy / (double)gp->measured, 1e-6);
     Hyperparameters smooth = {.kernel = gp->kernel, .mean = gp->mean};
-    smooth.kernel.joint *= factor;
-    smooth.kernel.additive *= factor;
-    const Dataset data = {gp->base.axes, count, gp->points, means, NULL};
-    Model *model = gp_with_bounds(gp_new(&data, &smooth, runtime, error));
-    free(means);
+    for (size_t term = 0; term < KERNEL_TERMS; term++)
+        smooth.kernel.variances[term] *= fmax(energy / (double)gp->measured, 1e-6);
+    const Dataset data = {model->axes, count, gp->points, values, NULL};
+    Model *interpolant = gp_new(&data, &smooth, runtime, error);
+    if (interpolant)
+        add_bounds((Gp *)interpolant);
+    free(values);
+    return interpolant;
+}
+
+static Model *fit(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
+                  const Runtime *runtime, Error *error)
+{
+    Hyperparameters fitted = gp_fit(tuning, settings, runtime);
+    Model *model = gp_new(data, &fitted, runtime, error);
+    kernel_release(&fitted.kernel);
     return model;
 }
 
-static Model *fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
-                  Error *error)
+static void save(const Model *model, cJSON *object)
 {
-    Hyperparameters fitted = gp_fit(data, settings, runtime);
-    Model *model = gp_with_bounds(gp_new(data, &fitted, runtime, error));
-    kernel_release(&fitted.kernel);
+    const Gp *gp = as_gp(model);
+    kernel_save(&gp->kernel, object);
+    json_add_number(object, "mean", gp->mean);
+    json_add_number(object, "noise_variance", gp->noise_variance);
+    json_add_number(object, "scatter", gp->scatter);
+    json_add_number(object, "scatter_from", gp->top);
+}
+
+static Model *load(const cJSON *object, const Dataset *data, const Runtime *runtime, Error *error)
+{
+    Hyperparameters saved = {0};
+    const bool ok = kernel_load(&saved.kernel, object, data->axes, error) &&
+                    json_number(object, "mean", -1e6, 1e6, &saved.mean, error) &&
+                    json_number(object, "noise_variance", 0, 1e12, &saved.noise, error) &&
+                    json_optional(object, "scatter", 0, 1e6, &saved.scatter, error) &&
+                    json_optional(object, "scatter_from", -1e6, 1e6, &saved.top, error);
+    Model *model = ok ? gp_new(data, &saved, runtime, error) : NULL;
+    kernel_release(&saved.kernel);
     return model;
 }
 
@@ -325,13 +407,22 @@ static double log_chance(double mean, double std)
 }
 
 const ModelType gp_model = {.name = "gp",
+                            .title = "Gaussian process",
                             .traits = MODEL_GAUSSIAN,
                             .most_samples = MOST_GP_SAMPLES,
                             .fit = fit,
-                            .fit_classifier = gp_classifier_fit,
                             .destroy = destroy,
                             .predict = predict,
-                            .bound = bound,
-                            .log_chance = log_chance,
                             .add_pending = add_pending,
-                            .leave_one_out = leave_one_out};
+                            .save = save,
+                            .load = load,
+                            .leave_out = leave_out,
+                            .log_evidence = log_evidence,
+                            .means = means,
+                            .fit_classifier = gp_classifier_fit,
+                            .log_chance = log_chance,
+                            .prepare_search = prepare_search,
+                            .bound = bound,
+                            .joint = &gp_joint,
+                            .at_samples = at_samples,
+                            .reinterpolate = reinterpolate};

@@ -32,15 +32,18 @@ typedef struct GpBounds GpBounds;
 typedef struct {
     Model base;
     Kernel kernel;
-    double mean;
+    double mean, noise_variance, scatter, top; /* the other hyperparameters */
     size_t measured; /* the first rows of the panel; the rest are pending */
     Panel inputs;
     double *points; /* the same, point by point */
     double *values, *noise;
-    double *weights;     /* (K + noise)⁻¹ (values - mean), and 0 beyond */
-    Matrix whitener;     /* W, where (K + noise)⁻¹ = WWᵀ */
-    GpBounds *gp_bounds; /* NULL if it offers no bounds */
+    double *weights;  /* (K + noise)⁻¹ (values - mean), and 0 beyond */
+    Matrix whitener;  /* W, where (K + noise)⁻¹ = WWᵀ */
+    GpBounds *bounds; /* NULL if it offers no bounds */
 } Gp;
+
+extern const ModelType gp_model;
+extern const JointType gp_joint;
 
 static inline const Gp *as_gp(const Model *model)
 {
@@ -51,9 +54,6 @@ static inline const Gp *as_gp(const Model *model)
 Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const Runtime *runtime,
               Error *error);
 
-/* Prepares a new process to give bounds, and returns it. Accepts NULL. */
-Model *gp_with_bounds(Model *model);
-
 /* Fills the matrix's upper triangle with K + noise, and replaces that by W. */
 bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, const double *noise,
                const Runtime *runtime, Matrix matrix);
@@ -63,15 +63,7 @@ bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, 
 double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch,
                    double *mean);
 
-/* The log marginal likelihood of the results, less a constant that depends only on their number. */
-double gp_log_evidence(const Gp *gp);
-
-/* The posterior at the measured and then the pending points, given both. */
-double gp_mean_at_input(const Gp *gp, size_t index);
-void gp_std_at_inputs(const Gp *gp, double *std);
-
-/* A noise-free process through the posterior means, with its variance estimated again
- * (Forrester, Keane and Bressloff 2006). */
-Model *gp_reinterpolate(const Gp *gp, const Runtime *runtime, Error *error);
+/* The posterior at each measured point from all the others. */
+void gp_leave_one_out(const Gp *gp, double *mean, double *std);
 
 #endif

@@ -33,8 +33,8 @@ static void find_gradient(const Dataset *data, const Panel *inputs,
         for (size_t lane = 0; lane < LANES; lane++)
             gradient[parameter] += sums[parameter * LANES + lane];
     }
-    gradient[axes + BY_LOG_JOINT] += trace * hyperparameters->kernel.joint;
-    gradient[axes + BY_LOG_ADDITIVE] += trace * hyperparameters->kernel.additive;
+    for (size_t term = 0; term < KERNEL_TERMS; term++)
+        gradient[axes + term] += trace * hyperparameters->kernel.variances[term];
     gradient[axes + BY_LOG_NOISE] = data->noise ? 0 : trace * hyperparameters->noise;
     gradient[axes + BY_LOG_SCATTER] = data->noise ? 0 : by_scatter;
     gradient[axes + BY_MEAN] = total_weight;

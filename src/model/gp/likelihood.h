@@ -4,11 +4,9 @@
 
 #include "model/gp/gp.h"
 
-/* After one entry for the log of each length scale, a gradient has these. */
+/* After the log of each length scale and of each kernel term's variance, a gradient has these. */
 typedef enum {
-    BY_LOG_JOINT,
-    BY_LOG_ADDITIVE,
-    BY_LOG_NOISE,
+    BY_LOG_NOISE = KERNEL_TERMS,
     BY_LOG_SCATTER,
     BY_MEAN,
     FURTHER_PARAMETERS

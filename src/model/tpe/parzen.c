@@ -87,7 +87,7 @@ static double peak_at(const Density *density, size_t axis, double x)
     const Axis *own = &density->kernel.axes.items[axis];
     if (own->categorical)
         return label_peak(own, density->bandwidth);
-    return isnan(x) ? 1 : number_peak(x, kernel_lengthscale(&density->kernel, axis));
+    return isnan(x) ? 1 : number_peak(x, density->kernel.lengthscales[axis]);
 }
 
 static bool build_axis(void *job, size_t axis, const Worker *worker)

@@ -8,7 +8,7 @@ enum { MOST_TRIED = 512, MOST_JUDGED = 2 * BLOCK, MOST_AXES_TUNED = 40, ROUNDS =
 /* Of the flat component, beside 1 for a row at the same place. */
 static const double flat_weight = 0.02;
 
-/* Rows that lie at the very point of a posterior, where each has a weight of 1. */
+/* Rows that lie at the very point that is predicted, where each has a weight of 1. */
 typedef struct {
     double rows, sum, squares;
 } Omission;
@@ -44,8 +44,8 @@ void smoother_predict(const Smoother *smoother, const Panel *block, double *mean
     summarise(smoother, block, NULL, mean, std);
 }
 
-void smoother_leave_groups_out(const Smoother *smoother, const size_t *starts, size_t count,
-                               Scratch *scratch, double *mean, double *std)
+void smoother_leave_out(const Smoother *smoother, const size_t *starts, size_t count,
+                        Scratch *scratch, double *mean, double *std)
 {
     const Axes axes = smoother->kernel.axes;
     const size_t depth = scratch->depth;
@@ -63,15 +63,6 @@ void smoother_leave_groups_out(const Smoother *smoother, const size_t *starts, s
     scratch->depth = depth;
 }
 
-void smoother_leave_out(const Smoother *smoother, size_t start, size_t count, Scratch *scratch,
-                        double *mean, double *std)
-{
-    size_t starts[BLOCK + 1];
-    for (size_t i = 0; i <= BLOCK; i++)
-        starts[i] = start + i;
-    smoother_leave_groups_out(smoother, starts, count, scratch, mean, std);
-}
-
 static double squared_error(const Smoother *smoother, Scratch *scratch)
 {
     const size_t judged = MIN(smoother->count, MOST_JUDGED);
@@ -80,7 +71,10 @@ static double squared_error(const Smoother *smoother, Scratch *scratch)
         double mean[BLOCK] = {0};
         double std[BLOCK];
         const size_t count = MIN(judged - start, BLOCK);
-        smoother_leave_out(smoother, start, count, scratch, mean, std);
+        size_t starts[BLOCK + 1];
+        for (size_t i = 0; i <= BLOCK; i++)
+            starts[i] = start + i;
+        smoother_leave_out(smoother, starts, count, scratch, mean, std);
         for (size_t i = 0; i < count; i++)
             sum +=
                 (mean[i] - smoother->values[start + i]) * (mean[i] - smoother->values[start + i]);
@@ -91,7 +85,7 @@ static double squared_error(const Smoother *smoother, Scratch *scratch)
 static void widen(Kernel *kernel, size_t first, size_t end, double factor)
 {
     for (size_t axis = first; axis < end; axis++)
-        kernel_set_lengthscale(kernel, axis, factor * kernel_lengthscale(kernel, axis));
+        kernel_set_lengthscale(kernel, axis, factor * kernel->lengthscales[axis]);
 }
 
 /* Steps some axes' bandwidths up, or else down, while the error falls by more than chance would. */
@@ -112,7 +106,7 @@ static void tune_axes(Smoother *smoother, size_t first, size_t end, double *erro
     }
 }
 
-Smoother smoother_with(const Dataset *data, Kernel kernel)
+Smoother smoother_new(const Dataset *data, Kernel kernel)
 {
     return (Smoother){.kernel = kernel,
                       .count = data->count,
@@ -122,11 +116,11 @@ Smoother smoother_with(const Dataset *data, Kernel kernel)
                       .noise = dataset_typical_noise(data)};
 }
 
-Smoother smoother_new(const Dataset *data, Scratch *scratch)
+Kernel smoother_bandwidths(const Dataset *data, Scratch *scratch)
 {
     const Axes axes = data->axes;
-    Smoother smoother = smoother_with(data, kernel_new(KERNEL_RBF, axes));
-    smoother.count = MIN(data->count, MOST_TRIED);
+    const Dataset tried = {axes, MIN(data->count, MOST_TRIED), data->points, data->values, NULL};
+    Smoother smoother = smoother_new(&tried, kernel_new(KERNEL_RBF, axes));
     const double width = 0.18 * sqrt((double)axes.count) * pow((double)smoother.count, -0.2);
     for (size_t axis = 0; axis < axes.count; axis++)
         kernel_set_lengthscale(&smoother.kernel, axis,
@@ -140,8 +134,9 @@ Smoother smoother_new(const Dataset *data, Scratch *scratch)
     /* Scott's rule carries the bandwidths from the rows that were tried to all of them. */
     widen(&smoother.kernel, 0, axes.count,
           pow((double)data->count / (double)smoother.count, -1 / ((double)axes.count + 4)));
-    smoother.count = data->count;
-    return smoother;
+    free(smoother.points);
+    free(smoother.values);
+    return smoother.kernel;
 }
 
 void smoother_release(Smoother *smoother)

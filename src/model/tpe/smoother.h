@@ -13,20 +13,17 @@ typedef struct {
     double noise;
 } Smoother;
 
-Smoother smoother_new(const Dataset *data, Scratch *scratch);
+/* Chooses the bandwidths, as the length scales of a new kernel. */
+Kernel smoother_bandwidths(const Dataset *data, Scratch *scratch);
 
-/* With given bandwidths. It takes over the kernel. */
-Smoother smoother_with(const Dataset *data, Kernel kernel);
+/* Copies the data, and takes over the kernel. */
+Smoother smoother_new(const Dataset *data, Kernel kernel);
 void smoother_release(Smoother *smoother);
 
 void smoother_predict(const Smoother *smoother, const Panel *block, double *mean, double *std);
 
-/* For up to BLOCK of its own rows, each from the others. */
-void smoother_leave_out(const Smoother *smoother, size_t start, size_t count, Scratch *scratch,
-                        double *mean, double *std);
-
-/* The same for up to BLOCK groups of replicates. Group i is rows starts[i] to starts[i + 1] - 1. */
-void smoother_leave_groups_out(const Smoother *smoother, const size_t *starts, size_t count,
-                               Scratch *scratch, double *mean, double *std);
+/* As a model's `leave_out`. */
+void smoother_leave_out(const Smoother *smoother, const size_t *starts, size_t count,
+                        Scratch *scratch, double *mean, double *std);
 
 #endif

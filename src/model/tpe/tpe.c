@@ -1,11 +1,11 @@
 /* The tree-structured Parzen estimator (Bergstra et al. 2011): a density l(x) of the good results,
  * a density g(x) of the rest, and their ratio. */
-#include "model/tpe/tpe.h"
-
 #include <stdlib.h>
 
 #include "data/samples.h"
 #include "model/tpe/smoother.h"
+
+extern const ModelType tpe_model;
 
 enum { MOST_GOOD = 25 };
 
@@ -41,12 +41,6 @@ typedef struct {
     Density good, bad, pending;
     Smoother smoother;
 } Tpe;
-
-typedef struct {
-    const Smoother *smoother;
-    size_t count;
-    double *mean, *std;
-} LeaveOut;
 
 static size_t good_count(size_t results, double gamma, const Recipe *recipe)
 {
@@ -101,20 +95,41 @@ static Density density_of(const Dataset *data, double threshold, bool good, Smoo
     return density;
 }
 
-static Tpe *tpe_new(const Dataset *data, const Runtime *runtime)
+static Model *tpe_new(const Dataset *data, Kernel bandwidths)
 {
     Tpe *tpe = allocate(1, sizeof *tpe);
-    tpe->smoother = smoother_new(data, runtime->scratch);
-    tpe->base =
-        (Model){.type = &tpe_model, .tiers = 1, .axes = data->axes, .noise = tpe->smoother.noise};
-    return tpe;
+    tpe->smoother = smoother_new(data, bandwidths);
+    tpe->base = (Model){.type = &tpe_model, .axes = data->axes, .noise = tpe->smoother.noise};
+    return &tpe->base;
 }
 
-static Model *fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
-                  Error *error)
+static Model *fit(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
+                  const Runtime *runtime, Error *error)
 {
+    (void)settings;
     (void)error;
-    Tpe *tpe = tpe_new(data, runtime);
+    return tpe_new(data, smoother_bandwidths(tuning, runtime->scratch));
+}
+
+static void save(const Model *model, cJSON *object)
+{
+    kernel_save(&((const Tpe *)model)->smoother.kernel, object);
+}
+
+static Model *load(const cJSON *object, const Dataset *data, const Runtime *runtime, Error *error)
+{
+    (void)runtime;
+    Kernel bandwidths;
+    if (kernel_load(&bandwidths, object, data->axes, error))
+        return tpe_new(data, bandwidths);
+    kernel_release(&bandwidths);
+    return NULL;
+}
+
+static void prepare_search(Model *model, const Dataset *data, const ModelSettings *settings,
+                           const Runtime *runtime)
+{
+    Tpe *tpe = (Tpe *)model;
     const Recipe *recipe = settings->continuous ? &for_spaces : &for_lists;
     double *values = duplicate(data->values, data->count, sizeof *values);
     /* A result that is known to be noisy is believed less, which moves it towards the average. */
@@ -129,22 +144,7 @@ static Model *fit(const Dataset *data, const ModelSettings *settings, const Runt
     free(values);
     tpe->base.log_odds_of_good =
         log((flat_weight + tpe->good.weight) / (flat_weight + tpe->bad.weight));
-    return &tpe->base;
-}
-
-/* The smoothed mean of 1 and -1 is all that a probability needs. */
-static Model *fit_classifier(const Dataset *data, const ModelSettings *settings,
-                             const Runtime *runtime, Error *error)
-{
-    (void)settings;
-    (void)error;
-    return &tpe_new(data, runtime)->base;
-}
-
-static double log_chance(double mean, double std)
-{
-    (void)std;
-    return log(fmax((1 + mean) / 2, 1e-6));
+    tpe->base.tiers = 1;
 }
 
 static void destroy(Model *model)
@@ -274,7 +274,7 @@ static const double *draw_row(const Density *good, gsl_rng *random)
     return NULL;
 }
 
-void tpe_draw(const Model *model, gsl_rng *random, double *point)
+static void draw(const Model *model, gsl_rng *random, double *point)
 {
     const Tpe *tpe = (const Tpe *)model;
     const double *row = draw_row(&tpe->good, random);
@@ -290,36 +290,27 @@ void tpe_draw(const Model *model, gsl_rng *random, double *point)
         }
         while (!(point[axis] >= 0 && point[axis] <= 1))
             point[axis] = clamp(row[axis], 0, 1) +
-                          kernel_lengthscale(&tpe->good.kernel, axis) * random_normal(random);
+                          tpe->good.kernel.lengthscales[axis] * random_normal(random);
     }
 }
 
-static bool leave_out_block(void *job, size_t task, const Worker *worker)
+static void leave_out(const Model *model, const size_t *starts, size_t count, Scratch *scratch,
+                      double *mean, double *std)
 {
-    const LeaveOut *out = job;
-    const size_t start = task * BLOCK;
-    smoother_leave_out(out->smoother, start, MIN(out->count - start, BLOCK), worker->scratch,
-                       out->mean + start, out->std + start);
-    return true;
-}
-
-static void leave_one_out(const Model *model, size_t count, const Runtime *runtime, double *mean,
-                          double *std)
-{
-    LeaveOut job = {.smoother = &((const Tpe *)model)->smoother, .count = count};
-    job.mean = mean;
-    job.std = std;
-    run_tasks(runtime, "validating", divide_up(count, BLOCK), leave_out_block, &job, NULL);
+    smoother_leave_out(&((const Tpe *)model)->smoother, starts, count, scratch, mean, std);
 }
 
 const ModelType tpe_model = {.name = "tpe",
+                             .title = "tree-structured Parzen estimator",
                              .traits = MODEL_DENSITIES,
                              .most_samples = MOST_SAMPLES,
                              .fit = fit,
-                             .fit_classifier = fit_classifier,
                              .destroy = destroy,
                              .predict = predict,
-                             .bound = bound,
-                             .log_chance = log_chance,
                              .add_pending = add_pending,
-                             .leave_one_out = leave_one_out};
+                             .save = save,
+                             .load = load,
+                             .leave_out = leave_out,
+                             .prepare_search = prepare_search,
+                             .bound = bound,
+                             .draw = draw};

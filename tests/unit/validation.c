@@ -1,8 +1,5 @@
-#include "model/regression.h"
-
-#include "base/random.h"
 #include "diagnose/calibration.h"
-#include "harness.h"
+#include "textbook.h"
 
 enum { ROWS = 12, GROUPS = 6, WIDTH = 2 };
 
@@ -24,9 +21,8 @@ static Dataset rows_without(const Dataset *data, size_t first, size_t end)
     return (Dataset){data->axes, count, points, values, data->noise ? noise : NULL};
 }
 
-TEST_EACH(leaving_replicates_out_equals_a_model_without_them, 3)
+static void check_leaving_out(const ModelType *type, bool noise_is_given)
 {
-    const ModelType *type = _i < 2 ? &gp_model : &tpe_model;
     const Axis axes[WIDTH] = {{0}, {.categorical = true, .labels = 2}};
     double points[ROWS * WIDTH];
     double values[ROWS];
@@ -36,37 +32,37 @@ TEST_EACH(leaving_replicates_out_equals_a_model_without_them, 3)
         points[row * WIDTH] = hash_uniform(hash_add(1, group));
         points[row * WIDTH + 1] = (double)(group % 2);
         values[row] = 2 * hash_uniform(hash_add(2, row)) - 1;
-        noise[row] = 0.3 * hash_uniform(hash_add(3, row));
+        noise[row] = type->traits & MODEL_GAUSSIAN ? 0.3 * hash_uniform(hash_add(3, row)) : 0.1;
     }
-    const Dataset data = {{axes, WIDTH}, ROWS, points, values, _i == 1 ? noise : NULL};
-    Hyperparameters given = {.kernel = kernel_new(_i < 2 ? KERNEL_MATERN52 : KERNEL_RBF, data.axes),
-                             .noise = 0.05,
-                             .mean = 0.2};
-    given.kernel.additive = 0.5;
-    kernel_set_lengthscale(&given.kernel, 0, 0.4);
-    kernel_set_lengthscale(&given.kernel, 1, 1.1);
-    Runtime *runtime = runtime_new(1, (Monitor){0});
+    const Dataset data = {{axes, WIDTH}, ROWS, points, values, noise_is_given ? noise : NULL};
+    const ModelSettings settings = {.type = type};
+    const Runtime *runtime = test_runtime();
     Error error;
-    Model *whole = regression_new(type, &data, &given, runtime, &error);
+    Model *whole = type->fit(&data, &data, &settings, runtime, &error);
     double mean[GROUPS];
     double std[GROUPS];
-    regression_leave_out(whole, starts, GROUPS, runtime, mean, std);
+    type->leave_out(whole, starts, GROUPS, runtime->scratch, mean, std);
     for (size_t group = 0; group < GROUPS; group++) {
         const Dataset rest = rows_without(&data, starts[group], starts[group + 1]);
         const double *point = points + starts[group] * WIDTH;
-        Model *model = regression_new(type, &rest, &given, runtime, &error);
+        Model *model = type->fit(&rest, &data, &settings, runtime, &error);
         Posterior posterior;
         double alone = 0;
         model->type->predict(model, point, 1, runtime->scratch, &posterior);
-        regression_means(model, point, 1, runtime->scratch, &alone);
+        model_means(model, point, 1, runtime->scratch, &alone);
         assert_near(mean[group], posterior.mean[0], 1e-9);
         assert_near(std[group], posterior.std[0], 1e-9);
         assert_near(alone, posterior.mean[0], 1e-12);
         model_free(model);
     }
     model_free(whole);
-    kernel_release(&given.kernel);
-    runtime_free(runtime);
+}
+
+TEST_EACH(leaving_replicates_out_equals_a_model_without_them, 2)
+{
+    for (size_t i = 0; model_type_at(i); i++)
+        if (model_type_at(i)->leave_out)
+            check_leaving_out(model_type_at(i), _i);
 }
 
 TEST_EACH(a_margin_holds_its_share_of_normal_errors_however_few_were_seen, 5)

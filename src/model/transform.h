@@ -1,0 +1,40 @@
+/* The change from a column's results to the standard units in which models work, and back. A
+ * result is winsorised, warped, centred and scaled, in that order. */
+#ifndef BGO_MODEL_TRANSFORM_H
+#define BGO_MODEL_TRANSFORM_H
+
+#include <cJSON.h>
+
+#include "data/goals.h"
+#include "model/warp.h"
+
+typedef struct {
+    double floor, ceiling; /* a result beyond these is modelled as at them */
+    Warp warp;
+    double center, scale; /* the scale is negative where smaller results are better */
+} Transform;
+
+enum { MOST_TRANSFORMS = 2 };
+
+/* Lists the transforms that are worth trying, the plainest first, and returns how many. `noise` is
+ * the least standard deviation that is known of a result, or NaN. */
+size_t transforms_for(const Goal *goal, const double *results, size_t count, double noise,
+                      Transform transforms[MOST_TRANSFORMS]);
+
+double transform_winsorise(const Transform *transform, double result);
+
+/* To standard units and back, for results and levels alike. Neither winsorises. */
+double transform_apply(const Transform *transform, double result);
+double transform_undo(const Transform *transform, double value);
+
+/* How much a result changes for each standard unit, near this one. It is positive. */
+double transform_unit(const Transform *transform, double result);
+
+/* A standard deviation in the results' units: half the range that one on each side spans. */
+double transform_spread(const Transform *transform, double mean, double std);
+
+/* Add members to a model's "fit", and read them. */
+void transform_save(const Transform *transform, cJSON *fit);
+bool transform_load(Transform *transform, const cJSON *fit, Error *error);
+
+#endif
