@@ -50,7 +50,7 @@ void buffer_add_printable(Buffer *buffer, Text text)
         uint32_t code = 0;
         const size_t step = text_decode(text_after(text, plain), &code);
         const size_t end = plain + MAX(step, 1);
-        if (code >= ' ' && (code < 0x7F || code >= 0xA0)) {
+        if ((code >= ' ' && code <= '~') || !is_control(code)) {
             plain = end;
             continue;
         }

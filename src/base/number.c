@@ -97,7 +97,8 @@ static bool starts_group(Text text, const char *separator)
 /* The thousands separator that starts `text`, or NULL. A lone ",234" or ".234" is a decimal. */
 static const char *group_separator(Text text)
 {
-    static const char *const separators[] = {",", ".", " ", "'", "\xC2\xA0", "\xE2\x80\xAF"};
+    static const char *const separators[] = {",",      ".", " ", "\u00A0", "\u2009",
+                                             "\u202F", "'", "’", "ʼ"};
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
         if (!starts_group(text, separators[i]))
             continue;
@@ -152,7 +153,7 @@ __attribute__((noinline)) static Spelling parse_long(Text text, double *number)
 
 __attribute__((noinline)) static Spelling parse_adorned(Text text, DecimalMark mark, double *number)
 {
-    static const char unicode_minus[] = "\xE2\x88\x92";
+    static const char unicode_minus[] = "\u2212";
     if (text.length && text.bytes[text.length - 1] == '%')
         text = text_trim((Text){text.bytes, text.length - 1});
     bool negative = false;

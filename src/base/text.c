@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <strings.h>
+#include <utf8proc.h>
 
 #include "base/memory.h"
 
@@ -34,46 +35,48 @@ size_t text_count(Text text, char byte)
     return count;
 }
 
+/* The length of the space or tab that starts the text, or 0. */
+static inline size_t space_length(Text text)
+{
+    if (!(text.bytes[0] & 0x80))
+        return text.bytes[0] == ' ' || text.bytes[0] == '\t';
+    uint32_t code = 0;
+    const size_t length = text_decode(text, &code);
+    return utf8proc_category((int32_t)code) == UTF8PROC_CATEGORY_ZS ? length : 0;
+}
+
 Text text_trim(Text text)
 {
-    static const char no_break_space[] = "\xC2\xA0";
-    for (;;) {
-        if (text.length && (text.bytes[0] == ' ' || text.bytes[0] == '\t'))
-            text = text_after(text, 1);
-        else if (text_starts_with(text, no_break_space))
-            text = text_after(text, 2);
-        else if (text.length &&
-                 (text.bytes[text.length - 1] == ' ' || text.bytes[text.length - 1] == '\t'))
-            text.length--;
-        else if (text.length >= 2 &&
-                 text_starts_with(text_after(text, text.length - 2), no_break_space))
-            text.length -= 2;
-        else
-            return text;
+    for (size_t space = 0; text.length && (space = space_length(text));)
+        text = text_after(text, space);
+    while (text.length) {
+        size_t last = text.length - 1;
+        while (last && (text.bytes[last] & 0xC0) == 0x80)
+            last--;
+        if (last + space_length(text_after(text, last)) != text.length)
+            break;
+        text.length = last;
     }
+    return text;
 }
 
 size_t text_decode(Text text, uint32_t *code_point)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const uint32_t lead = (unsigned char)text.bytes[0];
-    *code_point = lead;
-    if (lead < 0x80)
+    *code_point = (unsigned char)text.bytes[0];
+    if (*code_point < 0x80)
         return 1;
-    const size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC0 || lead > 0xF4 || length > text.length)
+    int32_t code = 0;
+    const ptrdiff_t length =
+        utf8proc_iterate((const uint8_t *)text.bytes, (ptrdiff_t)text.length, &code);
+    if (length < 0)
         return 0;
-    uint32_t code = lead & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        const uint32_t next = (unsigned char)text.bytes[i];
-        if ((next & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (next & 0x3F);
-    }
-    if (code < smallest[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
-        return 0;
-    *code_point = code;
-    return length;
+    *code_point = (uint32_t)code;
+    return (size_t)length;
+}
+
+bool is_control(uint32_t code_point)
+{
+    return utf8proc_category((int32_t)code_point) == UTF8PROC_CATEGORY_CC;
 }
 
 bool text_is_utf8(Text text)
@@ -85,29 +88,13 @@ bool text_is_utf8(Text text)
     return step > 0;
 }
 
-/* wcwidth would need the user's locale, which cron does not set and which changes printf. */
-static size_t character_width(uint32_t code)
-{
-    static const struct {
-        uint32_t first, last;
-        size_t width;
-    } ranges[] = {{0x0300, 0x036F, 0},   {0x1100, 0x115F, 2},  {0x200B, 0x200F, 0},
-                  {0x2E80, 0xA4CF, 2},   {0xAC00, 0xD7A3, 2},  {0xF900, 0xFAFF, 2},
-                  {0xFE00, 0xFE0F, 0},   {0xFE30, 0xFE6F, 2},  {0xFF00, 0xFF60, 2},
-                  {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2}};
-    for (size_t i = 0; i < COUNT_OF(ranges) && code >= ranges[i].first; i++)
-        if (code <= ranges[i].last)
-            return ranges[i].width;
-    return 1;
-}
-
 size_t text_width(Text text)
 {
     size_t width = 0;
     while (text.length) {
         uint32_t code = 0;
         const size_t step = text_decode(text, &code);
-        width += character_width(code);
+        width += step && code >= 0x80 ? (size_t)utf8proc_charwidth((int32_t)code) : 1;
         text = text_after(text, MAX(step, 1));
     }
     return width;

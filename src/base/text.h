@@ -36,11 +36,15 @@ bool text_equal_folded(Text a, Text b); /* ignoring ASCII case */
 bool text_starts_with(Text text, const char *prefix);
 size_t text_count(Text text, char byte);
 
-/* Without outer spaces, tabs and no-break spaces. */
+/* Without outer tabs and spaces, of any of Unicode's kinds. */
 Text text_trim(Text text);
 
-/* The code point that starts the text and its length in bytes, or 0 if it is not UTF-8. */
+/* Gives the code point that starts the text, and returns its length in bytes. If the text does not
+ * start with UTF-8, gives its first byte and returns 0. */
 size_t text_decode(Text text, uint32_t *code_point);
+
+/* Whether a terminal would obey the character, and not show it. */
+bool is_control(uint32_t code_point);
 
 bool text_is_utf8(Text text);
 

@@ -1,7 +1,7 @@
 #include "report/figures.h"
 
-#include <ctype.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 enum { LONGEST_NAME_PART = 60, CROWD = 120 };
 
@@ -13,8 +13,7 @@ static void add_name_part(Buffer *name, const char *part)
     for (Text rest = text_of(part ? part : ""); rest.length && name->length < end;) {
         uint32_t code = 0;
         const size_t length = text_decode(rest, &code);
-        const bool kept = length && (code < 0x80 ? isalnum((int)code) : code >= 0xC0) &&
-                          (code < 0x2000 || code >= 0x2070);
+        const bool kept = length && strchr("LMN", *utf8proc_category_string((int32_t)code));
         if (kept)
             buffer_format(name, "%s%.*s", apart ? "-" : "", (int)length, rest.bytes);
         apart = !kept;

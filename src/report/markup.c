@@ -17,7 +17,7 @@ void markup_add(Buffer *markup, Text text)
         const size_t length = text_decode(text, &code);
         if (length == 0 || code == 0xFFFE || code == 0xFFFF)
             buffer_add(markup, text_of(MARKUP_UNKNOWN));
-        else if (code < ' ' || (code >= 0x7F && code < 0xA0))
+        else if (is_control(code))
             buffer_add_byte(markup, ' ');
         else if (code < 0x80 && strchr("<>&\"'", (int)code))
             buffer_format(markup, "&#%u;", code);

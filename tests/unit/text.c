@@ -4,8 +4,10 @@
 #include "schema/labels.h"
 #include "schema/pairing.h"
 
-TEST(trimming_takes_no_break_spaces_too)
+TEST(trimming_takes_every_kind_of_space)
 {
+    ck_assert(text_equal(text_trim(text_of("\u3000温\u202F\u2009")), text_of("温")));
+    ck_assert(text_equal(text_trim(text_of("5 \xB0")), text_of("5 \xB0")));
     ck_assert(text_equal(text_trim(text_of(" \t\u00A0a b\u00A0 ")), text_of("a b")));
     ck_assert(text_equal(text_trim(text_of("\u00E0")), text_of("\u00E0")));
     ck_assert_uint_eq(text_trim(text_of("  ")).length, 0);
@@ -23,6 +25,7 @@ TEST(only_well_formed_utf8_passes)
 TEST(width_counts_terminal_columns)
 {
     ck_assert_uint_eq(text_width(text_of("温度")), 4);
+    ck_assert_uint_eq(text_width(text_of("\u2705\u0E19\u0E49")), 3);
     ck_assert_uint_eq(text_width(text_of("e\u0301°")), 2);
     ck_assert_uint_eq(text_width(text_of("\xB0\x43")), 2);
 }
