@@ -146,21 +146,20 @@ const char *output_of(const char *format, ...)
     return outcome.out;
 }
 
-/* Moves past one record, and splits it if a record is given. */
+/* Splits one record and moves past it. */
 static void next_record(Text *rest, Record *record)
 {
-    size_t length = 0;
-    record_measure(*rest, ',', &length);
-    if (record)
-        record_split(record, (Text){rest->bytes, length}, ',');
-    *rest = text_after(*rest, MIN(length + 1, rest->length));
+    record_split(record, *rest, ',');
+    *rest = text_after(*rest, MIN(record->length + 1, rest->length));
 }
 
 size_t csv_rows(const char *csv)
 {
+    Record record = {0};
     size_t records = 0;
     for (Text rest = text_of(csv); rest.length; records++)
-        next_record(&rest, NULL);
+        next_record(&rest, &record);
+    record_release(&record);
     return records ? records - 1 : 0;
 }
 
@@ -174,7 +173,7 @@ const char *csv_text(const char *csv, size_t row, const char *column)
         index++;
     ck_assert_msg(index < record.count, "no column %s in %.200s", column, csv);
     for (size_t skipped = 0; skipped < row; skipped++)
-        next_record(&rest, NULL);
+        next_record(&rest, &record);
     ck_assert_msg(rest.length, "no row %zu in %.200s", row, csv);
     next_record(&rest, &record);
     const char *cell = keep(text_copy(record_cell(&record, index)));

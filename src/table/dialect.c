@@ -68,8 +68,8 @@ static size_t read_lines(Text head, size_t start, char separator, Names expected
     while (start < head.length && count < LINES_SEEN) {
         const Text rest = text_after(head, start);
         Line line = {.start = start, .bom = text_starts_with(rest, BOM) ? strlen(BOM) : 0};
-        if (record_measure(rest, separator, &line.length) <= RECORD_UNTERMINATED) {
-            record_split(&record, (Text){rest.bytes, line.length}, separator);
+        if (record_split(&record, rest, separator) <= RECORD_UNTERMINATED) {
+            line.length = record.length;
             describe_line(&record, expected, &line);
         } else {
             line.length = strcspn(rest.bytes, "\r\n");

@@ -140,31 +140,6 @@ size_t editor_add_column(Editor *editor, const char *name)
     return column;
 }
 
-/* Where the cell that starts here ends, in a row that the reader has accepted. */
-static const char *cell_end(const char *cell, char separator)
-{
-    const char *at = cell + strspn(cell, separator == '\t' ? " " : " \t");
-    while (*at == '"' && strchr(at + 1, '"'))
-        at = strchr(at + 1, '"') + 1;
-    return strchrnul(at, separator);
-}
-
-void row_put(Buffer *row, char separator, size_t column, Text cell)
-{
-    const char *whole = buffer_text(row).bytes;
-    const char *start = whole;
-    for (; column && *cell_end(start, separator); column--)
-        start = cell_end(start, separator) + 1;
-    const char *end = cell_end(start, separator);
-    Buffer changed = {0};
-    buffer_add(&changed, (Text){whole, (size_t)((column ? end : start) - whole)});
-    memset(buffer_extend(&changed, column), separator, column);
-    buffer_add_cell(&changed, separator, cell);
-    buffer_add(&changed, text_of(end));
-    buffer_release(row);
-    *row = changed;
-}
-
 static int compare_changes(const void *a, const void *b)
 {
     const Change *left = a;
@@ -190,9 +165,11 @@ static void compose(Editor *editor, Buffer *whole)
     const size_t end = end_of_rows(editor);
     qsort(editor->changes, editor->count, sizeof(Change), compare_changes);
     size_t next = 0;
+    Record record = {0};
     buffer_add(whole, (Text){text.bytes, dialect->header_start});
     for (size_t start = dialect->header_start, length = 0; start < end; start += length + 1) {
-        record_measure(text_after(text, start), dialect->separator, &length);
+        record_scan(&record, text_after(text, start), dialect->separator, NULL, NULL);
+        length = record.length;
         Text row = {text.bytes + start, length};
         /* Files that were joined with cat repeat their header, and the copies must agree. */
         const size_t bom = text_starts_with(row, BOM) ? strlen(BOM) : 0;
@@ -204,6 +181,7 @@ static void compose(Editor *editor, Buffer *whole)
         if (start + length < end)
             buffer_add_byte(whole, text.bytes[start + length]);
     }
+    record_release(&record);
     const bool lone_return = text.bytes[dialect->header_start + dialect->header_length] == '\r';
     const Text line_break = text_of(dialect->crlf ? "\r\n" : lone_return ? "\r" : "\n");
     for (; next < editor->count; next++) {

@@ -22,9 +22,6 @@ Buffer *editor_add_row(Editor *editor);
 /* Returns the index of a new column. Rows that are not changed stay short of it. */
 size_t editor_add_column(Editor *editor, const char *name);
 
-/* Replaces one cell, lengthening the row if need be. Text stays text in a spreadsheet. */
-void row_put(Buffer *row, char separator, size_t column, Text cell);
-
 /* Replaces the file, unless someone else has changed it since it was opened. */
 bool editor_save(Editor *editor, Error *error);
 

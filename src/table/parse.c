@@ -1,5 +1,6 @@
 #include "table/parse.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "platform/address_space.h"
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     Table *table;
     Parser *parsers;
+    atomic_bool ends_in_quotes; /* some part does */
 } Job;
 
 static bool fail_at_record(const Table *table, RecordEnd end, uint64_t offset, Error *error)
@@ -45,21 +47,23 @@ static bool fail_at_record(const Table *table, RecordEnd end, uint64_t offset, E
                 faults[end]);
 }
 
-/* How much of the text is whole records. A fault is left for the parser to word. */
-static size_t whole_records(Text text, char separator)
+/* How much of the text is whole records. Until a line break has been met within quotes, each is
+ * taken to end one, which saves a scan on one thread. A fault is left for the parser to word. */
+static size_t whole_records(const Table *table, Text text)
 {
-    size_t length = 0;
-    if (!memchr(text.bytes, '"', text.length)) {
-        length = text.length;
-        while (length && text.bytes[length - 1] != '\n' && text.bytes[length - 1] != '\r')
-            length--;
-        return length;
+    if (!table->has_quoted_breaks) {
+        while (text.length && !strchr("\r\n", text.bytes[text.length - 1]))
+            text.length--;
+        return text.length;
     }
-    for (size_t start = 0;; start += length + 1) {
-        const RecordEnd end = record_measure(text_after(text, start), separator, &length);
-        if (end != RECORD_COMPLETE)
-            return end > RECORD_OPEN_QUOTE ? text.length : start;
-    }
+    Record record = {0};
+    size_t start = 0;
+    RecordEnd end = RECORD_COMPLETE;
+    while ((end = record_scan(&record, text_after(text, start), table->dialect.separator, NULL,
+                              NULL)) == RECORD_COMPLETE)
+        start += record.length + 1;
+    record_release(&record);
+    return end > RECORD_OPEN_QUOTE ? text.length : start;
 }
 
 /* Reads one byte more than the part, so that a CRLF across two parts counts once. A row that is
@@ -73,10 +77,7 @@ static bool cut_part(const Table *table, TablePart *part, Buffer *text, Error *e
             part->length = text->length;
             break;
         }
-        const char next = text->bytes[length];
-        text->bytes[length] = '\0';
-        const size_t whole = whole_records((Text){text->bytes, length}, table->dialect.separator);
-        text->bytes[length] = next;
+        const size_t whole = whole_records(table, (Text){text->bytes, length});
         part->length = whole == 0 && length > LONGEST_ROW ? length : whole;
     }
     return true;
@@ -85,7 +86,7 @@ static bool cut_part(const Table *table, TablePart *part, Buffer *text, Error *e
 bool parse_cut_parts(Table *table, Error *error)
 {
     Buffer text = {0};
-    size_t capacity = 0;
+    size_t capacity = table->part_count = 0;
     const size_t body = table->dialect.header_start + table->dialect.header_length;
     bool ok = source_read(table->source, 0, body + 1, &text, error);
     TablePart part = {.length = body, .first_line = 1};
@@ -196,35 +197,32 @@ static bool check_row(const Parser *parser, size_t cells, Error *error)
     return false;
 }
 
-/* Files that were joined with cat repeat their header. */
-static bool repeats_header(const Table *table, Text text)
-{
-    const Text header = buffer_text(&table->header.raw);
-    if (text.length == header.length + strlen(BOM) && text_starts_with(text, BOM))
-        text = text_after(text, strlen(BOM));
-    return text_equal(text, header);
-}
-
 /* A comment, or the mark with which DOS ended a file, alone on a line. */
 static bool is_remark(const Table *table, Text text)
 {
     return text.bytes[0] == '\x1A' || (table->columns.count > 1 && text_starts_with(text, "# "));
 }
 
-static bool parse_row(Parser *parser, Text text, uint64_t offset, Error *error)
+/* Parses the cells of the first record in the text. Until its end is known, they are noted under
+ * an id that takes in more of the text, from which table_record reads the same cells. */
+static RecordEnd scan_row(Parser *parser, Text text, uint64_t offset)
 {
     const Table *table = parser->table;
-    if (text.length == 0 || repeats_header(table, text))
-        return true;
-    const size_t bytes = table->columns.count * sizeof(Value);
-    parser->row = row_id(offset, text.length);
-    parser->row_values = (void *)buffer_extend(&parser->values, bytes);
+    parser->row = row_id(offset, MIN(text.length, LONGEST_ROW));
+    parser->row_values =
+        (void *)buffer_extend(&parser->values, table->columns.count * sizeof(Value));
     parser->row_width = 0;
     parser->swallowing = 0;
-    const size_t cells =
-        record_visit(&parser->record, text, table->dialect.separator, store_cell, parser);
+    return record_scan(&parser->record, text, table->dialect.separator, store_cell, parser);
+}
+
+static bool keep_row(Parser *parser, Text text, uint64_t offset, Error *error)
+{
+    const Table *table = parser->table;
+    const size_t cells = parser->record.count;
+    parser->row = row_id(offset, text.length);
     if (parser->row_width == 0 || (parser->row_width == 1 && is_remark(table, text))) {
-        parser->values.length -= bytes;
+        parser->values.length -= table->columns.count * sizeof(Value);
         return true;
     }
     for (size_t column = cells; column < table->columns.count; column++)
@@ -236,7 +234,7 @@ static bool parse_row(Parser *parser, Text text, uint64_t offset, Error *error)
 
 static bool parse_part(void *context, size_t task, const Worker *worker)
 {
-    const Job *job = context;
+    Job *job = context;
     Table *table = job->table;
     TablePart *part = &table->parts[task];
     Parser *parser = &job->parsers[worker->index];
@@ -245,10 +243,16 @@ static bool parse_part(void *context, size_t task, const Worker *worker)
     parser->ids.length = parser->values.length = 0;
     for (size_t start = 0, length = 0; start < part->length; start += length + 1) {
         const Text rest = text_after(buffer_text(&parser->text), start);
-        const RecordEnd end = record_measure(rest, table->dialect.separator, &length);
+        length = table_header_at(table, rest);
+        if (length || rest.bytes[0] == '\n')
+            continue;
+        const RecordEnd end = scan_row(parser, rest, part->offset + start);
+        length = parser->record.length;
+        if (end == RECORD_OPEN_QUOTE)
+            job->ends_in_quotes = true;
         if (end > RECORD_UNTERMINATED || length > LONGEST_ROW)
             return fail_at_record(table, end, part->offset + start + length, worker->error);
-        if (!parse_row(parser, (Text){rest.bytes, length}, part->offset + start, worker->error))
+        if (!keep_row(parser, (Text){rest.bytes, length}, part->offset + start, worker->error))
             return false;
     }
     part->row_count = parser->ids.length / sizeof(RowId);
@@ -336,6 +340,10 @@ bool parse_values(Table *table, DecimalMark mark, const Runtime *runtime, Error 
     for (size_t i = 0; i < runtime->threads; i++)
         gather(table, &job.parsers[i]);
     free(job.parsers);
+    if (job.ends_in_quotes && !table->has_quoted_breaks) {
+        table->has_quoted_breaks = true;
+        return parse_cut_parts(table, error) && parse_values(table, mark, runtime, error);
+    }
     table->row_count = 0;
     for (size_t part = 0; part < table->part_count; part++)
         table->row_count += table->parts[part].row_count;

@@ -1,4 +1,4 @@
-/* CSV records: where each ends, and its cells. This is the one user of libcsv's parser. */
+/* CSV records, read and written. Only this module knows how cells are quoted, through libcsv. */
 #ifndef BGO_TABLE_RECORD_H
 #define BGO_TABLE_RECORD_H
 
@@ -14,33 +14,25 @@ typedef enum {
     RECORD_NUL
 } RecordEnd;
 
-/* Finds the end of the first record in text that is followed by a NUL. `length` leaves out the
- * line break or, for a fault, is where the fault begins. libcsv reports no positions, and either
- * rejects `4" wafer` or lets `"a"b` swallow the rows after it. */
-RecordEnd record_measure(Text text, char separator, size_t *length);
-
-/* LF, CRLF and CR each count once. The byte after the text must be readable. */
-size_t count_line_breaks(Text text);
-
-/* Whether a spreadsheet would run the text as a formula. */
-bool looks_like_formula(Text text);
-
-/* Is given each cell without its quotes, outer spaces, or the apostrophe that guards a formula. */
-typedef void CellVisitor(void *context, size_t column, Text cell);
-
-/* One record's cells, and the means to split another. Starts as {0}. */
+/* One record's cells, and the means to scan another. Starts as {0}. */
 typedef struct {
-    size_t count;
+    size_t count;  /* of cells */
+    size_t length; /* without the line break; after a fault, into the line where its cell began */
     Buffer bytes, raw;
     size_t *ends, capacity;
     struct csv_parser parser;
     bool ready;
 } Record;
 
-/* Visits a measured record's cells without keeping them, and returns how many there were. */
-size_t record_visit(Record *record, Text text, char separator, CellVisitor *visit, void *context);
+/* Is given each cell without its quotes, outer spaces, or the apostrophe that guards a formula. */
+typedef void CellVisitor(void *context, size_t column, Text cell);
 
-void record_split(Record *record, Text text, char separator);
+/* Scans the first record of the text, which a line break or a NUL must follow, and does not keep
+ * its cells. `visit` may be NULL. */
+RecordEnd record_scan(Record *record, Text text, char separator, CellVisitor *visit, void *context);
+
+/* The same, keeping the cells. */
+RecordEnd record_split(Record *record, Text text, char separator);
 
 /* NUL-terminated, and empty past the last cell. */
 Text record_cell(const Record *record, size_t column);
@@ -49,5 +41,15 @@ Text record_cell(const Record *record, size_t column);
 size_t record_width(const Record *record);
 
 void record_release(Record *record);
+
+/* Appends one cell, quoted if need be. Text stays text in a spreadsheet. */
+void row_add(Buffer *row, char separator, Text cell);
+
+/* Replaces one cell in the same way, lengthening the row if need be. The others keep their bytes.
+ */
+void row_put(Buffer *row, char separator, size_t column, Text cell);
+
+/* LF, CRLF and CR each count once. The byte after the text must be readable. */
+size_t count_line_breaks(Text text);
 
 #endif

@@ -63,6 +63,7 @@ typedef struct {
     CellReading *readings; /* for each cell of the header */
     TablePart *parts;
     size_t part_count;
+    bool has_quoted_breaks; /* so that parts cannot be cut at just any line break */
     Record header;
     const char **names; /* each cell of the header */
     Spool *spools;      /* one for each thread that parsed */
@@ -85,6 +86,20 @@ static inline const Value *rows_at(const Rows *rows, size_t row)
 static inline Names table_headings(const Table *table)
 {
     return (Names){table->names, table->width};
+}
+
+/* Files that were joined with cat repeat their header, perhaps with a byte order mark. Returns the
+ * length of such a line if it starts the text, which a NUL must follow, and otherwise 0. */
+static inline size_t table_header_at(const Table *table, Text text)
+{
+    const Buffer *header = &table->header.raw;
+    const size_t bom = text.bytes[0] == BOM[0] && text_starts_with(text, BOM) ? strlen(BOM) : 0;
+    const size_t length = bom + header->length;
+    return length <= text.length && text.bytes[bom] == header->bytes[0] &&
+                   memcmp(text.bytes + bom, header->bytes, header->length) == 0 &&
+                   strchr("\r\n", text.bytes[length])
+               ? length
+               : 0;
 }
 
 /* `expected` are names likely to be in the header. */

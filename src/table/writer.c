@@ -81,42 +81,6 @@ static void add_json_cell(Pen *pen, Text text)
         buffer_add(&pen->text, text_of(number_format_exact(number).text));
 }
 
-static bool needs_quotes(Text text, char separator)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        const char byte = text.bytes[i];
-        /* A spreadsheet in another locale would split here, and could find a formula. */
-        const bool could_split = byte == ';' || byte == '\t' ||
-                                 (byte == ',' && looks_like_formula(text_after(text, i + 1)));
-        if (byte == separator || byte == '"' || byte == '\n' || byte == '\r' || could_split)
-            return true;
-    }
-    return false;
-}
-
-static void add_quoted_if_needed(Buffer *row, char separator, Text text)
-{
-    if (needs_quotes(text, separator)) {
-        const size_t length = csv_write(NULL, 0, text.bytes, text.length);
-        csv_write(buffer_extend(row, length), length, text.bytes, text.length);
-    } else {
-        buffer_add(row, text);
-    }
-}
-
-void buffer_add_cell(Buffer *row, char separator, Text text)
-{
-    if (text.length == 0 || is_digit(text.bytes[0]) || !looks_like_formula(text)) {
-        add_quoted_if_needed(row, separator, text);
-        return;
-    }
-    Buffer guarded = {0};
-    buffer_add_byte(&guarded, '\'');
-    buffer_add(&guarded, text);
-    add_quoted_if_needed(row, separator, buffer_text(&guarded));
-    buffer_release(&guarded);
-}
-
 void pen_text(Pen *pen, Text text)
 {
     begin_cell(pen);
@@ -125,7 +89,7 @@ void pen_text(Pen *pen, Text text)
     else if (pen->writer->to.format == FORMAT_TABLE)
         buffer_add_printable(&pen->text, text);
     else
-        buffer_add_cell(&pen->text, pen->writer->to.separator, text);
+        row_add(&pen->text, pen->writer->to.separator, text);
 }
 
 void pen_numeral(Pen *pen, Text numeral)
@@ -138,13 +102,14 @@ void pen_numeral(Pen *pen, Text numeral)
         return;
     }
     const char *point = to->mark == MARK_COMMA ? memchr(numeral.bytes, '.', numeral.length) : NULL;
-    const size_t quotes = point && to->separator == ',';
-    char *cell = buffer_extend(&pen->text, numeral.length + 2 * quotes);
-    memcpy(cell + quotes, numeral.bytes, numeral.length);
-    if (point)
-        cell[quotes + (size_t)(point - numeral.bytes)] = ',';
-    if (quotes)
-        cell[0] = cell[numeral.length + 1] = '"';
+    if (!point) {
+        buffer_add(&pen->text, numeral);
+        return;
+    }
+    pen->spare.length = 0;
+    buffer_add(&pen->spare, numeral);
+    pen->spare.bytes[point - numeral.bytes] = ',';
+    row_add(&pen->text, to->separator, buffer_text(&pen->spare));
 }
 
 void pen_plain(Pen *pen, Text text)

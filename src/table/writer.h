@@ -44,7 +44,4 @@ bool write_rows(const Destination *destination, Names header, size_t count, Piec
  * may be another file that shows the mark. */
 Destination destination_like(Destination destination, const Table *table, const Dialect *second);
 
-/* Appends one cell of CSV, quoted if need be. Text stays text in a spreadsheet. */
-void buffer_add_cell(Buffer *row, char separator, Text text);
-
 #endif

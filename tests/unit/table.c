@@ -15,15 +15,33 @@ static const struct {
     {"\"a\"\"\n\"\n", RECORD_COMPLETE, 6},
     {"4\" wafer,b\n", RECORD_COMPLETE, 10},
     {"a, \"b\" ,c\n", RECORD_COMPLETE, 9},
-    {"a,\"b\nc\n", RECORD_OPEN_QUOTE, 2},
-    {"a,\"b\"c\n", RECORD_TEXT_AFTER_QUOTE, 2},
+    {"a,\"b\nc\n", RECORD_OPEN_QUOTE, 4},
+    {"a,\"b\"c\n", RECORD_TEXT_AFTER_QUOTE, 6},
+    {"\"a\nb\",4\" c,\"d\ne\" f\n", RECORD_TEXT_AFTER_QUOTE, 13},
+    {"  \n", RECORD_COMPLETE, 2},
 };
 
 TEST_EACH(a_record_ends_outside_quotes, COUNT_OF(records))
 {
-    size_t length = 0;
-    ck_assert_int_eq(record_measure(text_of(records[_i].text), ',', &length), records[_i].end);
-    ck_assert_uint_eq(length, records[_i].length);
+    Record record = {0};
+    ck_assert_int_eq(record_split(&record, text_of(records[_i].text), ','), records[_i].end);
+    ck_assert_uint_eq(record.length, records[_i].length);
+    ck_assert_int_eq(record_split(&record, text_of("next\n"), ','), RECORD_COMPLETE);
+    ck_assert_str_eq(record_cell(&record, 0).bytes, "next");
+    record_release(&record);
+}
+
+TEST(a_cell_is_replaced_and_the_others_keep_their_bytes)
+{
+    static const char *const after[] = {
+        "\"a,b\", \"x,\"\"\n\" ,4\" c", "1 ,\"a,b\",4\" c", "1 , \"x,\"\"\n\" ,\"a,b\"",
+        "1 , \"x,\"\"\n\" ,4\" c,\"a,b\"", "1 , \"x,\"\"\n\" ,4\" c,,\"a,b\""};
+    for (size_t column = 0; column < COUNT_OF(after); column++) {
+        Buffer row = {0};
+        buffer_add(&row, text_of("1 , \"x,\"\"\n\" ,4\" c"));
+        row_put(&row, ',', column, text_of("a,b"));
+        ck_assert_str_eq(keep(row.bytes), after[column]);
+    }
 }
 
 TEST(cells_lose_their_quotes_spaces_and_guards)
