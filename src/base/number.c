@@ -173,6 +173,8 @@ __attribute__((noinline)) static Spelling parse_adorned(Text text, DecimalMark m
 
 Spelling number_parse(Text text, DecimalMark mark, double *number)
 {
+    if (!text.length || (signed char)text.bytes[0] > '9')
+        return SPELLING_NONE;
     const Spelling spelling = parse_short(text, mark, number);
     return spelling != SPELLING_NONE ? spelling : parse_adorned(text, mark, number);
 }

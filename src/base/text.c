@@ -20,12 +20,6 @@ bool text_equal_folded(Text a, Text b)
     return a.length == b.length && strncasecmp(a.bytes, b.bytes, a.length) == 0;
 }
 
-bool text_starts_with(Text text, const char *prefix)
-{
-    const size_t length = strlen(prefix);
-    return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
-}
-
 size_t text_count(Text text, char byte)
 {
     size_t count = 0;

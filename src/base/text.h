@@ -25,6 +25,12 @@ static inline Text text_after(Text text, size_t skipped)
     return (Text){text.bytes + skipped, text.length - skipped};
 }
 
+static inline bool text_starts_with(Text text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
+}
+
 static inline bool is_digit(char byte)
 {
     return byte >= '0' && byte <= '9';
@@ -33,7 +39,6 @@ static inline bool is_digit(char byte)
 char *text_copy(Text text);
 bool text_equal(Text a, Text b);
 bool text_equal_folded(Text a, Text b); /* ignoring ASCII case */
-bool text_starts_with(Text text, const char *prefix);
 size_t text_count(Text text, char byte);
 
 /* Without outer tabs and spaces, of any of Unicode's kinds. */

@@ -47,15 +47,29 @@ static bool fail_at_record(const Table *table, RecordEnd end, uint64_t offset, E
                 faults[end]);
 }
 
-/* How much of the text is whole records. Until a line break has been met within quotes, each is
- * taken to end one, which saves a scan on one thread. A fault is left for the parser to word. */
+/* A guess that saves a scan on one thread: the last line break after an even number of quotes, or
+ * else the last of all. Only an inch mark beside a cell of several lines can make it wrong. */
+static size_t likely_records(Text text)
+{
+    size_t quotes = text_count(text, '"');
+    size_t last = 0;
+    for (size_t end = text.length; end; end--) {
+        const char byte = text.bytes[end - 1];
+        quotes -= byte == '"';
+        if (byte != '\n' && byte != '\r')
+            continue;
+        if (quotes % 2 == 0)
+            return end;
+        last = MAX(last, end);
+    }
+    return last;
+}
+
+/* How much of the text is whole records. A fault is left for the parser to word. */
 static size_t whole_records(const Table *table, Text text)
 {
-    if (!table->has_quoted_breaks) {
-        while (text.length && !strchr("\r\n", text.bytes[text.length - 1]))
-            text.length--;
-        return text.length;
-    }
+    if (!table->needs_exact_cuts)
+        return likely_records(text);
     Record record = {0};
     size_t start = 0;
     RecordEnd end = RECORD_COMPLETE;
@@ -340,8 +354,8 @@ bool parse_values(Table *table, DecimalMark mark, const Runtime *runtime, Error 
     for (size_t i = 0; i < runtime->threads; i++)
         gather(table, &job.parsers[i]);
     free(job.parsers);
-    if (job.ends_in_quotes && !table->has_quoted_breaks) {
-        table->has_quoted_breaks = true;
+    if (job.ends_in_quotes && !table->needs_exact_cuts) {
+        table->needs_exact_cuts = true;
         return parse_cut_parts(table, error) && parse_values(table, mark, runtime, error);
     }
     table->row_count = 0;

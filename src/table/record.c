@@ -46,11 +46,17 @@ static bool looks_like_formula(Text text)
            number_parse(text, MARK_UNKNOWN, &number) == SPELLING_NONE;
 }
 
+/* Surely no space or apostrophe. */
+static bool is_bare(char byte)
+{
+    return (signed char)byte > '\'';
+}
+
 static void end_cell(void *bytes, size_t length, void *context)
 {
     const Scan *scan = context;
     Text cell = {length ? bytes : "", length};
-    if (length && !(is_digit(cell.bytes[0]) && is_digit(cell.bytes[length - 1]))) {
+    if (length && !(is_bare(cell.bytes[0]) && is_bare(cell.bytes[length - 1]))) {
         cell = text_trim(cell);
         if (cell.length && cell.bytes[0] == '\'' && looks_like_formula(text_after(cell, 1)))
             cell = text_after(cell, 1);

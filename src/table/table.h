@@ -63,7 +63,7 @@ typedef struct {
     CellReading *readings; /* for each cell of the header */
     TablePart *parts;
     size_t part_count;
-    bool has_quoted_breaks; /* so that parts cannot be cut at just any line break */
+    bool needs_exact_cuts; /* a guess at where a part ends fell within quotes */
     Record header;
     const char **names; /* each cell of the header */
     Spool *spools;      /* one for each thread that parsed */

@@ -92,16 +92,17 @@ static bool check_row(void *context, RowId id, const Value *row, Error *error)
     return true;
 }
 
-/* The header's length moves every byte of a row on to a boundary in turn. */
+/* The header's length moves every byte of a row on to a boundary in turn. An inch mark upsets
+ * the count of quotes. */
 TEST_EACH(quoted_line_breaks_survive_the_cut_into_parts, 27)
 {
     enum { ROWS = 4000 };
     const char *line_break = (const char *[]){"\r\n", "\n", "\r"}[_i % 3];
     Buffer text = {0};
-    buffer_format(&text, "x,note,y%s", line_break);
+    buffer_format(&text, "x,note,y,size%s", line_break);
     for (int row = 0; row < ROWS; row++)
-        buffer_format(&text, "%*d,\"a \"\"b\"\"%sc\",%d.5%s", row ? 0 : _i, row, line_break, row,
-                      line_break);
+        buffer_format(&text, "%*d,\"a \"\"b\"\"%sc\",%d.5,%s%s", row ? 0 : _i, row, line_break, row,
+                      _i % 2 && row == 9 ? "4\"" : "", line_break);
     Runtime *runtime = runtime_new(2, (Monitor){0});
     Table *table = open_text(&text, runtime);
     ck_assert_uint_gt(table->part_count, 2);
