@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "space/choice_list.h"
 #include "space/space.h"
 #include "table/record.h"
 #include "table/source.h"
@@ -245,16 +246,19 @@ static bool is_garbled_range(Names choices)
 
 static bool parse_values(Parameter *parameter, const char *text, Error *error)
 {
-    const bool is_range = strchr(text, ':') && !strchr(text, ',');
+    const bool quoted = strchr(text, '"') != NULL;
     NameList list = {0};
-    name_list_split(&list, text, is_range ? ':' : ',');
-    const Names items = names_of(&list);
-    const bool ok = is_range ? parse_range(parameter, items, error)
-                    : is_garbled_range(items)
-                        ? FAIL(error, STATUS_DATA,
-                               "write a range as MIN:MAX or MIN:MAX:STEP, with decimal points, and "
-                               "choices as A,B,C")
-                        : parameter_set_choices(parameter, items, error);
+    bool ok = false;
+    if (!quoted && strchr(text, ':') && !strchr(text, ',')) {
+        name_list_split(&list, text, ':');
+        ok = parse_range(parameter, names_of(&list), error);
+    } else if (choice_list_split(&list, text, error)) {
+        ok = !quoted && is_garbled_range(names_of(&list))
+                 ? FAIL(error, STATUS_DATA,
+                        "write a range as MIN:MAX or MIN:MAX:STEP, with decimal points, and "
+                        "choices as A,B,C")
+                 : parameter_set_choices(parameter, names_of(&list), error);
+    }
     name_list_release(&list);
     return ok;
 }

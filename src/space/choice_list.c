@@ -1,0 +1,109 @@
+#include "space/choice_list.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "table/record.h"
+
+/* A choice as it was typed, with any quotes. */
+typedef struct {
+    Text text;
+    bool runs_on; /* the comma after it could be part of a name */
+} Piece;
+
+/* The length of the locant that starts the text: a number, a letter or both, and any primes. */
+static size_t locant_length(Text text)
+{
+    size_t length = strspn(text.bytes, "0123456789");
+    uint32_t letter = 0;
+    const size_t size = length < text.length ? text_decode(text_after(text, length), &letter) : 0;
+    if (size > 1 || (size && isalpha((int)letter)))
+        length += size;
+    while (length &&
+           (text.bytes[length] == '\'' || text_starts_with(text_after(text, length), "′")))
+        length += text.bytes[length] == '\'' ? 1 : strlen("′");
+    return length;
+}
+
+static bool ends_with_locant(Text text)
+{
+    size_t start = text.length;
+    while (start && !strchr("-:", text.bytes[start - 1]))
+        start--;
+    return start < text.length && start + locant_length(text_after(text, start)) == text.length;
+}
+
+/* Whether it is like 4-dioxane, or like the 2 in 1,2,4-triazole. */
+static bool continues_name(Piece piece)
+{
+    const size_t length = locant_length(piece.text);
+    if (length == piece.text.length)
+        return piece.runs_on;
+    return length && strchr("- ", piece.text.bytes[length]) &&
+           !is_digit(piece.text.bytes[length + 1]);
+}
+
+static bool find_doubtful_commas(Piece *pieces, size_t count)
+{
+    size_t opened = 0;
+    size_t closed = 0;
+    for (Piece *piece = pieces; piece + 1 < pieces + count; piece++) {
+        if (text_starts_with(piece->text, "\""))
+            continue;
+        opened += text_count(piece->text, '(') + text_count(piece->text, '[');
+        closed += text_count(piece->text, ')') + text_count(piece->text, ']');
+        piece->runs_on = opened > closed;
+    }
+    bool any = false;
+    for (size_t i = count; i-- > 1;) {
+        pieces[i - 1].runs_on |= ends_with_locant(pieces[i - 1].text) && continues_name(pieces[i]);
+        any |= pieces[i - 1].runs_on;
+    }
+    return any;
+}
+
+/* Appends the list with quotes around each doubtful name, or else around each of its parts. */
+static void append_spelling(const Piece *pieces, size_t count, bool joined, Error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        const bool before = i && pieces[i - 1].runs_on;
+        const bool after = pieces[i].runs_on;
+        const char *quote = before || after ? "\"" : "";
+        error_append(error, "%s%s%.*s%s", i ? "," : "", joined && before ? "" : quote,
+                     (int)pieces[i].text.length, pieces[i].text.bytes,
+                     joined && after ? "" : quote);
+    }
+}
+
+bool choice_list_split(NameList *choices, const char *text, Error *error)
+{
+    size_t length = 0;
+    if (record_measure(text_of(text), ',', &length) != RECORD_UNTERMINATED)
+        return FAIL(error, STATUS_DATA,
+                    "write the choices on one line, and put any quotes around a whole choice, as "
+                    "in \"1,4-dioxane\",DMF");
+    Record record = {0};
+    record_split(&record, text_of(text), ',');
+    Piece *pieces = allocate(record.count, sizeof *pieces);
+    for (size_t i = 0; i < record.count; i++) {
+        name_list_add(choices, record_cell(&record, i));
+        const char *end = strchrnul(text, ',');
+        for (size_t quoted = text_count(record_cell(&record, i), ','); quoted; quoted--)
+            end = strchrnul(end + 1, ',');
+        pieces[i].text = text_trim((Text){text, (size_t)(end - text)});
+        text = end + 1;
+    }
+    const bool doubtful = find_doubtful_commas(pieces, record.count);
+    if (doubtful) {
+        error_set(error, STATUS_DATA, "a comma here could be part of a name. If it is, write ");
+        append_spelling(pieces, record.count, true, error);
+        error_append(error, " and if it is not, write ");
+        append_spelling(pieces, record.count, false, error);
+        error_append(error, " (in a shell, put a backslash before each quote)");
+    }
+    free(pieces);
+    record_release(&record);
+    return !doubtful;
+}
