@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "schema/dictionary.h"
 #include "schema/group_counts.h"
 
 bool filter_parse(Filter *filter, Names texts, Names columns, Error *error)
@@ -22,7 +23,30 @@ void filter_release(Filter *filter)
     for (size_t i = 0; i < filter->count; i++)
         expression_free(filter->conditions[i]);
     free(filter->conditions);
+    collation_release(&filter->collation);
     *filter = (Filter){0};
+}
+
+bool filter_collate(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
+{
+    const Sheet whole = {.table = sheet->table};
+    Dictionary labels = {0};
+    bool ok = true;
+    for (size_t i = 0; i < filter->count; i++) {
+        Expression *condition = filter->conditions[i];
+        expression_collate(condition, &filter->collation);
+        for (size_t index = 0; ok && index < condition->length; index++) {
+            const Instruction *step = &condition->code[index];
+            if (step->operation == OP_VARIABLE && sheet->stats[step->variable].words &&
+                expression_use(condition, index) == USE_ORDER)
+                ok = dictionary_read(&labels, &whole, step->variable, runtime, error);
+        }
+    }
+    for (size_t i = 0; i < labels.count; i++)
+        collation_add(&filter->collation, labels.entries[i].value, text_of(labels.entries[i].text));
+    collation_settle(&filter->collation);
+    dictionary_release(&labels);
+    return ok;
 }
 
 static bool check_label(const Sheet *sheet, size_t column, const Instruction *label,
@@ -42,22 +66,30 @@ static bool check_variable(const Expression *condition, size_t index, const Shee
 {
     const size_t column = condition->code[index].variable;
     const Instruction *other = expression_compared_with(condition, index);
-    if (other && other->label)
+    const ColumnStats *stats = &sheet->stats[column];
+    const Use use = expression_use(condition, index);
+    if (use == USE_EQUALITY && other && other->label)
         return !*other->label || check_label(sheet, column, other, runtime, error);
-    if (!expression_needs_number(condition, index) &&
-        !column_stats_is_numeric(&sheet->stats[column]))
+    if (use == USE_EQUALITY && !column_stats_is_numeric(stats))
         return true;
+    if (use == USE_ORDER && !stats->numbers &&
+        (other->label || !sheet->stats[other->variable].numbers))
+        return true;
+    if (use == USE_ORDER && other->label)
+        return FAIL(error, STATUS_DATA,
+                    "--where: column \"%s\" of %s holds numbers, which have no order among labels",
+                    sheet->table->columns.items[column], sheet->table->name);
     return sheet_check_numbers(sheet, column, "--where needs numbers there", error);
 }
 
-bool filter_check(const Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
+bool filter_check(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
 {
     for (size_t i = 0; i < filter->count; i++)
         for (size_t index = 0; index < filter->conditions[i]->length; index++)
             if (filter->conditions[i]->code[index].operation == OP_VARIABLE &&
                 !check_variable(filter->conditions[i], index, sheet, runtime, error))
                 return false;
-    return true;
+    return filter_collate(filter, sheet, runtime, error);
 }
 
 Truth filter_test(const Filter *filter, const Value *row)

@@ -9,14 +9,19 @@
 typedef struct {
     Expression **conditions;
     size_t count;
+    Collation collation;
 } Filter;
 
 /* Adds conditions on the given columns. */
 bool filter_parse(Filter *filter, Names texts, Names columns, Error *error);
 void filter_release(Filter *filter);
 
-/* Fails where text would be used as a number, and warns of a label that no row has. */
-bool filter_check(const Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error);
+/* Reads the table's labels, where conditions put them in order. The filter must then stay put. */
+bool filter_collate(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error);
+
+/* The same, but fails where text would be used as a number, and warns of a label that no row has.
+ */
+bool filter_check(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error);
 
 /* False if any condition is; otherwise unknown if any is. */
 Truth filter_test(const Filter *filter, const Value *row);

@@ -94,7 +94,7 @@ static Operand calculate(Operation operation, Operand a, Operand b)
     }
 }
 
-static Operand compare(Operation operation, Operand a, Operand b)
+static Operand compare(Operation operation, Operand a, Operand b, const Collation *collation)
 {
     const bool equal =
         value_equal(a.value, b.value) || fabs(a.value - b.value) <= a.slack + b.slack;
@@ -102,8 +102,12 @@ static Operand compare(Operation operation, Operand a, Operand b)
     if (operation >= OP_EQUAL && !value_equal(a.value, undefined) &&
         !value_equal(b.value, undefined))
         return truth(equal == (operation == OP_EQUAL));
-    if (isnan(a.value) || isnan(b.value))
-        return unknown();
+    if (isnan(a.value) || isnan(b.value)) {
+        a.value = collation ? collation_compare(collation, a.value, b.value) : undefined;
+        b.value = 0;
+        if (isnan(a.value))
+            return unknown();
+    }
     if (equal)
         return truth(operation == OP_AT_MOST || operation == OP_AT_LEAST);
     return truth((a.value < b.value) == (operation == OP_LESS || operation == OP_AT_MOST));
@@ -119,11 +123,11 @@ static Operand join(Operation operation, Operand a, Operand b)
     return isnan(a.value) || isnan(b.value) ? unknown() : truth(!decisive);
 }
 
-static Operand combine(Operation operation, Operand a, Operand b)
+static Operand combine(Operation operation, Operand a, Operand b, const Collation *collation)
 {
     if (operation >= OP_AND)
         return join(operation, a, b);
-    return operation >= OP_LESS ? compare(operation, a, b) : calculate(operation, a, b);
+    return operation >= OP_LESS ? compare(operation, a, b, collation) : calculate(operation, a, b);
 }
 
 static Operand load(const Instruction *step, const Value *row)
@@ -148,7 +152,7 @@ static Value run(const Expression *expression, size_t start, size_t end, const V
         } else if (operands == 1) {
             top = apply(step, top);
         } else if (depth) {
-            top = combine(step->operation, below[--depth], top);
+            top = combine(step->operation, below[--depth], top, expression->collation);
         }
     }
     return top.value;
@@ -194,17 +198,22 @@ static size_t parent_of(const Expression *expression, size_t index)
     return index;
 }
 
-bool expression_needs_number(const Expression *expression, size_t index)
+Use expression_use(const Expression *expression, size_t index)
 {
     const Operation operation = expression->code[parent_of(expression, index)].operation;
-    return operation != OP_EQUAL && operation != OP_UNEQUAL;
+    if (operation == OP_EQUAL || operation == OP_UNEQUAL)
+        return USE_EQUALITY;
+    const Instruction *other = expression_compared_with(expression, index);
+    return other && (other->operation == OP_VARIABLE || isnan(other->constant)) ? USE_ORDER
+                                                                                : USE_NUMBER;
 }
 
 const Instruction *expression_compared_with(const Expression *expression, size_t index)
 {
-    if (expression_needs_number(expression, index))
-        return NULL;
     const size_t parent = parent_of(expression, index);
+    const Operation operation = expression->code[parent].operation;
+    if (operation < OP_LESS || operation > OP_UNEQUAL)
+        return NULL;
     const Instruction *other = &expression->code[parent == index + 1 ? index - 1 : parent - 1];
     return operand_count(other->operation) == 0 ? other : NULL;
 }
@@ -223,10 +232,19 @@ Expression *expression_part(const Expression *expression, size_t last)
     const size_t length = last + 1 - start;
     Expression *part = allocate(1, sizeof *part);
     *part = (Expression){duplicate(expression->code + start, length, sizeof(Instruction)), length,
-                         length};
+                         length, expression->collation};
     for (Instruction *step = part->code; step < part->code + length; step++)
         step->label = step->label ? text_copy(text_of(step->label)) : NULL;
     return part;
+}
+
+void expression_collate(Expression *expression, Collation *collation)
+{
+    expression->collation = collation;
+    for (size_t i = 0; i < expression->length; i++)
+        if (expression->code[i].label)
+            collation_add(collation, expression->code[i].constant,
+                          text_of(expression->code[i].label));
 }
 
 void expression_require_cells(Expression *expression)

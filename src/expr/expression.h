@@ -3,7 +3,7 @@
 #define BGO_EXPR_EXPRESSION_H
 
 #include "base/names.h"
-#include "table/value.h"
+#include "expr/collation.h"
 
 enum { DEEPEST_EXPRESSION = 200 };
 
@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
     Instruction *code;
     size_t length, capacity;
+    const Collation *collation; /* borrowed; without one, the order of labels is unknown */
 } Expression;
 
 typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
@@ -57,6 +58,9 @@ void expression_list_names(const char *text, NameList *names);
 
 /* A copy of the operand that ends at `last`. */
 Expression *expression_part(const Expression *expression, size_t last);
+
+/* Adds the expression's own labels to a collation, and from now on orders labels by it. */
+void expression_collate(Expression *expression, Collation *collation);
 
 /* From now on an empty cell makes every comparison unknown, except one with "". */
 void expression_require_cells(Expression *expression);
@@ -84,11 +88,17 @@ bool expression_is_constant(const Expression *expression, size_t last);
 /* Where the operand that ends at `last` begins. */
 size_t expression_operand_start(const Expression *expression, size_t last);
 
-/* Whether the variable or constant at `index` is used as a number, not only in == and !=. */
-bool expression_needs_number(const Expression *expression, size_t index);
+typedef enum {
+    USE_EQUALITY, /* in == or != */
+    USE_ORDER,    /* in < or its like, with a lone variable or label, so it may be a label too */
+    USE_NUMBER
+} Use;
 
-/* The other side of the == or != that takes the variable or constant at `index`, if that side is a
- * lone variable or constant too; otherwise NULL. */
+/* What is done with the variable or constant at `index`. */
+Use expression_use(const Expression *expression, size_t index);
+
+/* The other side of the comparison that takes the variable or constant at `index`, if that side is
+ * a lone variable or constant too; otherwise NULL. */
 const Instruction *expression_compared_with(const Expression *expression, size_t index);
 
 #endif

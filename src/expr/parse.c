@@ -286,9 +286,11 @@ static bool check_makes_sense(const Parser *parser)
         const Instruction *other = expression_compared_with(expression, i);
         if (!other || other->operation != OP_VARIABLE)
             return FAIL(parser->error, STATUS_USAGE,
-                        "the text \"%.100s\" can only be compared with a column, by == or != "
+                        "the text \"%.100s\" can only be compared with a column "
                         "(a column's name goes in backquotes)",
                         step->label);
+        if (!*step->label && expression_use(expression, i) != USE_EQUALITY)
+            return FAIL(parser->error, STATUS_USAGE, "an empty cell has no order; use == or !=");
     }
     return true;
 }

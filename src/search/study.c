@@ -253,7 +253,8 @@ static bool read_samples(const Loader *loader)
     const SampleColumns columns = {loader->noise_column, study->goals.items[0].aim == AIM_LABELS,
                                    &where, loader->outside, loader->inputs->candidates != NULL};
     study->samples = (Samples){.axes = study->domain.axes};
-    const bool ok = samples_read(&study->samples, &study->sample_sheet, &study->domain, &columns,
+    const bool ok = filter_collate(&where, &study->sample_sheet, loader->runtime, loader->error) &&
+                    samples_read(&study->samples, &study->sample_sheet, &study->domain, &columns,
                                  loader->runtime, loader->error);
     filter_release(&where);
     for (size_t i = 0; !isnan(settings->noise) && i < study->samples.count; i++)

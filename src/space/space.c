@@ -27,15 +27,38 @@ static bool fail_as_no_choice(const Space *space, size_t index, const Instructio
     return false;
 }
 
+static bool is_label(const Space *space, const Instruction *step)
+{
+    return step->operation == OP_CONSTANT
+               ? isnan(step->constant)
+               : space_parameter(space, step->variable)->kind == PARAMETER_LABELS;
+}
+
+static bool check_order(const Space *space, const Instruction *step, const Instruction *other,
+                        Error *error)
+{
+    const Parameter *parameter = space_parameter(space, step->variable);
+    bool numbers = parameter->kind != PARAMETER_LABELS;
+    for (size_t level = 0; !numbers && level < parameter->levels; level++)
+        numbers = !isnan(parameter->choices[level].value);
+    return !numbers || !is_label(space, other) ||
+           FAIL(error, STATUS_DATA, "\"%s\" holds numbers, which have no order among labels",
+                space->names[step->variable]);
+}
+
 static bool check_use(const Space *space, const Expression *expression, size_t at, Error *error)
 {
     const size_t index = expression->code[at].variable;
     const Dimension *dimension = &space->dimensions[index];
     const bool labelled = dimension->parameter.kind == PARAMETER_LABELS;
-    if (labelled && expression_needs_number(expression, at))
-        return FAIL(error, STATUS_DATA,
-                    "\"%s\" holds labels, so it takes only == and !=", space->names[index]);
     const Instruction *other = expression_compared_with(expression, at);
+    const Use use = expression_use(expression, at);
+    if (use == USE_ORDER)
+        return check_order(space, &expression->code[at], other, error);
+    if (use == USE_NUMBER)
+        return !labelled ||
+               FAIL(error, STATUS_DATA, "\"%s\" holds labels, so it cannot be used as a number",
+                    space->names[index]);
     if (!other || other->operation != OP_CONSTANT || is_inactive(other->constant) ||
         (!labelled && !isnan(other->constant)))
         return true;
@@ -44,7 +67,7 @@ static bool check_use(const Space *space, const Expression *expression, size_t a
            fail_as_no_choice(space, index, other, error);
 }
 
-static Expression *compile(const Space *space, const char *text, Error *error)
+static Expression *compile(Space *space, const char *text, Error *error)
 {
     Expression *expression = expression_parse(text, space_names(space), error);
     for (size_t at = 0; expression && at < expression->length; at++) {
@@ -60,8 +83,10 @@ static Expression *compile(const Space *space, const char *text, Error *error)
             return NULL;
         }
     }
-    if (expression)
+    if (expression) {
         expression_require_cells(expression);
+        expression_collate(expression, &space->collation);
+    }
     return expression;
 }
 
@@ -201,16 +226,20 @@ static void link_constraints(Space *space)
         link_constraint(space, &constraints->items[i]);
 }
 
-static void list_tuples(Space *space)
+static void list_labels(Space *space)
 {
     for (size_t i = 0; i < space->count; i++) {
         const Parameter *parameter = space_parameter(space, i);
         bool any = false;
-        for (size_t level = 0; parameter->choices && level < parameter->levels; level++)
-            any |= is_tuple(text_of(parameter->choices[level].text));
+        for (size_t level = 0; parameter->choices && level < parameter->levels; level++) {
+            const Choice choice = parameter->choices[level];
+            any |= is_tuple(text_of(choice.text));
+            collation_add(&space->collation, choice.value, text_of(choice.text));
+        }
         if (any)
             name_list_add(&space->tuples, text_of(space->names[i]));
     }
+    collation_settle(&space->collation);
 }
 
 bool space_finish(Space *space, Names constraints, Names where, Error *error)
@@ -227,7 +256,7 @@ bool space_finish(Space *space, Names constraints, Names where, Error *error)
         return false;
     }
     link_constraints(space);
-    list_tuples(space);
+    list_labels(space);
     return space_narrow(space, error);
 }
 
@@ -259,6 +288,7 @@ void space_free(Space *space)
     }
     constraints_release(&space->constraints);
     name_list_release(&space->tuples);
+    collation_release(&space->collation);
     free(space->dimensions);
     free(space->names);
     free(space->order);

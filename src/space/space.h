@@ -39,6 +39,7 @@ typedef struct {
     size_t *order; /* each after those that switch it on, and otherwise continuous ones last */
     size_t *ranks; /* the inverse of that */
     Constraints constraints;
+    Collation collation;
     NameList tuples; /* the parameters with a choice such as 64,32, for TableSettings */
 } Space;
 

@@ -30,6 +30,68 @@ TEST_EACH(values_print_as_they_would_be_typed, COUNT_OF(ranges))
                      formatted("%s\n", ranges[_i].values));
 }
 
+static const struct {
+    const char *typed, *listed;
+} choice_lists[] = {
+    {"\"1,4-dioxane\", DMF", "\"1,4-dioxane\"\nDMF"},
+    {"\"1\",4-dioxane", "1\n4-dioxane"},
+    {"1,2,none", "1\n2\nnone"},
+    {"H2O,2-propanol,1-butanol,n-hexane", "H2O\n2-propanol\n1-butanol\nn-hexane"},
+    {"0-5,5-10", "0-5\n5-10"},
+    {"1 h,2 h", "1 h\n2 h"},
+    {"Pd(OAc)2,Pd/C,2-MeTHF", "Pd(OAc)2\nPd/C\n2-MeTHF"},
+    {"\"3:1\"", "3:1"},
+};
+
+TEST_EACH(choices_are_quoted_as_in_csv, COUNT_OF(choice_lists))
+{
+    write_file("typed", choice_lists[_i].typed);
+    ck_assert_str_eq(output_of("bgo grid --param \"x=$(cat typed)\""),
+                     formatted("x\n%s\n", choice_lists[_i].listed));
+}
+
+static const struct {
+    const char *typed, *advice;
+} doubtful_lists[] = {
+    {"1,4-dioxane,DMF", "\"1,4-dioxane\",DMF and if it is not, write \"1\",\"4-dioxane\",DMF"},
+    {"none,2,2'-bipyridine", "write none,\"2,2'-bipyridine\" and"},
+    {"N,N-dimethylformamide", "write \"N,N-dimethylformamide\" and"},
+    {"\"a,b\",1,2,4-trichlorobenzene", "write \"a,b\",\"1,2,4-trichlorobenzene\" and"},
+    {"α,α,α-trifluorotoluene", "write \"α,α,α-trifluorotoluene\" and"},
+    {"propane-1,3-diol,water", "write \"propane-1,3-diol\",water and"},
+    {"(R,R)-DACH,(S,S)-DACH", "write \"(R,R)-DACH\",\"(S,S)-DACH\" and"},
+    {"\"1,4-dioxane,DMF", "quotes around a whole choice"},
+};
+
+TEST_EACH(a_comma_that_could_be_part_of_a_name_is_refused, COUNT_OF(doubtful_lists))
+{
+    write_file("typed", doubtful_lists[_i].typed);
+    assert_refused(2, doubtful_lists[_i].advice, "bgo grid --param \"x=$(cat typed)\"");
+}
+
+#define SOLVENTS " --param s1=THF,éther,DMF,glycol --param s2=THF,éther,DMF,glycol "
+
+TEST(labels_are_ordered_alphabetically)
+{
+    ck_assert_str_eq(output_of("bgo grid --where 's1 < s2'" SOLVENTS "| xargs"),
+                     "s1,s2 éther,THF éther,glycol DMF,THF DMF,éther DMF,glycol glycol,THF\n");
+    ck_assert_str_eq(output_of("bgo grid --where '\"f\" <= s1 <= s2'" SOLVENTS "| xargs"),
+                     "s1,s2 THF,THF glycol,THF glycol,glycol\n");
+}
+
+TEST(files_and_spaces_order_labels_alike)
+{
+    write_file("runs.csv", "s1,s2,y\nDMF,THF,1\nglycol,THF,2\nTHF,DMF,9\n");
+    const char *line = "bgo suggest runs.csv --maximize y --all --where 's1 < s2'";
+    const char *rows = output_of("bgo grid" SOLVENTS "> all.csv; %s all.csv", line);
+    ck_assert_uint_eq(csv_rows(rows), 4);
+    ck_assert_str_eq(rows, output_of("%s" SOLVENTS, line));
+    assert_contains(shell("%s all.csv -v", line).err, "y 2 ");
+    write_file("mixed.csv", "s1,s2,n\nDMF,THF,1\nglycol,DMF,2\n");
+    assert_refused(1, "\"DMF\" is not a number", "%s mixed.csv --where 's1 < n'", line);
+    assert_refused(1, "no order among labels", "%s mixed.csv --where 'n < \"a\"'", line);
+}
+
 TEST(a_tree_leaves_inactive_cells_empty_at_any_depth)
 {
     write_file("tree.json",
@@ -120,6 +182,8 @@ static const struct {
     {2, "--param x=a,b --method lhs", "add --sample"},
     {1, "--param x=DMF,THF --where 'x == \"dmff\"'", "did you mean \"DMF\"?"},
     {1, "--param x=a,b --where 'x > 1'", "holds labels"},
+    {1, "--param x=a,b --param y=1,2 --where 'x > y'", "\"y\" holds numbers"},
+    {1, "--param x=a,b --param y=1,none --where 'x > y'", "\"y\" holds numbers"},
     {1, "--where a+b+c+d+e+f==99" SIX("0:100:2"), "no setting meets 'a+b+c+d+e+f==99'"},
     {1, "--where a+b==3" SIX("0:1"), "no setting meets 'a+b==3' within the ranges"},
     {1, "--where a+b==1 --where 2*a+2*b==1.9" SIX("0:1"), "no setting meets"},
