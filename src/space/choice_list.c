@@ -79,13 +79,13 @@ static void append_spelling(const Piece *pieces, size_t count, bool joined, Erro
 
 bool choice_list_split(NameList *choices, const char *text, Error *error)
 {
-    size_t length = 0;
-    if (record_measure(text_of(text), ',', &length) != RECORD_UNTERMINATED)
+    Record record = {0};
+    if (record_split(&record, text_of(text), ',') != RECORD_UNTERMINATED) {
+        record_release(&record);
         return FAIL(error, STATUS_DATA,
                     "write the choices on one line, and put any quotes around a whole choice, as "
                     "in \"1,4-dioxane\",DMF");
-    Record record = {0};
-    record_split(&record, text_of(text), ',');
+    }
     Piece *pieces = allocate(record.count, sizeof *pieces);
     for (size_t i = 0; i < record.count; i++) {
         name_list_add(choices, record_cell(&record, i));
