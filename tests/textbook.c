@@ -162,6 +162,8 @@ Goals maximising(size_t objectives)
                                 .value = NAN,
                                 .low = -HUGE_VAL,
                                 .high = HUGE_VAL,
+                                .range_low = -HUGE_VAL,
+                                .range_high = HUGE_VAL,
                                 .reference = NAN};
     return goals;
 }

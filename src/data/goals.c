@@ -16,6 +16,8 @@ static Goal goal_for(const Table *table, size_t column, Aim aim)
                   .aim = aim,
                   .low = -HUGE_VAL,
                   .high = HUGE_VAL,
+                  .range_low = -HUGE_VAL,
+                  .range_high = HUGE_VAL,
                   .weight = NAN,
                   .reference = NAN};
 }

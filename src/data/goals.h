@@ -31,6 +31,9 @@ typedef struct {
     double low, high; /* what is required of it, inclusive; infinite if nothing */
     double weight;    /* the weights of a compromise add up to 1 */
     double reference; /* a result, or a distance from `value`; NaN to choose one */
+    Scale scale;      /* SCALE_LINEAR or SCALE_LOG; the data decide unless it is given */
+    bool scale_is_given;
+    double range_low, range_high; /* what is physically possible; infinite if anything */
 } Goal;
 
 typedef enum {
@@ -61,6 +64,11 @@ typedef struct {
 
 /* Finds the goals' columns in the samples. Names are borrowed from the table. */
 bool goals_resolve(Goals *goals, const GoalSettings *settings, const Table *table, Error *error);
+
+static inline bool goal_seeks_extreme(const Goal *goal)
+{
+    return goal->aim == AIM_MAXIMIZE || goal->aim == AIM_MINIMIZE;
+}
 
 static inline bool goal_is_limited(const Goal *goal)
 {

@@ -76,10 +76,13 @@ static bool read_row(void *context, RowId id, const Value *row, Error *error)
     if (!read_results(reader, row, &sample, error))
         return false;
     if (columns->noise_column != NOT_FOUND && !value_is_blank(sample.results[0])) {
-        sample.noise = row[columns->noise_column];
-        if (!(sample.noise >= 0))
-            return FAIL_AT(reader->sheet->table, id, columns->noise_column, error,
-                           "is not a standard deviation; each result needs one, of 0 or more");
+        const Value noise = row[columns->noise_column];
+        if (!(noise >= 0) && !value_is_blank(noise))
+            return FAIL_AT(
+                reader->sheet->table, id, columns->noise_column, error,
+                "is not a standard deviation; write a positive number, or leave the cell empty");
+        /* A spreadsheet gives 0 as the standard deviation of a single run. */
+        sample.noise = noise > 0 ? noise : (double)NAN;
     }
     if (!domain_encode_any(reader->domain, reader->features, row, reader->point))
         sample.excluded |= columns->far_is_excluded;

@@ -13,7 +13,7 @@ typedef struct {
     SampleState state;
     bool excluded; /* by --where or the space: it trains the model but is no result to beat */
     RowId row;
-    double noise;                 /* the standard deviation of the first outcome, or NaN */
+    double noise; /* the standard deviation of the first outcome; NaN if not known */
     Value results[MOST_OUTCOMES]; /* empty where there is none */
 } Sample;
 

@@ -1,5 +1,6 @@
 #include "diagnose/assessment.h"
 
+#include <float.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
@@ -10,23 +11,16 @@ static const double suspect_surprise = 5;
 /* ...and this many standard deviations of the results, so that it matters. */
 static const double suspect_distance = 1;
 
-static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
-                            bool with_winsorised)
+typedef struct {
+    double rmse, mae, average_rmse;
+} Errors;
+
+/* Leaves both arrays divided by the largest size, so that their squares stay in range. */
+static Errors errors_of(double *measured, double *guessed, size_t count)
 {
-    const size_t rows = validation->count;
-    double *measured = allocate(4 * rows, sizeof *measured);
-    double *guessed = measured + rows;
-    /* Squares of very large or small results must stay in range. */
-    double unit = fitted->outcome_model->unit;
-    size_t count = 0;
-    for (size_t row = 0; row < rows; row++) {
-        if (!with_winsorised && fitted_is_winsorised(fitted, row))
-            continue;
-        measured[count] = fitted_result(fitted, row);
-        unit = fmax(unit, fabs(measured[count]));
-        guessed[count++] =
-            outcome_model_restore(fitted->outcome_model, validation->guesses[row].mean);
-    }
+    double unit = DBL_MIN;
+    for (size_t i = 0; i < count; i++)
+        unit = fmax(unit, fmax(fabs(measured[i]), fabs(guessed[i])));
     double squares = 0;
     double sizes = 0;
     for (size_t i = 0; i < count; i++) {
@@ -35,18 +29,43 @@ static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
         squares += pow(measured[i] - guessed[i], 2);
         sizes += fabs(measured[i] - guessed[i]);
     }
-    const double total = gsl_stats_tss(measured, 1, count);
-    const bool varied = dataset_varies(&fitted->outcome_model->data) && total > 0;
+    return (Errors){unit * sqrt(squares / (double)count), unit * (sizes / (double)count),
+                    unit * sqrt(gsl_stats_tss(measured, 1, count) / (double)count)};
+}
+
+static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
+                            bool with_winsorised)
+{
+    const Transform *transform = &fitted->outcome_model->transform;
+    const size_t rows = validation->count;
+    double *results = allocate(4 * rows, sizeof *results);
+    double *predictions = results + rows;
+    double *values = predictions + rows;
+    double *means = values + rows;
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        if (!with_winsorised && fitted_is_winsorised(fitted, row))
+            continue;
+        results[count] = fitted_result(fitted, row);
+        values[count] = transform_apply(transform, results[count]);
+        means[count] = transform_confine(transform, validation->guesses[row].mean);
+        predictions[count] = transform_undo(transform, means[count]);
+        count++;
+    }
+    const Errors plain = errors_of(results, predictions, count);
+    const Errors standard = errors_of(values, means, count);
+    const bool varied = dataset_varies(&fitted->outcome_model->data) && plain.average_rmse > 0;
     const Accuracy accuracy = {
         .count = count,
-        .r_squared = varied ? 1 - squares / total : (double)NAN,
-        .rmse = unit * sqrt(squares / (double)count),
-        .mae = unit * sizes / (double)count,
-        .rank_correlation = varied
-                                ? gsl_stats_spearman(measured, 1, guessed, 1, count, guessed + rows)
-                                : (double)NAN,
-        .average_rmse = unit * sqrt(total / (double)count)};
-    free(measured);
+        .r_squared = varied ? 1 - pow(standard.rmse / standard.average_rmse, 2) : (double)NAN,
+        .rmse = plain.rmse,
+        .mae = plain.mae,
+        .rank_correlation =
+            varied ? gsl_stats_spearman(results, 1, predictions, 1, count, values) : (double)NAN,
+        .average_rmse = plain.average_rmse,
+        .standard_rmse = standard.rmse,
+        .standard_average_rmse = standard.average_rmse};
+    free(results);
     return accuracy;
 }
 
@@ -151,7 +170,8 @@ bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime 
     find_coverage(assessment);
     const double noise = outcome_model->model->noise;
     const bool is_known = outcome_model->data.noise || (noise > 0 && assessment->calibration.count);
-    assessment->noise = is_known ? outcome_model->unit * sqrt(noise) : (double)NAN;
+    assessment->noise =
+        is_known ? outcome_model_spread(outcome_model, 0, sqrt(noise)) : (double)NAN;
     assessment->replicate_noise = replicate_noise(assessment);
     return find_suspects(assessment, runtime, error);
 }
@@ -184,6 +204,21 @@ bool assessment_suspects(const Assessment *assessment, size_t row)
     return false;
 }
 
+/* An error in standard units, in words. Under a warp its size depends on the result. */
+static void add_error(const Transform *transform, double error, Buffer *sentence)
+{
+    const Warp *warp = &transform->warp;
+    const double size = fabs(transform->scale) * error;
+    if (warp_is_log(warp))
+        buffer_format(sentence, "a factor of %s.", brief_number(exp(size / warp->width)).text);
+    else if (warp->width > 0)
+        buffer_format(
+            sentence, "%s at a middling result.",
+            brief_number(error * transform_unit(transform, transform_undo(transform, 0))).text);
+    else
+        buffer_format(sentence, "%s.", brief_number(size).text);
+}
+
 void assessment_verdict(const Assessment *assessment, const char *target, Buffer *sentence)
 {
     const Accuracy *accuracy = &assessment->accuracy;
@@ -194,15 +229,16 @@ void assessment_verdict(const Assessment *assessment, const char *target, Buffer
                       target);
         return;
     }
-    buffer_format(sentence, "The model predicts %s %s. Typical error on new settings: %s.", target,
+    buffer_format(sentence, "The model predicts %s %s. Typical error on new settings: ", target,
                   r_squared >= 0.9    ? "very well"
                   : r_squared >= 0.7  ? "well"
                   : r_squared >= 0.25 ? "roughly"
                   : r_squared > 0     ? "little better than the average"
-                                      : "no better than the average",
-                  brief_number(accuracy->rmse).text);
-    buffer_format(sentence, " Always guessing the average would give %s.",
-                  brief_number(accuracy->average_rmse).text);
+                                      : "no better than the average");
+    const Transform *transform = &assessment->fitted.outcome_model->transform;
+    add_error(transform, accuracy->standard_rmse, sentence);
+    buffer_format(sentence, " Always guessing the average would give ");
+    add_error(transform, accuracy->standard_average_rmse, sentence);
     if (winsorised)
         buffer_format(sentence, " This leaves out %zu result%s far beyond all the others.",
                       winsorised, winsorised > 1 ? "s" : "");

@@ -4,11 +4,13 @@
 
 #include "diagnose/calibration.h"
 
-/* In the outcome's own units. A figure that the data cannot give is NaN. */
+/* A figure that the data cannot give is NaN. */
 typedef struct {
     size_t count;
-    double r_squared, rmse, mae, rank_correlation;
-    double average_rmse; /* of always guessing the average */
+    double r_squared; /* in standard units, or one large result would decide it on a log scale */
+    double rank_correlation;
+    double rmse, mae, average_rmse; /* in the outcome's units; the last, of guessing the average */
+    double standard_rmse, standard_average_rmse;
 } Accuracy;
 
 /* A result that looks like a typing error. */

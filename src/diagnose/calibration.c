@@ -117,8 +117,9 @@ Prediction prediction_of(const OutcomeModel *outcome_model, Margin margin, Guess
         fmax(margin.plain * margin.plain - own_share * margin.factor * margin.factor, 0);
     const double tested = margin.factor * tempered(guess.spread, margin.typical);
     const double reach = sqrt(tested * tested + shortfall * untested);
-    const double one = outcome_model_restore(outcome_model, guess.mean - reach);
-    const double other = outcome_model_restore(outcome_model, guess.mean + reach);
+    const double mean = transform_confine(&outcome_model->transform, guess.mean);
+    const double one = outcome_model_restore(outcome_model, mean - reach);
+    const double other = outcome_model_restore(outcome_model, mean + reach);
     return (Prediction){outcome_model_restore(outcome_model, guess.mean),
                         outcome_model_spread(outcome_model, guess.mean, guess.std), MIN(one, other),
                         MAX(one, other)};

@@ -39,9 +39,9 @@ bool fitted_is_winsorised(const Fitted *fitted, size_t row)
 
 double guess_surprise(const Fitted *fitted, size_t row, Guess guess)
 {
-    return fabs(outcome_model_standardise(fitted->outcome_model, fitted_result(fitted, row)) -
-                guess.mean) /
-           guess.spread;
+    const Transform *transform = &fitted->outcome_model->transform;
+    const double value = transform_apply(transform, fitted_result(fitted, row));
+    return fabs(value - transform_confine(transform, guess.mean)) / guess.spread;
 }
 
 static bool starts_setting(const Dataset *data, size_t row)
@@ -88,7 +88,7 @@ static Split split_off(const Dataset *data, const bool *held, size_t count)
 
 static Guess guess_at(const Dataset *data, size_t row, const Model *model, double mean, double std)
 {
-    const double noise = data->noise ? data->noise[row] : model->noise;
+    const double noise = dataset_noise(data, row, model->noise);
     return (Guess){mean, std, sqrt(std * std + fmax(noise, least_noise))};
 }
 

@@ -20,10 +20,15 @@ MODEL_TYPES(DECLARE)
 double dataset_typical_noise(const Dataset *data)
 {
     if (!data->noise)
-        return 0;
-    double *sorted = sorted_copy(data->noise, data->count);
-    const double median = sorted[data->count / 2];
-    free(sorted);
+        return NAN;
+    double *given = allocate(data->count, sizeof *given);
+    size_t count = 0;
+    for (size_t row = 0; row < data->count; row++)
+        if (!isnan(data->noise[row]))
+            given[count++] = data->noise[row];
+    qsort(given, count, sizeof *given, compare_doubles);
+    const double median = count ? given[count / 2] : (double)NAN;
+    free(given);
     return median;
 }
 

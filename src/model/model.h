@@ -19,11 +19,18 @@ typedef struct {
     size_t count;
     const double *points;
     const double *values; /* 1 or -1 for a classifier */
-    const double *noise;  /* each value's variance, or NULL to learn one for all */
+    const double
+        *noise; /* each value's variance, or NaN where it is to be learned; NULL if all are */
 } Dataset;
 
-/* The median of the given variances, or 0 if there are none. */
+/* The median of the given variances, or NaN if there are none. */
 double dataset_typical_noise(const Dataset *data);
+
+/* The variance of a row's value: the given one, or else `learned`. */
+static inline double dataset_noise(const Dataset *data, size_t row, double learned)
+{
+    return data->noise && !isnan(data->noise[row]) ? data->noise[row] : learned;
+}
 
 bool dataset_varies(const Dataset *data);
 

@@ -1,6 +1,7 @@
 #include "model/outcome_model.h"
 
 #include <float.h>
+#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
 #include "table/json.h"
@@ -15,6 +16,8 @@ static const double clear_evidence = 3;
 static const double least_value = 1e-12;
 static const double largest_value = 1e6;
 
+static const double largest_noise = 1e12;
+
 static OutcomeModel with_room(Axes axes, size_t count)
 {
     double *arrays = allocate(count * (POINTS + axes.count), sizeof *arrays);
@@ -23,15 +26,13 @@ static OutcomeModel with_room(Axes axes, size_t count)
                           .deviations = arrays + DEVIATIONS * count};
 }
 
-/* Makes the data from the results. Returns the log of the Jacobian of that change. */
-static double set_transform(OutcomeModel *outcome_model, const Transform *transform)
+/* Makes the data from the results. */
+static void set_transform(OutcomeModel *outcome_model, const Transform *transform)
 {
     const size_t count = outcome_model->data.count;
     double *values = outcome_model->results + VALUES * count;
     double *noise = outcome_model->results + NOISE * count;
-    double log_jacobian = 0;
     outcome_model->transform = *transform;
-    outcome_model->unit = fabs(transform->scale);
     outcome_model->winsorised = 0;
     for (size_t row = 0; row < count; row++) {
         const double result = transform_winsorise(transform, outcome_model->results[row]);
@@ -39,12 +40,11 @@ static double set_transform(OutcomeModel *outcome_model, const Transform *transf
         const double unit = transform_unit(transform, result);
         outcome_model->winsorised += result != outcome_model->results[row];
         values[row] = fabs(value) < least_value ? 0 : value;
-        noise[row] = fmin(pow(outcome_model->deviations[row] / unit, 2), 1e12);
-        if (!isnan(outcome_model->deviations[row]))
+        const double variance = pow(outcome_model->deviations[row] / unit, 2);
+        noise[row] = variance > largest_noise ? largest_noise : variance;
+        if (!isnan(variance))
             outcome_model->data.noise = noise;
-        log_jacobian -= log(unit);
     }
-    return log_jacobian;
 }
 
 /* A smooth bowl has a long tail too, and warping would give it a spike. So the transform that is
@@ -60,7 +60,10 @@ static bool fit_likeliest(OutcomeModel *outcome_model, const Transform *transfor
     size_t best = 0;
     double best_evidence = -HUGE_VAL;
     for (size_t i = 0; count > 1 && i < count; i++) {
-        double evidence = set_transform(outcome_model, &transforms[i]) - (i ? clear_evidence : 0);
+        set_transform(outcome_model, &transforms[i]);
+        double evidence =
+            transform_log_jacobian(&transforms[i], outcome_model->results, data->count) -
+            (i ? clear_evidence : 0);
         Model *model = NULL;
         if (type->log_evidence) {
             model = type->fit(data, data, settings, runtime, error);
@@ -83,6 +86,17 @@ static bool fit_likeliest(OutcomeModel *outcome_model, const Transform *transfor
     return outcome_model->model != NULL;
 }
 
+/* Where the gains of a search are made. */
+static double sought_result(const OutcomeModel *outcome_model, const Goal *goal)
+{
+    const Dataset *data = &outcome_model->data;
+    if (aim_has_value(goal->aim))
+        return goal->value;
+    return goal->aim == AIM_NONE
+               ? outcome_model_restore(outcome_model, 0)
+               : outcome_model->results[gsl_stats_max_index(data->values, 1, data->count)];
+}
+
 bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, const Goals *goals,
                        size_t outcome, const ModelSettings *settings, const Runtime *runtime,
                        Error *error)
@@ -95,7 +109,7 @@ bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, cons
     outcome_model->settings = *settings;
     /* With a second goal, middling results matter as much as the best. */
     outcome_model->settings.favour_best =
-        goals->seeking == SEEK_OPTIMUM && (goal->aim == AIM_MAXIMIZE || goal->aim == AIM_MINIMIZE);
+        goals->seeking == SEEK_OPTIMUM && goal_seeks_extreme(goal);
     if (samples->count > settings->type->most_samples)
         return FAIL(error, STATUS_DATA,
                     "%zu samples are more than the limit of %zu for --model %s; use --model tpe",
@@ -115,7 +129,16 @@ bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, cons
     Transform transforms[MOST_TRANSFORMS];
     const size_t tried =
         transforms_for(goal, outcome_model->results, count, least_noise, transforms);
-    return fit_likeliest(outcome_model, transforms, tried, runtime, error);
+    if (tried == 0)
+        return FAIL(error, STATUS_DATA,
+                    "column \"%s\" has a result of 0 or less, so it cannot have a log scale; leave "
+                    "it out of --log",
+                    goal->name);
+    if (!fit_likeliest(outcome_model, transforms, tried, runtime, error))
+        return false;
+    outcome_model->unit =
+        transform_unit(&outcome_model->transform, sought_result(outcome_model, goal));
+    return true;
 }
 
 void outcome_model_save(const OutcomeModel *outcome_model, cJSON *object)
@@ -131,17 +154,28 @@ void outcome_model_save(const OutcomeModel *outcome_model, cJSON *object)
         model->type->save(model, fit);
 }
 
+/* A deviation is null where it is not known, and the array is absent if none is. */
+static bool load_deviations(const cJSON *object, size_t count, double *deviations, Error *error)
+{
+    const cJSON *array = json_member(object, "noise");
+    const cJSON *item = array ? array->child : NULL;
+    bool ok = !array || (cJSON_IsArray(array) && (size_t)cJSON_GetArraySize(array) == count);
+    for (size_t row = 0; ok && row < count; row++, item = item ? item->next : NULL) {
+        deviations[row] = cJSON_GetNumberValue(item);
+        ok = !item || cJSON_IsNull(item) || (deviations[row] >= 0 && isfinite(deviations[row]));
+    }
+    return ok || json_refuse("noise", error);
+}
+
 static bool load_data(OutcomeModel *outcome_model, const cJSON *object, Error *error)
 {
     const size_t count = outcome_model->data.count;
     Transform transform;
-    for (size_t row = 0; row < count; row++)
-        outcome_model->deviations[row] = NAN;
     if (!transform_load(&transform, json_member(object, "fit"), error) ||
         !json_numbers(object, "results", -DBL_MAX, DBL_MAX, count, outcome_model->results, error) ||
-        (json_member(object, "noise") &&
-         !json_numbers(object, "noise", 0, DBL_MAX, count, outcome_model->deviations, error)))
+        !load_deviations(object, count, outcome_model->deviations, error))
         return false;
+    outcome_model->unit = transform_unit(&transform, transform_undo(&transform, 0));
     set_transform(outcome_model, &transform);
     for (size_t row = 0; row < count; row++)
         if (!(fabs(outcome_model->data.values[row]) < largest_value))

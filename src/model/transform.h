@@ -9,15 +9,17 @@
 #include "model/warp.h"
 
 typedef struct {
+    double low, high;      /* what is possible; nothing that is undone lies beyond */
     double floor, ceiling; /* a result beyond these is modelled as at them */
     Warp warp;
     double center, scale; /* the scale is negative where smaller results are better */
 } Transform;
 
-enum { MOST_TRANSFORMS = 2 };
+enum { MOST_TRANSFORMS = 6 };
 
 /* Lists the transforms that are worth trying, the plainest first, and returns how many. `noise` is
- * the least standard deviation that is known of a result, or NaN. */
+ * the least standard deviation that is known of a result, or NaN. There are none if the goal asks
+ * for a log scale and a result is not positive. */
 size_t transforms_for(const Goal *goal, const double *results, size_t count, double noise,
                       Transform transforms[MOST_TRANSFORMS]);
 
@@ -27,8 +29,16 @@ double transform_winsorise(const Transform *transform, double result);
 double transform_apply(const Transform *transform, double result);
 double transform_undo(const Transform *transform, double value);
 
+/* In standard units: the nearest value that is possible, so HUGE_VAL gives the best there can be. A
+ * model knows nothing of the range; what it expects beyond an end is expected at that end. */
+double transform_confine(const Transform *transform, double value);
+
 /* How much a result changes for each standard unit, near this one. It is positive. */
 double transform_unit(const Transform *transform, double result);
+
+/* The sum of the logs of the slopes at the results. Added to a model's log evidence, it gives that
+ * of the results themselves, by which transforms can be compared. */
+double transform_log_jacobian(const Transform *transform, const double *results, size_t count);
 
 /* A standard deviation in the results' units: half the range that one on each side spans. */
 double transform_spread(const Transform *transform, double mean, double std);

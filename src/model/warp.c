@@ -1,51 +1,64 @@
 #include "model/warp.h"
 
+#include <float.h>
 #include <math.h>
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "base/number.h"
 
 enum { FEWEST_DISTINCT = 5, HALVINGS = 60 };
 
-/* The tail is long if the better half of the values takes up less than this share of their range.
- */
-static const double crowded_share = 0.05;
-
-/* The share that the better half has afterwards. */
+/* The share of the range that crowded values take up once they are warped. */
 static const double wanted_share = 0.4;
 
-/* Equal values count once, so that a penalty which half the rows have is still in the tail. */
-static size_t sort_distinct(double *values, size_t count)
+Warp warp_log(double from, double to)
 {
-    qsort(values, count, sizeof *values, compare_doubles);
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || values[i] != values[distinct - 1])
-            values[distinct++] = values[i];
-    return distinct;
+    const double end = fmin(to, DBL_MAX);
+    const double start = fmax(from, fmax(end * 1e-300, DBL_MIN));
+    return (Warp){start, end, start};
 }
 
-Warp warp_for(const double *values, size_t count, double sign)
+bool warp_is_log(const Warp *warp)
 {
-    double *sorted = duplicate(values, count, sizeof *sorted);
-    const size_t distinct = sort_distinct(sorted, count);
-    Warp warp = {.start = sorted[sign > 0 ? distinct - 1 : 0],
-                 .end = sorted[sign > 0 ? 0 : distinct - 1]};
+    return warp->width > 0 && warp->width == warp->start && warp->end > warp->start;
+}
+
+/* Finds the width at which the values up to `inner` take up the wanted share of those from
+ * `first` to the warp's end. */
+static Warp with_width(Warp warp, double first, double inner)
+{
     const double depth = fabs(warp.end - warp.start);
-    const double middle =
-        fabs(warp.start - (sorted[distinct / 2] + sorted[(distinct - 1) / 2]) / 2);
-    free(sorted);
-    if (distinct < FEWEST_DISTINCT || middle >= crowded_share * depth || middle < 1e-13 * depth)
-        return (Warp){0};
-    double low = log(1e-3 * middle);
+    double low = log(1e-3 * fabs(inner - first));
     double high = log(depth);
     for (int step = 0; step < HALVINGS; step++) {
         warp.width = exp((low + high) / 2);
-        const bool enough = log1p(middle / warp.width) > wanted_share * log1p(depth / warp.width);
-        *(enough ? &low : &high) = (low + high) / 2;
+        const double share =
+            (warp_apply(&warp, inner) - first) / (warp_apply(&warp, warp.end) - first);
+        *(share > wanted_share ? &low : &high) = (low + high) / 2;
     }
-    return warp;
+    return isfinite(depth / warp.width) ? warp : (Warp){0};
+}
+
+static bool is_crowded(double first, double inner, double end)
+{
+    /* Values that differ only by rounding have no range to speak of. */
+    return fabs(inner - first) < crowded_share * fabs(end - first) &&
+           fabs(inner - first) > 1e-9 * fabs(first);
+}
+
+Warp warp_for_crowd(const double *values, size_t count)
+{
+    const double first = values[count - 1];
+    const double middle = values[count / 2] / 2 + values[(count - 1) / 2] / 2;
+    if (count < FEWEST_DISTINCT || !is_crowded(first, middle, values[0]))
+        return (Warp){0};
+    return with_width((Warp){first, values[0], 0}, first, middle);
+}
+
+Warp warp_for_gap(const double *values, size_t count)
+{
+    const double first = values[count - 1];
+    for (size_t beyond = count / 2; beyond > 0; beyond--)
+        if (count - beyond > 2 && is_crowded(first, values[beyond], values[beyond - 1]))
+            return with_width((Warp){values[beyond], values[0], 0}, first, values[beyond]);
+    return (Warp){0};
 }
 
 /* How many widths a value lies from the start towards the end; 0 if it is not warped. */

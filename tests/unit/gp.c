@@ -89,7 +89,10 @@ TEST_EACH(the_gradient_agrees_with_finite_differences, 2 * SHAPES)
 {
     const KernelShape shape = (KernelShape)(_i / 2);
     Dataset data = random_dataset(seeded(1), mixed_axes, 141);
-    data.noise = _i % 2 ? random_points(seeded(2), line_axes, data.count, 0) : NULL;
+    double *noise = random_points(seeded(2), line_axes, data.count, 0);
+    for (size_t row = 0; row < data.count; row += 3)
+        noise[row] = NAN;
+    data.noise = _i % 2 ? noise : NULL;
     const Hyperparameters fixed = scattered_hyperparameters(shape);
     double *gradient = zeros(mixed_axes.count + FURTHER_PARAMETERS);
     likelihood_of(&data, &fixed, gradient);

@@ -108,17 +108,18 @@ Model *gp_classifier_fit(const Dataset *data, const ModelSettings *settings, con
     const double mean = base_rate_mean(data);
     Dataset part = *data;
     part.count = 0;
-    Hyperparameters fitted = gp_fit_latent(&part, settings->kernel, mean, runtime);
+    Hyperparameters fitted;
+    bool ok = gp_fit_latent(&fitted, &part, settings->kernel, mean, runtime, error);
     part.count = MIN(data->count, MOST_FOR_HYPERPARAMETERS);
     Sites sites = sites_new(&part);
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; ok && round < ROUNDS; round++) {
         model_free(propagate(&sites, &fitted, runtime, error));
         kernel_release(&fitted.kernel);
-        fitted = gp_fit_latent(&sites.data, settings->kernel, mean, runtime);
+        ok = gp_fit_latent(&fitted, &sites.data, settings->kernel, mean, runtime, error);
     }
     free(sites.values);
     part.count = MIN(data->count, MOST_ROWS);
-    Model *model = gp_classifier_new(&part, &fitted, runtime, error);
+    Model *model = ok ? gp_classifier_new(&part, &fitted, runtime, error) : NULL;
     kernel_release(&fitted.kernel);
     return model;
 }

@@ -4,6 +4,7 @@
 #include <nlopt.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "model/gp/likelihood.h"
 
 enum {
@@ -140,7 +141,8 @@ static double objective(unsigned count, const double *steps, double *gradient, v
     return isfinite(value) ? scale * value : 1e30;
 }
 
-static void optimise(Fit *fit)
+/* NLopt also gives a failure code when it can make no more progress, and then the fit stands. */
+static bool optimise(Fit *fit, Error *error)
 {
     double *steps = allocate(fit->count, sizeof *steps);
     nlopt_opt optimiser = allocated(nlopt_create(NLOPT_LD_LBFGS, (unsigned)fit->count));
@@ -157,10 +159,15 @@ static void optimise(Fit *fit)
     nlopt_set_maxeval(optimiser, MOST_EVALUATIONS);
     nlopt_set_ftol_abs(optimiser, 1e-4);
     double value = 0;
-    if (nlopt_optimize(optimiser, steps, &value) == NLOPT_OUT_OF_MEMORY)
+    const nlopt_result result = nlopt_optimize(optimiser, steps, &value);
+    if (result == NLOPT_OUT_OF_MEMORY)
         out_of_memory();
+    const bool ran = result != NLOPT_INVALID_ARGS && nlopt_get_numevals(optimiser) > 0;
     nlopt_destroy(optimiser);
     free(steps);
+    return ran || FAIL(error, STATUS_DATA,
+                       "NLopt refused to fit the Gaussian process; install an NLopt that has "
+                       "L-BFGS, or use --model tpe");
 }
 
 /* Samples come in an order that looks random, so each run of them is a fair subset. */
@@ -182,8 +189,8 @@ static void form_groups(Fit *fit, const Dataset *data)
 }
 
 /* Takes over the priors. */
-static Hyperparameters fit_with(const Dataset *data, KernelShape shape, Prior *priors,
-                                const Runtime *runtime)
+static bool fit_with(Hyperparameters *fitted, const Dataset *data, KernelShape shape, Prior *priors,
+                     const Runtime *runtime, Error *error)
 {
     const size_t count = data->axes.count + FURTHER_PARAMETERS;
     Fit fit = {.current = {.kernel = kernel_new(shape, data->axes),
@@ -194,8 +201,7 @@ static Hyperparameters fit_with(const Dataset *data, KernelShape shape, Prior *p
                .best_value = HUGE_VAL,
                .runtime = runtime};
     form_groups(&fit, data);
-    if (fit.group_count)
-        optimise(&fit);
+    const bool ok = fit.group_count == 0 || optimise(&fit, error);
     set_parameters(&fit, fit.best);
     for (size_t g = 0; g < fit.group_count; g++) {
         free(fit.groups[g].inputs.cells);
@@ -203,22 +209,33 @@ static Hyperparameters fit_with(const Dataset *data, KernelShape shape, Prior *p
     }
     free(fit.best);
     free(priors);
-    return fit.current;
+    *fitted = fit.current;
+    return ok;
 }
 
-Hyperparameters gp_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime)
+bool gp_fit(Hyperparameters *fitted, const Dataset *data, const ModelSettings *settings,
+            const Runtime *runtime, Error *error)
 {
     Prior *priors = usual_priors(data->axes);
+    Prior *further = priors + data->axes.count;
     if (settings->favour_best)
-        priors[data->axes.count + BY_LOG_SCATTER] = log_normal(0.03, 1.8, 1e-8, 1);
-    Hyperparameters fitted = fit_with(data, settings->kernel, priors, runtime);
-    if (data->noise)
-        fitted.noise = dataset_typical_noise(data);
-    return fitted;
+        further[BY_LOG_SCATTER] = log_normal(0.03, 1.8, 1e-8, 1);
+    /* A result without a given noise is probably like those that have one. */
+    const double typical = dataset_typical_noise(data);
+    Prior *noise = &further[BY_LOG_NOISE];
+    if (!isnan(typical))
+        noise->center = clamp(log(typical), noise->low, noise->high);
+    bool all_given = !isnan(typical);
+    for (size_t row = 0; all_given && row < data->count; row++)
+        all_given = !isnan(data->noise[row]);
+    const bool ok = fit_with(fitted, data, settings->kernel, priors, runtime, error);
+    if (all_given)
+        fitted->noise = typical;
+    return ok;
 }
 
-Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mean,
-                              const Runtime *runtime)
+bool gp_fit_latent(Hyperparameters *fitted, const Dataset *data, KernelShape shape, double mean,
+                   const Runtime *runtime, Error *error)
 {
     Prior *priors = usual_priors(data->axes);
     Prior *further = priors + data->axes.count;
@@ -227,5 +244,5 @@ Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mea
     further[TERM_ADDITIVE] = log_normal(4, 1.5, 1e-3, 400);
     further[BY_LOG_NOISE] = fixed(0); /* a pending label counts as a measurement with this noise */
     further[BY_MEAN] = fixed(mean);
-    return fit_with(data, shape, priors, runtime);
+    return fit_with(fitted, data, shape, priors, runtime, error);
 }

@@ -4,12 +4,13 @@
 
 #include "model/gp/gp.h"
 
-/* The caller releases the kernel of each result. */
+/* The caller releases the fitted kernel, also after a failure. */
 
-Hyperparameters gp_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime);
+bool gp_fit(Hyperparameters *fitted, const Dataset *data, const ModelSettings *settings,
+            const Runtime *runtime, Error *error);
 
 /* For a classifier's latent function. With no data, gives the medians of the priors. */
-Hyperparameters gp_fit_latent(const Dataset *data, KernelShape shape, double mean,
-                              const Runtime *runtime);
+bool gp_fit_latent(Hyperparameters *fitted, const Dataset *data, KernelShape shape, double mean,
+                   const Runtime *runtime, Error *error);
 
 #endif

@@ -372,8 +372,10 @@ static Model *reinterpolate(const Model *model, const Runtime *runtime, Error *e
 static Model *fit(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
                   const Runtime *runtime, Error *error)
 {
-    Hyperparameters fitted = gp_fit(tuning, settings, runtime);
-    Model *model = gp_new(data, &fitted, runtime, error);
+    Hyperparameters fitted;
+    Model *model = gp_fit(&fitted, tuning, settings, runtime, error)
+                       ? gp_new(data, &fitted, runtime, error)
+                       : NULL;
     kernel_release(&fitted.kernel);
     return model;
 }

@@ -23,8 +23,8 @@ static inline double gp_noise_of(const Hyperparameters *hyperparameters, const D
                                  size_t row)
 {
     const double shortfall = hyperparameters->top - data->values[row];
-    return data->noise ? data->noise[row]
-                       : hyperparameters->noise + hyperparameters->scatter * shortfall * shortfall;
+    return dataset_noise(data, row,
+                         hyperparameters->noise + hyperparameters->scatter * shortfall * shortfall);
 }
 
 typedef struct GpBounds GpBounds;

@@ -12,6 +12,7 @@ static void find_gradient(const Dataset *data, const Panel *inputs,
     double *sums =
         memset(scratch_take(scratch, sum_count, sizeof *sums), 0, sum_count * sizeof *sums);
     double trace = 0;
+    double by_noise = 0;
     double by_scatter = 0;
     double total_weight = 0;
     for (size_t j = 0; j < data->count; j++) {
@@ -20,8 +21,11 @@ static void find_gradient(const Dataset *data, const Panel *inputs,
         for (size_t i = 0; i <= j; i++)
             column[i] = weights[i] * weights[j] - column[i];
         trace += column[j] / 2;
-        by_scatter +=
-            column[j] / 2 * (gp_noise_of(hyperparameters, data, j) - hyperparameters->noise);
+        if (isnan(dataset_noise(data, j, NAN))) {
+            by_noise += column[j] / 2 * hyperparameters->noise;
+            by_scatter +=
+                column[j] / 2 * (gp_noise_of(hyperparameters, data, j) - hyperparameters->noise);
+        }
         total_weight += weights[j];
         for (size_t i = j; i % LANES; i++)
             column[i] = 0;
@@ -35,8 +39,8 @@ static void find_gradient(const Dataset *data, const Panel *inputs,
     }
     for (size_t term = 0; term < KERNEL_TERMS; term++)
         gradient[axes + term] += trace * hyperparameters->kernel.variances[term];
-    gradient[axes + BY_LOG_NOISE] = data->noise ? 0 : trace * hyperparameters->noise;
-    gradient[axes + BY_LOG_SCATTER] = data->noise ? 0 : by_scatter;
+    gradient[axes + BY_LOG_NOISE] = by_noise;
+    gradient[axes + BY_LOG_SCATTER] = by_scatter;
     gradient[axes + BY_MEAN] = total_weight;
 }
 

@@ -1,9 +1,18 @@
 #include "model/tpe/smoother.h"
 
+#include <gsl/gsl_fit.h>
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
 /* Bandwidths are chosen on this many rows, judged on the first of them. */
-enum { MOST_TRIED = 512, MOST_JUDGED = 2 * BLOCK, MOST_AXES_TUNED = 40, ROUNDS = 2 };
+enum {
+    MOST_TRIED = 512,
+    MOST_JUDGED = 2 * BLOCK,
+    MOST_AXES_TUNED = 40,
+    ROUNDS = 2,
+    NEIGHBOURS = 4
+};
 
 /* Of the flat component, beside 1 for a row at the same place. */
 static const double flat_weight = 0.02;
@@ -34,7 +43,7 @@ static void summarise(const Smoother *smoother, const Panel *block, const Omissi
         mean[i] = (scale * moments.first[i] - omitted.sum) / total;
         const double spread =
             fmax((scale * moments.second[i] - omitted.squares) / total - mean[i] * mean[i], 1e-12);
-        /* Known noise is no part of the true response, but it does blur the mean. */
+        /* The noise is no part of the true response, but it does blur the mean. */
         std[i] = sqrt(fmax(spread - smoother->noise, 0) + smoother->noise / (1 + total));
     }
 }
@@ -106,21 +115,66 @@ static void tune_axes(Smoother *smoother, size_t first, size_t end, double *erro
     }
 }
 
-Smoother smoother_new(const Dataset *data, Kernel kernel)
+Smoother smoother_new(const Dataset *data, Tuning tuning)
 {
-    return (Smoother){.kernel = kernel,
+    return (Smoother){.kernel = tuning.kernel,
                       .count = data->count,
                       .points =
                           duplicate(data->points, data->count * data->axes.count, sizeof(double)),
                       .values = duplicate(data->values, data->count, sizeof(double)),
-                      .noise = dataset_typical_noise(data)};
+                      .noise = tuning.noise};
 }
 
-Kernel smoother_bandwidths(const Dataset *data, Scratch *scratch)
+/* Half the squared difference of two results is, on average, the noise plus a part that grows with
+ * their squared distance. So the noise is where a line through near pairs meets a distance of 0:
+ * the Gamma test (Stefánsson, Končar and Jones 1997). Replicates give that point directly. Without
+ * them, one standard error is taken off, since too large a noise would make the model too sure. */
+static double estimate_noise(const Smoother *smoother)
+{
+    const Axes axes = smoother->kernel.axes;
+    const size_t rows = MIN(smoother->count, MOST_JUDGED);
+    const size_t each = MIN(smoother->count - 1, NEIGHBOURS);
+    const Panel panel = panel_new(axes, smoother->points, smoother->count, 0);
+    double distances[MOST_JUDGED * NEIGHBOURS];
+    double halves[MOST_JUDGED * NEIGHBOURS];
+    double of_replicates = 0;
+    double replicates = 0;
+    size_t pairs = 0;
+    for (size_t row = 0; each && row < rows; row++) {
+        _Alignas(64) double all[MOST_TRIED];
+        size_t nearest[NEIGHBOURS];
+        kernel_distances(&smoother->kernel, &panel, smoother->points + row * axes.count, all);
+        all[row] = HUGE_VAL;
+        gsl_sort_smallest_index(nearest, each, all, 1, smoother->count);
+        for (size_t i = 0; i < each; i++, pairs++) {
+            distances[pairs] = all[nearest[i]];
+            halves[pairs] = pow(smoother->values[row] - smoother->values[nearest[i]], 2) / 2;
+            replicates += distances[pairs] == 0;
+            of_replicates += distances[pairs] == 0 ? halves[pairs] : 0;
+        }
+    }
+    free(panel.cells);
+    if (replicates > 0)
+        return of_replicates / replicates;
+    double line[2];
+    double covariances[3];
+    double squares = 0;
+    gsl_fit_linear(distances, 1, halves, 1, pairs, &line[0], &line[1], &covariances[0],
+                   &covariances[1], &covariances[2], &squares);
+    /* Where the line falls, or all pairs are equally far apart, their mean is all that is known. */
+    if (!(line[1] > 0)) {
+        line[0] = gsl_stats_mean(halves, 1, pairs);
+        covariances[0] = gsl_stats_variance(halves, 1, pairs) / (double)pairs;
+    }
+    /* A row's pairs are far from independent, so they count as one. */
+    return fmax(line[0] - sqrt(covariances[0] * NEIGHBOURS), 0);
+}
+
+Tuning smoother_tune(const Dataset *data, Scratch *scratch)
 {
     const Axes axes = data->axes;
     const Dataset tried = {axes, MIN(data->count, MOST_TRIED), data->points, data->values, NULL};
-    Smoother smoother = smoother_new(&tried, kernel_new(KERNEL_RBF, axes));
+    Smoother smoother = smoother_new(&tried, (Tuning){kernel_new(KERNEL_RBF, axes), 0});
     const double width = 0.18 * sqrt((double)axes.count) * pow((double)smoother.count, -0.2);
     for (size_t axis = 0; axis < axes.count; axis++)
         kernel_set_lengthscale(&smoother.kernel, axis,
@@ -131,12 +185,14 @@ Kernel smoother_bandwidths(const Dataset *data, Scratch *scratch)
         for (size_t axis = 0; axis < axes.count && axes.count <= MOST_AXES_TUNED; axis++)
             tune_axes(&smoother, axis, axis + 1, &error, scratch);
     }
+    const double given = dataset_typical_noise(data);
+    const double noise = isnan(given) ? estimate_noise(&smoother) : given;
     /* Scott's rule carries the bandwidths from the rows that were tried to all of them. */
     widen(&smoother.kernel, 0, axes.count,
           pow((double)data->count / (double)smoother.count, -1 / ((double)axes.count + 4)));
     free(smoother.points);
     free(smoother.values);
-    return smoother.kernel;
+    return (Tuning){smoother.kernel, noise};
 }
 
 void smoother_release(Smoother *smoother)

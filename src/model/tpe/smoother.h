@@ -13,11 +13,15 @@ typedef struct {
     double noise;
 } Smoother;
 
-/* Chooses the bandwidths, as the length scales of a new kernel. */
-Kernel smoother_bandwidths(const Dataset *data, Scratch *scratch);
+typedef struct {
+    Kernel kernel; /* its length scales are the bandwidths */
+    double noise;  /* the variance of a measurement */
+} Tuning;
+
+Tuning smoother_tune(const Dataset *data, Scratch *scratch);
 
 /* Copies the data, and takes over the kernel. */
-Smoother smoother_new(const Dataset *data, Kernel kernel);
+Smoother smoother_new(const Dataset *data, Tuning tuning);
 void smoother_release(Smoother *smoother);
 
 void smoother_predict(const Smoother *smoother, const Panel *block, double *mean, double *std);

@@ -4,6 +4,7 @@
 
 #include "data/samples.h"
 #include "model/tpe/smoother.h"
+#include "table/json.h"
 
 extern const ModelType tpe_model;
 
@@ -95,10 +96,10 @@ static Density density_of(const Dataset *data, double threshold, bool good, Smoo
     return density;
 }
 
-static Model *tpe_new(const Dataset *data, Kernel bandwidths)
+static Model *tpe_new(const Dataset *data, Tuning tuning)
 {
     Tpe *tpe = allocate(1, sizeof *tpe);
-    tpe->smoother = smoother_new(data, bandwidths);
+    tpe->smoother = smoother_new(data, tuning);
     tpe->base = (Model){.type = &tpe_model, .axes = data->axes, .noise = tpe->smoother.noise};
     return &tpe->base;
 }
@@ -108,21 +109,23 @@ static Model *fit(const Dataset *data, const Dataset *tuning, const ModelSetting
 {
     (void)settings;
     (void)error;
-    return tpe_new(data, smoother_bandwidths(tuning, runtime->scratch));
+    return tpe_new(data, smoother_tune(tuning, runtime->scratch));
 }
 
 static void save(const Model *model, cJSON *object)
 {
     kernel_save(&((const Tpe *)model)->smoother.kernel, object);
+    json_add_number(object, "noise_variance", model->noise);
 }
 
 static Model *load(const cJSON *object, const Dataset *data, const Runtime *runtime, Error *error)
 {
     (void)runtime;
-    Kernel bandwidths;
-    if (kernel_load(&bandwidths, object, data->axes, error))
-        return tpe_new(data, bandwidths);
-    kernel_release(&bandwidths);
+    Tuning saved;
+    if (kernel_load(&saved.kernel, object, data->axes, error) &&
+        json_number(object, "noise_variance", 0, 1e12, &saved.noise, error))
+        return tpe_new(data, saved);
+    kernel_release(&saved.kernel);
     return NULL;
 }
 
@@ -134,7 +137,7 @@ static void prepare_search(Model *model, const Dataset *data, const ModelSetting
     double *values = duplicate(data->values, data->count, sizeof *values);
     /* A result that is known to be noisy is believed less, which moves it towards the average. */
     for (size_t i = 0; data->noise && i < data->count; i++)
-        values[i] /= 1 + data->noise[i];
+        values[i] /= 1 + dataset_noise(data, i, model->noise);
     const Dataset believed = {data->axes, data->count, data->points, values, NULL};
     const double threshold =
         threshold_of(&believed, good_count(data->count, settings->gamma, recipe));
