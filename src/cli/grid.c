@@ -40,7 +40,7 @@ typedef struct {
 
 static const char *method_choice(size_t index)
 {
-    static const char *const names[] = {"sobol", "lhs", "random", NULL};
+    static const char *const names[] = {"balanced", "sobol", "lhs", "random", NULL};
     return names[index];
 }
 
@@ -51,8 +51,8 @@ static const Option grid_options[] = {
     {"count", NULL, "print only the number of rows", set_flag, FIELD(count)},
     {"sample", "N", "write N rows that fill the space, not all of them", set_count, FIELD(sample),
      .low = 1, .high = LARGEST_SAMPLE},
-    {"method", "NAME", "how to sample (default: sobol, or lhs beyond 40 parameters)", set_choice,
-     FIELD(method), .choice = method_choice},
+    {"method", "NAME", "how to sample", set_choice, FIELD(method), .choice = method_choice,
+     .fallback = "balanced"},
     {"seed", "N", "for the sample", set_count, FIELD(seed), .fallback = "0"},
     {"decimal", "MARK", "with comma, write 0,5 and separate cells with semicolons", set_choice,
      FIELD(general.output.mark), .choice = mark_choice},
@@ -107,30 +107,22 @@ static bool print(const Invocation *invocation, Printer printer, Error *error)
     return ok;
 }
 
-static bool write_sample(const Invocation *invocation, const Space *space, const Value *known,
-                         Error *error)
+static bool write_sample(const Invocation *invocation, const Space *space, Error *error)
 {
     const GridOptions *options = invocation->settings;
-    DrawSettings settings = {options->method, options->sample, options->seed, known, NULL};
-    if (settings.method == CUBE_SOBOL && space->count > MOST_SOBOL_DIMENSIONS) {
-        if (invocation_has(invocation, "method"))
-            return FAIL(error, STATUS_USAGE,
-                        "--method sobol takes at most %d parameters; use --method lhs",
-                        MOST_SOBOL_DIMENSIONS);
-        settings.method = CUBE_LHS;
-    }
+    const DrawSettings settings = {options->method, options->sample, options->seed, NULL};
+    if (settings.method == CUBE_SOBOL && space->count > cube_sobol_width(settings.count))
+        return FAIL(error, STATUS_USAGE,
+                    "%zu rows of Sobol's sequence would confound some of %zu parameters; leave out "
+                    "--method, or use --method lhs",
+                    settings.count, space->count);
     if (settings.count > MOST_SAMPLED_CELLS / space->count)
         return FAIL(error, STATUS_USAGE, "a sample of %zu parameters can have at most %zu rows",
                     space->count, MOST_SAMPLED_CELLS / space->count);
     Stock stock = {.width = space->count};
-    const bool even = space_draw(space, &settings, &stock);
+    space_design(space, &settings, &stock);
     if (stock.count < settings.count)
         runtime_warn(invocation->runtime, "only %zu different rows were found", stock.count);
-    else if (!even)
-        runtime_warn(invocation->runtime,
-                     "under 1%% of the %s points meet the constraints, so rows come from a random "
-                     "walk within them",
-                     method_choice(settings.method));
     const bool ok =
         print(invocation, (Printer){.space = space, .stock = &stock, .count = stock.count}, error);
     stock_release(&stock);
@@ -204,10 +196,9 @@ static bool run(const Invocation *invocation, Error *error)
     if (!check_options(invocation, error))
         return false;
     Space *space = space_read(&options->space, options->where, error);
-    Value *known = space ? space_find_row(space, error) : NULL;
-    const bool ok = known && (options->sample ? write_sample(invocation, space, known, error)
-                                              : write_grid(invocation, space, error));
-    free(known);
+    const bool ok = space && space_check_feasible(space, error) &&
+                    (options->sample ? write_sample(invocation, space, error)
+                                     : write_grid(invocation, space, error));
     space_free(space);
     return ok;
 }

@@ -46,7 +46,7 @@ typedef struct {
     const Runtime *runtime;
     Error *error;
     gsl_rng *random;
-    Value *known, *pins; /* NULL pins unless the scan has a restriction */
+    Value *pins; /* NULL pins unless the scan has a restriction */
     Ranking field;
     size_t scored; /* the stock's rows before this have been offered to the field */
     double effort; /* up to 1 */
@@ -90,7 +90,6 @@ static void find_pins(Dig *dig)
         space_encoder_encode(encoder, row, dig->point);
         if (!restriction_allows(same, dig->point))
             continue;
-        memcpy(dig->known, row, dig->space->count * sizeof *row);
         dig->pins = allocate(dig->space->count, sizeof(Value));
         for (size_t i = 0; i < dig->space->count; i++)
             dig->pins[i] = value_empty();
@@ -101,24 +100,16 @@ static void find_pins(Dig *dig)
     }
 }
 
-static void draw_evenly(const Space *space, DrawSettings settings, Stock *stock)
-{
-    settings.method = space->count <= MOST_SOBOL_DIMENSIONS ? CUBE_SOBOL : CUBE_LHS;
-    space_draw(space, &settings, stock);
-}
-
 /* The sample, and more like it if that is not enough or does not share what must be shared. */
 static bool offer_everywhere(Dig *dig)
 {
     if (!offer_pool(dig, &dig->continuous->sample.base))
         return false;
     if (dig->pins || 2 * dig->field.wanted > DESIGN_CHOICE)
-        draw_evenly(dig->space,
-                    (DrawSettings){.count = MAX(dig->field.wanted, DESIGN_CHOICE / 4),
-                                   .seed = gsl_rng_get(dig->random),
-                                   .known = dig->known,
-                                   .pins = dig->pins},
-                    dig->stock);
+        space_draw(dig->space,
+                   &(DrawSettings){CUBE_BALANCED, MAX(dig->field.wanted, LARGE_DESIGN),
+                                   gsl_rng_get(dig->random), dig->pins},
+                   dig->stock);
     return offer_new_rows(dig);
 }
 
@@ -313,6 +304,12 @@ static void drop_unranked(Stock *stock, size_t first, Ranking *ranking)
 static bool fill_field(Dig *dig)
 {
     const Scorer *scorer = dig->scan.scorer;
+    if (!scorer && dig->scan.wanted < LARGE_DESIGN && !dig->pins) {
+        const DrawSettings design = {CUBE_BALANCED, dig->scan.wanted, gsl_rng_get(dig->random),
+                                     NULL};
+        space_design(dig->space, &design, dig->stock);
+        return offer_new_rows(dig);
+    }
     if (scorer && (scorer->acquisition->needs & MODEL_DENSITIES))
         return offer_from_good_density(dig);
     return offer_everywhere(dig) &&
@@ -339,7 +336,6 @@ static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, E
                .runtime = runtime,
                .error = error,
                .random = random_new(hash_add(scan->seed, taken)),
-               .known = duplicate(stock_row(stock, 0), space->count, sizeof(Value)),
                .field = ranking_new(ranking->axes, field, ranking->details),
                .scored = first,
                .effort = fmax(LARGE_MODEL / fmax((double)taken, LARGE_MODEL), 0.25),
@@ -354,7 +350,6 @@ static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, E
         stock_add(&continuous->finds->winners, stock_row(stock, ranking->entries[0].id));
     ranking_release(&dig.field);
     gsl_rng_free(dig.random);
-    free(dig.known);
     free(dig.pins);
     free(dig.positions);
     free(dig.point);
@@ -364,11 +359,10 @@ static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, E
 
 /* Refining starts from the sample itself, so the scan before it has nothing to read. */
 ContinuousPool *continuous_pool_new(const SpaceEncoder *encoder, const Samples *samples,
-                                    const Value *known, uint64_t seed, Stock *stock)
+                                    uint64_t seed, Stock *stock)
 {
     const Axes axes = encoder->domain->axes;
-    draw_evenly(encoder->space,
-                (DrawSettings){.count = DESIGN_CHOICE, .seed = seed, .known = known}, stock);
+    space_draw(encoder->space, &(DrawSettings){CUBE_BALANCED, DESIGN_CHOICE, seed, NULL}, stock);
     ContinuousPool *continuous = allocate(1, sizeof *continuous);
     double *points = space_encoder_points(encoder, stock, 0);
     *continuous = (ContinuousPool){

@@ -12,10 +12,10 @@ enum { MOST_CONTINUOUS_ROWS = 5000 };
 
 typedef struct ContinuousPool ContinuousPool;
 
-/* A candidate's id is its index in the stock, which grows. `known` meets the constraints. All the
+/* A candidate's id is its index in the stock, which grows. All the
  * arguments are borrowed. */
 ContinuousPool *continuous_pool_new(const SpaceEncoder *encoder, const Samples *samples,
-                                    const Value *known, uint64_t seed, Stock *stock);
+                                    uint64_t seed, Stock *stock);
 void continuous_pool_free(ContinuousPool *continuous);
 
 const Pool *continuous_pool_pool(const ContinuousPool *continuous);

@@ -4,12 +4,10 @@
 
 #include "data/samples.h"
 #include "search/ranking.h"
+#include "space/balance.h"
 
-/* The design is chosen among this many candidates. */
-enum { DESIGN_CHOICE = 2048 };
-
-/* Reorders a random ranking so that each of its first `wanted` rows fills the widest gap that the
- * samples and the rows before it leave. */
+/* Reorders a random ranking so that its first `wanted` rows, with the samples, are balanced and
+ * nearly orthogonal. */
 void design_arrange(Ranking *ranking, size_t wanted, const Samples *samples);
 
 #endif

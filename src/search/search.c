@@ -23,9 +23,11 @@ const Acquisition *strategy_acquisition(const Strategy *strategy, const Goals *g
 static bool first_design(Search *search, const Problem *problem, size_t count, double *shared,
                          Ranking *rows)
 {
+    /* With nothing to fit in with, a space makes a better design than can be picked from it. */
+    const bool made = problem->pool->refine && !problem->samples->count && !problem->same.count;
     search->scan.scatter = true;
     if ((problem->same.count && !batch_choose_shared(search, problem->same, count, shared)) ||
-        !search_rank(search, search->scan, MAX(count, DESIGN_CHOICE), rows))
+        !search_rank(search, search->scan, made ? count : MAX(count, DESIGN_CHOICE), rows))
         return false;
     design_arrange(rows, count, problem->samples);
     for (size_t i = 0; i < rows->count; i++)

@@ -11,7 +11,6 @@ enum { MOST_LISTED = 100000, MOST_LISTED_CELLS = 2000000, LISTING_EFFORT = 20000
 
 struct SpaceSource {
     const Space *space;
-    Value *known; /* a row that meets the constraints */
     size_t *parameters;
     SpaceEncoder encoder;
     Stock stock; /* every candidate's row, by its id */
@@ -22,9 +21,9 @@ struct SpaceSource {
 
 SpaceSource *space_source_open(const Space *space, Error *error)
 {
-    Value *known = space_find_row(space, error);
-    return known ? duplicate(&(SpaceSource){.space = space, .known = known}, 1, sizeof(SpaceSource))
-                 : NULL;
+    return space_check_feasible(space, error)
+               ? duplicate(&(SpaceSource){.space = space}, 1, sizeof(SpaceSource))
+               : NULL;
 }
 
 void space_source_free(SpaceSource *source)
@@ -35,7 +34,6 @@ void space_source_free(SpaceSource *source)
     stock_release(&source->stock);
     free(source->parameters);
     free(source->points);
-    free(source->known);
     free(source);
 }
 
@@ -66,9 +64,8 @@ const Pool *space_source_pool(SpaceSource *source, const Domain *domain, const S
         source->listed = memory_pool(domain->axes, source->points, NULL, source->stock.count);
         return &source->listed.base;
     }
-    source->continuous =
-        continuous_pool_new(&source->encoder, samples, source->known,
-                            hash_add(hash_add(1, seed), samples->count), &source->stock);
+    source->continuous = continuous_pool_new(
+        &source->encoder, samples, hash_add(hash_add(1, seed), samples->count), &source->stock);
     return continuous_pool_pool(source->continuous);
 }
 

@@ -187,6 +187,12 @@ bool constraint_is_equality(const Constraint *constraint)
     return !constraint->test || outermost(constraint->test) == OP_EQUAL;
 }
 
+bool constraint_is_order(const Constraint *constraint)
+{
+    return constraint->term_count == 2 && !constraint_is_equality(constraint) &&
+           constraint->terms[0].coefficient * constraint->terms[1].coefficient < 0;
+}
+
 size_t constraint_last(const Constraint *constraint, const size_t *ranks)
 {
     size_t last = NOT_FOUND;

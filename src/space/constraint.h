@@ -40,6 +40,9 @@ void constraints_release(Constraints *constraints);
 
 bool constraint_is_equality(const Constraint *constraint);
 
+/* Whether a linear constraint keeps one variable below another, as a + 5 <= b does. */
+bool constraint_is_order(const Constraint *constraint);
+
 /* The variable of the highest rank; NOT_FOUND if it mentions none. */
 size_t constraint_last(const Constraint *constraint, const size_t *ranks);
 

@@ -1,18 +1,24 @@
-/* Endless sequences of points that fill the unit cube. */
+/* Endless sequences of points that fill the unit cube, with a coordinate for each parameter. */
 #ifndef BGO_SPACE_CUBE_H
 #define BGO_SPACE_CUBE_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "space/space.h"
 
-typedef enum { CUBE_SOBOL, CUBE_LHS, CUBE_RANDOM } CubeMethod;
-
-enum { MOST_SOBOL_DIMENSIONS = 40 };
+typedef enum {
+    CUBE_BALANCED, /* Sobol's for a large design that it suits, and otherwise a Latin hypercube */
+    CUBE_SOBOL,
+    CUBE_LHS,
+    CUBE_RANDOM
+} CubeMethod;
 
 typedef struct Cube Cube;
 
-/* With CUBE_LHS, each run of `count` points is one Latin hypercube. */
-Cube *cube_new(CubeMethod method, size_t dimensions, size_t count, uint64_t seed);
+/* How many of Sobol's dimensions its first `count` points can tell apart; at most 40. */
+size_t cube_sobol_width(size_t count);
+
+/* With CUBE_LHS, each run of `count` points is one Latin hypercube. CUBE_SOBOL needs a space that
+ * is no wider than cube_sobol_width. */
+Cube *cube_new(CubeMethod method, const Space *space, size_t count, uint64_t seed);
 void cube_free(Cube *cube);
 
 void cube_next(Cube *cube, double *point);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/random.h"
+#include "space/balance.h"
 #include "space/grid.h"
 #include "space/propagation.h"
 
@@ -12,21 +12,28 @@ enum {
     SEARCH_STEPS = 4000,
     SEARCH_WORK = 20000000,
     PROOF_EFFORT = 4000000,
-    PATIENCE = 2000,    /* misses that any method is allowed, and */
-    MISSES_A_ROW = 100, /* those that each new row earns it */
-    MOST_SHRINKS = 40
+    TRIES = 32, /* of the method's points for a row, before the walk takes a step */
+    MOST_SHRINKS = 40,
+    SETTLING = 32, /* steps without a new highest weight, after which the start is forgotten */
+    PATIENCE = 200 /* repeats in a row, after which there are taken to be no more rows */
 };
 
+/* A Markov chain in the unit cube, whose density is the weight that space_spread gives. */
 typedef struct {
     const Space *space;
-    const DrawSettings *settings;
-    Stock *stock;
-    size_t added;
-    uint64_t *seen; /* hashes of rows, in an open table */
-    size_t mask;
-    double *positions;
-    Value *row;
-} Drawing;
+    const Value *pins;
+    gsl_rng *random;
+    double *here, *trial, *spent; /* positions; space_spread may change the last */
+    double log_weight;
+    Interval *box;
+    Value *row; /* of the last trial */
+} Chain;
+
+/* Hashes of rows, in an open table. */
+typedef struct {
+    uint64_t *slots;
+    size_t mask, count;
+} Seen;
 
 void stock_add(Stock *stock, const Value *row)
 {
@@ -41,11 +48,46 @@ void stock_release(Stock *stock)
     *stock = (Stock){.width = stock->width};
 }
 
-/* 0 for a row that meets the constraints, and larger the further it is from that. */
-static double violation(const Space *space, double *positions, Value *row)
+static Chain chain_new(const Space *space, const Value *pins)
 {
-    if (space_place(space, positions, NULL, row))
-        return 0;
+    double *positions = allocate(3 * space->count, sizeof *positions);
+    return (Chain){space,
+                   pins,
+                   random_new(0),
+                   positions,
+                   positions + space->count,
+                   positions + 2 * space->count,
+                   -HUGE_VAL,
+                   allocate(space->count, sizeof(Interval)),
+                   allocate(space->count, sizeof(Value))};
+}
+
+static void chain_release(Chain *chain)
+{
+    gsl_rng_free(chain->random);
+    free(chain->here);
+    free(chain->box);
+    free(chain->row);
+}
+
+/* Moves to the trial if its log weight is above the level. */
+static bool try_move(Chain *chain, double level)
+{
+    const size_t size = chain->space->count * sizeof(double);
+    memcpy(chain->spent, chain->trial, size);
+    const double log_weight = space_spread(chain->space, chain->spent, chain->pins, chain->row);
+    if (!(log_weight > level))
+        return false;
+    memcpy(chain->here, chain->trial, size);
+    chain->log_weight = log_weight;
+    return true;
+}
+
+/* How far the last trial is from meeting the constraints. */
+static double violation(const Chain *chain)
+{
+    const Space *space = chain->space;
+    const Value *row = chain->row;
     double sum = 0;
     for (size_t i = 0; i < space->constraints.count; i++) {
         const Constraint *constraint = &space->constraints.items[i];
@@ -72,54 +114,56 @@ static size_t search_steps(const Space *space)
 }
 
 /* Moves a few parameters at a time, by steps of every size, and keeps what is no worse. */
-static bool descend(const Space *space, gsl_rng *random, Value *row)
+static bool descend(Chain *chain)
 {
-    const size_t width = space->count;
-    double *best = allocate(2 * width, sizeof *best);
-    double *trial = best + width;
+    const size_t width = chain->space->count;
+    gsl_rng *random = chain->random;
     for (size_t i = 0; i < width; i++)
-        best[i] = gsl_rng_uniform(random);
-    double least = violation(space, best, row);
-    for (size_t steps = search_steps(space); least > 0 && steps; steps--) {
+        chain->trial[i] = gsl_rng_uniform(random);
+    double least = HUGE_VAL;
+    for (size_t steps = search_steps(chain->space); !try_move(chain, -HUGE_VAL); steps--) {
+        if (steps == 0)
+            return false;
+        const double found = violation(chain);
+        memcpy(found <= least ? chain->here : chain->trial,
+               found <= least ? chain->trial : chain->here, width * sizeof(double));
+        least = fmin(least, found);
         const double size = pow(1e-4, gsl_rng_uniform(random) * gsl_rng_uniform(random));
-        memcpy(trial, best, width * sizeof *best);
         do {
-            double *position = &trial[gsl_rng_uniform_int(random, width)];
+            double *position = &chain->trial[gsl_rng_uniform_int(random, width)];
             *position = clamp(*position + size * random_normal(random), 0, 1);
         } while (gsl_rng_uniform(random) < 0.5);
-        const double found = violation(space, trial, row);
-        if (found <= least) {
-            least = found;
-            memcpy(best, trial, width * sizeof *best);
-        }
     }
-    free(best);
-    return least == 0;
+    return true;
 }
 
-static bool walk_to_first(const Space *space, Value *row)
+/* The start does not depend on the user's seed, so a space is never refused by bad luck with it. */
+static bool chain_start(Chain *chain)
+{
+    bool found = false;
+    for (size_t i = 0; !found && i < SEARCH_RESTARTS; i++)
+        found = descend(chain);
+    return found;
+}
+
+static bool walk_finds_row(const Space *space)
 {
     Walk walk = walk_new(space, PROOF_EFFORT);
     const bool found = walk_next(&walk);
-    memcpy(row, walk.row, space->count * sizeof *row);
     walk_release(&walk);
     return found;
 }
 
-Value *space_find_row(const Space *space, Error *error)
+bool space_check_feasible(const Space *space, Error *error)
 {
-    Value *row = allocate(space->count, sizeof *row);
-    gsl_rng *random = random_new(0);
-    bool found = false;
-    for (size_t i = 0; !found && i < SEARCH_RESTARTS; i++)
-        found = descend(space, random, row);
-    gsl_rng_free(random);
+    Chain chain = chain_new(space, NULL);
+    const bool found = chain_start(&chain);
+    chain_release(&chain);
     const long double count = found || grid_obstacle(space) != NOT_FOUND
                                   ? (long double)NAN
                                   : grid_count(space, 1, PROOF_EFFORT);
-    if (found || (count > 0 && walk_to_first(space, row)))
-        return row;
-    free(row);
+    if (found || (count > 0 && walk_finds_row(space)))
+        return true;
     const Constraints *constraints = &space->constraints;
     error_set(error, STATUS_DATA,
               count == 0 ? "%s: no setting meets" : "%s: no setting was found that meets",
@@ -128,117 +172,141 @@ Value *space_find_row(const Space *space, Error *error)
         if (i == 0 || strcmp(constraints->items[i].source, constraints->items[i - 1].source) != 0)
             error_append(error, "%s '%.200s'", i ? " and" : "", constraints->items[i].source);
     error_append(error, "; check the ranges and steps, or loosen a constraint");
-    return NULL;
-}
-
-static bool is_done(const Drawing *drawing)
-{
-    return drawing->added == drawing->settings->count;
-}
-
-static bool add_if_new(Drawing *drawing, const Value *row)
-{
-    uint64_t hash = 0;
-    for (size_t i = 0; i < drawing->space->count; i++)
-        hash = hash_add(hash, bits_of(row[i]));
-    size_t slot = hash & drawing->mask;
-    for (hash |= 1; drawing->seen[slot]; slot = (slot + 1) & drawing->mask)
-        if (drawing->seen[slot] == hash)
-            return false;
-    drawing->seen[slot] = hash;
-    stock_add(drawing->stock, row);
-    drawing->added++;
-    return true;
-}
-
-/* Returns whether it was mostly repeats, and not the constraints, that stood in the way. */
-static bool draw_from_cube(Drawing *drawing)
-{
-    const DrawSettings *settings = drawing->settings;
-    Cube *cube = cube_new(settings->method, drawing->space->count, settings->count, settings->seed);
-    size_t refused = 0;
-    size_t repeats = 0;
-    while (!is_done(drawing) && refused + 4 * repeats < PATIENCE + MISSES_A_ROW * drawing->added) {
-        cube_next(cube, drawing->positions);
-        if (!space_spread(drawing->space, drawing->positions, settings->pins, drawing->row))
-            refused++;
-        else
-            repeats += !add_if_new(drawing, drawing->row);
-    }
-    cube_free(cube);
-    return is_done(drawing) || refused < 4 * repeats;
-}
-
-/* Slice sampling (Neal 2003) of some of the parameters: their box shrinks towards `here` until a
- * point drawn in it meets the constraints. */
-static bool wander(Drawing *drawing, gsl_rng *random, double *here, Interval *box)
-{
-    const size_t width = drawing->space->count;
-    for (size_t i = 0; i < width; i++)
-        box[i] = gsl_rng_uniform(random) * (double)width < 3 ? (Interval){0, 1, 0}
-                                                             : (Interval){here[i], here[i], 0};
-    for (size_t shrinks = 0; shrinks < MOST_SHRINKS; shrinks++) {
-        double *trial = drawing->positions;
-        for (size_t i = 0; i < width; i++) {
-            trial[i] = box[i].low + gsl_rng_uniform(random) * (box[i].high - box[i].low);
-            *(trial[i] < here[i] ? &box[i].low : &box[i].high) = trial[i];
-        }
-        if (space_place(drawing->space, trial, drawing->settings->pins, drawing->row)) {
-            memcpy(here, trial, width * sizeof *here);
-            return true;
-        }
-    }
     return false;
 }
 
-static void draw_by_wandering(Drawing *drawing)
+/* Moves a few of the positions, within a box that shrinks towards where they were. */
+static void step_nearby(Chain *chain, double level)
 {
-    const size_t width = drawing->space->count;
-    gsl_rng *random = random_new(drawing->settings->seed);
-    double *here = allocate(width, sizeof *here);
-    Interval *box = allocate(width, sizeof *box);
-    space_locate(drawing->space, drawing->settings->known, here);
-    for (size_t misses = 0; !is_done(drawing) && misses < MISSES_A_ROW;) {
-        bool moved = false;
-        for (size_t i = 0; i < width / 3 + 1; i++)
-            moved = wander(drawing, random, here, box);
-        misses = moved && add_if_new(drawing, drawing->row) ? 0 : misses + 1;
+    const size_t width = chain->space->count;
+    const double *here = chain->here;
+    for (size_t i = 0; i < width; i++)
+        chain->box[i] = gsl_rng_uniform(chain->random) * (double)width < 3
+                            ? (Interval){0, 1, 0}
+                            : (Interval){here[i], here[i], 0};
+    for (size_t shrinks = 0; shrinks < MOST_SHRINKS; shrinks++) {
+        for (size_t i = 0; i < width; i++) {
+            Interval *side = &chain->box[i];
+            chain->trial[i] = side->low + gsl_rng_uniform(chain->random) * (side->high - side->low);
+            *(chain->trial[i] < here[i] ? &side->low : &side->high) = chain->trial[i];
+        }
+        if (try_move(chain, level))
+            return;
     }
-    if (!is_done(drawing))
-        add_if_new(drawing, drawing->settings->known);
-    free(here);
-    free(box);
-    gsl_rng_free(random);
+    memcpy(chain->trial, here, width * sizeof *here);
+    try_move(chain, -HUGE_VAL);
 }
 
-/* The last few rows of a grid are quicker listed than hit. */
-static void draw_the_rest(Drawing *drawing)
+/* Slice sampling (Neal 2003). Where all weights are equal, it takes each of the cube's points that
+ * meets the constraints. Leaves the new row in the chain. */
+static void step(Chain *chain, Cube *cube)
 {
-    Walk walk = walk_new(drawing->space, PROOF_EFFORT);
-    while (!is_done(drawing) && walk_next(&walk))
-        add_if_new(drawing, walk.row);
-    walk_release(&walk);
+    const double level = chain->log_weight + log(gsl_rng_uniform_pos(chain->random));
+    for (size_t i = 0; i < TRIES; i++) {
+        cube_next(cube, chain->trial);
+        if (try_move(chain, level))
+            return;
+    }
+    for (size_t i = 0; i <= chain->space->count / 3; i++)
+        step_nearby(chain, level);
 }
 
-bool space_draw(const Space *space, const DrawSettings *settings, Stock *stock)
+static void burn_in(Chain *chain)
+{
+    Cube *cube = cube_new(CUBE_RANDOM, chain->space, 1, gsl_rng_get(chain->random));
+    double record = chain->log_weight;
+    for (size_t calm = 0; chain->space->constraints.count && calm < SETTLING; calm++) {
+        step(chain, cube);
+        if (chain->log_weight > record + 1) {
+            record = chain->log_weight;
+            calm = 0;
+        }
+    }
+    cube_free(cube);
+}
+
+static bool add_if_new(Stock *stock, Seen *seen, const Value *row)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < stock->width; i++)
+        hash = hash_add(hash, bits_of(row[i]));
+    size_t slot = hash & seen->mask;
+    for (hash |= 1; seen->slots[slot]; slot = (slot + 1) & seen->mask)
+        if (seen->slots[slot] == hash)
+            return false;
+    seen->slots[slot] = hash;
+    seen->count++;
+    stock_add(stock, row);
+    return true;
+}
+
+static void draw_from_chain(const Space *space, const DrawSettings *settings, Seen *seen,
+                            Stock *stock)
+{
+    Chain chain = chain_new(space, settings->pins);
+    if (chain_start(&chain)) {
+        gsl_rng_free(chain.random);
+        chain.random = random_new(hash_add(0, settings->seed));
+        burn_in(&chain);
+        Cube *cube = cube_new(settings->method, space, settings->count, settings->seed);
+        for (size_t repeats = 0; seen->count < settings->count && repeats < PATIENCE;) {
+            step(&chain, cube);
+            repeats = add_if_new(stock, seen, chain.row) ? 0 : repeats + 1;
+        }
+        cube_free(cube);
+    }
+    chain_release(&chain);
+}
+
+void space_draw(const Space *space, const DrawSettings *settings, Stock *stock)
 {
     size_t slots = 2;
     while (slots < 2 * settings->count)
         slots *= 2;
-    Drawing drawing = {.space = space,
-                       .settings = settings,
-                       .stock = stock,
-                       .seen = allocate(slots, sizeof(uint64_t)),
-                       .mask = slots - 1,
-                       .positions = allocate(space->count, sizeof(double)),
-                       .row = allocate(space->count, sizeof(Value))};
-    const bool even = draw_from_cube(&drawing);
-    if (!even)
-        draw_by_wandering(&drawing);
-    if (!is_done(&drawing) && !settings->pins && grid_obstacle(space) == NOT_FOUND)
-        draw_the_rest(&drawing);
-    free(drawing.seen);
-    free(drawing.positions);
-    free(drawing.row);
-    return even;
+    Seen seen = {allocate(slots, sizeof(uint64_t)), slots - 1, 0};
+    draw_from_chain(space, settings, &seen, stock);
+    if (seen.count < settings->count && !settings->pins && grid_obstacle(space) == NOT_FOUND) {
+        /* The last few rows of a grid are quicker listed than hit. */
+        Walk walk = walk_new(space, PROOF_EFFORT);
+        while (seen.count < settings->count && walk_next(&walk))
+            add_if_new(stock, &seen, walk.row);
+        walk_release(&walk);
+    }
+    free(seen.slots);
+}
+
+static bool is_box(const Space *space)
+{
+    for (size_t i = 0; i < space->count; i++)
+        if (space->dimensions[i].when)
+            return false;
+    return space->constraints.count == 0;
+}
+
+void space_design(const Space *space, const DrawSettings *settings, Stock *stock)
+{
+    if (settings->method != CUBE_BALANCED || settings->count >= LARGE_DESIGN || is_box(space)) {
+        space_draw(space, settings, stock);
+        return;
+    }
+    const size_t width = space->count;
+    DrawSettings many = *settings;
+    many.count = DESIGN_CHOICE;
+    Stock choice = {.width = width};
+    space_draw(space, &many, &choice);
+    double *points = allocate(choice.count * width, sizeof *points);
+    for (size_t i = 0; i < choice.count * width; i++)
+        points[i] = parameter_coordinate(space_parameter(space, i % width), choice.cells[i]);
+    Cloud cloud = cloud_new(points, choice.count, width);
+    size_t picks[LARGE_DESIGN];
+    double appeal[DESIGN_CHOICE];
+    for (size_t i = 0; i < choice.count; i++)
+        appeal[i] = 1;
+    const size_t count = MIN(settings->count, choice.count);
+    balance_pick(&cloud, choice.count, appeal, count, picks);
+    for (size_t i = 0; i < count; i++)
+        stock_add(stock, stock_row(&choice, picks[i]));
+    cloud_release(&cloud);
+    free(points);
+    stock_release(&choice);
 }

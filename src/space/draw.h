@@ -19,19 +19,22 @@ static inline const Value *stock_row(const Stock *stock, size_t index)
 void stock_add(Stock *stock, const Value *row);
 void stock_release(Stock *stock);
 
-/* An allocated row that meets the constraints; NULL if there is none, or none can be found. */
-Value *space_find_row(const Space *space, Error *error);
+/* Fails if no row meets the constraints, or none can be found. */
+bool space_check_feasible(const Space *space, Error *error);
 
 typedef struct {
     CubeMethod method;
     size_t count;
     uint64_t seed;
-    const Value *known; /* a row that meets the constraints, and has any pinned cells */
-    const Value *pins;  /* as for space_place */
+    const Value *pins; /* as for space_place */
 } DrawSettings;
 
-/* Adds distinct rows: `count` of them, unless no more can be found. Returns false if so few of the
- * method's points met the constraints that a random walk from the known row had to take over. */
-bool space_draw(const Space *space, const DrawSettings *settings, Stock *stock);
+/* Adds distinct rows that are even over what the constraints allow: `count` of them, unless no more
+ * can be found. */
+void space_draw(const Space *space, const DrawSettings *settings, Stock *stock);
+
+/* The same, but constraints do not unbalance a small design by CUBE_BALANCED, since its rows are
+ * then picked among many. */
+void space_design(const Space *space, const DrawSettings *settings, Stock *stock);
 
 #endif

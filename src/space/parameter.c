@@ -253,6 +253,14 @@ double parameter_position(const Parameter *parameter, Value value)
     return clamp((place - whole.low) / (whole.high - whole.low), 0, 1);
 }
 
+double parameter_coordinate(const Parameter *parameter, Value value)
+{
+    if (is_inactive(value))
+        return NAN;
+    return parameter->kind == PARAMETER_LABELS ? (double)parameter_level(parameter, value)
+                                               : parameter_position(parameter, value);
+}
+
 static double round_within(const Parameter *parameter, double number, Interval within)
 {
     const double low = fmax(within.low - within.slack, parameter->range.low);
@@ -277,6 +285,13 @@ static Interval closed_up(Interval interval, Interval range)
         interval.low = interval.high =
             clamp(interval.low / 2 + interval.high / 2, range.low, range.high);
     return interval;
+}
+
+double parameter_share(const Parameter *parameter, Interval interval)
+{
+    const Interval whole = cover(parameter, parameter->reach);
+    const Interval part = cover(parameter, closed_up(interval, parameter->range));
+    return fmax((part.high - part.low) / (whole.high - whole.low), 1e-9);
 }
 
 Value parameter_at(const Parameter *parameter, double position, Interval over, Interval within)

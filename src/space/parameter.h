@@ -74,6 +74,12 @@ LevelRange parameter_levels(const Parameter *parameter, Interval within);
 /* Where a value lies in the reach, from 0 to 1 on the parameter's scale. */
 double parameter_position(const Parameter *parameter, Value value);
 
+/* The same, but the level of a label, and NaN for an inactive parameter. */
+double parameter_coordinate(const Parameter *parameter, Value value);
+
+/* The share of the positions that an interval takes up, which is never 0. */
+double parameter_share(const Parameter *parameter, Interval interval);
+
 /* The value at a position in `over`, or the nearest one to it that is `within`. A continuous value
  * has five digits that matter, and more only if the interval is too narrow to hold such a value. */
 Value parameter_at(const Parameter *parameter, double position, Interval over, Interval within);

@@ -9,12 +9,16 @@ enum { NARROWING_ROUNDS = 10, ROOT_CELLS = 32, BISECTIONS = 64 };
 /* A tenth of what comparisons forgive. */
 static const double rounding = 1e-14;
 
+/* The lowest positions of a parameter with an atom, which all stand for it. */
+static const double atom_share = 0.25;
+
 /* A row in which the parameters below some rank have been filled in. */
 typedef struct {
     const Space *space;
     const Value *row, *pins;
     const double *positions;
     size_t filled;
+    double *log_weight; /* NULL unless the positions are being spread */
 } Partial;
 
 /* The value that a parameter is held at; empty if it is free. */
@@ -23,6 +27,9 @@ static inline Value pin_of(const Partial *partial, size_t index)
     const Dimension *dimension = &partial->space->dimensions[index];
     if (partial->pins && !is_inactive(partial->pins[index]))
         return partial->pins[index];
+    if (partial->log_weight && !is_inactive(dimension->atom) &&
+        partial->positions[index] < atom_share)
+        return dimension->atom;
     return dimension->counted && partial->positions && partial->positions[index] == 0
                ? dimension->parameter.reach.low
                : value_empty();
@@ -129,41 +136,87 @@ bool space_narrow(Space *space, Error *error)
     return true;
 }
 
+typedef struct {
+    double mean; /* from 0 to 1; NaN if the constraint settles the parameter */
+    bool capped; /* its interval ends before it has taken all that is left */
+} Share;
+
 /* Where in its interval a parameter should lie on average, if what a constraint has left to give
  * is shared among the open terms by how much each could take. An inequality keeps a share back. */
-static double fair_share(const Partial *partial, size_t index, Link link, Interval values)
+static Share fair_share(const Partial *partial, size_t index, Link link, Interval values)
 {
     const Constraint *constraint = link.constraint;
     const Interval sum = sum_without(partial, constraint, NOT_FOUND);
     const double above = constraint->limits.high - sum.low;
     const double below = sum.high - constraint->limits.low;
     const double left = fmin(above, below);
-    double appetite = constraint_is_equality(constraint) ? 0 : left;
+    const bool equality = constraint_is_equality(constraint);
+    double appetite = equality ? 0 : left;
+    size_t open = 0;
     for (size_t i = 0; i < constraint->term_count; i++) {
         const Interval term = term_bounds(partial, constraint->terms[i]);
         appetite += fmin(term.high - term.low, left);
+        open += term.high > term.low;
     }
+    if (equality && open == 1 && !isnan(left))
+        return (Share){NAN, false};
     if (!(left > 0 && 2 * left < appetite))
-        return 0.5;
+        return (Share){0.5, false};
     const double step = space_parameter(partial->space, index)->step;
     const double width = values.high - values.low;
     const double share = (left / appetite * width + step / 2) / (width + step);
-    return (above < below) == (link.coefficient > 0) ? share : 1 - share;
+    return (Share){(above < below) == (link.coefficient > 0) ? share : 1 - share,
+                   (width + values.slack) * fabs(link.coefficient) < left};
 }
 
-/* The inverse distribution function of Beta(1, b) with the most lopsided fair share as its mean.
- * On a simplex this is stick breaking, which is exactly uniform. */
-static double skew(const Partial *partial, size_t index, Interval values, double position)
+/* The inverse distribution function with a mean below 1/2: Beta(1, b), which is stick breaking, or
+ * under a cap a truncated exponential with about that mean. Divides the weight by the density. */
+static double lean(Share share, double position, double *weight)
+{
+    if (share.capped) {
+        const double rate = (1 - pow(2 * share.mean, 3)) / share.mean;
+        const double mass = -expm1(-rate);
+        const double tail = fmax(1 - position * mass, 1e-12);
+        *weight *= mass / (rate * tail);
+        return -log(tail) / rate;
+    }
+    const double power = share.mean / (1 - share.mean);
+    const double tail = fmax(1 - position, 1e-12);
+    const double rest = pow(tail, power);
+    *weight *= power * rest / tail;
+    return 1 - rest;
+}
+
+/* Leans by the most lopsided fair share. On a simplex or a chain, all rows get the same weight. */
+static Value spread(const Partial *partial, size_t index, Interval values)
 {
     const Dimension *dimension = &partial->space->dimensions[index];
-    double mean = 0.5;
-    for (size_t i = 0; !dimension->parameter.log && i < dimension->link_count; i++) {
-        const double share = fair_share(partial, index, dimension->links[i], values);
-        mean = fabs(share - 0.5) > fabs(mean - 0.5) ? share : mean;
+    const Parameter *parameter = &dimension->parameter;
+    double position = partial->positions[index];
+    if (!is_inactive(dimension->atom))
+        position = (position - atom_share) / (1 - atom_share);
+    if (!dimension->link_count)
+        return parameter_at(parameter, position, values, values);
+    const size_t *chains = dimension->chains;
+    Share share = {(double)(1 + chains[0]) / (double)(2 + chains[0] + chains[1]), false};
+    for (size_t i = 0; i < dimension->link_count; i++) {
+        if (constraint_is_order(dimension->links[i].constraint))
+            continue;
+        const Share fair = fair_share(partial, index, dimension->links[i], values);
+        if (isnan(fair.mean))
+            return parameter_at(parameter, position, values, values);
+        if (!parameter->log && fabs(fair.mean - 0.5) > fabs(share.mean - 0.5))
+            share = fair;
     }
-    if (mean == 0.5 || !(mean > 0 && mean < 1))
-        return position;
-    return mean < 0.5 ? 1 - pow(1 - position, mean / (1 - mean)) : pow(position, (1 - mean) / mean);
+    double weight = parameter_share(parameter, values);
+    if (share.mean > 0 && share.mean < 0.499)
+        position = lean(share, position, &weight);
+    else if (share.mean > 0.501 && share.mean < 1)
+        position = 1 - lean((Share){1 - share.mean, share.capped}, 1 - position, &weight);
+    /* A branch of a conditional space keeps its share, however narrow its own parameters are. */
+    if (!dimension->when)
+        *partial->log_weight += log(weight);
+    return parameter_at(parameter, position, values, values);
 }
 
 static double gap_at(const Constraint *equation, Value *row, size_t index, double value)
@@ -213,12 +266,14 @@ static void solve(const Space *space, size_t index, Interval values, double posi
     row[index] = wished;
 }
 
-static bool fill(const Space *space, const double *positions, const Value *pins, bool spread,
+static bool fill(const Space *space, const double *positions, const Value *pins, double *log_weight,
                  Value *row)
 {
     bool ok = true;
-    for (Partial partial = {space, row, pins, positions, 0}; partial.filled < space->count;
-         partial.filled++) {
+    if (log_weight)
+        *log_weight = 0;
+    for (Partial partial = {space, row, pins, positions, 0, log_weight};
+         partial.filled < space->count; partial.filled++) {
         const size_t index = space->order[partial.filled];
         const Dimension *dimension = &space->dimensions[index];
         const Parameter *parameter = &dimension->parameter;
@@ -229,9 +284,8 @@ static bool fill(const Space *space, const double *positions, const Value *pins,
         } else {
             const Interval values = allowed(&partial, index);
             const double position = positions[index];
-            row[index] = spread ? parameter_at(parameter, skew(&partial, index, values, position),
-                                               values, values)
-                                : parameter_at(parameter, position, parameter->reach, values);
+            row[index] = log_weight ? spread(&partial, index, values)
+                                    : parameter_at(parameter, position, parameter->reach, values);
             if (dimension->equation && !dimension->equation->linear)
                 solve(space, index, values, position, row);
         }
@@ -258,16 +312,16 @@ static size_t least_used(const Space *space, const double *positions, const Valu
     return least;
 }
 
-static bool fill_sparingly(const Space *space, double *positions, const Value *pins, bool spread,
-                           Value *row)
+static bool fill_sparingly(const Space *space, double *positions, const Value *pins,
+                           double *log_weight, Value *row)
 {
-    while (!fill(space, positions, pins, spread, row)) {
+    while (!fill(space, positions, pins, log_weight, row)) {
         const size_t least = least_used(space, positions, row);
         if (least == NOT_FOUND)
             return false;
         /* Positions that were even above the lowest become even from 0 again. */
         const double lowest = positions[least];
-        for (size_t i = 0; spread && i < space->count; i++)
+        for (size_t i = 0; log_weight && i < space->count; i++)
             if (space->dimensions[i].counted && positions[i] > lowest)
                 positions[i] = (positions[i] - lowest) / (1 - lowest);
         positions[least] = 0;
@@ -277,12 +331,13 @@ static bool fill_sparingly(const Space *space, double *positions, const Value *p
 
 bool space_place(const Space *space, double *positions, const Value *pins, Value *row)
 {
-    return fill_sparingly(space, positions, pins, false, row);
+    return fill_sparingly(space, positions, pins, NULL, row);
 }
 
-bool space_spread(const Space *space, double *positions, const Value *pins, Value *row)
+double space_spread(const Space *space, double *positions, const Value *pins, Value *row)
 {
-    return fill_sparingly(space, positions, pins, true, row);
+    double log_weight = 0;
+    return fill_sparingly(space, positions, pins, &log_weight, row) ? log_weight : -HUGE_VAL;
 }
 
 double space_position(const Space *space, size_t index, Value value)

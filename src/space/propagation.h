@@ -14,15 +14,16 @@ bool space_checks_out(const Space *space, size_t index, const Value *row);
 /* Narrows each parameter's reach, and fails if that shows that no row meets the constraints. */
 bool space_narrow(Space *space, Error *error);
 
-/* Both of these turn a position from 0 to 1 for each parameter into a whole row, and return whether
- * it meets the constraints. `pins` is NULL, or a row whose cells are kept unless they are empty.
- * While a constraint that counts is broken, the lowest of its positions are changed to 0. */
+/* Both of these turn a position from 0 to 1 for each parameter into a whole row. `pins` is NULL, or
+ * a row whose cells are kept unless they are empty. While a constraint that counts is broken, the
+ * lowest of its positions are changed to 0. */
 
-/* Stays as near to the positions as it can. */
+/* Stays as near to the positions as it can, and returns whether the row meets the constraints. */
 bool space_place(const Space *space, double *positions, const Value *pins, Value *row);
 
-/* Spreads even positions evenly over what the linear constraints allow. */
-bool space_spread(const Space *space, double *positions, const Value *pins, Value *row);
+/* Spreads even positions about evenly over what the linear constraints allow. Returns the log of
+ * the weight that makes it exactly even, which is minus infinity if a constraint is broken. */
+double space_spread(const Space *space, double *positions, const Value *pins, Value *row);
 
 double space_position(const Space *space, size_t index, Value value);
 

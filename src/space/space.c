@@ -211,6 +211,38 @@ static void link_constraint(Space *space, const Constraint *constraint)
     }
 }
 
+static void count_chains(Space *space)
+{
+    for (size_t rank = space->count; rank--;) {
+        Dimension *dimension = &space->dimensions[space->order[rank]];
+        for (size_t i = 0; i < dimension->link_count; i++) {
+            const Link link = dimension->links[i];
+            const Dimension *next =
+                &space->dimensions[constraint_last(link.constraint, space->ranks)];
+            const bool above = link_caps(link);
+            if (next != dimension && constraint_is_order(link.constraint))
+                dimension->chains[above] = MAX(dimension->chains[above], next->chains[above] + 1);
+        }
+    }
+}
+
+/* A range is drawn at any one value only by luck, unless that value is given a share. */
+static void find_atoms(Space *space, const Expression *test)
+{
+    for (size_t at = 0; at < test->length; at++) {
+        const Instruction *other = expression_compared_with(test, at);
+        if (test->code[at].operation != OP_VARIABLE || !other || other->operation != OP_CONSTANT)
+            continue;
+        Dimension *dimension = &space->dimensions[test->code[at].variable];
+        const Interval range = dimension->parameter.range;
+        const double value = other->constant;
+        if (!dimension->parameter.levels && is_inactive(dimension->atom) &&
+            (value == range.low || (range.low < value && value <= range.high &&
+                                    expression_use(test, at) == USE_EQUALITY)))
+            dimension->atom = value;
+    }
+}
+
 static void link_constraints(Space *space)
 {
     Constraints *constraints = &space->constraints;
@@ -218,12 +250,19 @@ static void link_constraints(Space *space)
         for (size_t i = 0; i < c->term_count; i++)
             c->linear &= space_parameter(space, c->terms[i].variable)->kind != PARAMETER_LABELS;
     bool *optional = allocate(space->count, sizeof *optional);
-    for (size_t i = 0; i < space->count; i++)
+    for (size_t i = 0; i < space->count; i++) {
         optional[i] = space->dimensions[i].when != NULL;
+        space->dimensions[i].atom = value_empty();
+    }
     constraints_eliminate(constraints, space->ranks, optional, space->count);
     free(optional);
-    for (size_t i = 0; i < constraints->count; i++)
-        link_constraint(space, &constraints->items[i]);
+    for (size_t i = 0; i < constraints->count; i++) {
+        const Constraint *constraint = &constraints->items[i];
+        link_constraint(space, constraint);
+        if (constraint->test && !constraint->linear && !constraint->counts)
+            find_atoms(space, constraint->test);
+    }
+    count_chains(space);
 }
 
 static void list_labels(Space *space)

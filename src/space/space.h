@@ -13,6 +13,12 @@ typedef struct {
     double coefficient;
 } Link;
 
+/* Whether an inequality bounds the variable from above. */
+static inline bool link_caps(Link link)
+{
+    return isfinite(link.constraint->limits.high) == (link.coefficient > 0);
+}
+
 typedef struct {
     Parameter parameter;
     bool is_replaced;   /* by --param */
@@ -28,7 +34,9 @@ typedef struct {
     const Constraint **checks; /* those that end on it */
     size_t check_count;
     const Constraint *equation; /* an equality that leaves a continuous parameter no freedom */
-    bool counted; /* by a constraint, so that position 0 holds it at its lowest value */
+    size_t chains[2]; /* how many of a higher rank must lie below it, and above it, in a row */
+    bool counted;     /* by a constraint, so that position 0 holds it at its lowest value */
+    Value atom;       /* a value that a constraint singles out, as in x == 0 or x >= 2; or empty */
 } Dimension;
 
 typedef struct {

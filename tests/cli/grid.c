@@ -156,6 +156,12 @@ TEST(sobol_gives_way_beyond_its_dimensions)
     assert_refused(2, "use --method lhs", "%s --method sobol", line);
 }
 
+TEST(sobol_is_refused_where_it_would_confound)
+{
+    assert_refused(2, "would confound some of 8 parameters",
+                   "bgo grid $(seq -f '--param x%%g=0,1' 8) --sample 12 --method sobol");
+}
+
 TEST(the_space_file_is_never_overwritten)
 {
     assert_refused(

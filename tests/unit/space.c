@@ -24,12 +24,8 @@ static Space *space_of(Names parameters, Names where)
 
 static Stock draw(const Space *space, CubeMethod method, size_t count)
 {
-    Error error = {0};
-    Value *known = space_find_row(space, &error);
-    ck_assert_msg(known, "%s", error.message);
     Stock stock = {.width = space->count};
-    space_draw(space, &(DrawSettings){method, count, 1, known, NULL}, &stock);
-    free(known);
+    space_design(space, &(DrawSettings){method, count, 1, NULL}, &stock);
     ck_assert_uint_eq(stock.count, count);
     return stock;
 }
