@@ -135,7 +135,9 @@ static Operand load(const Instruction *step, const Value *row)
     if (step->operation == OP_CONSTANT)
         return leaf(step->constant);
     const Value cell = row[step->variable];
-    return step->needs_cell && value_equal(cell, value_empty()) ? unknown() : leaf(cell);
+    if (isnan(cell) && step->if_empty == EMPTY_IS_ZERO && value_is_blank(cell))
+        return leaf(0);
+    return step->if_empty && value_equal(cell, value_empty()) ? unknown() : leaf(cell);
 }
 
 static Value run(const Expression *expression, size_t start, size_t end, const Value *row)
@@ -253,7 +255,8 @@ void expression_require_cells(Expression *expression)
         if (expression->code[i].operation != OP_VARIABLE)
             continue;
         const Instruction *other = expression_compared_with(expression, i);
-        expression->code[i].needs_cell = !other || !other->label || *other->label;
+        if (!other || !other->label || *other->label)
+            expression->code[i].if_empty = EMPTY_IS_UNKNOWN;
     }
 }
 

@@ -31,13 +31,19 @@ typedef enum {
     OP_OR
 } Operation;
 
+typedef enum {
+    EMPTY_IS_LABEL, /* which == and != can tell from others */
+    EMPTY_IS_UNKNOWN,
+    EMPTY_IS_ZERO
+} EmptyRule;
+
 typedef struct {
     Operation operation;
     Value constant;
     char *label;     /* of a constant that was written in quotes */
     size_t variable; /* an index into the names that the expression was parsed with */
     double (*function)(double);
-    bool needs_cell; /* of a variable: if its cell is empty, even == and != are unknown */
+    EmptyRule if_empty; /* of a variable */
 } Instruction;
 
 /* A program in postfix order. */

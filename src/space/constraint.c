@@ -80,6 +80,13 @@ static void add_test(Constraints *constraints, Expression *test, const char *sou
     constraint.limits = (Interval){
         relation == OP_LESS || relation == OP_AT_MOST ? -HUGE_VAL : -form.constant,
         relation == OP_GREATER || relation == OP_AT_LEAST ? HUGE_VAL : -form.constant, 0};
+    size_t signs[3] = {0};
+    for (size_t i = 0; i < width; i++)
+        signs[(form.coefficients[i] >= 0) + (form.coefficients[i] > 0)] += mentioned[i];
+    constraint.is_total =
+        constraint.linear && MAX(signs[0], signs[2]) > 1 && !(signs[0] && signs[2]);
+    for (size_t i = 0; constraint.is_total && i < test->length; i++)
+        test->code[i].if_empty = EMPTY_IS_ZERO;
     append(constraints, constraint, &form, mentioned, width);
     free(form.coefficients);
     free(mentioned);
@@ -135,21 +142,12 @@ static size_t reduce(Form *form, const Form *pivots, const size_t *ranks, size_t
     return last;
 }
 
-static bool is_firm_equality(const Constraint *constraint, const bool *optional)
-{
-    for (size_t i = 0; i < constraint->term_count; i++)
-        if (optional[constraint->terms[i].variable])
-            return false;
-    return constraint->linear && constraint_is_equality(constraint);
-}
-
-void constraints_eliminate(Constraints *constraints, const size_t *ranks, const bool *optional,
-                           size_t width)
+void constraints_eliminate(Constraints *constraints, const size_t *ranks, size_t width)
 {
     Form *pivots = allocate(width, sizeof *pivots);
     for (size_t i = 0, given = constraints->count; i < given; i++) {
         const Constraint equality = constraints->items[i];
-        if (!is_firm_equality(&equality, optional))
+        if (equality.optional || !equality.linear || !constraint_is_equality(&equality))
             continue;
         Form form = {allocate(width, sizeof(double)), -equality.limits.low};
         for (size_t k = 0; k < equality.term_count; k++)
@@ -205,10 +203,13 @@ size_t constraint_last(const Constraint *constraint, const size_t *ranks)
 bool constraint_holds(const Constraint *constraint, const Value *row)
 {
     const Truth truth = constraint->test ? expression_test(constraint->test, row) : TRUTH_TRUE;
-    for (size_t i = 0; truth == TRUTH_UNKNOWN && i < constraint->term_count; i++)
-        if (is_inactive(row[constraint->terms[i].variable]))
-            return true;
-    return truth == TRUTH_TRUE;
+    if (truth == TRUTH_TRUE || !constraint->optional)
+        return truth == TRUTH_TRUE;
+    size_t inactive = 0;
+    for (size_t i = 0; i < constraint->term_count; i++)
+        inactive += value_is_blank(row[constraint->terms[i].variable]);
+    return constraint->is_total ? inactive == constraint->term_count
+                                : inactive && truth == TRUTH_UNKNOWN;
 }
 
 double constraint_gap(const Constraint *constraint, const Value *row)

@@ -14,6 +14,8 @@ typedef struct {
     char *source;     /* for messages */
     bool linear;      /* if so, the terms' sum must lie within the limits */
     bool counts;      /* it limits how many of its variables are in use */
+    bool optional;    /* one of its variables may be inactive */
+    bool is_total;    /* a sum of parts, in which an inactive one counts as 0 */
     Term *terms;      /* one for each variable that it mentions */
     size_t term_count;
     Interval limits;
@@ -32,9 +34,8 @@ bool constraints_add(Constraints *constraints, const Expression *expression, con
                      size_t width, Error *error);
 
 /* Adds combinations of the linear equalities, by Gaussian elimination, until no two end on the
- * same variable. `ranks` orders the variables; those that are `optional` may be inactive. */
-void constraints_eliminate(Constraints *constraints, const size_t *ranks, const bool *optional,
-                           size_t width);
+ * same variable. `ranks` orders the variables. */
+void constraints_eliminate(Constraints *constraints, const size_t *ranks, size_t width);
 
 void constraints_release(Constraints *constraints);
 
@@ -46,7 +47,8 @@ bool constraint_is_order(const Constraint *constraint);
 /* The variable of the highest rank; NOT_FOUND if it mentions none. */
 size_t constraint_last(const Constraint *constraint, const size_t *ranks);
 
-/* True also if only an inactive parameter leaves it undecided. */
+/* True also if only an inactive parameter leaves it undecided, as a total is if all its parts are.
+ */
 bool constraint_holds(const Constraint *constraint, const Value *row);
 
 /* The left side less the right; NaN if that is undefined, or if there are no such sides. */

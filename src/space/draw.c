@@ -15,7 +15,8 @@ enum {
     TRIES = 32, /* of the method's points for a row, before the walk takes a step */
     MOST_SHRINKS = 40,
     SETTLING = 32, /* steps without a new highest weight, after which the start is forgotten */
-    PATIENCE = 200 /* repeats in a row, after which there are taken to be no more rows */
+    GRID_PATIENCE = 200, /* repeats in a row, after which the rest of a grid is listed, or */
+    PATIENCE = 5000      /* any other space is taken to have no more rows */
 };
 
 /* A Markov chain in the unit cube, whose density is the weight that space_spread gives. */
@@ -225,19 +226,50 @@ static void burn_in(Chain *chain)
     cube_free(cube);
 }
 
+/* The slot that holds the row's hash, or the free one where it belongs. */
+static uint64_t *slot_of(const Seen *seen, const Value *row, size_t width, uint64_t *hash)
+{
+    *hash = 0;
+    for (size_t i = 0; i < width; i++)
+        *hash = hash_add(*hash, bits_of(row[i]));
+    size_t slot = *hash & seen->mask;
+    for (*hash |= 1; seen->slots[slot] && seen->slots[slot] != *hash;)
+        slot = (slot + 1) & seen->mask;
+    return &seen->slots[slot];
+}
+
 static bool add_if_new(Stock *stock, Seen *seen, const Value *row)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < stock->width; i++)
-        hash = hash_add(hash, bits_of(row[i]));
-    size_t slot = hash & seen->mask;
-    for (hash |= 1; seen->slots[slot]; slot = (slot + 1) & seen->mask)
-        if (seen->slots[slot] == hash)
-            return false;
-    seen->slots[slot] = hash;
+    uint64_t *slot = slot_of(seen, row, stock->width, &hash);
+    if (*slot)
+        return false;
+    *slot = hash;
     seen->count++;
     stock_add(stock, row);
     return true;
+}
+
+/* The last rows of a grid, and those of a very sparse one, are quicker listed than hit. Reservoir
+ * sampling keeps the list's order from skewing them. */
+static void draw_from_list(const Space *space, const DrawSettings *settings, const Seen *seen,
+                           Stock *stock)
+{
+    const size_t first = stock->count;
+    const size_t wanted = settings->count - seen->count;
+    Walk walk = walk_new(space, PROOF_EFFORT);
+    for (size_t found = 0; walk_next(&walk);) {
+        uint64_t hash = 0;
+        if (*slot_of(seen, walk.row, stock->width, &hash))
+            continue;
+        const size_t place = hash_add(hash, settings->seed) % ++found;
+        if (found <= wanted)
+            stock_add(stock, walk.row);
+        else if (place < wanted)
+            memcpy(stock->cells + (first + place) * stock->width, walk.row,
+                   stock->width * sizeof(Value));
+    }
+    walk_release(&walk);
 }
 
 static void draw_from_chain(const Space *space, const DrawSettings *settings, Seen *seen,
@@ -248,8 +280,9 @@ static void draw_from_chain(const Space *space, const DrawSettings *settings, Se
         gsl_rng_free(chain.random);
         chain.random = random_new(hash_add(0, settings->seed));
         burn_in(&chain);
+        const size_t patience = grid_obstacle(space) == NOT_FOUND ? GRID_PATIENCE : PATIENCE;
         Cube *cube = cube_new(settings->method, space, settings->count, settings->seed);
-        for (size_t repeats = 0; seen->count < settings->count && repeats < PATIENCE;) {
+        for (size_t repeats = 0; seen->count < settings->count && repeats < patience;) {
             step(&chain, cube);
             repeats = add_if_new(stock, seen, chain.row) ? 0 : repeats + 1;
         }
@@ -265,13 +298,8 @@ void space_draw(const Space *space, const DrawSettings *settings, Stock *stock)
         slots *= 2;
     Seen seen = {allocate(slots, sizeof(uint64_t)), slots - 1, 0};
     draw_from_chain(space, settings, &seen, stock);
-    if (seen.count < settings->count && !settings->pins && grid_obstacle(space) == NOT_FOUND) {
-        /* The last few rows of a grid are quicker listed than hit. */
-        Walk walk = walk_new(space, PROOF_EFFORT);
-        while (seen.count < settings->count && walk_next(&walk))
-            add_if_new(stock, &seen, walk.row);
-        walk_release(&walk);
-    }
+    if (seen.count < settings->count && !settings->pins && grid_obstacle(space) == NOT_FOUND)
+        draw_from_list(space, settings, &seen, stock);
     free(seen.slots);
 }
 

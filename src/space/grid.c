@@ -141,19 +141,22 @@ bool walk_next(Walk *walk)
 static uint64_t open_sum(const Walk *walk, const Constraint *constraint, size_t filled)
 {
     double sum = 0;
+    uint64_t inactive = 0;
     bool open = false;
     for (size_t i = 0; constraint->linear && i < constraint->term_count; i++) {
         const Term term = constraint->terms[i];
-        if (walk->space->ranks[term.variable] < filled)
-            sum += term.coefficient * walk->row[term.variable];
-        else
+        if (walk->space->ranks[term.variable] >= filled)
             open = true;
+        else if (is_inactive(walk->row[term.variable]))
+            inactive++;
+        else
+            sum += term.coefficient * walk->row[term.variable];
     }
-    return open ? (bits_of(sum) + 32) >> 6 : 0;
+    return open ? ((bits_of(sum) + 32) >> 6) ^ inactive << 58 : 0;
 }
 
 /* A hash of all that the rest of a row depends on. */
-static uint64_t posterior_list_of(const Walk *walk, size_t filled)
+static uint64_t remainder_key(const Walk *walk, size_t filled)
 {
     const Space *space = walk->space;
     uint64_t key = hash_add(1, filled);
@@ -165,13 +168,13 @@ static uint64_t posterior_list_of(const Walk *walk, size_t filled)
     return key;
 }
 
-/* Beginnings with the same posterior list have as many endings, so each is counted once. */
+/* Beginnings with the same key have as many endings, so each is counted once. */
 static long double count_endings(Counter *counter, size_t filled)
 {
     Walk *walk = &counter->walk;
     if (filled == walk->space->count)
         return 1;
-    const uint64_t key = posterior_list_of(walk, filled);
+    const uint64_t key = remainder_key(walk, filled);
     Memo *memo = &counter->memos[key % MEMO_SLOTS];
     if (memo->key == key)
         return memo->count;

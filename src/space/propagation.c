@@ -35,19 +35,24 @@ static inline Value pin_of(const Partial *partial, size_t index)
                : value_empty();
 }
 
-/* What a term can still come to. NaN if its parameter is inactive, or may yet be. */
-static inline Interval term_bounds(const Partial *partial, Term term)
+/* What a term can still come to. NaN if its parameter is inactive, or may yet be, unless that
+ * counts as 0. */
+static inline Interval term_bounds(const Partial *partial, const Constraint *constraint, Term term)
 {
     const Space *space = partial->space;
     const Dimension *dimension = &space->dimensions[term.variable];
+    const double absent = constraint->is_total ? 0 : (double)NAN;
     Interval values = dimension->parameter.reach;
-    if (space->ranks[term.variable] < partial->filled)
-        values.low = values.high = partial->row[term.variable];
-    else if (dimension->when && (dimension->decided_by > partial->filled || !partial->row ||
-                                 !space_is_active(space, term.variable, partial->row)))
-        values.low = values.high = NAN;
-    else if (!is_inactive(pin_of(partial, term.variable)))
+    if (space->ranks[term.variable] < partial->filled) {
+        const Value value = partial->row[term.variable];
+        values.low = values.high = isnan(value) ? absent : value;
+    } else if (dimension->when && (dimension->decided_by > partial->filled || !partial->row)) {
+        values = (Interval){absent + MIN(values.low, 0), absent + MAX(values.high, 0), 0};
+    } else if (dimension->when && !space_is_active(space, term.variable, partial->row)) {
+        values.low = values.high = absent;
+    } else if (!is_inactive(pin_of(partial, term.variable))) {
         values.low = values.high = pin_of(partial, term.variable);
+    }
     const double a = term.coefficient * values.low;
     const double b = term.coefficient * values.high;
     return (Interval){MIN(a, b), MAX(a, b), rounding * MAX(fabs(a), fabs(b))};
@@ -60,7 +65,7 @@ static Interval sum_without(const Partial *partial, const Constraint *constraint
     for (size_t i = 0; i < constraint->term_count; i++) {
         if (constraint->terms[i].variable == index)
             continue;
-        const Interval term = term_bounds(partial, constraint->terms[i]);
+        const Interval term = term_bounds(partial, constraint, constraint->terms[i]);
         sum = (Interval){sum.low + term.low, sum.high + term.high, sum.slack + term.slack};
     }
     return sum;
@@ -154,7 +159,7 @@ static Share fair_share(const Partial *partial, size_t index, Link link, Interva
     double appetite = equality ? 0 : left;
     size_t open = 0;
     for (size_t i = 0; i < constraint->term_count; i++) {
-        const Interval term = term_bounds(partial, constraint->terms[i]);
+        const Interval term = term_bounds(partial, constraint, constraint->terms[i]);
         appetite += fmin(term.high - term.low, left);
         open += term.high > term.low;
     }
@@ -197,9 +202,11 @@ static Value spread(const Partial *partial, size_t index, Interval values)
         position = (position - atom_share) / (1 - atom_share);
     if (!dimension->link_count)
         return parameter_at(parameter, position, values, values);
+    bool optional = false;
     const size_t *chains = dimension->chains;
     Share share = {(double)(1 + chains[0]) / (double)(2 + chains[0] + chains[1]), false};
     for (size_t i = 0; i < dimension->link_count; i++) {
+        optional |= dimension->links[i].constraint->optional;
         if (constraint_is_order(dimension->links[i].constraint))
             continue;
         const Share fair = fair_share(partial, index, dimension->links[i], values);
@@ -214,7 +221,7 @@ static Value spread(const Partial *partial, size_t index, Interval values)
     else if (share.mean > 0.501 && share.mean < 1)
         position = 1 - lean((Share){1 - share.mean, share.capped}, 1 - position, &weight);
     /* A branch of a conditional space keeps its share, however narrow its own parameters are. */
-    if (!dimension->when)
+    if (!optional)
         *partial->log_weight += log(weight);
     return parameter_at(parameter, position, values, values);
 }

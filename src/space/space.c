@@ -246,16 +246,17 @@ static void find_atoms(Space *space, const Expression *test)
 static void link_constraints(Space *space)
 {
     Constraints *constraints = &space->constraints;
-    for (Constraint *c = constraints->items; c && c < constraints->items + constraints->count; c++)
-        for (size_t i = 0; i < c->term_count; i++)
-            c->linear &= space_parameter(space, c->terms[i].variable)->kind != PARAMETER_LABELS;
-    bool *optional = allocate(space->count, sizeof *optional);
-    for (size_t i = 0; i < space->count; i++) {
-        optional[i] = space->dimensions[i].when != NULL;
-        space->dimensions[i].atom = value_empty();
+    for (Constraint *c = constraints->items; c && c < constraints->items + constraints->count;
+         c++) {
+        for (size_t i = 0; i < c->term_count; i++) {
+            const Dimension *dimension = &space->dimensions[c->terms[i].variable];
+            c->linear &= dimension->parameter.kind != PARAMETER_LABELS;
+            c->optional |= dimension->when != NULL;
+        }
     }
-    constraints_eliminate(constraints, space->ranks, optional, space->count);
-    free(optional);
+    for (size_t i = 0; i < space->count; i++)
+        space->dimensions[i].atom = value_empty();
+    constraints_eliminate(constraints, space->ranks, space->count);
     for (size_t i = 0; i < constraints->count; i++) {
         const Constraint *constraint = &constraints->items[i];
         link_constraint(space, constraint);

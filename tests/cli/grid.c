@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "base/memory.h"
 #include "harness.h"
 
@@ -105,6 +107,36 @@ TEST(a_tree_leaves_inactive_cells_empty_at_any_depth)
                      "2\n");
     ck_assert_str_eq(output_of("bgo grid --space tree.json --param model=forest --format json"),
                      "[\n  {\"degree\": null, \"model\": \"forest\", \"kernel\": null}\n]\n");
+}
+
+static void write_blend(const char *step)
+{
+    write_file(
+        "blend.json",
+        formatted("{\"parameters\": {\"a\": {\"min\": 0, \"max\": 2%s}, \"b\": {\"min\": 0, "
+                  "\"max\": 2%s, \"when\": \"kind != 'pure'\"}, \"c\": {\"min\": 0, \"max\": "
+                  "2%s, \"when\": \"kind == 'three'\"}, \"kind\": [\"pure\", \"two\", "
+                  "\"three\"]}, \"constraints\": [\"a == 2 - b - c\"]}",
+                  step, step, step));
+}
+
+TEST(an_inactive_part_of_a_total_counts_as_zero)
+{
+    write_blend(", \"step\": 2");
+    ck_assert_str_eq(output_of("bgo grid --space blend.json | sed 1d | xargs"),
+                     "0,2,,two 0,0,2,three 0,2,0,three 2,,,pure 2,0,,two 2,0,0,three\n");
+    ck_assert_str_eq(output_of("bgo grid --space blend.json --count"), "6\n");
+    ck_assert_str_eq(output_of("bgo grid --space blend.json --count --where 'b + c == 2'"), "4\n");
+    write_blend("");
+    const char *rows = output_of("bgo grid --space blend.json --sample 41 --method lhs");
+    size_t twos = 0;
+    for (size_t i = 0; i < 41; i++) {
+        twos += strcmp(csv_text(rows, i, "kind"), "two") == 0;
+        assert_near(csv_number(rows, i, "a") + strtod(csv_text(rows, i, "b"), NULL) +
+                        strtod(csv_text(rows, i, "c"), NULL),
+                    2, 1e-12);
+    }
+    assert_near(twos, 20, 3);
 }
 
 TEST(the_root_of_a_negative_number_excludes_a_row)
