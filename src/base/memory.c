@@ -1,11 +1,9 @@
 #include "base/memory.h"
 
 #include <assert.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/error.h"
 
@@ -13,10 +11,8 @@ enum { CACHE_LINE = 64 };
 
 void out_of_memory(void)
 {
-    /* Only the first thread to run out reports it. */
-    static atomic_bool exhausted;
-    while (atomic_exchange(&exhausted, true))
-        pause();
+    /* Only the first thread to run out reports it; the others wait here for the end. */
+    flockfile(stderr);
     fputs("bgo: out of memory; raise the limit (ulimit -v), or ask for fewer rows or --threads\n",
           stderr);
     /* With exit, OpenBLAS would unmap buffers that other threads are still using. */

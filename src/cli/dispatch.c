@@ -1,10 +1,9 @@
 /* Finds the command, runs it, and prints its error. */
-#include <signal.h>
 #include <stdlib.h>
 
 #include "cli/help.h"
-#include "platform/address_space.h"
 #include "platform/output.h"
+#include "platform/process.h"
 
 static const Command *const commands[] = {&suggest_command, &grid_command,    &run_command,
                                           &check_command,   &predict_command, &backtest_command,
@@ -114,10 +113,7 @@ static bool dispatch(int count, char **arguments, Console *console, Error *error
 
 Status cli_main(int count, char **arguments)
 {
-    address_space_restore_environment();
-    /* A closed pipe and a file size limit become errors from write. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    process_start();
     Console console = console_new(false);
     Error error = {0};
     const bool ok = dispatch(count, arguments, &console, &error);

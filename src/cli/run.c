@@ -3,7 +3,7 @@
 
 #include "cli/sections.h"
 #include "cli/summary.h"
-#include "run/job_pool.h"
+#include "platform/job_pool.h"
 #include "run/layout.h"
 #include "run/loop.h"
 #include "run/progress.h"

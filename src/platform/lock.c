@@ -2,84 +2,79 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "platform/io.h"
+#include "platform/rewrite.h"
 
 /* The first byte has a process's lock, which fork does not pass on, and the second an open file's,
- * which it does. The kernel releases both, so neither can go stale. */
+ * which it does. The kernel releases both, so neither can go stale. They are read locks, which any
+ * user can take on another's file, so a holder must then see that it is the only one. */
 enum { RUN_BYTE, EXPERIMENTS_BYTE };
+enum { PAUSE_MS = 10, READABLE_BY_ALL = 0644 };
 
 struct Lock {
     char *path;
     int descriptor;
 };
 
-/* Every name for the log leads to one lock. */
-static char *path_beside(const char *log)
+static struct flock byte_lock(off_t byte, short type)
 {
-    char *real = realpath(log, NULL);
-    const char *whole = real ? real : log;
-    const char *slash = strrchr(whole, '/');
-    const char *name = slash ? slash + 1 : whole;
-    Buffer path = {0};
-    buffer_format(&path, "%.*s.%s.bgo-lock", (int)(name - whole), whole, name);
-    free(real);
-    return path.bytes;
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
 }
 
-static struct flock byte_lock(off_t byte)
+static bool take_bytes(const Lock *lock, const char *log, Error *error)
 {
-    return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+    struct flock own = byte_lock(RUN_BYTE, F_RDLCK);
+    struct flock other = byte_lock(RUN_BYTE, F_WRLCK);
+    bool ok = (fcntl(lock->descriptor, F_SETLK, &own) == 0 || errno == EAGAIN) &&
+              fcntl(lock->descriptor, F_GETLK, &other) == 0;
+    if (ok && other.l_type != F_UNLCK) {
+        error_set(error, STATUS_DATA, "%s: another bgo run is using it", log);
+        if (other.l_pid > 0)
+            error_append(error, " (process %d)", (int)other.l_pid);
+        error_append(error, "; this one has changed nothing");
+        return false;
+    }
+    own = byte_lock(EXPERIMENTS_BYTE, F_RDLCK);
+    for (ok = ok && fcntl(lock->descriptor, F_OFD_SETLKW, &own) == 0; ok; poll(NULL, 0, PAUSE_MS)) {
+        other = byte_lock(EXPERIMENTS_BYTE, F_WRLCK);
+        ok = fcntl(lock->descriptor, F_OFD_GETLK, &other) == 0;
+        if (ok && other.l_type == F_UNLCK)
+            return true;
+    }
+    return FAIL(error, STATUS_DATA,
+                "%s: its file system cannot lock files (%s), so two runs could overwrite each "
+                "other's results; keep the log on a local disk, or have locking turned on",
+                log, strerror(errno));
 }
 
-static bool fail_to_lock(const char *log, Error *error)
+/* In a folder such as /tmp, O_CREAT is refused for a file that another user has made. */
+static bool open_file(Lock *lock, const char *log, Error *error)
 {
-    return FAIL(error, STATUS_DATA, "%s: cannot keep a lock in its folder: %s", log,
-                strerror(errno));
-}
-
-static bool take_bytes(int descriptor, const char *log, Error *error)
-{
-    struct flock run = byte_lock(RUN_BYTE);
-    struct flock experiments = byte_lock(EXPERIMENTS_BYTE);
-    if (fcntl(descriptor, F_SETLK, &run) == 0)
-        return fcntl(descriptor, F_OFD_SETLKW, &experiments) == 0 || fail_to_lock(log, error);
-    if (errno != EAGAIN && errno != EACCES)
-        return fail_to_lock(log, error);
-    error_set(error, STATUS_DATA, "%s: another bgo run is using it", log);
-    if (fcntl(descriptor, F_GETLK, &run) == 0 && run.l_type != F_UNLCK && run.l_pid > 0)
-        error_append(error, " (process %d)", (int)run.l_pid);
-    error_append(error, "; this one has changed nothing");
-    return false;
-}
-
-/* The last holder may have removed the file between our opening and locking it. */
-static bool is_in_place(const Lock *lock)
-{
-    struct stat held;
-    struct stat named;
-    return fstat(lock->descriptor, &held) == 0 && stat(lock->path, &named) == 0 &&
-           held.st_ino == named.st_ino;
+    const int flags = O_RDONLY | O_NOFOLLOW | O_CLOEXEC;
+    lock->descriptor = open(lock->path, flags);
+    if (lock->descriptor < 0 && errno == ENOENT)
+        lock->descriptor = open(lock->path, flags | O_CREAT, READABLE_BY_ALL);
+    if (lock->descriptor < 0)
+        return FAIL(error, STATUS_DATA, "%s: cannot keep a lock in %s: %s", log, lock->path,
+                    explain_errno(errno));
+    fchmod(lock->descriptor, READABLE_BY_ALL);
+    return true;
 }
 
 Lock *lock_take(const char *log, Error *error)
 {
-    Lock lock = {.path = path_beside(log)};
-    for (bool ok = true; ok;) {
-        lock.descriptor = open(lock.path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-        if (lock.descriptor < 0) {
-            fail_to_lock(log, error);
-            break;
-        }
-        ok = take_bytes(lock.descriptor, log, error);
-        if (ok && is_in_place(&lock))
+    Lock lock = {.path = path_beside(log, "bgo-lock")};
+    for (bool ok = true; ok && open_file(&lock, log, error); close(lock.descriptor)) {
+        ok = take_bytes(&lock, log, error);
+        /* The last holder may have removed the file between our opening and locking it. */
+        if (ok && is_at_path(lock.descriptor, lock.path) && (ok = rewrite_recover(log, error)))
             return duplicate(&lock, 1, sizeof lock);
-        close(lock.descriptor);
     }
     free(lock.path);
     return NULL;
@@ -89,7 +84,7 @@ void lock_free(Lock *lock)
 {
     if (!lock)
         return;
-    if (is_in_place(lock))
+    if (is_at_path(lock->descriptor, lock->path))
         unlink(lock->path);
     close(lock->descriptor);
     free(lock->path);

@@ -8,7 +8,8 @@
 typedef struct Lock Lock;
 
 /* Fails at once if a run is alive, and waits while a dead run's experiments are being ended: each
- * process that is forked from here on keeps the next run waiting until it exits or execs. */
+ * process that is forked from here on keeps the next run waiting until it exits or execs.
+ * A change to the log that the last holder left half made is undone. */
 Lock *lock_take(const char *log, Error *error);
 
 void lock_free(Lock *lock);

@@ -6,17 +6,20 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/memory.h"
 #include "platform/io.h"
+#include "platform/process.h"
 
 struct Output {
     int descriptor;
     const char *name;
     char *destination; /* NULL when writing straight to a stream or device */
+    bool synced;
 };
 
 /* It is global because a signal handler has no other way to find the draft. */
@@ -35,19 +38,6 @@ static void remove_draft_and_die(int signal_number)
     raise(signal_number);
 }
 
-/* Leaves alone any signal that is ignored or already handled. */
-static void guard_draft(void)
-{
-    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM};
-    const struct sigaction guard = {.sa_handler = remove_draft_and_die,
-                                    .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction current;
-        if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &guard, NULL);
-    }
-}
-
 __attribute__((constructor)) static void remove_draft_if_memory_runs_out(void)
 {
     at_quick_exit(remove_draft);
@@ -57,20 +47,12 @@ static bool fail_to_write(const Output *output, Error *error)
 {
     if (errno == EPIPE)
         return FAIL(error, STATUS_OK, "%s", "");
-    return FAIL(error, STATUS_DATA, "%s: cannot write: %s", output->name, strerror(errno));
-}
-
-static mode_t usual_mode(void)
-{
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
+    return FAIL(error, STATUS_DATA, "%s: cannot write: %s", output->name, explain_errno(errno));
 }
 
 static int folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
+    return (int)(basename(path) - path);
 }
 
 /* Unlike realpath, also follows a link to a file that does not exist yet. The caller has
@@ -89,42 +71,78 @@ static char *follow_links(const char *path)
     return followed;
 }
 
-/* The draft sits beside the file that a link points to, and takes its owner and permissions. */
-static bool open_draft(Output *output, const struct stat *old)
+/* Fails only if the ACL cannot be copied, since some attributes are not the user's to set. */
+static bool copy_attributes(const char *from, int to)
 {
-    output->destination = follow_links(output->name);
-    if (old && access(output->destination, W_OK) != 0)
+    static const char acl[] = "system.posix_acl_access";
+    fremovexattr(to, acl); /* which the folder may have given it */
+    char *names = reallocate(NULL, XATTR_LIST_MAX + XATTR_SIZE_MAX, 1);
+    char *value = names + XATTR_LIST_MAX;
+    const ssize_t length = listxattr(from, names, XATTR_LIST_MAX);
+    bool ok = true;
+    for (const char *name = names; ok && name - names < length; name += strlen(name) + 1) {
+        const ssize_t size = getxattr(from, name, value, XATTR_SIZE_MAX);
+        ok = (size >= 0 && fsetxattr(to, name, value, (size_t)size, 0) == 0) ||
+             strcmp(name, acl) != 0;
+    }
+    free(names);
+    return ok;
+}
+
+/* The owner or group may be refused, as in a shared folder. People then move between the group and
+ * the others, so each of those gets only what both had. */
+static bool copy_access(const char *from, const struct stat *old, int to)
+{
+    mode_t mode = old->st_mode & 0777;
+    if (fchown(to, old->st_uid, old->st_gid) != 0 && fchown(to, (uid_t)-1, old->st_gid) != 0)
+        mode = (mode & S_IRWXU) | (mode & mode >> 3 & S_IRWXO) * (S_IXGRP | S_IXOTH);
+    if (!copy_attributes(from, to))
         return false;
-    guard_draft();
-    snprintf(draft, sizeof draft, "%.*s.bgo-XXXXXX", folder_length(output->destination),
-             output->destination);
-    output->descriptor = mkostemp(draft, O_CLOEXEC);
-    if (output->descriptor < 0)
-        return false;
-    /* Either may be refused, as on a FAT stick or in a shared folder; the data matters more. */
-    if (old && fchown(output->descriptor, old->st_uid, old->st_gid) != 0)
-        (void)!fchown(output->descriptor, (uid_t)-1, old->st_gid);
-    fchmod(output->descriptor, old ? old->st_mode & 0777 : usual_mode());
+    fchmod(to, mode); /* which a FAT stick may refuse */
     return true;
 }
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
+/* Not mkstemp, since a new file is to get what the umask or the folder's default ACL gives it. */
+static bool open_draft(Output *output, const char *like)
 {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    struct stat old;
+    const bool exists = stat(like, &old) == 0;
+    if (exists && access(like, W_OK) != 0)
+        return false;
+    process_catch_endings(remove_draft_and_die, false);
+    uint32_t random = 0;
+    (void)!getrandom(&random, sizeof random, 0);
+    snprintf(draft, sizeof draft, "%.*s.bgo-%06x", folder_length(output->destination),
+             output->destination, random >> 8);
+    output->descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+    if (output->descriptor < 0)
+        draft[0] = '\0';
+    return output->descriptor >= 0 && (!exists || copy_access(like, &old, output->descriptor));
 }
 
 static bool open_path(Output *output)
 {
     struct stat old;
-    struct stat standard;
-    if (stat(output->name, &old) != 0)
-        return errno == ENOENT && open_draft(output, NULL);
-    if (fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&old, &standard))
+    const bool exists = stat(output->name, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return false;
+    if (is_at_path(STDOUT_FILENO, output->name))
         return true;
-    if (S_ISREG(old.st_mode))
-        return open_draft(output, &old);
-    output->descriptor = open(output->name, O_WRONLY | O_CLOEXEC);
-    return output->descriptor >= 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        output->descriptor = open(output->name, O_WRONLY | O_CLOEXEC);
+        return output->descriptor >= 0;
+    }
+    output->destination = follow_links(output->name);
+    return open_draft(output, output->destination);
+}
+
+static Output *keep_if(bool ok, Output *output, Error *error)
+{
+    if (ok)
+        return output;
+    fail_to_write(output, error);
+    output_free(output);
+    return NULL;
 }
 
 Output *output_open(const char *path, Error *error)
@@ -132,11 +150,16 @@ Output *output_open(const char *path, Error *error)
     const bool standard = !path || strcmp(path, "-") == 0;
     Output *output = allocate(1, sizeof *output);
     *output = (Output){.descriptor = STDOUT_FILENO, .name = standard ? "standard output" : path};
-    if (standard || open_path(output))
-        return output;
-    fail_to_write(output, error);
-    output_free(output);
-    return NULL;
+    return keep_if(standard || open_path(output), output, error);
+}
+
+Output *output_draft(const char *path, const char *like, Text text, Error *error)
+{
+    Output *output = allocate(1, sizeof *output);
+    *output = (Output){.descriptor = -1, .name = like, .destination = text_copy(text_of(path))};
+    output->synced = open_draft(output, like) && write_whole(output->descriptor, text) &&
+                     fsync(output->descriptor) == 0;
+    return keep_if(output->synced, output, error);
 }
 
 bool output_write(Output *output, Text text, Error *error)
@@ -148,7 +171,8 @@ bool output_commit(Output *output, Error *error)
 {
     if (!output->destination)
         return true;
-    if (fsync(output->descriptor) != 0 || rename(draft, output->destination) != 0)
+    if ((!output->synced && fsync(output->descriptor) != 0) ||
+        rename(draft, output->destination) != 0)
         return fail_to_write(output, error);
     draft[0] = '\0';
     return true;
@@ -180,5 +204,5 @@ bool output_is_input(const char *path, const char *input)
     struct stat source;
     const int found = strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(input, &source);
     return found == 0 && stat(path, &written) == 0 && S_ISREG(written.st_mode) &&
-           is_same_file(&written, &source);
+           written.st_dev == source.st_dev && written.st_ino == source.st_ino;
 }

@@ -1,4 +1,5 @@
-/* Standard output, or a file that is replaced in one step and only when all of it is on disk. */
+/* Standard output, or a file that is replaced in one step and only when all of it is on disk.
+ * It keeps its owner, group, ACL and other attributes as far as the user may set them. */
 #ifndef BGO_PLATFORM_OUTPUT_H
 #define BGO_PLATFORM_OUTPUT_H
 
@@ -9,6 +10,9 @@ typedef struct Output Output;
 
 /* NULL and "-" are standard output. One file at a time may be open. */
 Output *output_open(const char *path, Error *error);
+
+/* Puts the text on disk, ready to be committed as `path` with the permissions of `like`. */
+Output *output_draft(const char *path, const char *like, Text text, Error *error);
 
 /* A closed pipe fails with STATUS_OK and no message: the reader has all that it wanted. */
 bool output_write(Output *output, Text text, Error *error);

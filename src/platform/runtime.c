@@ -1,27 +1,31 @@
 #include "platform/runtime.h"
 
 #include <cblas.h>
+#include <ctype.h>
 #include <gsl/gsl_errno.h>
 #include <malloc.h>
 #include <math.h>
 #include <omp.h>
+#include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "platform/address_space.h"
 
-enum { KEPT_BYTES = 16 << 20 };
+enum { KEPT_BYTES = 16 << 20, STACK_BYTES = 8 << 20 };
 
 /* To start one thread. A job runs alone until it has taken as long as starting them all would. */
 static const double seconds_to_start = 5e-5;
 
 struct Team {
     double alone_until;
-    bool started;
+    size_t size; /* 0 until it has started */
 };
 
 typedef struct {
@@ -136,14 +140,68 @@ static void work(Queue *queue, size_t index, double until)
     }
 }
 
+/* What libgomp will ask for. Unless it is told, that is the default, which is ours to set. */
+static size_t stack_bytes(void)
+{
+    static const char units[] = "BKMG";
+    const char *given =
+        getenv("OMP_STACKSIZE") ? getenv("OMP_STACKSIZE") : getenv("GOMP_STACKSIZE");
+    char *rest = NULL;
+    const size_t count = strtoul(given ? given : "", &rest, 10);
+    rest += strspn(rest, " ");
+    const char *unit = strchr(units, *rest ? toupper((unsigned char)*rest) : 'K');
+    return count && unit ? count << 10 * (unit - units) : STACK_BYTES;
+}
+
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+
+static void *wait_at_gate(void *id)
+{
+    *(pid_t *)id = gettid();
+    pthread_mutex_lock(&gate);
+    pthread_mutex_unlock(&gate);
+    return NULL;
+}
+
+/* How many more threads the limits on processes and memory allow. libgomp would exit to find out.
+ */
+static size_t try_threads(size_t wanted)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes());
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+    struct {
+        pthread_t thread;
+        pid_t id;
+    } *tried = allocate(wanted, sizeof *tried);
+    size_t count = 0;
+    pthread_mutex_lock(&gate);
+    while (count < wanted &&
+           pthread_create(&tried[count].thread, NULL, wait_at_gate, &tried[count].id) == 0)
+        count++;
+    pthread_mutex_unlock(&gate);
+    for (size_t i = 0; i < count; i++) {
+        pthread_join(tried[i].thread, NULL);
+        /* It counts against the limit for a moment longer. */
+        while (tgkill(getpid(), tried[i].id, 0) == 0)
+            sched_yield();
+    }
+    free(tried);
+    return count;
+}
+
 /* Linux may queue a new or woken thread behind the first one, which then spins for milliseconds
  * as it waits for it. So the others keep off its core. To let them get that far, there is one
  * too many of them at first, which makes OpenMP sleep where it would spin. */
 static void start_team(const Runtime *runtime)
 {
-    runtime->team->started = true;
+    /* Near a limit, half of the room is left for the data and for commands. */
+    const size_t possible = try_threads(runtime->threads);
+    runtime->team->size = possible < runtime->threads ? 1 + possible / 2 : runtime->threads;
     cpu_set_t others;
-    if (sched_getaffinity(0, sizeof others, &others) != 0 ||
+    if (possible < runtime->threads || sched_getaffinity(0, sizeof others, &others) != 0 ||
         (size_t)CPU_COUNT(&others) < runtime->threads)
         return;
     CPU_CLR((size_t)sched_getcpu(), &others);
@@ -158,10 +216,10 @@ bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *ta
     Queue queue = {runtime, stage, count, task, job, 0, count, error};
     work(&queue, 0, runtime->threads > 1 && count > 1 ? runtime->team->alone_until : HUGE_VAL);
     if (queue.next < queue.first_failure) {
-        if (!runtime->team->started)
+        if (!runtime->team->size)
             start_team(runtime);
             /* A smaller team would end the spare threads, and a larger one start them again. */
-#pragma omp parallel num_threads((int)runtime->threads)
+#pragma omp parallel num_threads((int)runtime->team->size)
         if ((size_t)omp_get_thread_num() < count)
             work(&queue, (size_t)omp_get_thread_num(), HUGE_VAL);
     }

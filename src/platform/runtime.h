@@ -30,7 +30,7 @@ typedef struct {
 /* Does one of a job's tasks, or sets `worker->error` and returns false. */
 typedef bool Task(void *job, size_t task, const Worker *worker);
 
-/* With 0 threads, uses as many as OpenMP would. OpenBLAS or a limit on memory may allow fewer. */
+/* With 0 threads, uses as many as OpenMP would. OpenBLAS or a ulimit may allow fewer. */
 Runtime *runtime_new(size_t threads, Monitor monitor);
 void runtime_free(Runtime *runtime);
 

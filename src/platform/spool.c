@@ -19,9 +19,8 @@ static const char *temporary_folder(void)
 
 static bool fail_to_spool(Error *error)
 {
-    return FAIL(error, STATUS_DATA,
-                "cannot use a temporary file in %s: %s; set TMPDIR to a folder with room",
-                temporary_folder(), strerror(errno));
+    return FAIL(error, STATUS_DATA, "cannot use a temporary file in %s: %s%s", temporary_folder(),
+                explain_errno(errno), errno == EMFILE ? "" : "; set TMPDIR to a folder with room");
 }
 
 static bool open_tail(Spool *spool)

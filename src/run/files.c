@@ -1,68 +1,11 @@
 #include "run/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
-#include "platform/io.h"
 #include "platform/output.h"
-#include "run/new_log.h"
-
-enum { PIECE = 1 << 16 };
-
-/* Otherwise the lock or a pipe would stand in for a closed stream, and be written to. */
-static void plug_closed_streams(void)
-{
-    int plug = 0;
-    do
-        plug = open("/dev/null", O_RDONLY);
-    while (plug >= 0 && plug <= STDERR_FILENO);
-    if (plug >= 0)
-        close(plug);
-}
-
-/* Puts an unlinked copy in the place of standard input. */
-static bool keep_standard_input(Error *error)
-{
-    FILE *copy = tmpfile();
-    char bytes[PIECE];
-    bool ok = copy != NULL;
-    for (ssize_t got = 1; ok && got;) {
-        got = read(STDIN_FILENO, bytes, sizeof bytes);
-        ok = got >= 0 && write_whole(fileno(copy), (Text){bytes, (size_t)got});
-    }
-    ok = (ok && dup2(fileno(copy), STDIN_FILENO) >= 0) ||
-         FAIL(error, STATUS_DATA, "standard input: cannot keep a copy: %s", strerror(errno));
-    if (copy)
-        fclose(copy);
-    return ok;
-}
-
-static bool prepare_input(RunFiles *files, const char *path, Error *error)
-{
-    if (path && strcmp(path, "-") == 0) {
-        files->piped = true;
-        return keep_standard_input(error);
-    }
-    struct stat status;
-    return !path || stat(path, &status) != 0 || !S_ISFIFO(status.st_mode) ||
-           FAIL(error, STATUS_USAGE,
-                "%s can be read only once; save it as a file, or pipe it in and give - for it",
-                path);
-}
-
-static bool prepare_inputs(RunFiles *files, Error *error)
-{
-    const StudySettings *settings = files->settings;
-    bool ok = prepare_input(files, files->inputs.candidates, error) &&
-              prepare_input(files, settings->space.file, error);
-    for (size_t i = 0; ok && i < settings->descriptors.count; i++) {
-        const char *equals = strchr(settings->descriptors.items[i], '=');
-        ok = prepare_input(files, equals ? equals + 1 : NULL, error);
-    }
-    return ok;
-}
+#include "schema/added.h"
+#include "table/editor.h"
 
 static bool check_log(const char *log, Error *error)
 {
@@ -78,10 +21,62 @@ static bool check_log(const char *log, Error *error)
     return true;
 }
 
-static void rewind_inputs(const RunFiles *files)
+static void list_once(NameList *list, Text name)
 {
-    if (files->piped)
-        lseek(STDIN_FILENO, 0, SEEK_SET);
+    for (size_t i = 0; i < list->count; i++)
+        if (text_equal(text_of(list->items[i]), name))
+            return;
+    name_list_add(list, name);
+}
+
+/* With no candidate file, the decimal mark chooses the separator, as in a spreadsheet. */
+static bool write_header(RunFiles *files, Names offered, const Table *table, Error *error)
+{
+    const StudySettings *settings = &files->settings;
+    Dialect dialect = table ? table->dialect : (Dialect){.mark = settings->table.mark};
+    if (!table || table->header.count == 1)
+        dialect.separator = dialect.mark == MARK_COMMA ? ';' : ',';
+    NameList measured = study_measured_names(settings);
+    NameList header = {0};
+    for (size_t i = 0; i < offered.count; i++)
+        if (*offered.items[i] && !(table && is_added_column(offered, i, names_of(&measured))))
+            list_once(&header, text_of(offered.items[i]));
+    for (size_t i = 0; i < measured.count; i++)
+        if (!table || names_find(offered, measured.items[i]) == NOT_FOUND)
+            list_once(&header, text_of(measured.items[i]));
+    list_once(&header, text_of(REASON_COLUMN));
+
+    Buffer row = {0};
+    for (size_t i = 0; i < header.count; i++)
+        row_put(&row, dialect.separator, i, text_of(header.items[i]));
+    const char *encoding = settings->table.encoding;
+    Buffer text = {0};
+    buffer_format(&text, "%s%s%s", dialect.bom && !encoding ? BOM : "", row.bytes,
+                  dialect.crlf ? "\r\n" : "\n");
+    const bool ok = editor_create(files->inputs.samples, buffer_text(&text), encoding,
+                                  &files->header_size, error);
+    buffer_release(&text);
+    buffer_release(&row);
+    name_list_release(&header);
+    name_list_release(&measured);
+    return ok;
+}
+
+/* A new log has the candidates' columns and the measured ones, in the candidate file's dialect. */
+static bool start_log(RunFiles *files, const Runtime *runtime, Error *error)
+{
+    if (files->space)
+        return write_header(files, space_names(files->space), NULL, error);
+    if (!files->inputs.candidates)
+        return FAIL(
+            error, STATUS_USAGE,
+            "%s is missing or empty; to start it, give a candidate file, --space or --param",
+            files->inputs.samples);
+    Table *table =
+        table_open(files->inputs.candidates, &files->settings.table, (Names){0}, runtime, error);
+    const bool ok = table && write_header(files, table->columns, table, error);
+    table_free(table);
+    return ok;
 }
 
 bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *settings,
@@ -90,41 +85,32 @@ bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *se
     const char *log = inputs.samples;
     if (inputs.candidates && output_is_input(log, inputs.candidates))
         inputs.candidates = NULL;
-    *files = (RunFiles){.inputs = inputs, .settings = settings};
-    plug_closed_streams();
-    if (!check_log(log, error) || !prepare_inputs(files, error))
-        return false;
-    if (space_is_given(&settings->space)) {
-        rewind_inputs(files);
-        files->space = space_read(&settings->space, settings->where, error);
-        if (!files->space)
-            return false;
-    }
-    files->lock = lock_take(log, error);
-    if (!files->lock)
+    *files = (RunFiles){.inputs = inputs, .settings = *settings};
+    files->settings.table.snapshot = !inputs.candidates;
+    if (!check_log(log, error) ||
+        (space_is_given(&settings->space) &&
+         !(files->space = space_read(&settings->space, settings->where, error))) ||
+        !(files->lock = lock_take(log, error)))
         return false;
     struct stat status;
-    const bool exists = stat(log, &status) == 0;
-    if (exists ? status.st_size > 0 : errno != ENOENT)
-        return true;
-    rewind_inputs(files);
-    files->was_empty = exists;
-    files->created = new_log_write(&inputs, settings, files->space, runtime, error);
-    return files->created;
+    files->existed = stat(log, &status) == 0;
+    return (files->existed ? status.st_size > 0 : errno != ENOENT) ||
+           start_log(files, runtime, error);
 }
 
 Study *run_files_study(const RunFiles *files, const Runtime *runtime, Error *error)
 {
-    rewind_inputs(files);
-    return study_open(&files->inputs, files->settings, runtime, error);
+    return study_open(&files->inputs, &files->settings, runtime, error);
 }
 
 /* A header that came from a mistaken command would stand in the way of the right one. */
 void run_files_close(RunFiles *files)
 {
     const char *log = files->inputs.samples;
-    if (files->created)
-        (void)!(files->was_empty ? truncate(log, 0) : unlink(log));
+    struct stat status;
+    if (files->header_size && stat(log, &status) == 0 &&
+        (size_t)status.st_size == files->header_size)
+        (void)!(files->existed ? truncate(log, 0) : unlink(log));
     lock_free(files->lock);
     space_free(files->space);
 }

@@ -6,14 +6,16 @@
 #include "search/study.h"
 #include "space/space.h"
 
+/* The prefix keeps it from being a feature in any command. */
+#define REASON_COLUMN "bgo_reason"
+
 typedef struct {
     StudyInputs inputs;
-    const StudySettings *settings;
+    StudySettings settings;
     Space *space; /* as it was at the start, or NULL */
     Lock *lock;
-    bool piped;     /* one of the inputs is standard input */
-    bool created;   /* clear it to keep a log that was made here */
-    bool was_empty; /* and not missing */
+    bool existed;       /* the log, perhaps empty */
+    size_t header_size; /* of a log that was started here, or 0 */
 } RunFiles;
 
 /* Close them also after a failure. */

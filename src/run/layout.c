@@ -59,7 +59,7 @@ static void add_settings(Layout *layout, const Study *study, const Space *space,
 Layout layout_new(const RunFiles *files, const Study *study)
 {
     const Names columns = study->sample_table->columns;
-    const char *noise = files->settings->noise_column;
+    const char *noise = files->settings.noise_column;
     const size_t noise_column = noise ? names_find(columns, noise) : NOT_FOUND;
     const size_t outcomes = study->goals.count;
     char **storage = allocate(columns.count + 1, sizeof *storage);
@@ -68,8 +68,8 @@ Layout layout_new(const RunFiles *files, const Study *study)
     if (noise)
         storage[outcomes] = text_copy(text_of(columns.items[noise_column]));
     Layout layout = {.path = files->inputs.samples,
-                     .study = files->settings,
-                     .table = files->settings->table,
+                     .study = &files->settings,
+                     .table = files->settings.table,
                      .settings = allocate(columns.count, sizeof(Setting)),
                      .measured = {(const char *const *)storage, outcomes + (noise != NULL)},
                      .outcome_count = outcomes,

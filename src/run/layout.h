@@ -5,9 +5,6 @@
 #include "run/files.h"
 #include "run/trial.h"
 
-/* The prefix keeps it from being a feature in any command. */
-#define REASON_COLUMN "bgo_reason"
-
 typedef struct {
     bool feature;
     bool quantity; /* a numeric feature */

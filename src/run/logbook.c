@@ -152,7 +152,7 @@ bool logbook_survey(const Layout *layout, const JobPool *job_pool, const Runtime
     trials_release(&backlog->waiting);
     backlog->finished = book.finished;
     for (size_t i = 0; ok && i < job_pool->count; i++)
-        take_row(&book, &job_pool->jobs[i].trial, ROW_MARKED);
+        take_row(&book, job_pool->jobs[i].task, ROW_MARKED);
     for (size_t i = 0; ok && i < backlog->ruled_out.count; i++)
         take_row(&book, &backlog->ruled_out.items[i], ROW_MARKED);
     for (size_t i = 0; ok && i < book.count; i++)

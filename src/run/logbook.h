@@ -4,7 +4,7 @@
 #ifndef BGO_RUN_LOGBOOK_H
 #define BGO_RUN_LOGBOOK_H
 
-#include "run/job_pool.h"
+#include "platform/job_pool.h"
 #include "run/layout.h"
 
 /* Starts as {0}. */

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <stdlib.h>
 
+#include "platform/io.h"
 #include "run/logbook.h"
 #include "run/progress.h"
 #include "run/result.h"
@@ -53,7 +54,7 @@ static bool persist(Loop *loop, Step *step)
     return true;
 }
 
-static bool stats(Loop *loop, Error *error)
+static bool survey(Loop *loop, Error *error)
 {
     return logbook_survey(&loop->layout, loop->job_pool, loop->runtime, &loop->backlog, error);
 }
@@ -100,10 +101,15 @@ static void start_waiting(Loop *loop)
     const Trials *waiting = &loop->backlog.waiting;
     for (size_t i = 0; i < waiting->count && free_slots(loop) && may_start(loop); i++) {
         Launch launch = {.timeout = timeout_of(loop)};
+        Trial *trial = duplicate(&waiting->items[i], 1, sizeof *trial);
         Error error;
-        if (!template_fill(&loop->template, &waiting->items[i], &launch, &error) ||
-            !job_pool_start(loop->job_pool, &launch, &waiting->items[i], &error))
+        if (template_fill(&loop->template, trial, &launch, &error) &&
+            job_pool_start(loop->job_pool, &launch, trial, &error)) {
+            waiting->items[i] = (Trial){0};
+        } else {
             note_trouble(loop, &error);
+            free(trial);
+        }
         launch_release(&launch);
     }
 }
@@ -146,7 +152,7 @@ static bool choose(Loop *loop, Error *error)
 static void fill_slots(Loop *loop)
 {
     const size_t known = loop->backlog.finished;
-    if (!persist(loop, stats))
+    if (!persist(loop, survey))
         return;
     if (loop->backlog.finished < known)
         runtime_warn(loop->runtime, "%s has lost results; was an old copy saved over it?",
@@ -158,8 +164,7 @@ static void fill_slots(Loop *loop)
     if (loop->verdict || count_wanted(loop) == 0 || !may_start(loop) || !persist(loop, choose) ||
         loop->chosen.count == 0 || job_pool_signal() || !persist(loop, claim))
         return;
-    loop->plan->files->created = false;
-    if (persist(loop, stats))
+    if (persist(loop, survey))
         start_waiting(loop);
 }
 
@@ -175,7 +180,7 @@ static bool check_ending(const Loop *loop, const Trial *trial, const SupervisorR
     Launch launch;
     template_fill(&loop->template, trial, &launch, error);
     error_set(error, STATUS_DATA, "cannot run %s: %s%s", launch.arguments[0],
-              strerror(report->code),
+              explain_errno(report->code),
               report->code == ENOENT ? " (for a script, check its #! line too)" : "");
     launch_release(&launch);
     return false;
@@ -229,9 +234,11 @@ static void announce(Loop *loop, const Trial *trial)
 static void collect(Loop *loop)
 {
     SupervisorReport *report = allocate(1, sizeof *report);
-    Trial trial;
-    for (bool wait = true; job_pool_collect(loop->job_pool, wait, &trial, report); wait = false)
-        take_in(loop, &trial, report);
+    Trial *trial = NULL;
+    for (bool wait = true; (trial = job_pool_collect(loop->job_pool, wait, report)); wait = false) {
+        take_in(loop, trial, report);
+        free(trial);
+    }
     free(report);
     if (loop->unrecorded.count == 0 || !persist(loop, record))
         return;
@@ -289,8 +296,8 @@ static bool conclude(Loop *loop, Error *error)
 static bool sift_leftovers(Loop *loop, const Study *study, Error *error)
 {
     Backlog *backlog = &loop->backlog;
-    if (!stats(loop, error) || !resume_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout,
-                                            loop->plan->files->space, study, loop->runtime, error))
+    if (!survey(loop, error) || !resume_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout,
+                                             loop->plan->files->space, study, loop->runtime, error))
         return false;
     for (size_t i = 0; i < backlog->ruled_out.count; i++) {
         Buffer text = {0};
@@ -310,7 +317,7 @@ static bool prepare(Loop *loop, Error *error)
     if (!study)
         return false;
     loop->layout = layout_new(plan->files, study);
-    loop->job_pool = job_pool_new(error);
+    loop->job_pool = job_pool_new(MIN(loop->jobs, loop->budget), error);
     const bool ok = loop->job_pool && progress_suits(&loop->progress, &study->goals, error) &&
                     template_init(&loop->template, plan->command, plan->settings.allow_options,
                                   &loop->layout, study, loop->runtime, error) &&

@@ -24,7 +24,7 @@ typedef struct {
 } Audience;
 
 typedef struct {
-    RunFiles *files;
+    const RunFiles *files;
     const Strategy *strategy;
     LoopSettings settings;
     Names command;

@@ -3,10 +3,21 @@
 #include <cJSON.h>
 #include <stdlib.h>
 
+#include "table/encoding.h"
+
 enum { LONGEST_QUOTED = 160, LONGEST_LABEL = 200 };
 
+/* Appends the text as one line that a terminal would not obey and the log's encoding can hold. */
+static void add_storable(const Layout *layout, Text text, Buffer *cell)
+{
+    Buffer printable = {0};
+    buffer_add_printable(&printable, text);
+    encoding_fit(layout->table.encoding, buffer_text(&printable), cell);
+    buffer_release(&printable);
+}
+
 /* Reads a number only in the form that programs print, so that "3,5" and "1 234" are no result. */
-static Datum datum_printed(const char *printed)
+static Datum datum_printed(const Layout *layout, const char *printed)
 {
     const Text text = text_trim(text_of(printed));
     char *digits = text_copy(text);
@@ -14,28 +25,23 @@ static Datum datum_printed(const char *printed)
         digits[text.length - 1] = '\0';
     const bool plain = is_plain_number(digits);
     free(digits);
-    return plain ? datum_read(text, MARK_POINT, true)
-                 : (Datum){.text = text_copy(text), .value = value_of_word(text)};
+    if (plain)
+        return datum_read(text, MARK_POINT, true);
+    Buffer cell = {0};
+    add_storable(layout, text, &cell);
+    return (Datum){.text = cell.bytes, .value = value_of_word(buffer_text(&cell))};
 }
 
-static Datum datum_of_item(const cJSON *item)
+static Datum datum_of_item(const Layout *layout, const cJSON *item)
 {
-    if (cJSON_IsString(item))
-        return datum_printed(item->valuestring);
+    if (cJSON_IsString(item) || cJSON_IsNull(item))
+        return datum_printed(layout, cJSON_IsNull(item) ? "" : item->valuestring);
     if (cJSON_IsNumber(item))
-        return datum_printed(number_format_exact(item->valuedouble).text);
-    return datum_printed(cJSON_IsTrue(item) ? "true" : cJSON_IsFalse(item) ? "false" : "");
-}
-
-/* Whether it can stand in a cell as it is: short, and one line with nothing to escape. */
-static bool is_tidy(const Layout *layout, const char *text)
-{
-    Buffer printable = {0};
-    buffer_add_printable(&printable, text_of(text));
-    const bool tidy = printable.length == strlen(text) && printable.length <= LONGEST_LABEL &&
-                      (!layout->table.encoding || text_is_utf8(text_of(text)));
-    buffer_release(&printable);
-    return tidy;
+        return datum_printed(layout, number_format_exact(item->valuedouble).text);
+    char *json = allocated(cJSON_PrintUnformatted(item));
+    const Datum datum = datum_printed(layout, json);
+    cJSON_free(json);
+    return datum;
 }
 
 /* Adds the finding for one of the measured columns, or says why it is none. */
@@ -45,7 +51,8 @@ static bool accept(const Layout *layout, size_t measured, Datum datum, Trial *tr
     const ValueKind kind = value_kind(datum.value);
     trial_add_finding(trial, name, datum);
     if (measured == 0 && layout->labelled)
-        return ((kind >= VALUE_TEXT || kind == VALUE_FAILED) && is_tidy(layout, datum.text)) ||
+        return ((kind >= VALUE_TEXT || kind == VALUE_FAILED) &&
+                strlen(datum.text) <= LONGEST_LABEL) ||
                FAIL(fault, STATUS_DATA, "no label for %s", name);
     if (measured == layout->outcome_count && !(datum.value >= 0))
         return FAIL(fault, STATUS_DATA, "no standard deviation for %s", name);
@@ -66,7 +73,7 @@ static bool read_measured(const Layout *layout, Names keys, const cJSON *const *
                 return FAIL(fault, STATUS_DATA, "two keys %s", name);
         if (cJSON_IsNull(items[key]) && i < layout->outcome_count)
             continue;
-        if (!accept(layout, i, datum_of_item(items[key]), trial, fault))
+        if (!accept(layout, i, datum_of_item(layout, items[key]), trial, fault))
             return false;
         outcomes += i < layout->outcome_count;
     }
@@ -84,16 +91,31 @@ static bool read_object(const Layout *layout, const cJSON *object, Trial *trial,
         keys[listed++] = item->string;
     }
     const bool ok = read_measured(layout, (Names){keys, listed}, items, trial, fault);
-    for (size_t i = 0; ok && i < listed; i++) {
-        Datum datum = datum_of_item(items[i]);
-        if (names_find(layout->measured, keys[i]) == NOT_FOUND && is_tidy(layout, datum.text))
-            trial_add_finding(trial, keys[i], datum);
-        else
-            free(datum.text);
-    }
+    for (size_t i = 0; ok && i < listed; i++)
+        if (names_find(layout->measured, keys[i]) == NOT_FOUND)
+            trial_add_finding(trial, keys[i], datum_of_item(layout, items[i]));
     free(items);
     free(keys);
     return ok;
+}
+
+/* JSON has no NaN or Infinity, but Python, C and R print them, so they are read as strings. */
+static cJSON *parse_json(const char *line)
+{
+    Buffer json = {0};
+    for (const char *at = line; *at;) {
+        size_t length = MAX(strcspn(at, "\"{}[],: \t"), 1);
+        if (*at == '"')
+            while (at[length] && at[length++] != '"')
+                length += at[length - 1] == '\\' && at[length];
+        const ValueKind kind = value_kind(value_of_word((Text){at, length}));
+        const char *quote = kind == VALUE_NOT_FINITE || kind == VALUE_UNAVAILABLE ? "\"" : "";
+        buffer_format(&json, "%s%.*s%s", quote, (int)length, at, quote);
+        at += length;
+    }
+    cJSON *parsed = cJSON_ParseWithOpts(json.bytes, NULL, true);
+    buffer_release(&json);
+    return parsed;
 }
 
 static bool read_line(const Layout *layout, const char *line, Trial *trial, Error *fault)
@@ -101,31 +123,28 @@ static bool read_line(const Layout *layout, const char *line, Trial *trial, Erro
     if (*line != '{' && layout->measured.count > 1)
         return FAIL(fault, STATUS_DATA, "no JSON object");
     if (*line != '{')
-        return accept(layout, 0, datum_printed(line), trial, fault);
-    cJSON *object = cJSON_ParseWithOpts(line, NULL, true);
+        return accept(layout, 0, datum_printed(layout, line), trial, fault);
+    cJSON *object = parse_json(line);
     const bool ok = object ? read_object(layout, object, trial, fault)
                            : FAIL(fault, STATUS_DATA, "invalid JSON");
     cJSON_Delete(object);
     return ok;
 }
 
-/* Bytes that are not UTF-8, or that another encoding may lack, become question marks. */
-static void add_excerpt(Buffer *reason, Text text, bool ascii_only)
+/* Bytes that are not UTF-8 become question marks. */
+static void add_excerpt(Error *fault, Text text)
 {
-    Buffer excerpt = {0};
-    while (text.length && excerpt.length < LONGEST_QUOTED) {
-        uint32_t code = 0;
-        const size_t step = text_decode(text, &code);
-        buffer_add(&excerpt,
-                   step == 0 || (step > 1 && ascii_only) ? text_of("?") : (Text){text.bytes, step});
-        text = text_after(text, MAX(step, 1));
-    }
-    if (excerpt.length)
-        buffer_add(reason, text_of(": "));
-    buffer_add_printable(reason, buffer_text(&excerpt));
     if (text.length)
-        buffer_add(reason, text_of("..."));
-    buffer_release(&excerpt);
+        error_append(fault, ": ");
+    for (size_t quoted = 0; text.length && quoted < LONGEST_QUOTED;) {
+        uint32_t code = 0;
+        const size_t step = MAX(text_decode(text, &code), 1);
+        error_append(fault, "%.*s", (int)step, step == 1 && code >= 0x80 ? "?" : text.bytes);
+        text = text_after(text, step);
+        quoted += step;
+    }
+    if (text.length)
+        error_append(fault, "...");
 }
 
 void result_read(const Layout *layout, const SupervisorReport *report, double timeout, Trial *trial)
@@ -150,8 +169,8 @@ void result_read(const Layout *layout, const SupervisorReport *report, double ti
         error_append(&fault, " in the last line of output");
         evidence = text_of(report->line);
     }
+    add_excerpt(&fault, evidence);
     Buffer reason = {0};
-    buffer_add_printable(&reason, text_of(fault.message));
-    add_excerpt(&reason, evidence, layout->table.encoding != NULL);
+    add_storable(layout, text_of(fault.message), &reason);
     trial->failure = reason.bytes;
 }

@@ -2,8 +2,8 @@
 #ifndef BGO_RUN_RESULT_H
 #define BGO_RUN_RESULT_H
 
+#include "platform/supervisor.h"
 #include "run/layout.h"
-#include "run/supervisor.h"
 
 /* For a command that exited, was killed or timed out. A reason is one short line of text that the
  * log's encoding can hold. */

@@ -1,10 +1,9 @@
 #include "run/template.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "platform/process.h"
 #include "schema/group_counts.h"
 
 #define OPTION_ADVICE                                                                         \
@@ -111,7 +110,7 @@ static bool check_words(const Template *template, bool guard, const Study *study
                 ok = fail_at_name(template, found.name, study, error);
             } else if (found.length) {
                 template->named[found.setting] = true;
-                template->guarded[found.setting] |= guard &&text.length == 0;
+                template->guarded[found.setting] |= text.length == 0 && guard;
             }
         }
     }
@@ -143,38 +142,6 @@ static bool check_labels(const Template *template, size_t setting, const Sheet *
     record_release(&record);
     group_counts_release(&labels);
     return ok && (first == NO_ROW || FAIL_AT(sheet->table, first, column, error, OPTION_ADVICE));
-}
-
-static bool is_program(const char *path)
-{
-    struct stat status;
-    errno = EISDIR;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode) && access(path, X_OK) == 0;
-}
-
-/* Looks where execvp will, unless that depends on a setting or on its own default. */
-static bool check_program(const char *name, Error *error)
-{
-    const char *folders = getenv("PATH");
-    if (strchr(name, '{') || (!folders && !strchr(name, '/')))
-        return true;
-    if (strchr(name, '/'))
-        return is_program(name) ||
-               FAIL(error, STATUS_DATA, "cannot run %s: %s", name, strerror(errno));
-    Buffer path = {0};
-    bool found = false;
-    while (folders && !found) {
-        const int length = (int)strcspn(folders, ":");
-        path.length = 0;
-        buffer_format(&path, "%.*s%s%s", length, folders, length ? "/" : "", name);
-        found = is_program(path.bytes);
-        folders = folders[length] ? folders + length + 1 : NULL;
-    }
-    buffer_release(&path);
-    return found || FAIL(error, STATUS_DATA, "cannot run \"%s\": it is not in PATH%s", name,
-                         access(name, F_OK) == 0 ? "; put ./ before it"
-                         : strchr(name, ' ')     ? "; give each argument as a word of its own"
-                                                 : "");
 }
 
 static char *variable_for(const char *name)
@@ -222,7 +189,7 @@ bool template_init(Template *template, Names words, bool allow_options, const La
                            .guarded = allocate(count, sizeof(bool))};
     /* A space's choices were written for this command, and may well be a compiler's flags. */
     bool ok = check_words(template, !allow_options && !layout->from_space, study, error) &&
-              check_program(words.items[0], error);
+              (strchr(words.items[0], '{') || process_check_program(words.items[0], error));
     for (size_t i = 0; ok && i < count; i++)
         if (template->guarded[i] && layout->settings[i].words)
             ok = check_labels(template, i, &study->candidate_sheet, runtime, error);

@@ -2,8 +2,8 @@
 #ifndef BGO_RUN_TEMPLATE_H
 #define BGO_RUN_TEMPLATE_H
 
+#include "platform/supervisor.h"
 #include "run/layout.h"
-#include "run/supervisor.h"
 
 typedef struct {
     const Layout *layout;

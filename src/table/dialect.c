@@ -20,29 +20,6 @@ typedef struct {
     size_t agreeing; /* lines below the header with as many cells as it has */
 } Reading;
 
-static bool check_is_text(const Source *source, Text head, Error *error)
-{
-    static const char workbook[] = "this is a workbook, not CSV; save the sheet as CSV "
-                                   "(in Excel: Save As, \"CSV UTF-8\")";
-    static const char wide[] = "this is UTF-16 text; save it as \"CSV UTF-8\", "
-                               "or give --encoding UTF-16";
-    static const struct {
-        const char *magic, *advice;
-    } signatures[] = {
-        {"PK\x03\x04", workbook},
-        {"\xD0\xCF\x11\xE0", workbook},
-        {"\xFF\xFE", wide},
-        {"\xFE\xFF", wide},
-        {"\x1F\x8B", "this is compressed; pipe it through zcat and give - as the file"},
-    };
-    for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (text_starts_with(head, signatures[i].magic))
-            return FAIL(error, STATUS_DATA, "%s: %s", source->name, signatures[i].advice);
-    if (head.length > 1 && !head.bytes[0] != !head.bytes[1])
-        return FAIL(error, STATUS_DATA, "%s: %s", source->name, wide);
-    return true;
-}
-
 static void describe_line(const Record *record, Names expected, Line *line)
 {
     line->cells = record->count;
@@ -208,7 +185,7 @@ bool dialect_detect(const Source *source, Names expected, Dialect *dialect, Erro
 {
     Buffer head = {0};
     const bool ok = read_head(source, &head, error) &&
-                    check_is_text(source, buffer_text(&head), error) &&
+                    source_check_is_text(source, buffer_text(&head), error) &&
                     detect_in(source, buffer_text(&head), expected, dialect, error);
     buffer_release(&head);
     return ok;

@@ -6,7 +6,7 @@
 
 typedef struct Editor Editor;
 
-/* Fails also if the file could not be written back unchanged. */
+/* The caller holds the file's lock. Fails also if the file could not be written back unchanged. */
 Editor *editor_open(const char *path, const TableSettings *settings, Names expected,
                     const Runtime *runtime, Error *error);
 void editor_free(Editor *editor);
@@ -22,10 +22,11 @@ Buffer *editor_add_row(Editor *editor);
 /* Returns the index of a new column. Rows that are not changed stay short of it. */
 size_t editor_add_column(Editor *editor, const char *name);
 
-/* Replaces the file, unless someone else has changed it since it was opened. */
+/* Makes all the changes or none, once. Rows that another program has appended since the file was
+ * opened are kept, but any other change to it is a failure. */
 bool editor_save(Editor *editor, Error *error);
 
-/* Writes a whole file in an encoding, which may be NULL, so that it outlasts a power cut. */
-bool editor_create(const char *path, Text text, const char *encoding, Error *error);
+/* Fills a file that is missing or empty, and gives its size. The encoding may be NULL. */
+bool editor_create(const char *path, Text text, const char *encoding, size_t *size, Error *error);
 
 #endif

@@ -2,110 +2,145 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "platform/io.h"
+#include "table/encoding.h"
 
-enum { PIECE = 1 << 16, WORST_GROWTH = 4 };
+enum { PIECE = 1 << 16, MOST_GIB_PIPED = 4 };
+
+/* A pipe can be read only once, and `bgo run` opens its inputs at every step. */
+static Source *kept_streams;
 
 static bool fail_to_read(const Source *source, Error *error)
 {
-    return FAIL(error, STATUS_DATA, "%s: %s", source->name, strerror(errno));
+    return FAIL(error, STATUS_DATA, "%s: %s", source->name, explain_errno(errno));
 }
 
-static bool copy_to_spool(Source *source, int descriptor, Error *error)
+bool source_check_is_text(const Source *source, Text head, Error *error)
 {
-    char bytes[PIECE];
-    source->spool.room = SPOOL_SMALL_ROOM;
-    for (;;) {
-        const ssize_t got = read(descriptor, bytes, sizeof bytes);
-        if (got == 0)
-            return true;
-        if (got < 0 && errno != EINTR)
-            return fail_to_read(source, error);
-        if (got > 0 && !spool_add(&source->spool, (Text){bytes, (size_t)got}, error))
-            return false;
-    }
+    static const char workbook[] = "this is a workbook, not CSV; save the sheet as CSV "
+                                   "(in Excel: Save As, \"CSV UTF-8\")";
+    static const char wide[] = "this is UTF-16 text; save it as \"CSV UTF-8\", "
+                               "or give --encoding UTF-16";
+    static const struct {
+        const char *magic, *advice;
+    } signatures[] = {
+        {"PK\x03\x04", workbook},
+        {"\xD0\xCF\x11\xE0", workbook},
+        {"\xFF\xFE", wide},
+        {"\xFE\xFF", wide},
+        {"\x1F\x8B", "this is compressed; pipe it through zcat and give - as the file"},
+    };
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (text_starts_with(head, signatures[i].magic))
+            return FAIL(error, STATUS_DATA, "%s: %s", source->name, signatures[i].advice);
+    if (head.length > 1 && !head.bytes[0] != !head.bytes[1])
+        return FAIL(error, STATUS_DATA, "%s: %s", source->name, wide);
+    return true;
 }
 
-static bool open_bytes(Source *source, const char *path, Error *error)
+/* A stream may have no end, so it is checked as each piece comes. `line` is no more than the length
+ * of its last line. */
+static bool check_stream(const Source *source, Text piece, size_t longest_line, size_t *line,
+                         Error *error)
 {
-    const bool standard = strcmp(path, "-") == 0;
-    source->name = standard ? "standard input" : path;
-    source->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (source->descriptor < 0 || fstat(source->descriptor, &source->opened) != 0)
-        return fail_to_read(source, error);
-    if (!standard && S_ISREG(source->opened.st_mode)) {
-        source->size = (uint64_t)source->opened.st_size;
-        return true;
+    const bool breaks =
+        memchr(piece.bytes, '\n', piece.length) || memchr(piece.bytes, '\r', piece.length);
+    *line = breaks ? 0 : *line + piece.length;
+    if (memchr(piece.bytes, '\0', piece.length))
+        return source_check_is_text(source, (Text){source->spool.head, MIN(source->size, PIECE)},
+                                    error) &&
+               FAIL(error, STATUS_DATA, "%s: there is a NUL byte, so this is damaged or not text",
+                    source->name);
+    if (longest_line && *line > longest_line)
+        return FAIL(error, STATUS_DATA, "%s: a row is longer than the limit of 1 MiB",
+                    source->name);
+    return source->size >> 30 < MOST_GIB_PIPED ||
+           FAIL(error, STATUS_DATA,
+                "%s: a pipe may bring at most %d GiB; if this one has an end, save it as a file",
+                source->name, MOST_GIB_PIPED);
+}
+
+static bool copy_to_spool(Source *source, const SourceSettings *settings, Error *error)
+{
+    iconv_t converter = NULL;
+    if (settings->encoding && !encoding_open(settings->encoding, true, &converter, error))
+        return false;
+    source->spool.room = SPOOL_SMALL_ROOM + (settings->snapshot ? (size_t)source->size : 0);
+    char bytes[MB_LEN_MAX + PIECE];
+    Text rest = {bytes, 0}; /* the start of a character that the next piece completes */
+    Buffer converted = {0};
+    size_t total = 0;
+    size_t line = 0;
+    bool ok = true;
+    for (ssize_t got = 1; ok && got;) {
+        memmove(bytes, rest.bytes, rest.length);
+        got = read(source->descriptor, bytes + rest.length, PIECE);
+        if (got < 0) {
+            ok = fail_to_read(source, error);
+            break;
+        }
+        total += (size_t)got;
+        Text piece = {bytes, rest.length + (size_t)got};
+        if (converter) {
+            converted.length = 0;
+            rest = encoding_convert(converter, piece, got == 0, &converted);
+            piece = buffer_text(&converted);
+        }
+        ok = (rest.length <= (got ? MB_LEN_MAX : 0) ||
+              FAIL(error, STATUS_DATA, "%s: byte %zu does not fit the given --encoding",
+                   source->name, total - rest.length + 1)) &&
+             spool_add(&source->spool, piece, error);
+        source->size = source->spool.size;
+        ok = ok && (S_ISREG(source->opened.st_mode) ||
+                    check_stream(source, piece, settings->longest_line, &line, error));
     }
-    const bool copied = copy_to_spool(source, source->descriptor, error);
+    if (converter)
+        iconv_close(converter);
+    buffer_release(&converted);
     close(source->descriptor);
     source->descriptor = -1;
-    source->size = source->spool.size;
-    return copied;
-}
-
-static bool convert_pieces(const Source *raw, iconv_t converter, Spool *spool, Error *error)
-{
-    Buffer piece = {0};
-    char *converted = allocate(PIECE, WORST_GROWTH);
-    bool ok = true;
-    for (uint64_t offset = 0; ok && offset < raw->size;) {
-        ok = source_read(raw, offset, PIECE, &piece, error);
-        char *from = piece.bytes;
-        char *to = converted;
-        size_t left = ok ? piece.length : 0;
-        size_t room = (size_t)PIECE * WORST_GROWTH;
-        iconv(converter, &from, &left, &to, &room);
-        if (ok && left == piece.length)
-            ok = FAIL(error, STATUS_DATA, "%s: byte %llu does not fit the given --encoding",
-                      raw->name, (unsigned long long)offset + 1);
-        ok = ok && spool_add(spool, (Text){converted, (size_t)(to - converted)}, error);
-        offset += piece.length - left;
-    }
-    free(converted);
-    buffer_release(&piece);
     return ok;
 }
 
-static Source *convert(const Source *raw, const char *encoding, Error *error)
+Source *source_open(const char *path, const SourceSettings *settings, Error *error)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        error_set(error, STATUS_USAGE, "--encoding: unknown name \"%s\"; `iconv -l` lists them",
-                  encoding);
+    for (Source *kept = kept_streams; kept; kept = kept->next)
+        if (strcmp(kept->kept_path, path) == 0)
+            return kept;
+    static const SourceSettings plain;
+    settings = settings ? settings : &plain;
+    const bool standard = strcmp(path, "-") == 0;
+    Source *source = allocate(1, sizeof *source);
+    source->name = standard ? "standard input" : path;
+    source->converted = settings->encoding != NULL;
+    source->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = (source->descriptor >= 0 && fstat(source->descriptor, &source->opened) == 0) ||
+              fail_to_read(source, error);
+    source->size = (uint64_t)source->opened.st_size;
+    const bool stream = standard || !S_ISREG(source->opened.st_mode);
+    if (ok && (stream || source->converted || settings->snapshot))
+        ok = copy_to_spool(source, settings, error);
+    if (!ok) {
+        source_free(source);
         return NULL;
     }
-    Source *source = allocate(1, sizeof *source);
-    *source = (Source){
-        .name = raw->name, .converted = true, .descriptor = -1, .spool.room = SPOOL_SMALL_ROOM};
-    const bool ok = convert_pieces(raw, converter, &source->spool, error);
-    iconv_close(converter);
-    source->size = source->spool.size;
-    if (ok)
-        return source;
-    source_free(source);
-    return NULL;
-}
-
-Source *source_open(const char *path, const char *encoding, Error *error)
-{
-    Source *raw = allocate(1, sizeof *raw);
-    const bool opened = open_bytes(raw, path, error);
-    if (opened && !encoding)
-        return raw;
-    Source *source = opened ? convert(raw, encoding, error) : NULL;
-    source_free(raw);
+    if (stream) {
+        source->kept_path = text_copy(text_of(path));
+        source->name = standard ? source->name : source->kept_path;
+        source->next = kept_streams;
+        kept_streams = source;
+    }
     return source;
 }
 
 void source_free(Source *source)
 {
-    if (!source)
+    if (!source || source->kept_path)
         return;
     if (source->descriptor >= 0)
         close(source->descriptor);

@@ -8,6 +8,12 @@
 #include "platform/spool.h"
 
 typedef struct {
+    const char *encoding; /* a name that iconv knows, or NULL to take bytes as they are */
+    size_t longest_line;  /* that a stream may have, or 0 */
+    bool snapshot;        /* copy it now, since other programs may be writing to it */
+} SourceSettings;
+
+typedef struct Source {
     const char *name; /* for messages */
     uint64_t size;
     bool converted; /* to UTF-8, from an encoding that the user named */
@@ -15,16 +21,20 @@ typedef struct {
     struct stat opened;
     Spool spool;
     char *held;
+    char *kept_path; /* of a stream, which stays open for the next reader */
+    struct Source *next;
 } Source;
 
-/* "-" is standard input. `encoding` is a name that iconv knows, or NULL to take bytes as they are.
- */
-Source *source_open(const char *path, const char *encoding, Error *error);
+/* "-" is standard input. The settings may be NULL. */
+Source *source_open(const char *path, const SourceSettings *settings, Error *error);
 void source_free(Source *source);
 
 /* Replaces the buffer's contents with up to `length` bytes. Threads may call it at once. */
 bool source_read(const Source *source, uint64_t offset, size_t length, Buffer *buffer,
                  Error *error);
+
+/* Fails if the first bytes are those of a workbook, a compressed file or UTF-16. */
+bool source_check_is_text(const Source *source, Text head, Error *error);
 
 /* Keeps all the bytes in memory, before many small reads. */
 bool source_hold(Source *source, Error *error);

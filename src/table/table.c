@@ -76,7 +76,8 @@ Table *table_open(const char *path, const TableSettings *settings, Names expecte
                   const Runtime *runtime, Error *error)
 {
     Table *table = allocate(1, sizeof *table);
-    table->source = source_open(path, settings->encoding, error);
+    const SourceSettings reading = {settings->encoding, LONGEST_ROW, settings->snapshot};
+    table->source = source_open(path, &reading, error);
     if (table->source) {
         table->name = table->source->name;
         if (dialect_detect(table->source, expected, &table->dialect, error) &&

@@ -25,6 +25,24 @@ TEST_EACH(a_limit_gives_the_usual_answer_or_a_refusal, 2)
     }
 }
 
+TEST_EACH(threads_whose_stacks_do_not_fit_are_done_without, 4)
+{
+    static const char *const limits[] = {
+        "ulimit -v 2000000; ulimit -s 4000000;", "ulimit -v 2000000; OMP_STACKSIZE='4 g'",
+        "ulimit -v 2000000; GOMP_STACKSIZE=4000000", "OMP_STACKSIZE=900000G"};
+    ck_assert_str_eq(output_of("%s " SUGGEST " --threads 2", limits[_i]), output_of(SUGGEST));
+}
+
+TEST(a_lack_of_open_files_is_named)
+{
+    static const char run[] =
+        "bgo run log.csv --param x=0:1 --maximize y --budget 9 -j 9 -- echo 1";
+    assert_refused(1, "raise ulimit -n to 24", "ulimit -n 23; %s", run);
+    output_of("ulimit -n 24; %s", run);
+    assert_refused(1, "too many files are open; raise ulimit -n\n",
+                   "seq 900000 | prlimit --nofile=4 bgo suggest - --maximize y 3<&-");
+}
+
 TEST(no_more_threads_start_than_openblas_has_buffers_for)
 {
     ck_assert_str_eq(output_of("ulimit -v 400000000; " SUGGEST " --threads 256"),

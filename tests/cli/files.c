@@ -139,6 +139,21 @@ TEST(either_file_may_be_a_pipe)
     assert_refused(1, "bgo: no.csv: No such file", "bgo suggest no.csv --maximize gloss");
 }
 
+TEST(a_stream_that_is_no_table_is_refused_before_its_end)
+{
+    write_oven_files();
+    static const char *const cases[][2] = {
+        {"bgo suggest /dev/zero", "/dev/zero: there is a NUL byte"},
+        {"bgo suggest /dev/zero --encoding UTF-16", "/dev/zero: there is a NUL byte"},
+        {"bgo suggest s.csv --space /dev/zero", "/dev/zero: there is a NUL byte"},
+        {"bgo run log.csv - --budget 1 < /dev/zero", "standard input: there is a NUL byte"},
+        {"gzip < /dev/zero | bgo suggest -", "this is compressed"},
+        {"tr '\\0' x < /dev/zero | bgo suggest -", "a row is longer than the limit"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(1, cases[i][1], "export TMPDIR=missing; %s --maximize gloss %s", cases[i][0],
+                       strstr(cases[i][0], " run ") ? "-- true" : "");
+}
+
 TEST(a_large_pipe_is_spooled_and_leaves_nothing_behind)
 {
     write_file("s.csv", "x,gloss\n1,1\n150000,5\n300000,2\n");

@@ -200,7 +200,13 @@ TEST(what_makes_no_sense_is_refused_before_anything_runs_or_is_written)
     assert_refused(2, "give a candidate file", "bgo run log.csv --maximize y --budget 3 -- true");
     assert_refused(2, "ordinary file", "bgo run - x.csv --maximize y --budget 3 -- true");
     assert_refused(2, "is the log", RUN "--budget 3 -- true >> log.csv");
-    assert_refused(2, "only once", "mkfifo f; bgo run log.csv f --maximize y --budget 3 -- true");
+}
+
+TEST(a_named_pipe_serves_every_step)
+{
+    write_peak();
+    output_of("mkfifo f; cat x.csv > f & bgo run log.csv f --maximize y --budget 3 -- " PEAK);
+    assert_peak_log(3);
 }
 
 /* The display in the man page that has this text. */

@@ -1,6 +1,5 @@
 /* bgo run: the log stays the user's own file. */
 #include "cli/loop.h"
-#include "table/editor.h"
 
 TEST(a_log_keeps_its_dialect_and_every_byte)
 {
@@ -70,9 +69,30 @@ TEST_EACH(a_log_keeps_its_encoding, 3)
     output_of("printf 'x\\né\\nü\\n' | iconv -f UTF-8 -t %s > x.csv", encoding);
     output_of(RUN "--encoding %s --budget 2 -- sh -c 'test $BGO_x = ü && echo 温 >&2; exit 1'",
               encoding);
-    output_of("printf 'x,y,bgo_reason\\né,1\\nü,failed,exit status 1: ?\\n' | "
+    output_of("printf 'x,y,bgo_reason\\né,1\\nü,failed,exit status 1: %s\\n' | "
               "iconv -f UTF-8 -t %s | cmp - log.csv",
-              encoding);
+              _i ? "温" : "<U+6E29>", encoding);
+}
+
+TEST(a_result_is_kept_beside_text_that_the_encoding_lacks)
+{
+    write_file("log.csv", "x,y,note\n");
+    output_of("bgo run log.csv --param x=1,2 --where 'x < 2' --maximize y --budget 1 "
+              "--encoding windows-1252 -- echo '{\"y\": 5, \"note\": \"α é\"}'");
+    ck_assert_str_eq(read_file("log.csv"), "x,y,note,bgo_reason\n1,5,<U+03B1> \xE9,\n");
+}
+
+/* Its reader holds a letter back in case an accent follows, and its writer a Japanese one. */
+TEST_EACH(the_last_character_of_a_log_is_not_held_back, 2)
+{
+    const char *encoding = _i ? "EUC-JISX0213" : "windows-1258";
+    const char *last = _i ? "か" : "a";
+    output_of("printf 'y,x\\n,b%s' | iconv -f UTF-8 -t %s > log.csv", last, encoding);
+    output_of("bgo run log.csv --maximize y --encoding %s --budget 1 -- sh -c "
+              "'test {x} = b%s && echo 1'",
+              encoding, last);
+    ck_assert_str_eq(output_of("iconv -f %s -t UTF-8 log.csv", encoding),
+                     formatted("y,x,bgo_reason\n1,b%s,\n", last));
 }
 
 TEST(a_log_that_could_not_be_written_back_is_refused)
@@ -140,20 +160,6 @@ TEST(edits_during_an_experiment_are_kept_and_so_is_its_result)
         output_of(RUN "--budget 9 -- sh edit.sh {x}");
         ck_assert_str_eq(read_file("log.csv"), formatted("x,y,note,bgo_reason\n%s", cases[i][1]));
     }
-}
-
-TEST_EACH(a_save_never_overwrites_a_change_that_it_has_not_seen, 2)
-{
-    write_file("log.csv", "x,y\n1,2\n");
-    Runtime *runtime = runtime_new(1, (Monitor){0});
-    Error error;
-    Editor *editor = editor_open("log.csv", &(TableSettings){0}, (Names){0}, runtime, &error);
-    row_put(editor_add_row(editor), ',', 0, text_of("5"));
-    output_of("%s", _i ? "echo 3,4 >> log.csv" : "sed -i '$a3,4' log.csv");
-    ck_assert(!editor_save(editor, &error));
-    ck_assert_str_eq(read_file("log.csv"), "x,y\n1,2\n3,4\n");
-    editor_free(editor);
-    runtime_free(runtime);
 }
 
 TEST(an_old_copy_that_is_saved_over_the_log_is_noticed)

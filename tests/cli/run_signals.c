@@ -104,7 +104,7 @@ TEST(a_killed_runs_experiments_end_before_the_next_run_starts_any)
     assert_peak_log(1);
 }
 
-TEST(an_experiment_whose_keeper_is_killed_is_not_a_failure)
+TEST(an_experiment_whose_supervisor_is_killed_is_not_a_failure)
 {
     write_peak();
     assert_refused(1, "ended from outside",

@@ -1,16 +1,16 @@
 /* The experiments that are under way, and the signals that end them. */
-#ifndef BGO_RUN_JOB_POOL_H
-#define BGO_RUN_JOB_POOL_H
+#ifndef BGO_PLATFORM_JOB_POOL_H
+#define BGO_PLATFORM_JOB_POOL_H
 
 #include <sys/types.h>
 
-#include "run/supervisor.h"
-#include "run/trial.h"
+#include "base/error.h"
+#include "platform/supervisor.h"
 
 enum { MOST_JOBS = 1000 };
 
 typedef struct {
-    Trial trial;
+    void *task; /* the caller's */
     pid_t supervisor;
     int report;
 } Job;
@@ -22,7 +22,7 @@ typedef struct {
 } JobPool;
 
 /* From now on SIGINT, SIGTERM and SIGHUP recall every job. There can be one job pool at a time. */
-JobPool *job_pool_new(Error *error);
+JobPool *job_pool_new(size_t jobs, Error *error);
 
 /* It must have no jobs. */
 void job_pool_free(JobPool *job_pool);
@@ -30,10 +30,9 @@ void job_pool_free(JobPool *job_pool);
 /* The signal that recalled the jobs, or 0. */
 int job_pool_signal(void);
 
-/* On success, takes over the trial. */
-bool job_pool_start(JobPool *job_pool, const Launch *launch, Trial *trial, Error *error);
+bool job_pool_start(JobPool *job_pool, const Launch *launch, void *task, Error *error);
 
-/* Hands back the trial of a job that has ended, if any has; with `wait`, as soon as one does. */
-bool job_pool_collect(JobPool *job_pool, bool wait, Trial *trial, SupervisorReport *report);
+/* The task of a job that has ended, or NULL; with `wait`, as soon as one does. */
+void *job_pool_collect(JobPool *job_pool, bool wait, SupervisorReport *report);
 
 #endif

@@ -1,4 +1,4 @@
-#include "run/supervisor.h"
+#include "platform/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>

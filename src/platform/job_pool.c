@@ -1,4 +1,4 @@
-#include "run/job_pool.h"
+#include "platform/job_pool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,43 +9,45 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "platform/io.h"
+#include "platform/process.h"
+
 /* A signal handler has no other way to leave word or to find the lifeline. */
-static volatile sig_atomic_t caught, tug = -1;
+static volatile sig_atomic_t caught, lifeline_end = -1;
 
 /* The supervisors hear at once, even in the middle of a long fit. A second signal is fatal. */
 static void recall(int signal_number)
 {
     const int saved = errno;
     caught = signal_number;
-    (void)!write(tug, "", 1);
+    (void)!write(lifeline_end, "", 1);
     errno = saved;
 }
 
 static bool fail_to_start(Error *error)
 {
-    return FAIL(error, STATUS_DATA, "cannot start an experiment: %s; try a smaller --jobs",
-                strerror(errno));
+    return FAIL(error, STATUS_DATA, "cannot start an experiment: %s", explain_errno(errno));
 }
 
-JobPool *job_pool_new(Error *error)
+JobPool *job_pool_new(size_t jobs, Error *error)
 {
+    /* To run out later would keep the log from being opened for the results. */
+    enum { OTHER_FILES = 15 };
+    if ((size_t)sysconf(_SC_OPEN_MAX) < jobs + OTHER_FILES) {
+        error_set(error, STATUS_DATA, "--jobs %zu needs more open files; raise ulimit -n to %zu",
+                  jobs, jobs + OTHER_FILES);
+        return NULL;
+    }
     JobPool *job_pool = allocate(1, sizeof *job_pool);
     if (pipe2(job_pool->lifeline, O_CLOEXEC) != 0) {
         fail_to_start(error);
         free(job_pool);
         return NULL;
     }
-    tug = job_pool->lifeline[1];
+    lifeline_end = job_pool->lifeline[1];
     signal(SIGCHLD, SIG_DFL);
-    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM};
-    const struct sigaction handler = {.sa_handler = recall,
-                                      .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction current;
-        /* Under nohup, a hangup stays ignored. */
-        if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN)
-            sigaction(fatal[i], &handler, NULL);
-    }
+    process_catch_endings(recall, true);
     return job_pool;
 }
 
@@ -53,7 +55,7 @@ void job_pool_free(JobPool *job_pool)
 {
     if (!job_pool)
         return;
-    tug = -1;
+    lifeline_end = -1;
     close(job_pool->lifeline[0]);
     close(job_pool->lifeline[1]);
     free(job_pool);
@@ -64,7 +66,7 @@ int job_pool_signal(void)
     return caught;
 }
 
-bool job_pool_start(JobPool *job_pool, const Launch *launch, Trial *trial, Error *error)
+bool job_pool_start(JobPool *job_pool, const Launch *launch, void *task, Error *error)
 {
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
@@ -72,7 +74,7 @@ bool job_pool_start(JobPool *job_pool, const Launch *launch, Trial *trial, Error
     const pid_t supervisor = fork();
     if (supervisor == 0) {
         /* Only bgo may hold these ends, so that its death closes them. */
-        tug = -1;
+        lifeline_end = -1;
         close(job_pool->lifeline[1]);
         close(report[0]);
         for (size_t i = 0; i < job_pool->count; i++)
@@ -85,8 +87,7 @@ bool job_pool_start(JobPool *job_pool, const Launch *launch, Trial *trial, Error
         close(report[0]);
         return false;
     }
-    job_pool->jobs[job_pool->count++] = (Job){*trial, supervisor, report[0]};
-    *trial = (Trial){0};
+    job_pool->jobs[job_pool->count++] = (Job){task, supervisor, report[0]};
     return true;
 }
 
@@ -100,7 +101,7 @@ static void read_report(const Job *job, SupervisorReport *report)
     waitpid(job->supervisor, NULL, 0);
 }
 
-bool job_pool_collect(JobPool *job_pool, bool wait, Trial *trial, SupervisorReport *report)
+void *job_pool_collect(JobPool *job_pool, bool wait, SupervisorReport *report)
 {
     struct pollfd reports[MOST_JOBS];
     for (size_t i = 0; i < job_pool->count; i++)
@@ -111,9 +112,9 @@ bool job_pool_collect(JobPool *job_pool, bool wait, Trial *trial, SupervisorRepo
         if (!reports[i].revents)
             continue;
         read_report(&job_pool->jobs[i], report);
-        *trial = job_pool->jobs[i].trial;
+        void *task = job_pool->jobs[i].task;
         job_pool->jobs[i] = job_pool->jobs[--job_pool->count];
-        return true;
+        return task;
     }
-    return false;
+    return NULL;
 }

@@ -1,7 +1,7 @@
 /* The process that looks after one experiment. Being apart from bgo, it drains output and keeps
  * time while a model is being fitted, and ends the experiment even if bgo is killed outright. */
-#ifndef BGO_RUN_SUPERVISOR_H
-#define BGO_RUN_SUPERVISOR_H
+#ifndef BGO_PLATFORM_SUPERVISOR_H
+#define BGO_PLATFORM_SUPERVISOR_H
 
 #include "base/text.h"
 
@@ -31,7 +31,7 @@ typedef struct {
 } SupervisorReport;
 
 /* Call it in a new process. It ends the experiment early once `lifeline` can be read or is closed,
- * and writes one KeeperReport. */
+ * and writes one SupervisorReport. */
 _Noreturn void supervisor_main(const Launch *launch, int lifeline, int report_to);
 
 /* The last line that is not blank, trimmed. A carriage return ends a line too. */
