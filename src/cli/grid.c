@@ -120,9 +120,14 @@ static bool write_sample(const Invocation *invocation, const Space *space, Error
         return FAIL(error, STATUS_USAGE, "a sample of %zu parameters can have at most %zu rows",
                     space->count, MOST_SAMPLED_CELLS / space->count);
     Stock stock = {.width = space->count};
-    space_design(space, &settings, &stock);
+    const bool direct = space_design(space, &settings, &stock);
     if (stock.count < settings.count)
         runtime_warn(invocation->runtime, "only %zu different rows were found", stock.count);
+    else if (!direct)
+        runtime_warn(
+            invocation->runtime,
+            "the constraints leave so little that the rows come from a random walk; if they "
+            "leave separate regions, sample each with its own --where");
     const bool ok =
         print(invocation, (Printer){.space = space, .stock = &stock, .count = stock.count}, error);
     stock_release(&stock);

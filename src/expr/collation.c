@@ -59,7 +59,10 @@ double collation_compare(const Collation *collation, Value a, Value b)
 {
     const Key *left = find(collation, a);
     const Key *right = find(collation, b);
-    return left && right ? strcmp(left->text, right->text) : (double)NAN;
+    if (!left || !right)
+        return NAN;
+    const int order = strcmp(left->text, right->text);
+    return order;
 }
 
 void collation_release(Collation *collation)

@@ -144,7 +144,8 @@ double balance_columns(Cloud *cloud, gsl_rng *random, double *companion)
             pairs.sums[a] += pairs.distances[a * count + b];
     }
     const size_t width = cloud->width;
-    for (size_t left = MIN(SWAPS_A_PAIR * count * width * width, SWAP_WORK / count); left; left--) {
+    for (size_t left = MIN(SWAPS_A_PAIR * count * width * width, SWAP_WORK / (count + 1)); left;
+         left--) {
         const size_t k = left % width;
         int32_t *column = cloud->cells + k * count;
         const size_t a = gsl_rng_uniform_int(random, count);

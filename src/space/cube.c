@@ -102,11 +102,12 @@ static double balance_latin(const Cube *cube, double *latin)
 {
     const size_t width = cube->space->count;
     double *points = allocate(cube->count * width, sizeof *points);
-    for (size_t i = 0; i < cube->count * width; i++) {
-        const Parameter *parameter = space_parameter(cube->space, i % width);
-        const double position = latin[i % width * cube->count + i / width];
-        points[i] = parameter_coordinate(
-            parameter, parameter_at(parameter, position, parameter->reach, parameter->reach));
+    for (size_t k = 0; k < width; k++) {
+        const Parameter *parameter = space_parameter(cube->space, k);
+        const Interval reach = parameter->reach;
+        for (size_t i = 0; i < cube->count; i++)
+            points[i * width + k] = parameter_coordinate(
+                parameter, parameter_at(parameter, latin[k * cube->count + i], reach, reach));
     }
     Cloud cloud = cloud_new(points, cube->count, width);
     const double dependence = balance_columns(&cloud, cube->random, latin);

@@ -8,26 +8,28 @@
 #include "space/propagation.h"
 
 enum {
-    SEARCH_RESTARTS = 8,
+    SEARCH_RESTARTS = 12,
     SEARCH_STEPS = 4000,
     SEARCH_WORK = 20000000,
     PROOF_EFFORT = 4000000,
     TRIES = 32, /* of the method's points for a row, before the walk takes a step */
     MOST_SHRINKS = 40,
+    WALKS = 16,    /* from different starts, if all of the method's points miss */
     SETTLING = 32, /* steps without a new highest weight, after which the start is forgotten */
     GRID_PATIENCE = 200, /* repeats in a row, after which the rest of a grid is listed, or */
     PATIENCE = 5000      /* any other space is taken to have no more rows */
 };
 
-/* A Markov chain in the unit cube, whose density is the weight that space_spread gives. */
+/* A Markov chain in the unit cube, whose density is the weight that space_map gives. */
 typedef struct {
     const Space *space;
     const Value *pins;
     gsl_rng *random;
-    double *here, *trial, *spent; /* positions; space_spread may change the last */
+    double *here, *trial, *spent; /* positions; space_map may change the last */
     double log_weight;
     Interval *box;
     Value *row; /* of the last trial */
+    Mapping mapping;
 } Chain;
 
 /* Hashes of rows, in an open table. */
@@ -49,18 +51,19 @@ void stock_release(Stock *stock)
     *stock = (Stock){.width = stock->width};
 }
 
-static Chain chain_new(const Space *space, const Value *pins)
+static Chain chain_new(const Space *space, const Value *pins, uint64_t seed)
 {
     double *positions = allocate(3 * space->count, sizeof *positions);
     return (Chain){space,
                    pins,
-                   random_new(0),
+                   random_new(seed),
                    positions,
                    positions + space->count,
                    positions + 2 * space->count,
                    -HUGE_VAL,
                    allocate(space->count, sizeof(Interval)),
-                   allocate(space->count, sizeof(Value))};
+                   allocate(space->count, sizeof(Value)),
+                   MAP_LEANING};
 }
 
 static void chain_release(Chain *chain)
@@ -76,7 +79,8 @@ static bool try_move(Chain *chain, double level)
 {
     const size_t size = chain->space->count * sizeof(double);
     memcpy(chain->spent, chain->trial, size);
-    const double log_weight = space_spread(chain->space, chain->spent, chain->pins, chain->row);
+    const double log_weight =
+        space_map(chain->space, chain->mapping, chain->spent, chain->pins, chain->row);
     if (!(log_weight > level))
         return false;
     memcpy(chain->here, chain->trial, size);
@@ -138,12 +142,14 @@ static bool descend(Chain *chain)
     return true;
 }
 
-/* The start does not depend on the user's seed, so a space is never refused by bad luck with it. */
+/* Leaning puts the far corners of a large mixture out of reach, so a flat map is tried too. */
 static bool chain_start(Chain *chain)
 {
     bool found = false;
-    for (size_t i = 0; !found && i < SEARCH_RESTARTS; i++)
+    for (size_t i = 0; !found && i < SEARCH_RESTARTS; i++) {
+        chain->mapping = i % 2 ? MAP_FLAT : MAP_LEANING;
         found = descend(chain);
+    }
     return found;
 }
 
@@ -157,7 +163,7 @@ static bool walk_finds_row(const Space *space)
 
 bool space_check_feasible(const Space *space, Error *error)
 {
-    Chain chain = chain_new(space, NULL);
+    Chain chain = chain_new(space, NULL, 0);
     const bool found = chain_start(&chain);
     chain_release(&chain);
     const long double count = found || grid_obstacle(space) != NOT_FOUND
@@ -199,17 +205,19 @@ static void step_nearby(Chain *chain, double level)
 }
 
 /* Slice sampling (Neal 2003). Where all weights are equal, it takes each of the cube's points that
- * meets the constraints. Leaves the new row in the chain. */
-static void step(Chain *chain, Cube *cube)
+ * meets the constraints. Leaves the new row in the chain, and returns whether it is such a point.
+ */
+static bool step(Chain *chain, Cube *cube)
 {
     const double level = chain->log_weight + log(gsl_rng_uniform_pos(chain->random));
     for (size_t i = 0; i < TRIES; i++) {
         cube_next(cube, chain->trial);
         if (try_move(chain, level))
-            return;
+            return true;
     }
     for (size_t i = 0; i <= chain->space->count / 3; i++)
         step_nearby(chain, level);
+    return false;
 }
 
 static void burn_in(Chain *chain)
@@ -236,6 +244,18 @@ static uint64_t *slot_of(const Seen *seen, const Value *row, size_t width, uint6
     for (*hash |= 1; seen->slots[slot] && seen->slots[slot] != *hash;)
         slot = (slot + 1) & seen->mask;
     return &seen->slots[slot];
+}
+
+/* The feasible rows may lie in several regions that small steps cannot get between. */
+static void restart(Chain *chain)
+{
+    Chain other = chain_new(chain->space, chain->pins, gsl_rng_get(chain->random));
+    const bool found = chain_start(&other);
+    chain_release(found ? chain : &other);
+    if (found) {
+        *chain = other;
+        burn_in(chain);
+    }
 }
 
 static bool add_if_new(Stock *stock, Seen *seen, const Value *row)
@@ -272,35 +292,44 @@ static void draw_from_list(const Space *space, const DrawSettings *settings, con
     walk_release(&walk);
 }
 
-static void draw_from_chain(const Space *space, const DrawSettings *settings, Seen *seen,
+/* The first start is the one that space_check_feasible found, whatever the seed. */
+static bool draw_from_chain(const Space *space, const DrawSettings *settings, Seen *seen,
                             Stock *stock)
 {
-    Chain chain = chain_new(space, settings->pins);
+    Chain chain = chain_new(space, settings->pins, 0);
+    bool direct = true;
     if (chain_start(&chain)) {
         gsl_rng_free(chain.random);
         chain.random = random_new(hash_add(0, settings->seed));
         burn_in(&chain);
         const size_t patience = grid_obstacle(space) == NOT_FOUND ? GRID_PATIENCE : PATIENCE;
         Cube *cube = cube_new(settings->method, space, settings->count, settings->seed);
-        for (size_t repeats = 0; seen->count < settings->count && repeats < patience;) {
-            step(&chain, cube);
+        for (size_t repeats = 0, walked = 0; seen->count < settings->count && repeats < patience;) {
+            if (walked > MAX(settings->count / WALKS, SETTLING)) {
+                restart(&chain);
+                walked = 0;
+                direct = false;
+            }
+            walked = step(&chain, cube) ? 0 : walked + 1;
             repeats = add_if_new(stock, seen, chain.row) ? 0 : repeats + 1;
         }
         cube_free(cube);
     }
     chain_release(&chain);
+    return direct;
 }
 
-void space_draw(const Space *space, const DrawSettings *settings, Stock *stock)
+bool space_draw(const Space *space, const DrawSettings *settings, Stock *stock)
 {
     size_t slots = 2;
     while (slots < 2 * settings->count)
         slots *= 2;
     Seen seen = {allocate(slots, sizeof(uint64_t)), slots - 1, 0};
-    draw_from_chain(space, settings, &seen, stock);
+    const bool direct = draw_from_chain(space, settings, &seen, stock);
     if (seen.count < settings->count && !settings->pins && grid_obstacle(space) == NOT_FOUND)
         draw_from_list(space, settings, &seen, stock);
     free(seen.slots);
+    return direct || seen.count < settings->count;
 }
 
 static bool is_box(const Space *space)
@@ -311,17 +340,15 @@ static bool is_box(const Space *space)
     return space->constraints.count == 0;
 }
 
-void space_design(const Space *space, const DrawSettings *settings, Stock *stock)
+bool space_design(const Space *space, const DrawSettings *settings, Stock *stock)
 {
-    if (settings->method != CUBE_BALANCED || settings->count >= LARGE_DESIGN || is_box(space)) {
-        space_draw(space, settings, stock);
-        return;
-    }
+    if (settings->method != CUBE_BALANCED || settings->count >= LARGE_DESIGN || is_box(space))
+        return space_draw(space, settings, stock);
     const size_t width = space->count;
     DrawSettings many = *settings;
     many.count = DESIGN_CHOICE;
     Stock choice = {.width = width};
-    space_draw(space, &many, &choice);
+    const bool direct = space_draw(space, &many, &choice);
     double *points = allocate(choice.count * width, sizeof *points);
     for (size_t i = 0; i < choice.count * width; i++)
         points[i] = parameter_coordinate(space_parameter(space, i % width), choice.cells[i]);
@@ -337,4 +364,5 @@ void space_design(const Space *space, const DrawSettings *settings, Stock *stock
     cloud_release(&cloud);
     free(points);
     stock_release(&choice);
+    return direct;
 }

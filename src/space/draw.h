@@ -30,11 +30,12 @@ typedef struct {
 } DrawSettings;
 
 /* Adds distinct rows that are even over what the constraints allow: `count` of them, unless no more
- * can be found. */
-void space_draw(const Space *space, const DrawSettings *settings, Stock *stock);
+ * can be found. Returns false if they come from a random walk, which may have missed a separate
+ * region. */
+bool space_draw(const Space *space, const DrawSettings *settings, Stock *stock);
 
 /* The same, but constraints do not unbalance a small design by CUBE_BALANCED, since its rows are
  * then picked among many. */
-void space_design(const Space *space, const DrawSettings *settings, Stock *stock);
+bool space_design(const Space *space, const DrawSettings *settings, Stock *stock);
 
 #endif

@@ -9,7 +9,7 @@ enum { NARROWING_ROUNDS = 10, ROOT_CELLS = 32, BISECTIONS = 64 };
 /* A tenth of what comparisons forgive. */
 static const double rounding = 1e-14;
 
-/* The lowest positions of a parameter with an atom, which all stand for it. */
+/* The lowest positions of a parameter with atoms, which stand for those. */
 static const double atom_share = 0.25;
 
 /* A row in which the parameters below some rank have been filled in. */
@@ -18,7 +18,8 @@ typedef struct {
     const Value *row, *pins;
     const double *positions;
     size_t filled;
-    double *log_weight; /* NULL unless the positions are being spread */
+    Mapping mapping;
+    double log_weight;
 } Partial;
 
 /* The value that a parameter is held at; empty if it is free. */
@@ -27,9 +28,10 @@ static inline Value pin_of(const Partial *partial, size_t index)
     const Dimension *dimension = &partial->space->dimensions[index];
     if (partial->pins && !is_inactive(partial->pins[index]))
         return partial->pins[index];
-    if (partial->log_weight && !is_inactive(dimension->atom) &&
+    if (dimension->atom_count && partial->mapping != MAP_NEAREST &&
         partial->positions[index] < atom_share)
-        return dimension->atom;
+        return dimension->atoms[(size_t)(partial->positions[index] / atom_share *
+                                         (double)dimension->atom_count)];
     return dimension->counted && partial->positions && partial->positions[index] == 0
                ? dimension->parameter.reach.low
                : value_empty();
@@ -193,12 +195,12 @@ static double lean(Share share, double position, double *weight)
 }
 
 /* Leans by the most lopsided fair share. On a simplex or a chain, all rows get the same weight. */
-static Value spread(const Partial *partial, size_t index, Interval values)
+static Value spread(Partial *partial, size_t index, Interval values)
 {
     const Dimension *dimension = &partial->space->dimensions[index];
     const Parameter *parameter = &dimension->parameter;
     double position = partial->positions[index];
-    if (!is_inactive(dimension->atom))
+    if (dimension->atom_count)
         position = (position - atom_share) / (1 - atom_share);
     if (!dimension->link_count)
         return parameter_at(parameter, position, values, values);
@@ -210,19 +212,24 @@ static Value spread(const Partial *partial, size_t index, Interval values)
         if (constraint_is_order(dimension->links[i].constraint))
             continue;
         const Share fair = fair_share(partial, index, dimension->links[i], values);
-        if (isnan(fair.mean))
-            return parameter_at(parameter, position, values, values);
+        if (isnan(fair.mean)) {
+            const Value settled = parameter_at(parameter, position, values, values);
+            partial->log_weight -= parameter->log && !optional ? log(settled) : 0;
+            return settled;
+        }
         if (!parameter->log && fabs(fair.mean - 0.5) > fabs(share.mean - 0.5))
             share = fair;
     }
     double weight = parameter_share(parameter, values);
+    if (partial->mapping == MAP_FLAT)
+        share.mean = 0.5;
     if (share.mean > 0 && share.mean < 0.499)
         position = lean(share, position, &weight);
     else if (share.mean > 0.501 && share.mean < 1)
         position = 1 - lean((Share){1 - share.mean, share.capped}, 1 - position, &weight);
     /* A branch of a conditional space keeps its share, however narrow its own parameters are. */
     if (!optional)
-        *partial->log_weight += log(weight);
+        partial->log_weight += log(weight);
     return parameter_at(parameter, position, values, values);
 }
 
@@ -273,14 +280,12 @@ static void solve(const Space *space, size_t index, Interval values, double posi
     row[index] = wished;
 }
 
-static bool fill(const Space *space, const double *positions, const Value *pins, double *log_weight,
-                 Value *row)
+static double fill(const Space *space, Mapping mapping, const double *positions, const Value *pins,
+                   Value *row)
 {
     bool ok = true;
-    if (log_weight)
-        *log_weight = 0;
-    for (Partial partial = {space, row, pins, positions, 0, log_weight};
-         partial.filled < space->count; partial.filled++) {
+    Partial partial = {space, row, pins, positions, 0, mapping, 0};
+    for (; partial.filled < space->count; partial.filled++) {
         const size_t index = space->order[partial.filled];
         const Dimension *dimension = &space->dimensions[index];
         const Parameter *parameter = &dimension->parameter;
@@ -291,14 +296,15 @@ static bool fill(const Space *space, const double *positions, const Value *pins,
         } else {
             const Interval values = allowed(&partial, index);
             const double position = positions[index];
-            row[index] = log_weight ? spread(&partial, index, values)
-                                    : parameter_at(parameter, position, parameter->reach, values);
+            row[index] = mapping != MAP_NEAREST
+                             ? spread(&partial, index, values)
+                             : parameter_at(parameter, position, parameter->reach, values);
             if (dimension->equation && !dimension->equation->linear)
                 solve(space, index, values, position, row);
         }
         ok = ok && space_checks_out(space, index, row);
     }
-    return ok;
+    return ok ? partial.log_weight : -HUGE_VAL;
 }
 
 /* The counted parameter with the lowest position above 0 in a broken constraint, or NOT_FOUND. */
@@ -319,32 +325,21 @@ static size_t least_used(const Space *space, const double *positions, const Valu
     return least;
 }
 
-static bool fill_sparingly(const Space *space, double *positions, const Value *pins,
-                           double *log_weight, Value *row)
+double space_map(const Space *space, Mapping mapping, double *positions, const Value *pins,
+                 Value *row)
 {
-    while (!fill(space, positions, pins, log_weight, row)) {
-        const size_t least = least_used(space, positions, row);
+    for (;;) {
+        const double log_weight = fill(space, mapping, positions, pins, row);
+        const size_t least = isfinite(log_weight) ? NOT_FOUND : least_used(space, positions, row);
         if (least == NOT_FOUND)
-            return false;
+            return log_weight;
         /* Positions that were even above the lowest become even from 0 again. */
         const double lowest = positions[least];
-        for (size_t i = 0; log_weight && i < space->count; i++)
+        for (size_t i = 0; mapping != MAP_NEAREST && i < space->count; i++)
             if (space->dimensions[i].counted && positions[i] > lowest)
                 positions[i] = (positions[i] - lowest) / (1 - lowest);
         positions[least] = 0;
     }
-    return true;
-}
-
-bool space_place(const Space *space, double *positions, const Value *pins, Value *row)
-{
-    return fill_sparingly(space, positions, pins, NULL, row);
-}
-
-double space_spread(const Space *space, double *positions, const Value *pins, Value *row)
-{
-    double log_weight = 0;
-    return fill_sparingly(space, positions, pins, &log_weight, row) ? log_weight : -HUGE_VAL;
 }
 
 double space_position(const Space *space, size_t index, Value value)

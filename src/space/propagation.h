@@ -14,16 +14,24 @@ bool space_checks_out(const Space *space, size_t index, const Value *row);
 /* Narrows each parameter's reach, and fails if that shows that no row meets the constraints. */
 bool space_narrow(Space *space, Error *error);
 
-/* Both of these turn a position from 0 to 1 for each parameter into a whole row. `pins` is NULL, or
- * a row whose cells are kept unless they are empty. While a constraint that counts is broken, the
- * lowest of its positions are changed to 0. */
+typedef enum {
+    MAP_NEAREST, /* each parameter stays as near to its position as it can */
+    MAP_FLAT,    /* its position is within what the linear constraints leave to it */
+    MAP_LEANING  /* the same, but leaning so that even positions give about even rows */
+} Mapping;
 
-/* Stays as near to the positions as it can, and returns whether the row meets the constraints. */
-bool space_place(const Space *space, double *positions, const Value *pins, Value *row);
+/* Turns a position from 0 to 1 for each parameter into a whole row. `pins` is NULL, or a row whose
+ * cells are kept unless they are empty. While a constraint that counts is broken, the lowest of its
+ * positions are changed to 0. Returns minus infinity if the row breaks a constraint, and otherwise,
+ * but for MAP_NEAREST, the log of the weight that makes rows from even positions even. */
+double space_map(const Space *space, Mapping mapping, double *positions, const Value *pins,
+                 Value *row);
 
-/* Spreads even positions about evenly over what the linear constraints allow. Returns the log of
- * the weight that makes it exactly even, which is minus infinity if a constraint is broken. */
-double space_spread(const Space *space, double *positions, const Value *pins, Value *row);
+/* Returns whether the row meets the constraints. */
+static inline bool space_place(const Space *space, double *positions, const Value *pins, Value *row)
+{
+    return isfinite(space_map(space, MAP_NEAREST, positions, pins, row));
+}
 
 double space_position(const Space *space, size_t index, Value value);
 

@@ -236,10 +236,12 @@ static void find_atoms(Space *space, const Expression *test)
         Dimension *dimension = &space->dimensions[test->code[at].variable];
         const Interval range = dimension->parameter.range;
         const double value = other->constant;
-        if (!dimension->parameter.levels && is_inactive(dimension->atom) &&
-            (value == range.low || (range.low < value && value <= range.high &&
-                                    expression_use(test, at) == USE_EQUALITY)))
-            dimension->atom = value;
+        const bool inside = range.low < value && value <= range.high;
+        if (dimension->parameter.levels ||
+            !(value == range.low || (inside && expression_use(test, at) == USE_EQUALITY)))
+            continue;
+        dimension->atoms = reallocate(dimension->atoms, dimension->atom_count + 1, sizeof value);
+        dimension->atoms[dimension->atom_count++] = value;
     }
 }
 
@@ -254,8 +256,6 @@ static void link_constraints(Space *space)
             c->optional |= dimension->when != NULL;
         }
     }
-    for (size_t i = 0; i < space->count; i++)
-        space->dimensions[i].atom = value_empty();
     constraints_eliminate(constraints, space->ranks, space->count);
     for (size_t i = 0; i < constraints->count; i++) {
         const Constraint *constraint = &constraints->items[i];
@@ -324,6 +324,7 @@ void space_free(Space *space)
         free(dimension->when_text);
         free(dimension->links);
         free(dimension->checks);
+        free(dimension->atoms);
         free(space->names[i]);
     }
     constraints_release(&space->constraints);

@@ -36,7 +36,8 @@ typedef struct {
     const Constraint *equation; /* an equality that leaves a continuous parameter no freedom */
     size_t chains[2]; /* how many of a higher rank must lie below it, and above it, in a row */
     bool counted;     /* by a constraint, so that position 0 holds it at its lowest value */
-    Value atom;       /* a value that a constraint singles out, as in x == 0 or x >= 2; or empty */
+    Value *atoms;     /* values that constraints single out, as in x == 0 or x >= 2 */
+    size_t atom_count;
 } Dimension;
 
 typedef struct {

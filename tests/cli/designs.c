@@ -38,8 +38,9 @@ static const char *make(Plan plan, int seed)
     write_file("runs.csv", formatted("%sy\n", (const char *)keep(header.bytes)));
     static const char *const methods[] = {"", "--method lhs", "--method sobol"};
     if (plan.maker <= SOBOL)
-        return output_of("bgo grid %s --sample %zu --seed %d %s", space, plan.rows, seed,
-                         methods[plan.maker]);
+        return shell("bgo grid %s --sample %zu --seed %d %s", space, plan.rows, seed,
+                     methods[plan.maker])
+            .out;
     if (plan.maker == FROM_FILE)
         output_of("bgo grid %s > all.csv", space);
     return output_of("bgo suggest runs.csv %s --maximize y --batch %zu --seed %d",
@@ -151,6 +152,7 @@ static const struct {
     {2, "0:10", "x0 == 0 or x0 >= 2", {6 * 0.6 / 0.85, 5}, 10},
     {2, "0:10", "not (0 < x0 < 2)", {6 * 0.6 / 0.85, 5}, 10},
     {2, "-5:5", "x0 == 0 or x0 >= 4", {4.5 * 0.075 / 0.325, 0}, 10},
+    {2, "0:10", "x0 == 0 or x0 == 3 or x0 == 9", {4, 5}, 10},
     {3, "0:1", "(x0 - 0.8)^2 + (x1 - 0.1)^2 + (x2 - 0.5)^2 < 0.01", {0.8, 0.1, 0.5}, 0.2},
 };
 
@@ -168,6 +170,22 @@ TEST_EACH(designs_are_even_over_what_is_feasible, COUNT_OF(skewed))
             assert_near(mean_of(design, k), skewed[_i].means[k],
                         (design.rows < 100 ? 0.025 : 0.01) * skewed[_i].range);
     }
+}
+
+TEST(parts_on_log_scales_are_treated_alike)
+{
+    const Design design = design_of((Plan){SAMPLE, 4000, 3, "0.01:1:log", "x0 + x1 + x2 == 1"}, 0);
+    for (size_t k = 0; k < 3; k++)
+        assert_near(mean_of(design, k), 1.0 / 3, 0.03);
+}
+
+TEST(far_corners_of_a_large_mixture_are_all_found)
+{
+    const char *corners =
+        "x0 + x1 + x2 + x3 + x4 + x5 + x6 + x7 + x8 + x9 + x10 + x11 + x12 + x13 + "
+        "x14 + x15 == 1 and (x0 >= 0.9 or x1 >= 0.9)";
+    const Design design = design_of((Plan){SAMPLE, 600, 16, "0:1", corners}, 0);
+    ck_assert_double_gt(fmin(mean_of(design, 0), mean_of(design, 1)), 0.1);
 }
 
 TEST_EACH(a_part_of_a_mixture_is_tried_absent_and_present, 2)

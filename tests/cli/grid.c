@@ -194,6 +194,13 @@ TEST(sobol_is_refused_where_it_would_confound)
                    "bgo grid $(seq -f '--param x%%g=0,1' 8) --sample 12 --method sobol");
 }
 
+TEST(a_random_walk_is_reported)
+{
+    assert_contains(
+        shell("bgo grid --sample 8 --where 'a^2 + b^2 + c^2 + d^2 < 0.001'" SIX("0:1")).err,
+        "random walk");
+}
+
 TEST(the_space_file_is_never_overwritten)
 {
     assert_refused(

@@ -31,8 +31,7 @@ static void exercise(Space *space)
     for (int third = 0; third <= 3; third++) {
         for (size_t i = 0; i < space->count; i++)
             positions[i] = third / 3.0;
-        if (third % 2 ? isfinite(space_spread(space, positions, NULL, row))
-                      : space_place(space, positions, NULL, row))
+        if (isfinite(space_map(space, (Mapping)(third % 3), positions, NULL, row)))
             check_row(space, row);
     }
     if (grid_obstacle(space) == NOT_FOUND) {
