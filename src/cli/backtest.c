@@ -5,7 +5,6 @@
 #include "cli/summary.h"
 #include "platform/output.h"
 #include "report/curves.h"
-#include "schema/labels.h"
 
 enum { MOST_ENTRANTS = 200, LARGEST_BUDGET = 10000, MOST_REPEATS = 10000 };
 
@@ -224,8 +223,8 @@ static bool write_contest(Contest *contest, const Invocation *invocation, const 
                                          "features"};
     static const char *const curves[] = {STEP_COLUMNS, "features"};
     const BacktestOptions *options = invocation->settings;
-    for (size_t i = 0; i < study->domain.count; i++)
-        buffer_format(&contest->features, "%s%s", i ? ", " : "", study->domain.features[i].name);
+    for (size_t i = 0; i < study->schema.feature_count; i++)
+        buffer_format(&contest->features, "%s%s", i ? ", " : "", study->schema.columns[i].name);
     const Destination destination =
         destination_like(options->search.general.output, study->sample_table, NULL);
     const Names header = options->curves ? NAMES_OF(curves) : NAMES_OF(totals);
@@ -252,7 +251,7 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
 {
     const SearchOptions *options = invocation->settings;
     const char *plot = ((const BacktestOptions *)invocation->settings)->plot;
-    const StudyInputs inputs = {.samples = invocation->operands.items[0], .samples_only = true};
+    const StudyInputs inputs = study_inputs(invocation, STUDY_TO_REPLAY);
     Study *study = study_open(&inputs, &options->study, invocation->runtime, error);
     if (!study)
         return false;
@@ -260,17 +259,18 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
     const Goals *goals = &study->goals;
     Oracle oracle = oracle_new(&study->samples, goals->count, goals->items[0].aim == AIM_LABELS);
     Metrics metrics = {0};
-    bool ok = labels_check_unlike(&study->sample_sheet, &study->samples, &study->domain,
-                                  &options->study.columns, invocation->runtime, error) &&
-              check_entrants(contest, goals, error) &&
+    Problem *problem = problem_open(study, options->study.same, 0, error);
+    bool ok = problem && check_entrants(contest, goals, error) &&
               metrics_make(&metrics, &oracle, goals, error) &&
               fit_rules(contest, invocation, &oracle, error);
-    contest->rules.same = study->problem.same;
+    if (ok)
+        contest->rules.same = problem->same;
     ok = ok && replay_all(contest, &metrics, invocation->runtime, error) &&
          write_contest(contest, invocation, study, error) &&
          (!plot || plot_contest(contest, &metrics, plot, error));
     metrics_release(&metrics);
     oracle_release(&oracle);
+    problem_free(problem);
     study_free(study);
     return ok;
 }

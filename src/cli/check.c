@@ -1,7 +1,8 @@
 #include <stdlib.h>
 
 #include "cli/findings.h"
-#include "cli/target.h"
+#include "cli/predictions.h"
+#include "cli/summary.h"
 #include "diagnose/importance.h"
 
 enum { MOST_FOLDS = 1000 };
@@ -25,50 +26,68 @@ static const Option check_options[] = {
 
 static const Section check_section = {"Checking", check_options, COUNT_OF(check_options)};
 
-static const Placement placements[] = {
-    {&target_section, 0}, {&check_section, 0}, TARGET_PLACEMENTS};
+static const Placement placements[] = {{&target_section, 0},
+                                       GOAL_PLACEMENTS,
+                                       {&check_section, 0},
+                                       {&space_section, offsetof(SearchOptions, study.space)},
+                                       {&where_section, offsetof(SearchOptions, study)},
+                                       TARGET_PLACEMENTS};
 
-static bool check_folds(const Target *target, size_t folds, Error *error)
-{
-    const size_t settings = count_settings(&target->outcome_model.data);
-    return folds <= settings ||
-           FAIL(error, STATUS_DATA, "%s: %zu distinct settings cannot make %zu folds; give fewer",
-                target->study->sample_table->name, settings, folds);
-}
-
-static bool save(const Invocation *invocation, const Target *target, const Assessment *assessment,
-                 Error *error)
+static bool assess(const Invocation *invocation, const Study *study, Predictor *predictor,
+                   size_t outcome, Findings *findings, Error *error)
 {
     const CheckOptions *options = invocation->settings;
-    /* Intervals rest on leaving one setting out, however the figures were found. */
-    cJSON *document = options->folds
-                          ? target_describe(target, invocation->runtime, error)
-                          : model_describe(target->study, &target->settings, &target->fitted,
-                                           &assessment->calibration, invocation->runtime, error);
-    const bool ok = document && model_save(document, options->save, error);
-    cJSON_Delete(document);
-    return ok;
-}
-
-static bool present(const Invocation *invocation, const Target *target,
-                    const Assessment *assessment, Error *error)
-{
-    const CheckOptions *options = invocation->settings;
-    const Study *study = target->study;
-    const Destination destination =
-        destination_like(options->target.general.output, study->sample_table, NULL);
-    Findings findings = {study, assessment, options->folds, options->target.level, NULL, NULL};
+    const Fitted fitted = predictor_fitted(predictor, study, outcome);
+    const size_t settings = count_settings(&fitted.outcome_model->data);
+    *findings = (Findings){study, options->folds, options->target.level};
+    if (options->folds > settings)
+        return FAIL(error, STATUS_DATA,
+                    "%s: %zu distinct settings cannot make %zu folds; give fewer",
+                    study->sample_table->name, settings, options->folds);
+    if (!assess_fit(&fitted, options->folds, options->target.level, invocation->runtime,
+                    &findings->assessment, error))
+        return false;
+    /* Saved intervals rest on leaving one setting out, however the figures were found. */
+    const Calibration *found = &findings->assessment.calibration;
+    if (!options->folds) {
+        predictor->calibrations[outcome] = *found;
+        predictor->calibrations[outcome].scores =
+            duplicate(found->scores, found->count, sizeof(double));
+    }
     if (options->residuals)
-        return write_residuals(&destination, &findings, invocation->runtime, error);
-    double *importance = importance_of(target->outcome_model.model, &study->domain, &study->samples,
-                                       invocation->runtime);
-    size_t *order = importance_order(importance, study->domain.count);
-    findings.importance = importance;
-    findings.order = order;
+        return true;
+    findings->importance = importance_of(fitted.outcome_model->model, &study->schema,
+                                         &study->samples, invocation->runtime);
+    findings->order = importance_order(findings->importance, study->schema.feature_count);
+    return true;
+}
+
+static bool check_study(const Invocation *invocation, const Study *study, Error *error)
+{
+    const CheckOptions *options = invocation->settings;
+    const Runtime *runtime = invocation->runtime;
+    const size_t count = study->goals.count;
+    Predictor predictor = {0};
+    Findings findings[MOST_OUTCOMES] = {0};
+    summarise_study(invocation->console, study);
+    bool ok =
+        predictor_fit(&predictor, study, &options->target.search.strategy.model, runtime, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = assess(invocation, study, &predictor, i, &findings[i], error);
+    ok = ok &&
+         (!options->save || (predictor_calibrate(&predictor, study, runtime, error) &&
+                             predictor_save(&predictor, study, options->save, runtime, error)));
+    const Destination destination =
+        destination_like(options->target.search.general.output, study->sample_table, NULL);
     console_wipe(invocation->console);
-    const bool ok = write_findings(&destination, &findings, invocation->runtime, error);
-    free(importance);
-    free(order);
+    ok = ok && (options->residuals ? write_residuals : write_findings)(&destination, findings,
+                                                                       count, runtime, error);
+    for (size_t i = 0; i < count; i++) {
+        assessment_release(&findings[i].assessment);
+        free(findings[i].importance);
+        free(findings[i].order);
+    }
+    predictor_release(&predictor);
     return ok;
 }
 
@@ -78,28 +97,22 @@ static bool run(const Invocation *invocation, Error *error)
     if (!target_options_check(invocation, error) ||
         !invocation_check_second_output(invocation, options->save, error))
         return false;
-    Target target;
-    Assessment assessment = {0};
-    const bool ok = target_fit(&target, invocation, NULL, &options->target.study.columns, error) &&
-                    check_folds(&target, options->folds, error) &&
-                    assess_fit(&target.fitted, options->folds, options->target.level,
-                               invocation->runtime, &assessment, error) &&
-                    (!options->save || save(invocation, &target, &assessment, error)) &&
-                    present(invocation, &target, &assessment, error);
-    assessment_release(&assessment);
-    target_release(&target);
+    const StudyInputs inputs = study_inputs(invocation, STUDY_TO_CHECK);
+    Study *study = study_open(&inputs, &options->target.search.study, invocation->runtime, error);
+    const bool ok = study && check_study(invocation, study, error);
+    study_free(study);
     return ok;
 }
 
 const Command check_command = {
     .name = "check",
     .summary = "Say how well the model predicts results that it has not seen",
-    .usage = "SAMPLES --target COL [OPTION...]",
-    .examples = "  bgo check runs.csv --target yield --ignore purity,cost\n"
+    .usage = "SAMPLES [CANDIDATES] {GOAL | --target COL} [OPTION...]",
+    .examples = "  bgo check runs.csv candidates.csv --maximize yield\n"
                 "  bgo check runs.csv --target yield --ignore purity,cost --save model.json\n",
     .placements = placements,
     .placement_count = COUNT_OF(placements),
     .settings_size = sizeof(CheckOptions),
     .fewest_operands = 1,
-    .most_operands = 1,
+    .most_operands = 2,
     .run = run};

@@ -16,7 +16,7 @@ typedef struct {
 
 static Figures figures_of(const Findings *findings)
 {
-    const Assessment *found = findings->assessment;
+    const Assessment *found = &findings->assessment;
     const Accuracy *accuracy = &found->accuracy;
     return (Figures){
         {{"results", (double)found->fitted.outcome_model->data.count},
@@ -38,14 +38,22 @@ static Figures figures_of(const Findings *findings)
          {"r2_of_all", found->accuracy_all.r_squared}}};
 }
 
-static const char *target_of(const Findings *findings)
+static const Goal *goal_of(const Findings *findings)
 {
-    return findings->study->goals.items[0].name;
+    return &findings->study->goals.items[findings->assessment.fitted.outcome];
+}
+
+/* It is allocated. */
+static char *verdict_of(const Findings *findings)
+{
+    Buffer verdict = {0};
+    assessment_verdict(&findings->assessment, goal_of(findings)->name, &verdict);
+    return verdict.bytes;
 }
 
 static const char *feature_at(const Findings *findings, size_t place)
 {
-    return findings->study->domain.features[findings->order[place]].name;
+    return findings->study->schema.columns[findings->order[place]].name;
 }
 
 static double importance_at(const Findings *findings, size_t place)
@@ -64,19 +72,20 @@ static void add_rounded(cJSON *object, const char *key, double number, int digit
                     isfinite(number) ? strtod(number_format(number, digits).text, NULL) : number);
 }
 
-static bool write_json(const Findings *findings, const char *verdict, const char *path,
-                       Error *error)
+static cJSON *json_of(const Findings *findings)
 {
-    const Assessment *assessment = findings->assessment;
+    const Assessment *assessment = &findings->assessment;
     const Figures figures = figures_of(findings);
     cJSON *document = allocated(cJSON_CreateObject());
-    json_add_text(document, "target", target_of(findings));
+    json_add_text(document, "target", goal_of(findings)->name);
     json_add_text(document, "model", assessment->fitted.outcome_model->settings.type->name);
+    char *verdict = verdict_of(findings);
     json_add_text(document, "verdict", verdict);
+    free(verdict);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         add_rounded(document, figures.items[i].name, figures.items[i].value, USUAL_DIGITS);
     cJSON *features = json_add(document, "features", cJSON_CreateArray());
-    for (size_t place = 0; place < findings->study->domain.count; place++) {
+    for (size_t place = 0; place < findings->study->schema.feature_count; place++) {
         cJSON *object = json_add(features, NULL, cJSON_CreateObject());
         json_add_text(object, "name", feature_at(findings, place));
         add_rounded(object, "importance", importance_at(findings, place), FIGURE_DIGITS);
@@ -90,6 +99,14 @@ static bool write_json(const Findings *findings, const char *verdict, const char
         add_rounded(object, "expected", suspect->expected.mean,
                     number_digits(suspect->expected.mean, suspect->expected.std));
     }
+    return document;
+}
+
+static bool write_json(const Findings *findings, size_t count, const char *path, Error *error)
+{
+    cJSON *document = count == 1 ? json_of(findings) : allocated(cJSON_CreateArray());
+    for (size_t i = 0; count > 1 && i < count; i++)
+        json_add(document, NULL, json_of(&findings[i]));
     const bool ok = json_save(document, path, error);
     cJSON_Delete(document);
     return ok;
@@ -111,26 +128,21 @@ static void write_row(Pen *pen, const char *measure, const char *column, size_t 
     pen_end_row(pen);
 }
 
-typedef struct {
-    const Findings *findings;
-    const char *verdict;
-} Tabulation;
-
-static bool tabulate(void *job, size_t piece, Pen *pen, const Worker *worker)
+static bool tabulate(void *job, size_t outcome, Pen *pen, const Worker *worker)
 {
-    (void)piece;
     (void)worker;
-    const Tabulation *tabulation = job;
-    const Findings *findings = tabulation->findings;
-    const Assessment *assessment = findings->assessment;
-    const char *target = target_of(findings);
+    const Findings *findings = *(const Findings **)job + outcome;
+    const Assessment *assessment = &findings->assessment;
+    const char *target = goal_of(findings)->name;
     const Figures figures = figures_of(findings);
     begin_row(pen, "verdict", target, 0);
-    pen_text(pen, text_of(tabulation->verdict));
+    char *verdict = verdict_of(findings);
+    pen_text(pen, text_of(verdict));
+    free(verdict);
     pen_end_row(pen);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         write_row(pen, figures.items[i].name, target, 0, figures.items[i].value, USUAL_DIGITS);
-    for (size_t place = 0; place < findings->study->domain.count; place++)
+    for (size_t place = 0; place < findings->study->schema.feature_count; place++)
         write_row(pen, "importance", feature_at(findings, place), 0, importance_at(findings, place),
                   FIGURE_DIGITS);
     for (size_t i = 0; i < assessment->suspect_count; i++) {
@@ -146,7 +158,7 @@ static bool tabulate(void *job, size_t piece, Pen *pen, const Worker *worker)
 
 static void add_accuracy(const Findings *findings, Buffer *page)
 {
-    const Assessment *found = findings->assessment;
+    const Assessment *found = &findings->assessment;
     const Accuracy *accuracy = &found->accuracy;
     buffer_format(page, "%-18s%zu results at %zu settings, ", "validated", found->validation.count,
                   found->validation.settings);
@@ -163,10 +175,12 @@ static void add_accuracy(const Findings *findings, Buffer *page)
     buffer_format(page, "\n%-18s%s\n", "RMSE", brief_number(accuracy->rmse).text);
     buffer_format(page, "%-18s%s\n", "MAE", brief_number(accuracy->mae).text);
     buffer_format(page, "%-18s%.2f\n", "rank correlation", accuracy->rank_correlation);
+    buffer_format(
+        page, "%-18s%g%% intervals, after calibration, contained %.0f%% of the left-out results.\n",
+        "coverage", 100 * findings->level, 100 * found->coverage);
     buffer_format(page,
-                  "%-18sthe model's own %g%% intervals held %.0f%%; %.2f times as wide, %.0f%%\n",
-                  "coverage", 100 * findings->level, 100 * found->plain_coverage,
-                  found->margin.factor / found->margin.plain, 100 * found->coverage);
+                  "%-18sThey are %.2f times as wide as the model's own, which contained %.0f%%.\n",
+                  "", found->margin.factor / found->margin.plain, 100 * found->plain_coverage);
 }
 
 static void add_noise(const Assessment *found, Buffer *page)
@@ -182,8 +196,8 @@ static void add_noise(const Assessment *found, Buffer *page)
 static void add_importance(const Findings *findings, Buffer *page)
 {
     buffer_format(page, "\nFeatures, by their share of what the model finds%s:\n",
-                  findings->assessment->accuracy.r_squared > 0 ? "" : " (which may be chance)");
-    for (size_t place = 0; place < findings->study->domain.count; place++) {
+                  findings->assessment.accuracy.r_squared > 0 ? "" : " (which may be chance)");
+    for (size_t place = 0; place < findings->study->schema.feature_count; place++) {
         const double share = importance_at(findings, place);
         buffer_format(page, "  %3.0f%%  %-*.*s  ", 100 * share, BAR_LENGTH,
                       (int)lround(share * BAR_LENGTH), "########################");
@@ -194,14 +208,13 @@ static void add_importance(const Findings *findings, Buffer *page)
 
 static void add_suspects(const Findings *findings, Buffer *page)
 {
-    const Assessment *assessment = findings->assessment;
+    const Assessment *assessment = &findings->assessment;
     buffer_format(page, assessment->suspect_count ? "\nResults that look like typing errors:\n"
                                                   : "\nNo result looks like a typing error.\n");
     for (size_t i = 0; i < assessment->suspect_count; i++) {
         const Suspect *suspect = &assessment->suspects[i];
         Error message;
-        table_blame(findings->study->sample_table, suspect->id,
-                    findings->study->goals.items[0].column, &message,
+        table_blame(findings->study->sample_table, suspect->id, goal_of(findings)->column, &message,
                     "stands where the other rows suggest %s",
                     brief_estimate(suspect->expected.mean, suspect->expected.std).text);
         buffer_format(page, "  ");
@@ -210,35 +223,33 @@ static void add_suspects(const Findings *findings, Buffer *page)
     }
 }
 
-static bool write_page(const Findings *findings, const char *verdict, const char *path,
-                       Error *error)
+static bool write_page(const Findings *all, size_t count, const char *path, Error *error)
 {
     Buffer page = {0};
-    buffer_add_printable(&page, text_of(verdict));
-    buffer_format(&page, "\n\n%-18s%s\n", "model",
-                  findings->assessment->fitted.outcome_model->settings.type->name);
-    add_accuracy(findings, &page);
-    add_noise(findings->assessment, &page);
-    add_importance(findings, &page);
-    add_suspects(findings, &page);
+    for (const Findings *findings = all; findings < all + count; findings++) {
+        char *verdict = verdict_of(findings);
+        buffer_format(&page, findings > all ? "\n\n" : "");
+        buffer_add_printable(&page, text_of(verdict));
+        free(verdict);
+        buffer_format(&page, "\n\n%-18s%s\n", "model",
+                      findings->assessment.fitted.outcome_model->model->type->name);
+        add_accuracy(findings, &page);
+        add_noise(&findings->assessment, &page);
+        add_importance(findings, &page);
+        add_suspects(findings, &page);
+    }
     const bool ok = output_save(path, buffer_text(&page), error);
     buffer_release(&page);
     return ok;
 }
 
-bool write_findings(const Destination *destination, const Findings *findings,
+bool write_findings(const Destination *destination, const Findings *findings, size_t count,
                     const Runtime *runtime, Error *error)
 {
     static const char *const header[] = {"measure", "column", "line", "value"};
-    Buffer verdict = {0};
-    assessment_verdict(findings->assessment, target_of(findings), &verdict);
-    Tabulation tabulation = {findings, verdict.bytes};
-    const bool ok =
-        destination->format == FORMAT_TABLE
-            ? write_page(findings, verdict.bytes, destination->path, error)
-        : destination->format == FORMAT_JSON
-            ? write_json(findings, verdict.bytes, destination->path, error)
-            : write_rows(destination, NAMES_OF(header), 1, tabulate, &tabulation, runtime, error);
-    buffer_release(&verdict);
-    return ok;
+    if (destination->format == FORMAT_TABLE)
+        return write_page(findings, count, destination->path, error);
+    if (destination->format == FORMAT_JSON)
+        return write_json(findings, count, destination->path, error);
+    return write_rows(destination, NAMES_OF(header), count, tabulate, &findings, runtime, error);
 }

@@ -6,42 +6,39 @@
 
 enum { ROWS_PER_PIECE = 512, ROWS_AHEAD = 4, MANY_ROWS = 2000 };
 
-static char *name_for(const Study *study, const char *name)
+static char *name_for(const Study *study, const char *target, const char *name)
 {
-    return added_name(name, study->sample_table->columns, study->candidate_names);
+    return added_name(target, name, study->sample_table->columns, study->candidate_names);
 }
 
 static void add_column(Listing *listing, const char *target, const char *name, size_t detail,
                        size_t spread)
 {
-    Buffer whole = {0};
-    buffer_format(&whole, "%s%s%s", target, *target ? "_" : "", name);
     listing->added[listing->added_count++] =
-        (AddedColumn){name_for(listing->study, whole.bytes), detail, spread};
-    buffer_release(&whole);
+        (AddedColumn){name_for(listing->study, target, name), detail, spread};
 }
 
 static void add_columns(Listing *listing, const Goals *goals)
 {
     for (size_t outcome = goals->items[0].aim == AIM_LABELS; outcome < goals->count; outcome++) {
-        const char *target =
-            outcome == 0 && goals->objectives == 1 ? "" : goals->items[outcome].name;
+        const char *target = goals_prefix(goals, outcome);
         add_column(listing, target, "mean", detail_mean(outcome), detail_std(outcome));
         add_column(listing, target, "std", detail_std(outcome), NOT_FOUND);
     }
     if (goals->seeking == SEEK_BOUNDARY) {
-        add_column(listing, "", "label", DETAIL_CLASS, NOT_FOUND);
-        add_column(listing, "", "probability", DETAIL_PROBABILITY, NOT_FOUND);
+        add_column(listing, NULL, "label", DETAIL_CLASS, NOT_FOUND);
+        add_column(listing, NULL, "probability", DETAIL_PROBABILITY, NOT_FOUND);
     }
     if (goals_are_limited(goals))
-        add_column(listing, "", "feasible", DETAIL_FEASIBLE, NOT_FOUND);
-    add_column(listing, "", "score", NOT_FOUND,
+        add_column(listing, NULL, "feasible", DETAIL_FEASIBLE, NOT_FOUND);
+    add_column(listing, NULL, "score", NOT_FOUND,
                goals->seeking == SEEK_OPTIMUM ? detail_std(0) : NOT_FOUND);
 }
 
 Listing listing_new(const Study *study, const Suggestions *suggestions)
 {
-    Listing listing = {.study = study, .rows = &suggestions->rows, .rank = name_for(study, "rank")};
+    Listing listing = {
+        .study = study, .rows = &suggestions->rows, .rank = name_for(study, NULL, "rank")};
     add_columns(&listing, &study->goals);
     if (study->goals.seeking == SEEK_BOUNDARY && suggestions->models)
         listing.class_count = study_class_names(study, suggestions->models, listing.class_names);

@@ -2,7 +2,7 @@
 #ifndef BGO_CLI_LISTING_H
 #define BGO_CLI_LISTING_H
 
-#include "search/study.h"
+#include "search/problem.h"
 #include "table/writer.h"
 
 enum { MOST_ADDED = 2 * MOST_OUTCOMES + 5 };

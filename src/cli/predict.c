@@ -1,9 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/predictions.h"
-#include "cli/target.h"
-#include "diagnose/sharing.h"
-#include "diagnose/vetting.h"
+#include "cli/summary.h"
 
 typedef struct {
     TargetOptions target;
@@ -11,10 +9,10 @@ typedef struct {
 } PredictOptions;
 
 typedef struct {
-    const Predictor *predictor;
-    const Table *table;
-    const size_t *columns;
-    Margin margin;
+    const Schema *schema;
+    const OutcomeModel *models[MOST_OUTCOMES];
+    Margin margins[MOST_OUTCOMES];
+    size_t count;
 } Stream;
 
 static const Option load_options[] = {
@@ -24,15 +22,16 @@ static const Option load_options[] = {
 
 static const Section load_section = {"Target", load_options, COUNT_OF(load_options)};
 
-static const Placement placements[] = {{&target_section, 0}, {&load_section, 0}, TARGET_PLACEMENTS};
+static const Placement placements[] = {
+    {&target_section, 0}, {&load_section, 0}, GOAL_PLACEMENTS, TARGET_PLACEMENTS};
 
 static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
 {
     const Stream *stream = job;
-    const Table *table = stream->table;
+    const Schema *schema = stream->schema;
+    const Table *table = schema->tables[CANDIDATES];
     const TablePart *part = &table->parts[index];
-    const Domain *domain = &stream->predictor->domain;
-    double *points = scratch_take(worker->scratch, BLOCK * domain->axes.count, sizeof *points);
+    double *points = scratch_take(worker->scratch, BLOCK * schema->axes.count, sizeof *points);
     Rows rows;
     Buffer text = {0};
     Record record = {0};
@@ -42,16 +41,20 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
     for (size_t start = 0; ok && start < rows.count; start += BLOCK) {
         const size_t count = MIN(rows.count - start, BLOCK);
         for (size_t i = 0; i < count; i++)
-            domain_encode_any(domain, stream->columns, rows_at(&rows, start + i),
-                              points + i * domain->axes.count);
-        Prediction predictions[BLOCK];
-        predict_block(&stream->predictor->outcome_model, stream->margin, points, count,
-                      worker->scratch, predictions);
+            schema_encode_any(schema, CANDIDATES, rows_at(&rows, start + i),
+                              points + i * schema->axes.count);
+        Prediction predictions[MOST_OUTCOMES][BLOCK];
+        for (size_t k = 0; k < stream->count; k++)
+            predict_block(stream->models[k], stream->margins[k], points, count, worker->scratch,
+                          predictions[k]);
         for (size_t i = 0; i < count; i++) {
             const RowId id = rows.ids[start + i];
             const Text line = {text.bytes + (row_offset(id) - part->offset), row_length(id)};
             record_split(&record, line, table->dialect.separator);
-            pen_prediction(pen, table, &record, predictions[i]);
+            for (size_t column = 0; column < table->width; column++)
+                pen_text(pen, record_cell(&record, column));
+            for (size_t k = 0; k < stream->count; k++)
+                pen_prediction(pen, predictions[k][i]);
             pen_end_row(pen);
         }
     }
@@ -60,74 +63,45 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
     return ok;
 }
 
-static bool write_predictions(const Invocation *invocation, Stream *stream, Error *error)
+static void note_extrapolation(Console *console, const Schema *schema)
 {
-    const Table *table = stream->table;
+    for (size_t i = 0; i < schema->feature_count; i++) {
+        const Column *feature = &schema->columns[i];
+        const ColumnStats *stats = schema_stats(schema, feature, CANDIDATES);
+        const double low = feature->zero > 0 ? 0 : feature->low;
+        if (feature->scale != SCALE_CATEGORY && (stats->low < low || stats->high > feature->high))
+            console_note(console, "beyond", "%s runs from %g to %g, and the model from %g to %g",
+                         feature->name, stats->low, stats->high, low, feature->high);
+    }
+}
+
+/* Of a saved model's outcomes, --target may choose some. */
+static bool predict_all(const Invocation *invocation, const Predictor *predictor,
+                        const Schema *schema, Names chosen, Error *error)
+{
+    const TargetOptions *options = invocation->settings;
+    const Table *table = schema->tables[CANDIDATES];
+    const Names carried = table_headings(table);
+    Stream stream = {schema};
     NameList header = {0};
-    name_predictions(&header, table,
-                     (Names){stream->predictor->columns, stream->predictor->column_count});
-    const Destination destination =
-        destination_like(((const GeneralOptions *)invocation->settings)->output, table, NULL);
+    for (size_t i = 0; i < carried.count; i++)
+        name_list_add(&header, text_of(carried.items[i]));
+    for (size_t i = 0; i < predictor->targets.count; i++) {
+        const char *target = predictor->targets.items[i];
+        if (chosen.count && names_find(chosen, target) == NOT_FOUND)
+            continue;
+        const bool bare = chosen.count ? chosen.count == 1 : i == 0 && predictor->one_target;
+        name_prediction(&header, bare ? NULL : target, names_of(&predictor->columns), carried);
+        stream.models[stream.count] = &predictor->models[i];
+        stream.margins[stream.count++] =
+            calibration_margin(&predictor->calibrations[i], options->level);
+    }
+    note_extrapolation(invocation->console, schema);
+    const Destination destination = destination_like(options->search.general.output, table, NULL);
     const bool ok = write_rows(&destination, names_of(&header), table->part_count, write_part,
-                               stream, invocation->runtime, error);
+                               &stream, invocation->runtime, error);
     name_list_release(&header);
     return ok;
-}
-
-static void note_extrapolation(Console *console, const Stream *stream, const Sheet *sheet)
-{
-    const Domain *domain = &stream->predictor->domain;
-    for (size_t i = 0; i < domain->count; i++) {
-        const Feature *feature = &domain->features[i];
-        const ColumnStats *stats = &sheet->stats[stream->columns[i]];
-        if (feature->scale != SCALE_CATEGORY &&
-            (stats->low < feature->low || stats->high > feature->high))
-            console_note(console, "beyond", "%s runs from %g to %g, and the samples from %g to %g",
-                         feature->name, stats->low, stats->high, feature->low, feature->high);
-    }
-}
-
-static void note_carried(Console *console, const Stream *stream)
-{
-    const Names names = stream->table->columns;
-    Buffer list = {0};
-    for (size_t column = 0; console->talkative && column < names.count; column++) {
-        bool used = !*names.items[column];
-        for (size_t i = 0; i < stream->predictor->domain.count; i++)
-            used |= stream->columns[i] == column;
-        if (!used && list.length < MESSAGE_SIZE)
-            buffer_format(&list, "%s%s", list.length ? ", " : "", names.items[column]);
-    }
-    if (list.length)
-        console_note(console, "not used", "%s in %s", list.bytes, stream->table->name);
-    buffer_release(&list);
-}
-
-static bool predict_all(const Invocation *invocation, const Predictor *predictor,
-                        const Sheet *sheet, Error *error)
-{
-    const TargetOptions *options = invocation->settings;
-    size_t *columns =
-        vet_candidates(predictor, sheet, &options->study.columns, invocation->runtime, error);
-    if (!columns)
-        return false;
-    Stream stream = {predictor, sheet->table, columns,
-                     calibration_margin(&predictor->calibration, options->level)};
-    note_carried(invocation->console, &stream);
-    note_extrapolation(invocation->console, &stream, sheet);
-    const bool ok = write_predictions(invocation, &stream, error);
-    free(columns);
-    return ok;
-}
-
-/* The caller frees the table, also after a failure. */
-static bool open_sheet(const Invocation *invocation, const char *path, Names expected, Sheet *sheet,
-                       Table **table, Error *error)
-{
-    const TargetOptions *options = invocation->settings;
-    sheet->table = *table =
-        table_open(path, &options->study.table, expected, invocation->runtime, error);
-    return *table && sheet_summarise(sheet, invocation->runtime, error);
 }
 
 /* A saved model has settled all that these options are about. */
@@ -139,7 +113,7 @@ static bool check_load_options(const Invocation *invocation, Error *error)
          given < invocation->given + invocation->given_count; given++) {
         const Section *section = given->placement->section;
         const char *name = given->option->name;
-        if (section == &model_section || section == &noise_section ||
+        if (section == &model_section || section == &noise_section || section == &goal_section ||
             (section == &column_section && strcmp(name, "ignore") != 0 &&
              strcmp(name, "categorical") != 0))
             return FAIL(error, STATUS_USAGE,
@@ -148,96 +122,77 @@ static bool check_load_options(const Invocation *invocation, Error *error)
     return true;
 }
 
-static bool check_model_suits(const TargetOptions *options, const Predictor *predictor,
-                              Error *error)
+static bool check_targets_saved(const Predictor *predictor, Names targets, Error *error)
 {
-    const Names columns = {predictor->columns, predictor->column_count};
-    if (options->target && names_find((Names){&predictor->target, 1}, options->target) == NOT_FOUND)
-        return FAIL(error, STATUS_USAGE, "the saved model predicts \"%s\", not \"%s\"",
-                    predictor->target, options->target);
-    unsigned *declared = declarations_of(&options->study.columns, columns);
-    bool ok = true;
-    for (size_t i = 0; ok && i < predictor->domain.count; i++) {
-        const Feature *feature = &predictor->domain.features[i];
-        const size_t column = names_find(columns, feature->name);
-        const unsigned changes =
-            DECLARED_IGNORED | (feature->scale == SCALE_CATEGORY ? 0 : DECLARED_CATEGORY);
-        if (column != NOT_FOUND && (declared[column] & changes))
-            ok = FAIL(error, STATUS_USAGE,
-                      "the saved model has settled how \"%s\" is used; give the option to bgo "
-                      "check --save",
-                      feature->name);
+    for (size_t i = 0; i < targets.count; i++) {
+        if (names_find(names_of(&predictor->targets), targets.items[i]) != NOT_FOUND)
+            continue;
+        error_set(error, STATUS_USAGE, "the saved model does not predict \"%s\"", targets.items[i]);
+        names_suggest(names_of(&predictor->targets), targets.items[i], error);
+        return false;
     }
-    free(declared);
-    return ok;
+    return true;
 }
 
 static bool predict_from_file(const Invocation *invocation, Error *error)
 {
     const PredictOptions *options = invocation->settings;
-    Predictor *predictor = predictor_load(options->load, invocation->runtime, error);
-    Table *table = NULL;
+    const StudySettings *settings = &options->target.search.study;
+    const Runtime *runtime = invocation->runtime;
+    Predictor predictor = {0};
+    Schema schema = {0};
     Sheet sheet = {0};
-    const bool ok =
-        predictor && check_model_suits(&options->target, predictor, error) &&
-        open_sheet(invocation, invocation->operands.items[0],
-                   (Names){predictor->columns, predictor->column_count}, &sheet, &table, error) &&
-        predict_all(invocation, predictor, &sheet, error);
+    if (predictor_load(&predictor, &schema, options->load, runtime, error) &&
+        check_targets_saved(&predictor, settings->goals.targets, error))
+        sheet.table = schema.tables[CANDIDATES] =
+            table_open(invocation->operands.items[0], &settings->table,
+                       names_of(&predictor.columns), runtime, error);
+    schema.sheets[CANDIDATES] = &sheet;
+    const Inference inference = {&schema, .settings = &settings->columns, .runtime = runtime,
+                                 .error = error};
+    bool ok = sheet.table && sheet_summarise(&sheet, runtime, error) && schema_bind(&inference);
+    if (ok)
+        summarise_schema(invocation->console, &schema);
+    ok = ok && predict_all(invocation, &predictor, &schema, settings->goals.targets, error);
     sheet_release(&sheet);
-    table_free(table);
-    predictor_free(predictor);
+    table_free(schema.tables[CANDIDATES]);
+    predictor_release(&predictor);
+    schema_release(&schema);
     return ok;
 }
 
-static void warn_of_winsorised(const Target *target, const Runtime *runtime)
+static void warn_of_winsorised(const Study *study, const Fitted *fitted, const Runtime *runtime)
 {
     RowId first = NO_ROW;
-    for (size_t row = 0; row < target->outcome_model.data.count; row++)
-        if (fitted_is_winsorised(&target->fitted, row))
-            first = MIN(first, fitted_sample(&target->fitted, row)->row);
-    if (first == NO_ROW)
-        return;
-    table_warn(target->study->sample_table, first, target->study->goals.items[0].column, runtime,
-               "is far beyond the other results; it counts as just beyond them, and the "
-               "intervals do not allow for its like (bgo check lists such rows)");
-}
-
-static Predictor *fit_predictor(const Invocation *invocation, const Table *samples,
-                                const ColumnSettings *columns, Error *error)
-{
-    Target target;
-    cJSON *document = NULL;
-    if (target_fit(&target, invocation, samples, columns, error)) {
-        warn_of_winsorised(&target, invocation->runtime);
-        document = target_describe(&target, invocation->runtime, error);
-    }
-    target_release(&target);
-    return document ? predictor_new(document, invocation->runtime, error) : NULL;
+    for (size_t row = 0; row < fitted->outcome_model->data.count; row++)
+        if (fitted_is_winsorised(fitted, row))
+            first = MIN(first, fitted_sample(fitted, row)->row);
+    if (first != NO_ROW)
+        table_warn(study->sample_table, first, study->goals.items[fitted->outcome].column, runtime,
+                   "is far beyond the other results; it counts as just beyond them, and the "
+                   "intervals do not allow for its like (bgo check lists such rows)");
 }
 
 static bool predict_from_samples(const Invocation *invocation, Error *error)
 {
-    const TargetOptions *options = invocation->settings;
-    const Names operands = invocation->operands;
-    Table *tables[2] = {NULL, NULL};
-    Sheet samples = {0};
-    Sheet candidates = {0};
-    Sharing sharing = {.columns = options->study.columns};
-    Predictor *predictor = NULL;
-    if (open_sheet(invocation, operands.items[0], (Names){&options->target, 1}, &samples,
-                   &tables[0], error) &&
-        open_sheet(invocation, operands.items[1], tables[0]->columns, &candidates, &tables[1],
-                   error) &&
-        sharing_find(&sharing, &samples, &candidates, options->target, options->study.noise_column,
-                     invocation->runtime, error))
-        predictor = fit_predictor(invocation, tables[0], &sharing.columns, error);
-    const bool ok = predictor && predict_all(invocation, predictor, &candidates, error);
-    predictor_free(predictor);
-    free(sharing.storage);
-    sheet_release(&samples);
-    sheet_release(&candidates);
-    table_free(tables[0]);
-    table_free(tables[1]);
+    const SearchOptions *options = invocation->settings;
+    const Runtime *runtime = invocation->runtime;
+    const StudyInputs inputs = study_inputs(invocation, STUDY_TO_PREDICT);
+    Study *study = study_open(&inputs, &options->study, runtime, error);
+    if (!study)
+        return false;
+    summarise_study(invocation->console, study);
+    Predictor predictor = {0};
+    bool ok = predictor_fit(&predictor, study, &options->strategy.model, runtime, error);
+    for (size_t i = 0; ok && i < study->goals.count; i++) {
+        const Fitted fitted = predictor_fitted(&predictor, study, i);
+        warn_of_winsorised(study, &fitted, runtime);
+    }
+    ok = ok && predictor_calibrate(&predictor, study, runtime, error) &&
+         predictor_round_trip(&predictor, runtime, error) &&
+         predict_all(invocation, &predictor, &study->schema, (Names){0}, error);
+    predictor_release(&predictor);
+    study_free(study);
     return ok;
 }
 
@@ -256,8 +211,9 @@ const Command predict_command = {
     .name = "predict",
     .summary = "Predict every candidate's result, with an interval",
     .usage = "{SAMPLES --target COL | --load MODEL} CANDIDATES [OPTION...]",
-    .examples = "  bgo predict runs.csv candidates.csv --target yield\n"
-                "  bgo predict runs.csv candidates.csv --target purity --level 0.8\n",
+    .examples =
+        "  bgo predict runs.csv candidates.csv --target yield\n"
+        "  bgo predict runs.csv candidates.csv --target yield --target purity --level 0.8\n",
     .placements = placements,
     .placement_count = COUNT_OF(placements),
     .settings_size = sizeof(PredictOptions),

@@ -131,11 +131,12 @@ static bool publish(const Invocation *invocation, const ReportData *report, Text
     return ok;
 }
 
-static bool present(const Invocation *invocation, const Study *study,
+static bool present(const Invocation *invocation, const Study *study, const Problem *problem,
                     const Suggestions *suggestions, Error *error)
 {
     const SuggestOptions *options = invocation->settings;
     ReportData report = {.study = study,
+                         .problem = problem,
                          .strategy = &options->search.strategy,
                          .suggestions = suggestions,
                          .together = options->batch > 1,

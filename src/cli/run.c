@@ -215,9 +215,9 @@ static bool run(const Invocation *invocation, Error *error)
     Runtime runtime = *invocation->runtime;
     runtime.monitor = (Monitor){.warn = warn_once, .context = &listener};
     RunFiles files;
-    const bool ok =
-        run_files_open(&files, search_inputs(invocation), &options->study, &runtime, error) &&
-        run_and_present(invocation, &files, &listener, &runtime, error);
+    const bool ok = run_files_open(&files, study_inputs(invocation, STUDY_TO_SUGGEST),
+                                   &options->study, &runtime, error) &&
+                    run_and_present(invocation, &files, &listener, &runtime, error);
     run_files_close(&files);
     free(listener.heard);
     /* Dying of the signal tells a shell loop or make to stop too. */

@@ -1,12 +1,10 @@
 /* What the shared options mean together. */
 #include "cli/sections.h"
 
-StudyInputs search_inputs(const Invocation *invocation)
+StudyInputs study_inputs(const Invocation *invocation, Purpose purpose)
 {
     const Names operands = invocation->operands;
-    return (StudyInputs){.samples = operands.items[0],
-                         .candidates = operands.count > 1 ? operands.items[1] : NULL,
-                         .seed = ((const SearchOptions *)invocation->settings)->strategy.seed};
+    return (StudyInputs){operands.items[0], operands.count > 1 ? operands.items[1] : NULL, purpose};
 }
 
 bool check_same_has_batch(const Invocation *invocation, Error *error)

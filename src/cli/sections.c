@@ -139,10 +139,12 @@ static const Option column_options[] = {
     {"ignore", "COLS", "do not model these", NULL, FIELD(columns.ignored)},
     {"categorical", "COLS", "treat these as labels, even if they are numbers", NULL,
      FIELD(columns.categorical)},
-    {"log", "COLS", "put these on a log scale", NULL, FIELD(columns.log)},
+    {"log", "COLS", "put these settings or results on a log scale", NULL, FIELD(columns.log)},
     {"linear", "COLS", "keep these on a linear scale", NULL, FIELD(columns.linear)},
     {"descriptors", "COL=FILE", "numeric properties of a column's labels; repeatable", NULL,
-     FIELD(descriptors), .names_input = true},
+     FIELD(columns.descriptors), .names_input = true},
+    {"range", "COL=LOW:HIGH", "what a measured column can physically be; repeatable", NULL,
+     FIELD(columns.ranges)},
 };
 
 static const Option file_options[] = {

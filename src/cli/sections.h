@@ -3,8 +3,8 @@
 #define BGO_CLI_SECTIONS_H
 
 #include "cli/command.h"
+#include "search/problem.h"
 #include "search/search.h"
-#include "search/study.h"
 
 enum { LARGEST_BATCH = 2000 };
 
@@ -64,7 +64,7 @@ extern const Section count_section;
 const char *mark_choice(size_t index);
 
 /* The samples, and the candidates if there is a second operand. */
-StudyInputs search_inputs(const Invocation *invocation);
+StudyInputs study_inputs(const Invocation *invocation, Purpose purpose);
 
 bool check_same_has_batch(const Invocation *invocation, Error *error);
 bool check_one_noise(const Invocation *invocation, Error *error);

@@ -4,7 +4,7 @@
 
 #include "cli/sections.h"
 
-typedef bool Presenter(const Invocation *invocation, const Study *study,
+typedef bool Presenter(const Invocation *invocation, const Study *study, const Problem *problem,
                        const Suggestions *suggestions, Error *error);
 
 /* The settings begin with SuggestOptions. With no rows to present, it fails as exhausted

@@ -6,59 +6,46 @@
 
 enum { MOST_NAMED = 30, MOST_OF_FRONT = 12 };
 
-static void add_item(Buffer *list, size_t index, const char *item)
+static void describe_column(const Schema *schema, const Column *column, Buffer *list)
 {
-    if (index <= MOST_NAMED)
-        buffer_format(list, "%s%s", index ? ", " : "", index < MOST_NAMED ? item : "...");
+    const ColumnStats *samples = schema_stats(schema, column, SAMPLES);
+    buffer_format(list, "%s", *column->name ? column->name : "(unnamed)");
+    if (!column_is_feature(column))
+        return;
+    if (column->scale == SCALE_CATEGORY)
+        buffer_format(list, " (%zu labels%s", column->label_count,
+                      column->descriptors ? ", described" : "");
+    else
+        buffer_format(list, " (%g to %g%s%s%s",
+                      column->zero > 0 ? 0 : fmin(column->low, samples->low),
+                      fmax(column->high, samples->high), column->unit ? " " : "",
+                      column->unit ? column->unit : "", column->scale == SCALE_LOG ? ", log" : "");
+    buffer_format(list, column->empty == EMPTY_INACTIVE ? ", conditional)" : ")");
 }
 
-static void note_features(Console *console, const Study *study)
+void summarise_schema(Console *console, const Schema *schema)
 {
-    const Domain *domain = &study->domain;
+    static const char *const topics[ROLES] = {"settings", "outcomes", "bookkeeping"};
     Buffer list = {0};
-    for (size_t i = 0; i < domain->count; i++) {
-        const Feature *feature = &domain->features[i];
-        const ColumnStats *samples =
-            &study->sample_sheet.stats[names_find(study->sample_table->columns, feature->name)];
-        Buffer item = {0};
-        if (feature->scale == SCALE_CATEGORY)
-            buffer_format(&item, "%s (%zu labels%s)", feature->name, feature->labels,
-                          feature->descriptors ? ", described" : "");
-        else
-            buffer_format(&item, "%s (%g to %g%s)", feature->name, fmin(feature->low, samples->low),
-                          fmax(feature->high, samples->high),
-                          feature->scale == SCALE_LOG ? ", log" : "");
-        add_item(&list, i, item.bytes);
-        buffer_release(&item);
+    for (size_t i = 0, last_role = ROLES; console->talkative && i < (size_t)ROLES * REASONS; i++) {
+        const size_t role = i / REASONS;
+        const Reason reason = (Reason)(i % REASONS);
+        size_t count = 0;
+        list.length = 0;
+        for (const Column *column = schema->columns; column < schema->columns + schema->count;
+             column++) {
+            if (column->role != role || column->reason != reason || count++ >= MOST_NAMED)
+                continue;
+            buffer_format(&list, count > 1 ? ", " : "");
+            describe_column(schema, column, &list);
+        }
+        if (count == 0)
+            continue;
+        console_note(console, role == last_role ? "" : topics[role], "%s%s: %s", list.bytes,
+                     count > MOST_NAMED ? ", ..." : "", reason_text(reason));
+        last_role = role;
     }
-    console_note(console, "features", "%s", buffer_text(&list).bytes);
     buffer_release(&list);
-}
-
-static void mark_used(Names columns, const char *name, bool *used)
-{
-    const size_t column = names_find(columns, name);
-    if (column != NOT_FOUND)
-        used[column] = true;
-}
-
-static void note_unused(Console *console, const Study *study, const Table *table)
-{
-    bool *used = allocate(table->columns.count, sizeof *used);
-    for (size_t i = 0; i < study->domain.count; i++)
-        mark_used(table->columns, study->domain.features[i].name, used);
-    for (size_t i = 0; i < study->sample_sheet.outcome_count; i++)
-        mark_used(table->columns, study->goals.items[i].name, used);
-    Buffer list = {0};
-    size_t count = 0;
-    for (size_t column = 0; column < table->columns.count && count <= MOST_NAMED; column++)
-        if (!used[column])
-            add_item(&list, count++,
-                     *table->columns.items[column] ? table->columns.items[column] : "(unnamed)");
-    if (count)
-        console_note(console, "not used", "%s in %s", list.bytes, table->name);
-    buffer_release(&list);
-    free(used);
 }
 
 void summarise_study(Console *console, const Study *study)
@@ -70,10 +57,7 @@ void summarise_study(Console *console, const Study *study)
                  samples_count_in(samples, SAMPLE_MEASURED),
                  samples_count_in(samples, SAMPLE_RUNNING),
                  samples_count_in(samples, SAMPLE_FAILED));
-    note_features(console, study);
-    note_unused(console, study, study->sample_table);
-    if (study->candidate_table != study->sample_table)
-        note_unused(console, study, study->candidate_table);
+    summarise_schema(console, &study->schema);
 }
 
 static void note_best(Console *console, const Study *study)

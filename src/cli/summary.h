@@ -3,8 +3,11 @@
 #define BGO_CLI_SUMMARY_H
 
 #include "cli/console.h"
+#include "search/problem.h"
 #include "search/search.h"
-#include "search/study.h"
+
+/* Each column's role, and the reason for it. */
+void summarise_schema(Console *console, const Schema *schema);
 
 /* The samples, and which columns are used and as what. */
 void summarise_study(Console *console, const Study *study);

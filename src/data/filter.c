@@ -4,6 +4,7 @@
 
 #include "schema/dictionary.h"
 #include "schema/group_counts.h"
+#include "table/quantity.h"
 
 bool filter_parse(Filter *filter, Names texts, Names columns, Error *error)
 {
@@ -27,6 +28,19 @@ void filter_release(Filter *filter)
     *filter = (Filter){0};
 }
 
+/* Where a column's 10 mg is read as 10, so is a "10 mg" that it is compared with. */
+static void read_unit(Expression *condition, size_t index, const Table *table)
+{
+    const size_t column = condition->code[index].variable;
+    const Instruction *other = expression_compared_with(condition, index);
+    double number = 0;
+    Text unit;
+    if (other && other->label && table->readings[column] == READ_QUANTITIES &&
+        quantity_parse(text_of(other->label), MARK_POINT, &number, &unit) != SPELLING_NONE &&
+        bits_of(value_of_word(unit)) == table->spellings[column].units[0].hash)
+        condition->code[other - condition->code].constant = number;
+}
+
 bool filter_collate(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
 {
     const Sheet whole = {.table = sheet->table};
@@ -37,6 +51,8 @@ bool filter_collate(Filter *filter, const Sheet *sheet, const Runtime *runtime, 
         expression_collate(condition, &filter->collation);
         for (size_t index = 0; ok && index < condition->length; index++) {
             const Instruction *step = &condition->code[index];
+            if (step->operation == OP_VARIABLE)
+                read_unit(condition, index, sheet->table);
             if (step->operation == OP_VARIABLE && sheet->stats[step->variable].words &&
                 expression_use(condition, index) == USE_ORDER)
                 ok = dictionary_read(&labels, &whole, step->variable, runtime, error);
@@ -52,8 +68,9 @@ bool filter_collate(Filter *filter, const Sheet *sheet, const Runtime *runtime, 
 static bool check_label(const Sheet *sheet, size_t column, const Instruction *label,
                         const Runtime *runtime, Error *error)
 {
-    GroupCounts groups = group_counts_of_column(&column);
-    const bool ok = group_counts_take(sheet, &groups, 1, runtime, error);
+    GroupCounts groups = {0};
+    const Grouping grouping = grouping_by(&column, &groups);
+    const bool ok = group_rows(sheet, &grouping, 1, runtime, error);
     if (ok && sheet->row_count && group_counts_lacks(&groups, label->constant))
         runtime_warn(runtime, "--where: no candidate in %s has \"%s\" in column \"%s\"",
                      sheet->table->name, label->label, sheet->table->columns.items[column]);
@@ -84,12 +101,14 @@ static bool check_variable(const Expression *condition, size_t index, const Shee
 
 bool filter_check(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
 {
+    if (!filter_collate(filter, sheet, runtime, error))
+        return false;
     for (size_t i = 0; i < filter->count; i++)
         for (size_t index = 0; index < filter->conditions[i]->length; index++)
             if (filter->conditions[i]->code[index].operation == OP_VARIABLE &&
                 !check_variable(filter->conditions[i], index, sheet, runtime, error))
                 return false;
-    return filter_collate(filter, sheet, runtime, error);
+    return true;
 }
 
 Truth filter_test(const Filter *filter, const Value *row)

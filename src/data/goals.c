@@ -4,8 +4,7 @@
 
 const char *aim_option(Aim aim)
 {
-    static const char *const options[] = {"maximize", "minimize", "match",
-                                          "boundary", "boundary", "target"};
+    static const char *const options[] = {"maximize", "minimize", "match", "boundary", "boundary"};
     return options[aim];
 }
 
@@ -28,6 +27,20 @@ static Goal *find_goal(Goals *goals, size_t column)
         if (goals->items[i].column == column)
             return &goals->items[i];
     return NULL;
+}
+
+/* A new goal has no aim. */
+static Goal *find_or_add(Goals *goals, const Table *table, size_t column, Error *error)
+{
+    Goal *goal = find_goal(goals, column);
+    if (!goal && goals->count == MOST_OUTCOMES) {
+        error_set(error, STATUS_USAGE, "at most %d measured columns can be modelled",
+                  MOST_OUTCOMES);
+    } else if (!goal) {
+        goal = &goals->items[goals->count++];
+        *goal = goal_for(table, column, AIM_NONE);
+    }
+    return goal;
 }
 
 /* Cuts NAME=NUMBER at its last equals sign. */
@@ -73,14 +86,9 @@ static bool add_limit(Goals *goals, const Expression *expression, size_t compari
     if (column->operation != OP_VARIABLE ||
         !expression_is_constant(expression, column_first ? right : left))
         return FAIL(error, STATUS_USAGE, "compare one measured column with a number");
-    Goal *goal = find_goal(goals, column->variable);
-    if (!goal && goals->count == MOST_OUTCOMES)
-        return FAIL(error, STATUS_USAGE, "at most %d measured columns can be modelled",
-                    MOST_OUTCOMES);
-    if (!goal) {
-        goal = &goals->items[goals->count++];
-        *goal = goal_for(table, column->variable, AIM_NONE);
-    }
+    Goal *goal = find_or_add(goals, table, column->variable, error);
+    if (!goal)
+        return false;
     const double limit = expression_evaluate(expression, column_first ? right : left, NULL);
     const bool strict = operation == OP_LESS || operation == OP_GREATER;
     if ((operation <= OP_AT_MOST) == column_first)
@@ -210,6 +218,11 @@ bool goals_resolve(Goals *goals, const GoalSettings *settings, const Table *tabl
     for (size_t i = 0; i < settings->count; i++)
         if (!add_objective(goals, settings->items[i].aim, settings->items[i].text, table, error))
             return false;
+    for (size_t i = 0, column = 0; i < settings->targets.count; i++)
+        if (!table_column(table, settings->targets.items[i], &column, error) ||
+            !find_or_add(goals, table, column, error))
+            return false;
+    goals->targets = goals->count;
     for (size_t i = 0; i < settings->requirements.count; i++)
         if (!add_requirement(goals, settings->requirements.items[i], table, error))
             return false;

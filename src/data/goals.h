@@ -44,10 +44,11 @@ typedef enum {
     SEEK_BOUNDARY
 } Seeking;
 
-/* In the order of each sample's results: the objectives, then columns that are only limited. */
+/* In the order of each sample's results: the objectives, then columns that are only predicted or
+ * limited. */
 typedef struct {
     Goal items[MOST_OUTCOMES];
-    size_t count, objectives;
+    size_t count, objectives, targets; /* the targets are the objectives and those only predicted */
     Seeking seeking;
 } Goals;
 
@@ -58,6 +59,7 @@ typedef struct {
         const char *text;
     } items[MOST_OBJECTIVES];
     size_t count;
+    Names targets; /* columns to model with no direction */
     Names requirements;
     const char *weights, *reference;
 } GoalSettings;
@@ -68,6 +70,17 @@ bool goals_resolve(Goals *goals, const GoalSettings *settings, const Table *tabl
 static inline bool goal_seeks_extreme(const Goal *goal)
 {
     return goal->aim == AIM_MAXIMIZE || goal->aim == AIM_MINIMIZE;
+}
+
+static inline bool goals_have_one_target(const Goals *goals)
+{
+    return goals->targets == 1;
+}
+
+/* What the names of an outcome's predictions begin with; NULL for the one target. */
+static inline const char *goals_prefix(const Goals *goals, size_t outcome)
+{
+    return outcome == 0 && goals_have_one_target(goals) ? NULL : goals->items[outcome].name;
 }
 
 static inline bool goal_is_limited(const Goal *goal)

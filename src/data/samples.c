@@ -2,19 +2,20 @@
 
 #include <stdlib.h>
 
-#include "table/spelling.h"
+#include "schema/mixture.h"
+#include "schema/validate.h"
 
 enum { MOST_WARNINGS = 10 };
 
 typedef struct {
     Samples *samples;
     const Sheet *sheet;
-    const Domain *domain;
+    const Schema *schema;
     const SampleColumns *columns;
     const Runtime *runtime;
-    size_t *features;
+    Value *space_row;
     double *point;
-    size_t rows, not_finite;
+    size_t not_finite;
 } Reader;
 
 typedef struct {
@@ -64,15 +65,32 @@ static bool read_results(Reader *reader, const Value *row, Sample *sample, Error
     return true;
 }
 
+/* The parts of a mixture need add up only as well as they can be weighed. */
+static bool is_in_space(const Space *space, const Value *row)
+{
+    for (size_t i = 0; i < space->count; i++)
+        if (space_is_active(space, i, row) && !parameter_admits(space_parameter(space, i), row[i]))
+            return false;
+    for (size_t i = 0; i < space->constraints.count; i++) {
+        const Constraint *constraint = &space->constraints.items[i];
+        double sum = 0;
+        if (is_mixture(constraint) ? mixture_is_missed(constraint, row, &sum)
+                                   : constraint->test && !constraint_holds(constraint, row))
+            return false;
+    }
+    return true;
+}
+
 static bool read_row(void *context, RowId id, const Value *row, Error *error)
 {
     Reader *reader = context;
     const SampleColumns *columns = reader->columns;
     Sample sample = {.row = id, .noise = NAN};
-    if (columns->outside)
-        sample.excluded = columns->outside[reader->rows++];
-    else if (columns->where)
-        sample.excluded = filter_test(columns->where, row) == TRUTH_FALSE;
+    const Space *space = reader->schema->space;
+    if (space)
+        schema_space_row(reader->schema, row, reader->space_row);
+    sample.excluded = space ? !is_in_space(space, reader->space_row)
+                            : filter_test(columns->where, row) == TRUTH_FALSE;
     if (!read_results(reader, row, &sample, error))
         return false;
     if (columns->noise_column != NOT_FOUND && !value_is_blank(sample.results[0])) {
@@ -84,23 +102,10 @@ static bool read_row(void *context, RowId id, const Value *row, Error *error)
         /* A spreadsheet gives 0 as the standard deviation of a single run. */
         sample.noise = noise > 0 ? noise : (double)NAN;
     }
-    if (!domain_encode_any(reader->domain, reader->features, row, reader->point))
+    if (!schema_encode_any(reader->schema, SAMPLES, row, reader->point))
         sample.excluded |= columns->far_is_excluded;
     samples_add(reader->samples, &sample, reader->point);
     return true;
-}
-
-static bool check_spellings(const Sheet *sheet, const SampleColumns *columns, Error *error)
-{
-    for (size_t outcome = columns->labelled; outcome < sheet->outcome_count; outcome++) {
-        const size_t column = sheet->outcomes[outcome];
-        if (!spelling_check(sheet->table, column, error) ||
-            !spelling_check_percent(sheet->table, column, sheet->table, column,
-                                    sheet->stats[column].high, error))
-            return false;
-    }
-    return columns->noise_column == NOT_FOUND ||
-           spelling_check(sheet->table, columns->noise_column, error);
 }
 
 /* Beside one other label, as in passed or failed, "failed" is what the user wants mapped. */
@@ -121,9 +126,10 @@ static void label_failures(Samples *samples)
     }
 }
 
-bool samples_read(Samples *samples, const Sheet *sheet, const Domain *domain,
-                  const SampleColumns *columns, const Runtime *runtime, Error *error)
+bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *columns,
+                  const Runtime *runtime, Error *error)
 {
+    const Sheet *sheet = schema->sheets[SAMPLES];
     if (sheet->row_count > MOST_SAMPLES)
         return FAIL(
             error, STATUS_DATA,
@@ -131,19 +137,18 @@ bool samples_read(Samples *samples, const Sheet *sheet, const Domain *domain,
             sheet->table->name, sheet->row_count, MOST_SAMPLES);
     Reader reader = {.samples = samples,
                      .sheet = sheet,
-                     .domain = domain,
+                     .schema = schema,
                      .columns = columns,
                      .runtime = runtime,
-                     .features = domain_bind(domain, sheet->table, error),
-                     .point = allocate(domain->axes.count, sizeof(double))};
-    const bool ok = reader.features && check_spellings(sheet, columns, error) &&
-                    sheet_visit(sheet, read_row, &reader, runtime, error);
+                     .space_row = allocate(schema->space ? schema->space->count : 0, sizeof(Value)),
+                     .point = allocate(schema->axes.count, sizeof(double))};
+    const bool ok = sheet_visit(sheet, read_row, &reader, runtime, error);
     if (ok && columns->labelled && samples->count)
         label_failures(samples);
     if (ok && reader.not_finite > MOST_WARNINGS)
         runtime_warn(runtime, "%s: %zu more results are NaN or infinite, and count as failed",
                      sheet->table->name, reader.not_finite - MOST_WARNINGS);
-    free(reader.features);
+    free(reader.space_row);
     free(reader.point);
     return ok;
 }

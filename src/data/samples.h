@@ -3,7 +3,7 @@
 #define BGO_DATA_SAMPLES_H
 
 #include "data/filter.h"
-#include "schema/domain.h"
+#include "schema/schema.h"
 
 enum { MOST_SAMPLES = 1000000 };
 
@@ -28,8 +28,7 @@ typedef struct {
 typedef struct {
     size_t noise_column;  /* or NOT_FOUND */
     bool labelled;        /* the first outcome is a label, not a number */
-    const Filter *where;  /* on the samples' columns, or NULL */
-    const bool *outside;  /* for each row, whether a space rules it out; or NULL */
+    const Filter *where;  /* on the samples' columns */
     bool far_is_excluded; /* a row beyond the scales is no setting to be had */
 } SampleColumns;
 
@@ -38,11 +37,20 @@ static inline const double *samples_point(const Samples *samples, size_t index)
     return samples->points + index * samples->axes.count;
 }
 
+static inline bool sample_has_result(const Sample *sample, size_t outcomes)
+{
+    for (size_t i = 0; i < outcomes; i++)
+        if (!value_is_blank(sample->results[i]))
+            return true;
+    return false;
+}
+
 void samples_add(Samples *samples, const Sample *sample, const double *point);
 
-/* Adds the sheet's rows. Its outcomes become each sample's results, in the same order. */
-bool samples_read(Samples *samples, const Sheet *sheet, const Domain *domain,
-                  const SampleColumns *columns, const Runtime *runtime, Error *error);
+/* Adds the schema's samples. The outcomes of their sheet become each sample's results, in the same
+ * order. */
+bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *columns,
+                  const Runtime *runtime, Error *error);
 
 /* Into an order that looks random and depends on nothing but the samples' settings. */
 void samples_sort(Samples *samples);

@@ -7,7 +7,7 @@
 #include "model/model.h"
 
 /* Each feature's share of the total, as an allocated array; all 0 if the model is flat. */
-double *importance_of(const Model *model, const Domain *domain, const Samples *samples,
+double *importance_of(const Model *model, const Schema *schema, const Samples *samples,
                       const Runtime *runtime);
 
 /* The features' indices, the most important first, as an allocated array. */

@@ -1,11 +1,13 @@
-/* A model's document as text: its version, and a checksum against damage. */
+/* A predictor as a file: its schema, each outcome, a version, and a checksum against damage. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "diagnose/predictor.h"
+#include "schema/schema_file.h"
 #include "table/json.h"
 
-enum { LARGEST_FILE_MB = 1024 };
+enum { MODEL_VERSION = 2, LARGEST_FILE_MB = 1024 };
 
 typedef struct {
     char digits[17];
@@ -31,10 +33,93 @@ static Checksum checksum_of(const cJSON *document)
     return checksum;
 }
 
-bool model_save(cJSON *document, const char *path, Error *error)
+/* `places` says where each sample is among the saved rows. */
+static void save_outcome(const Predictor *predictor, size_t outcome, const size_t *places,
+                         size_t rows, cJSON *object)
 {
+    const OutcomeModel *model = &predictor->models[outcome];
+    json_add_text(object, "target", predictor->targets.items[outcome]);
+    cJSON *own = model->data.count < rows ? json_add(object, "rows", cJSON_CreateArray()) : NULL;
+    for (size_t row = 0; own && row < model->data.count; row++)
+        json_add_number(own, NULL, (double)places[model->samples[row]]);
+    outcome_model_save(model, object);
+    calibration_save(&predictor->calibrations[outcome], object);
+}
+
+bool predictor_save(const Predictor *predictor, const Study *study, const char *path,
+                    const Runtime *runtime, Error *error)
+{
+    const Samples *samples = &study->samples;
+    RowId *ids = allocate(samples->count, sizeof *ids);
+    size_t *places = allocate(samples->count, sizeof *places);
+    size_t rows = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        places[i] = rows;
+        if (sample_has_result(&samples->items[i], study->goals.count))
+            ids[rows++] = samples->items[i].row;
+    }
+    const Names columns = names_of(&predictor->columns);
+    cJSON *document = allocated(cJSON_CreateObject());
+    json_add_text(document, "format", "bgo model");
+    json_add_number(document, "version", MODEL_VERSION);
+    json_add(document, "columns", cJSON_CreateStringArray(columns.items, (int)columns.count));
+    bool ok = schema_save(&study->schema, ids, rows, document, runtime, error);
+    json_add(document, "one_target", cJSON_CreateBool(predictor->one_target));
+    cJSON *outcomes = json_add(document, "outcomes", cJSON_CreateArray());
+    for (size_t i = 0; i < predictor->targets.count; i++)
+        save_outcome(predictor, i, places, rows, json_add(outcomes, NULL, cJSON_CreateObject()));
     json_add_text(document, "checksum", checksum_of(document).digits);
-    return json_save(document, path, error);
+    ok = ok && json_save(document, path, error);
+    cJSON_Delete(document);
+    free(places);
+    free(ids);
+    return ok;
+}
+
+static bool load_outcome(Predictor *predictor, const cJSON *object, Axes axes, const double *points,
+                         size_t rows, const Runtime *runtime, Error *error)
+{
+    const char *target = json_text(object, "target", error);
+    const size_t outcome = predictor->targets.count;
+    if (!target || outcome == MOST_OUTCOMES)
+        return json_refuse("target", error);
+    name_list_add(&predictor->targets, text_of(target));
+    size_t count = rows;
+    const bool some = json_member(object, "rows") != NULL;
+    if (some && (!json_array(object, "rows", &count, error) || count == 0 || count > rows))
+        return json_refuse("rows", error);
+    double *own = allocate(count * (axes.count + 1), sizeof *own);
+    double *places = own + count * axes.count;
+    bool ok = !some || json_numbers(object, "rows", 0, (double)rows - 1, count, places, error);
+    for (size_t row = 0; ok && row < count; row++)
+        memcpy(own + row * axes.count, points + (some ? (size_t)places[row] : row) * axes.count,
+               axes.count * sizeof *own);
+    ok = ok && calibration_load(&predictor->calibrations[outcome], object, error) &&
+         outcome_model_load(&predictor->models[outcome], object, axes, own, count, runtime, error);
+    free(own);
+    return ok;
+}
+
+/* In version 1, the members of the one outcome stood in the document itself. */
+static bool load_document(Predictor *predictor, Schema *schema, const cJSON *document,
+                          const Runtime *runtime, Error *error)
+{
+    size_t count = 0;
+    const cJSON *columns = json_array(document, "columns", &count, error);
+    for (const cJSON *item = columns ? columns->child : NULL; item; item = item->next) {
+        if (!cJSON_IsString(item))
+            return json_refuse("columns", error);
+        name_list_add(&predictor->columns, text_of(item->valuestring));
+    }
+    const cJSON *outcomes = json_member(document, "outcomes");
+    const cJSON *outcome = outcomes ? outcomes->child : document;
+    predictor->one_target = !cJSON_IsFalse(json_member(document, "one_target"));
+    double *points = columns ? schema_load(schema, document, &count, runtime, error) : NULL;
+    bool ok = points && (outcome || json_refuse("outcomes", error));
+    for (; ok && outcome; outcome = outcome->next)
+        ok = load_outcome(predictor, outcome, schema->axes, points, count, runtime, error);
+    free(points);
+    return ok;
 }
 
 static bool check_envelope(cJSON *document, Error *error)
@@ -57,7 +142,8 @@ static bool check_envelope(cJSON *document, Error *error)
                           "it again");
 }
 
-cJSON *model_parse(Text text, Error *error)
+bool predictor_parse(Predictor *predictor, Schema *schema, Text text, const Runtime *runtime,
+                     Error *error)
 {
     const char *end = text.bytes;
     cJSON *document = cJSON_ParseWithLengthOpts(text.bytes, text.length, &end, false);
@@ -65,32 +151,31 @@ cJSON *model_parse(Text text, Error *error)
     while (document && parsed < text.length && text.bytes[parsed] &&
            strchr(" \t\r\n", text.bytes[parsed]))
         parsed++;
-    if (!document || parsed < text.length)
+    bool ok = document && parsed == text.length;
+    if (!ok)
         error_set(error, STATUS_DATA,
                   "the model is damaged, or is none: the JSON breaks off in line %zu; make one "
                   "with bgo check --save",
                   1 + text_count((Text){text.bytes, parsed}, '\n'));
-    else if (check_envelope(document, error))
-        return document;
+    ok = ok && check_envelope(document, error) &&
+         load_document(predictor, schema, document, runtime, error);
     cJSON_Delete(document);
-    return NULL;
+    return ok;
 }
 
-Predictor *predictor_load(const char *path, const Runtime *runtime, Error *error)
+bool predictor_load(Predictor *predictor, Schema *schema, const char *path, const Runtime *runtime,
+                    Error *error)
 {
     Source *source = source_open(path, NULL, error);
     Buffer text = {0};
-    Predictor *predictor = NULL;
-    if (source && source->size >> 20 >= LARGEST_FILE_MB) {
-        error_set(error, STATUS_DATA, "%s: a model can have at most %d MB", source->name,
-                  LARGEST_FILE_MB);
-    } else if (source && source_read(source, 0, (size_t)source->size, &text, error)) {
-        cJSON *document = model_parse(buffer_text(&text), error);
-        predictor = document ? predictor_new(document, runtime, error) : NULL;
-        if (!predictor)
-            error_prefix(error, "%s: ", source->name);
-    }
+    bool ok = source &&
+              (source->size >> 20 < LARGEST_FILE_MB ||
+               FAIL(error, STATUS_DATA, "%s: a model can have at most %d MB", source->name,
+                    LARGEST_FILE_MB)) &&
+              source_read(source, 0, (size_t)source->size, &text, error);
+    if (ok && !(ok = predictor_parse(predictor, schema, buffer_text(&text), runtime, error)))
+        error_prefix(error, "%s: ", source->name);
     buffer_release(&text);
     source_free(source);
-    return predictor;
+    return ok;
 }

@@ -1,61 +1,51 @@
-/* A model that stands alone, and its file. bgo(5) gives the format.
- *
- * Every predictor is built from a document, whether that was read from a file or has just been
- * drawn up from the samples, so the two cannot predict differently. */
+/* The fitted models of a study's outcomes, with their calibrations, and the file that holds them.
+ * bgo(5) gives the format. */
 #ifndef BGO_DIAGNOSE_PREDICTOR_H
 #define BGO_DIAGNOSE_PREDICTOR_H
 
-#include <cJSON.h>
-
+#include "data/study.h"
 #include "diagnose/calibration.h"
-#include "schema/dictionary.h"
-#include "search/study.h"
 
-enum { MODEL_VERSION = 1 };
-
-/* What the samples showed of a feature, to hold candidates against. */
+/* Starts as {0}. Release it also after a failure. */
 typedef struct {
-    Dictionary labels;
-    bool as_typed; /* labels that look alike are meant to differ */
-    bool percent;  /* numbers had a percent sign */
-} Usage;
-
-/* Columns that are no features only because every sample has the same value. */
-typedef struct {
-    const char *name;
-    Dictionary only;
-} Constant;
-
-typedef struct {
-    cJSON *document; /* names point into it */
-    const char *target;
-    const char **columns; /* all that the samples had */
-    size_t column_count;
-    const char **left_out; /* those that were taken for names, notes or running numbers */
-    size_t left_out_count;
-    Domain domain;
-    Usage *usages; /* for each feature */
-    Constant *constants;
-    size_t constant_count;
-    OutcomeModel outcome_model; /* with no `samples` */
-    Calibration calibration;
+    NameList columns; /* all that the samples had */
+    NameList targets;
+    bool one_target; /* any others are only limited */
+    OutcomeModel models[MOST_OUTCOMES];
+    Calibration calibrations[MOST_OUTCOMES];
 } Predictor;
 
-/* Takes over the document, and trusts nothing in it. */
-Predictor *predictor_new(cJSON *document, const Runtime *runtime, Error *error);
-void predictor_free(Predictor *predictor);
+/* Fits every outcome as a search would. Fails if one has too few results to cross-validate. */
+bool predictor_fit(Predictor *predictor, const Study *study, const ModelSettings *settings,
+                   const Runtime *runtime, Error *error);
 
-/* The document for a study's first outcome. */
-cJSON *model_describe(const Study *study, const StudySettings *settings, const Fitted *fitted,
-                      const Calibration *calibration, const Runtime *runtime, Error *error);
+static inline Fitted predictor_fitted(const Predictor *predictor, const Study *study,
+                                      size_t outcome)
+{
+    return (Fitted){&study->samples, outcome, &predictor->models[outcome]};
+}
 
-/* Adds a checksum to the document, and writes it with every digit. */
-bool model_save(cJSON *document, const char *path, Error *error);
+/* Calibrates each outcome that has no calibration yet, by leaving one setting out. */
+bool predictor_calibrate(Predictor *predictor, const Study *study, const Runtime *runtime,
+                         Error *error);
 
-/* Refuses text that is not a model, is of a later version, or does not match its checksum. */
-cJSON *model_parse(Text text, Error *error);
+/* Rebuilds each model from what would be saved of it, so that the two agree to the last digit. */
+bool predictor_round_trip(Predictor *predictor, const Runtime *runtime, Error *error);
 
-/* Reads, parses and builds. */
-Predictor *predictor_load(const char *path, const Runtime *runtime, Error *error);
+void predictor_release(Predictor *predictor);
+
+/* The rest is in model_file.c. */
+
+bool predictor_save(const Predictor *predictor, const Study *study, const char *path,
+                    const Runtime *runtime, Error *error);
+
+/* Refuses text that is not a model, is of a later version, or does not match its checksum. The
+ * schema is the models' own: release it after them, also after a failure. */
+bool predictor_parse(Predictor *predictor, Schema *schema, Text text, const Runtime *runtime,
+                     Error *error);
+
+/* The same for a file. */
+bool predictor_load(Predictor *predictor, Schema *schema, const char *path, const Runtime *runtime,
+                    Error *error);
 
 #endif

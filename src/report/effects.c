@@ -17,7 +17,7 @@ typedef struct {
 
 static Slice slice_new(const ReportData *report, const FeatureAxis *feature_axis)
 {
-    const size_t width = report->study->domain.axes.count;
+    const size_t width = report->study->schema.axes.count;
     Slice slice = {.feature_axis = feature_axis, .points = allocate(BLOCK * width, sizeof(double))};
     const double *anchor = report_anchor(report, feature_axis, feature_axis, &slice.where);
     slice.count = anchor ? feature_axis_sweep(feature_axis, BLOCK, slice.positions) : 0;
@@ -37,9 +37,9 @@ static void finish_caption(Figure *figure, const Slice *slice)
 {
     const FeatureAxis *feature_axis = slice->feature_axis;
     buffer_add(&figure->caption, buffer_text(&slice->where));
-    if (feature_axis->feature->labels > feature_axis->plot_axis.labels.count)
+    if (feature_axis->feature->label_count > feature_axis->plot_axis.labels.count)
         buffer_format(&figure->caption, " %zu of %zu labels are shown.",
-                      feature_axis->plot_axis.labels.count, feature_axis->feature->labels);
+                      feature_axis->plot_axis.labels.count, feature_axis->feature->label_count);
 }
 
 /* A line along a number, or a level stroke at each label. */
@@ -80,7 +80,7 @@ static void draw_effect(FigureList *figures, const ReportData *report, size_t ou
 {
     const Samples *samples = &report->study->samples;
     const Goal *goal = &report->study->goals.items[outcome];
-    const bool alone = report->study->domain.count == 1;
+    const bool alone = report->study->schema.feature_count == 1;
     const Style styles[] = {style_of_samples(report, "#bbbbbb", alone ? "result" : "all results"),
                             {SHAPE_LINE, BLUE, alone ? "prediction" : "prediction, all else fixed"},
                             {SHAPE_BAND, BLUE, "95% interval"},

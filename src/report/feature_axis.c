@@ -95,7 +95,7 @@ static void find_switches(FeatureAxis *feature_axis, const Samples *samples)
 bool feature_axis_open(FeatureAxis *feature_axis, const Study *study, size_t feature,
                        const Ranking *suggestions, const Runtime *runtime, Error *error)
 {
-    Feature *own = &study->domain.features[feature];
+    const Column *own = &study->schema.columns[feature];
     *feature_axis = (FeatureAxis){
         .feature = own,
         .plot_axis = {own->name, own->low, own->high, .log = own->scale == SCALE_LOG}};
@@ -123,7 +123,7 @@ double feature_axis_position(const FeatureAxis *feature_axis, const double *poin
 {
     const double coordinate = point[feature_axis->feature->axis];
     if (feature_axis->feature->scale != SCALE_CATEGORY)
-        return feature_decode(feature_axis->feature, coordinate);
+        return column_number(feature_axis->feature, coordinate);
     for (size_t i = 0; i < feature_axis->plot_axis.labels.count; i++)
         if (feature_axis->shown[i]->code == coordinate)
             return (double)i;
@@ -142,7 +142,7 @@ void feature_axis_turn(const FeatureAxis *feature_axis, double position, double 
     const Value value = feature_axis->plot_axis.labels.count
                             ? feature_axis->shown[(size_t)position]->value
                             : position;
-    domain_encode(&(Domain){.features = feature_axis->feature, .count = 1}, NULL, &value, point);
+    column_encode(feature_axis->feature, value, point);
     for (size_t axis = 0; feature_axis->plot_axis.labels.count && axis < feature_axis->width;
          axis++)
         if (feature_axis->switches_off[(size_t)position * feature_axis->width + axis])
@@ -162,10 +162,10 @@ size_t feature_axis_sweep(const FeatureAxis *feature_axis, size_t most, double *
 
 void feature_axis_describe(const FeatureAxis *feature_axis, const double *point, Buffer *text)
 {
-    const Feature *feature = feature_axis->feature;
+    const Column *feature = feature_axis->feature;
     const double coordinate = point[feature->axis];
     const Label *entry = dictionary_find(&feature_axis->dictionary, coordinate);
-    const double decoded = feature_decode(feature, coordinate);
+    const double decoded = column_number(feature, coordinate);
     /* Decoding turns 0 into 1e-17. */
     const bool is_zero = feature->scale == SCALE_LINEAR && fabs(decoded * feature->stretch) < 1e-12;
     const Numeral numeral =

@@ -5,13 +5,13 @@
 
 #include "report/plot_axis.h"
 #include "schema/dictionary.h"
-#include "search/study.h"
+#include "search/problem.h"
 
 enum { MOST_LABELS_SHOWN = 14 };
 
 /* Its plot axis points into it, so do not copy it. */
 typedef struct {
-    Feature *feature;
+    const Column *feature;
     PlotAxis plot_axis;
     Dictionary dictionary; /* the labels of the samples and suggestions */
     const Label *shown[MOST_LABELS_SHOWN];

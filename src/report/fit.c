@@ -75,24 +75,24 @@ static void draw_bar(const Chart *chart, size_t place, double percent)
 
 void draw_importance(FigureList *figures, const ReportData *report, size_t outcome)
 {
-    const Domain *domain = &report->study->domain;
+    const Schema *schema = &report->study->schema;
     const Chapter *chapter = &report->chapters[outcome];
     const char *name = report->study->goals.items[outcome].name;
-    const size_t count = MIN(domain->count, MOST_BARS);
-    size_t *order = importance_order(chapter->importance, domain->count);
+    const size_t count = MIN(schema->feature_count, MOST_BARS);
+    size_t *order = importance_order(chapter->importance, schema->feature_count);
     const double largest = chapter->importance[order[0]];
     if (count > 1 && largest > 0) {
         const char *names[MOST_BARS];
         for (size_t i = 0; i < count; i++)
-            names[i] = domain->features[order[i]].name;
+            names[i] = schema->columns[order[i]].name;
         Buffer heading = {0};
         buffer_format(&heading, "What matters for %s", name);
         Figure *figure = figures_add(figures, TOPIC_FIT, "importance", name, NULL);
         buffer_format(&figure->caption,
                       "Each feature's share of the variation in the model's predictions.");
-        if (count < domain->count)
+        if (count < schema->feature_count)
             buffer_format(&figure->caption, " These are the first %zu of %zu.", count,
-                          domain->count);
+                          schema->feature_count);
         if (chapter->assessment.fitted.outcome_model && chapter->assessment.accuracy.r_squared <= 0)
             buffer_format(&figure->caption,
                           " The model is no better than the average, so this may be chance.");

@@ -20,18 +20,19 @@ typedef struct {
     const FeatureAxis *feature_axis;
     size_t count;
     double positions[NODES], nodes[NODES];
-} Side;
+} MapAxis;
 
 typedef struct {
     const ReportData *report;
-    Side x, y;
+    MapAxis x, y;
     Buffer where; /* a sentence */
     double (*layers)[NODES * NODES];
 } Atlas;
 
-static Side side_of(const FeatureAxis *feature_axis)
+static MapAxis side_of(const FeatureAxis *feature_axis)
 {
-    Side side = {.feature_axis = feature_axis, .count = 2 * feature_axis->plot_axis.labels.count};
+    MapAxis side = {.feature_axis = feature_axis,
+                    .count = 2 * feature_axis->plot_axis.labels.count};
     for (size_t i = 0; i < side.count; i++) {
         side.positions[i] = floor((double)i / 2);
         side.nodes[i] = side.positions[i] + (i % 2 ? 0.5 : -0.5);
@@ -83,7 +84,7 @@ static void store_row(const Atlas *atlas, const PosteriorList *posteriors, size_
 static void stats(const Atlas *atlas, const double *anchor)
 {
     const ReportData *report = atlas->report;
-    const size_t width = report->study->domain.axes.count;
+    const size_t width = report->study->schema.axes.count;
     double *points = allocate(NODES * width, sizeof *points);
     for (size_t row = 0; row < atlas->y.count; row++) {
         for (size_t column = 0; column < atlas->x.count; column++) {

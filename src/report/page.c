@@ -109,10 +109,10 @@ static void add_summary(Buffer *page, const ReportData *report)
                           states[state]);
     markup_format(page, "in %s", file_name(study->sample_table));
     buffer_format(page, "</dd>\n<dt>Features</dt><dd>");
-    for (size_t i = 0; i < MIN(study->domain.count, MOST_NAMED); i++)
-        markup_format(page, "%s%s", i ? ", " : "", study->domain.features[i].name);
-    if (study->domain.count > MOST_NAMED)
-        buffer_format(page, " and %zu more", study->domain.count - MOST_NAMED);
+    for (size_t i = 0; i < MIN(study->schema.feature_count, MOST_NAMED); i++)
+        markup_format(page, "%s%s", i ? ", " : "", study->schema.columns[i].name);
+    if (study->schema.feature_count > MOST_NAMED)
+        buffer_format(page, " and %zu more", study->schema.feature_count - MOST_NAMED);
     buffer_format(page, "</dd>\n");
     add_best(page, report);
     buffer_format(page, "<dt>Model</dt><dd>%s",
@@ -195,11 +195,11 @@ static void add_topic(Buffer *page, const ReportData *report, const FigureList *
     if (topic == TOPIC_FIT)
         add_verdicts(page, report);
     if (topic == TOPIC_EFFECTS && report_outcome_model(report, 0) &&
-        report->study->domain.count > 1)
+        report->study->schema.feature_count > 1)
         buffer_format(page,
                       "<p>The interval is for a new measurement. The results were taken at "
                       "other values of the other features, so they need not lie in it.</p>\n");
-    if (topic == TOPIC_MAPS && report->study->domain.count > 2)
+    if (topic == TOPIC_MAPS && report->study->schema.feature_count > 2)
         buffer_format(page,
                       "<p>These are slices along the two most important features. Experiments "
                       "are marked whatever their other features are.</p>\n");

@@ -20,11 +20,11 @@ static double *importance_for_labels(const ReportData *report)
     const Study *study = report->study;
     const OneVsRest *one_vs_rest = &report->models->one_vs_rest;
     const size_t models = one_vs_rest_model_count(one_vs_rest);
-    double *total = allocate(study->domain.count, sizeof *total);
+    double *total = allocate(study->schema.feature_count, sizeof *total);
     for (size_t class = 0; class < models; class ++) {
-        double *shares = importance_of(one_vs_rest->models[class], &study->domain, &study->samples,
+        double *shares = importance_of(one_vs_rest->models[class], &study->schema, &study->samples,
                                        report->runtime);
-        for (size_t i = 0; i < study->domain.count; i++)
+        for (size_t i = 0; i < study->schema.feature_count; i++)
             total[i] += shares[i] / (double)models;
         free(shares);
     }
@@ -41,7 +41,7 @@ static bool study_outcome(ReportData *report, size_t outcome, Error *error)
         return true;
     }
     chapter->importance =
-        importance_of(outcome_model->model, &study->domain, &study->samples, report->runtime);
+        importance_of(outcome_model->model, &study->schema, &study->samples, report->runtime);
     const Fitted fitted = {&study->samples, outcome, outcome_model};
     const bool ok =
         count_settings(&outcome_model->data) < FEWEST_SETTINGS ||
@@ -53,14 +53,14 @@ static bool study_outcome(ReportData *report, size_t outcome, Error *error)
 static bool open_feature_axes(ReportData *report, Error *error)
 {
     const Study *study = report->study;
-    const size_t count = study->domain.count;
+    const size_t count = study->schema.feature_count;
     double *shares = allocate(count, sizeof *shares);
     for (size_t outcome = 0; report->models && outcome < study->goals.objectives; outcome++)
         for (size_t i = 0; i < count; i++)
             shares[i] += report->chapters[outcome].importance[i];
     /* With no model to ask, numbers make the better picture. */
     for (size_t i = 0; !report->models && i < count; i++)
-        shares[i] = study->domain.features[i].scale != SCALE_CATEGORY;
+        shares[i] = study->schema.columns[i].scale != SCALE_CATEGORY;
     size_t *order = importance_order(shares, count);
     bool ok = true;
     for (size_t i = 0; ok && i < MIN(count, MOST_FEATURE_AXES); i++)
@@ -82,8 +82,8 @@ static void name_classes(ReportData *report)
 bool report_gather(ReportData *report, Error *error)
 {
     const Goals *goals = &report->study->goals;
-    bool ok = outset_find(&report->outset, &report->study->problem, report->strategy,
-                          report->suggestions, report->together, report->runtime, error);
+    bool ok = outset_find(&report->outset, report->problem, report->strategy, report->suggestions,
+                          report->together, report->runtime, error);
     report->models = report->outset.scorer.models;
     if (goals->seeking != SEEK_BOUNDARY)
         report->front = pareto_samples(&report->study->samples, goals, &report->front_count);
@@ -137,7 +137,7 @@ static void describe_anchor(const ReportData *report, const FeatureAxis *first,
         buffer_format(caption, described++ ? ", " : ": ");
         feature_axis_describe(feature_axis, point, caption);
     }
-    const bool more = described + 1 + (first != second) < report->study->domain.count;
+    const bool more = described + 1 + (first != second) < report->study->schema.feature_count;
     buffer_format(caption, more ? " and so on." : ".");
 }
 
@@ -154,7 +154,7 @@ const double *report_anchor(const ReportData *report, const FeatureAxis *first,
                                          : samples_point(samples, sample);
         if (isnan(point[first->feature->axis]) || isnan(point[second->feature->axis]))
             continue;
-        if (report->study->domain.count == 1U + (first != second))
+        if (report->study->schema.feature_count == 1U + (first != second))
             return point;
         if (i < listed)
             buffer_format(caption, " The other features are as in suggestion %zu", i + 1);

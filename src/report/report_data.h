@@ -18,6 +18,7 @@ typedef struct {
 /* It points into itself, so do not copy it. */
 typedef struct {
     const Study *study;
+    const Problem *problem;
     const Strategy *strategy;
     const Suggestions *suggestions;
     bool together; /* the suggestions are a batch */

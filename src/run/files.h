@@ -3,7 +3,7 @@
 #define BGO_RUN_FILES_H
 
 #include "platform/lock.h"
-#include "search/study.h"
+#include "search/problem.h"
 #include "space/space.h"
 
 /* The prefix keeps it from being a feature in any command. */

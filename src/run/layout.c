@@ -21,7 +21,7 @@ static Setting setting_for(const Study *study, const Space *space, size_t column
     Setting setting = {.words = study->sample_sheet.stats[column].words ||
                                 (space ? has_words(space, study->candidate_names.items[source])
                                        : study->candidate_sheet.stats[source].words > 0)};
-    const Feature *feature = study_feature(study, column);
+    const Column *feature = study_feature(study, column);
     setting.feature = feature != NULL;
     setting.quantity = feature && feature->scale != SCALE_CATEGORY && !setting.words;
     return setting;
@@ -86,25 +86,16 @@ Layout layout_new(const RunFiles *files, const Study *study)
 
 void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const Runtime *runtime)
 {
-    const ColumnSettings *settings = &layout->study->columns;
-    const Sheet *sheet = &study->candidate_sheet;
-    if (study->space || settings->features.count)
-        return;
-    const Names offered = sheet->table->columns;
-    unsigned *declared = declarations_of(settings, offered);
-    for (size_t column = 0; column < offered.count; column++) {
-        const char *name = offered.items[column];
-        const ColumnStats *stats = &sheet->stats[column];
-        if (*name && names_find(study->sample_table->columns, name) == NOT_FOUND &&
-            (stats->words || column_stats_varies(stats)) &&
-            !(declared[column] & DECLARED_IGNORED) &&
-            !is_added_column(offered, column, layout->measured))
+    const Schema *schema = &study->schema;
+    for (size_t i = 0; !layout->study->columns.features.count && i < schema->count; i++) {
+        const Column *column = &schema->columns[i];
+        const ColumnStats *stats = schema_stats(schema, column, CANDIDATES);
+        if (column->reason == REASON_UNSAMPLED && (stats->words || column_stats_varies(stats)))
             runtime_warn(runtime,
                          "%s has no column \"%s\", so the command is not given it; add it, or "
                          "give --ignore '%s'",
-                         layout->path, name, name);
+                         layout->path, column->name, column->name);
     }
-    free(declared);
 }
 
 void layout_release(Layout *layout)

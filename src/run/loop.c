@@ -121,12 +121,13 @@ static size_t count_wanted(const Loop *loop)
     return !batch ? free_slots(loop) : loop->job_pool->count ? 0 : MIN(batch, budget_left(loop));
 }
 
-static bool search_for_trials(Loop *loop, const Study *study, Error *error)
+static bool search_for_trials(Loop *loop, Study *study, Error *error)
 {
     const Request request = {.count = count_wanted(loop), .together = true};
-    Suggestions suggestions;
-    bool ok =
-        search(&study->problem, loop->plan->strategy, request, loop->runtime, &suggestions, error);
+    const Strategy *strategy = loop->plan->strategy;
+    Problem *problem = problem_open(study, loop->layout.study->same, strategy->seed, error);
+    Suggestions suggestions = {0};
+    bool ok = problem && search(problem, strategy, request, loop->runtime, &suggestions, error);
     for (size_t row = 0; ok && row < suggestions.rows.count; row++) {
         Trial trial;
         ok = layout_read_candidate(&loop->layout, study, &suggestions.rows, row, &trial, error);
@@ -136,6 +137,7 @@ static bool search_for_trials(Loop *loop, const Study *study, Error *error)
         loop->verdict = suggestions.stopped ? "no expected improvement reaches --stop-below"
                                             : "no candidate is left";
     suggestions_release(&suggestions);
+    problem_free(problem);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef BGO_RUN_PROGRESS_H
 #define BGO_RUN_PROGRESS_H
 
-#include "search/study.h"
+#include "search/problem.h"
 
 /* Set the first two members and zero the rest. */
 typedef struct {

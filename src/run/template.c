@@ -127,13 +127,13 @@ static bool check_labels(const Template *template, size_t setting, const Sheet *
                          const Runtime *runtime, Error *error)
 {
     const size_t column = names_find(sheet->table->columns, template->layout->names.items[setting]);
-    GroupCounts labels = group_counts_of_column(&column);
-    bool ok = group_counts_take(sheet, &labels, 1, runtime, error);
+    GroupCounts labels = {0};
+    const Grouping grouping = grouping_by(&column, &labels);
+    bool ok = group_rows(sheet, &grouping, 1, runtime, error);
     RowId first = NO_ROW;
     Record record = {0};
-    for (size_t i = 0; ok && i < labels.capacity; i++) {
-        const Group *group = &labels.slots[i];
-        if (!group->key || group->first > first)
+    for (const Group *group = NULL; ok && (group = group_next(&labels, group));) {
+        if (group->first > first)
             continue;
         ok = table_record(sheet->table, group->first, &record, error);
         if (is_like_an_option(record_cell(&record, column).bytes))

@@ -20,89 +20,80 @@ static bool is_among(Names names, const char *name)
     return text_is_among(text_of(name), names);
 }
 
-char *added_name(const char *name, Names samples, Names carried)
+char *added_name(const char *target, const char *name, Names samples, Names carried)
 {
-    char *chosen = text_copy(text_of(name));
-    for (bool taken = is_among(samples, name); taken || is_among(carried, chosen); taken = false) {
-        Buffer longer = {0};
-        buffer_format(&longer, "%s%s", prefix, chosen);
-        free(chosen);
-        chosen = longer.bytes;
+    Buffer chosen = {0};
+    buffer_format(&chosen, "%s%s%s", target ? target : "", target ? "_" : "", name);
+    for (bool taken = is_among(samples, chosen.bytes); taken || is_among(carried, chosen.bytes);
+         taken = false) {
+        Buffer shorter = chosen;
+        chosen = (Buffer){0};
+        buffer_format(&chosen, "%s%s", prefix, shorter.bytes);
+        buffer_release(&shorter);
     }
-    return chosen;
+    return chosen.bytes;
 }
 
-/* How many columns are `name`, with or without prefixes, and not a target. */
-static size_t count_variants(Names columns, const char *name, Names targets)
+/* How many columns are the stem and the ending, with or without prefixes, and not a target. */
+static size_t count_named(Names columns, Text stem, const char *ending, Names targets)
 {
     size_t count = 0;
-    for (size_t i = 0; i < columns.count; i++)
-        count += strcasecmp(without_prefixes(columns.items[i]), name) == 0 &&
+    for (size_t i = 0; i < columns.count; i++) {
+        const char *name = without_prefixes(columns.items[i]);
+        count += strncasecmp(name, stem.bytes, stem.length) == 0 &&
+                 strcasecmp(name + stem.length, ending) == 0 &&
                  !is_among(targets, columns.items[i]);
+    }
     return count;
 }
 
-static bool is_prediction_of(const char *name, Names targets)
+/* Such as "yield_" of "yield_mean"; empty if there is none. */
+static Text stem_of(const char *name)
 {
-    const char *suffix = strrchr(name, '_');
-    if (!suffix || (strcasecmp(suffix, "_mean") != 0 && strcasecmp(suffix, "_std") != 0))
-        return false;
-    for (size_t i = 0; i < targets.count; i++)
-        if (text_equal_folded(text_of(targets.items[i]), (Text){name, (size_t)(suffix - name)}))
-            return true;
-    return false;
+    const char *last = strrchr(name, '_');
+    return (Text){name, last ? (size_t)(last + 1 - name) : 0};
 }
 
-/* bgo writes at most one variant of a name each time. */
-static bool is_written_with(Names columns, const char *name, const char *first, const char *second,
-                            Names targets)
+/* How many times a mean and a std have been written with this stem. */
+static size_t count_pairs(Names columns, Text stem, Names targets)
 {
-    const size_t outputs =
-        MIN(count_variants(columns, first, targets), count_variants(columns, second, targets));
-    return count_variants(columns, name, targets) <= outputs;
+    return MIN(count_named(columns, stem, "mean", targets),
+               count_named(columns, stem, "std", targets));
 }
 
-/* A user's own column may have any of these names, so each is known by its company. */
+/* How many times suggest has written here: a rank, a score, and what a model said. */
+static size_t count_rankings(Names columns, Names targets)
+{
+    const Text bare = text_of("");
+    const size_t ends = MIN(count_named(columns, bare, "rank", targets),
+                            count_named(columns, bare, "score", targets));
+    bool modelled = ends && count_named(columns, bare, "probability", targets);
+    for (size_t i = 0; ends && !modelled && i < columns.count; i++)
+        modelled = count_pairs(columns, stem_of(without_prefixes(columns.items[i])), targets);
+    return modelled ? ends : 0;
+}
+
+/* A user's own column may have any of these names, so each is known by its company. bgo writes a
+ * name once each time, with a prefix if it is taken. */
 bool is_added_column(Names columns, size_t column, Names targets)
 {
-    static const char *const suggested[] = {"rank",     "score", "mean",       "std",
-                                            "feasible", "label", "probability"};
-    static const char *const predicted[] = {"mean", "std", "score", "low", "high"};
+    static const char *const ranked[] = {"rank", "score", "feasible", "label", "probability"};
+    static const char *const predicted[] = {"mean", "std", "low", "high"};
     const char *name = columns.items[column];
-    if (without_prefixes(name) != name || is_prediction_of(name, targets))
+    const Text stem = stem_of(name);
+    const char *ending = name + stem.length;
+    if (without_prefixes(name) != name)
         return true;
-    if (is_among(NAMES_OF(suggested), name) &&
-        is_written_with(columns, name, "rank", "score", targets) &&
-        (targets.count > 1 || is_among(columns, "probability") ||
-         (count_variants(columns, "mean", targets) && count_variants(columns, "std", targets))))
+    if (is_among(NAMES_OF(ranked), name) && count_rankings(columns, targets))
+        return count_named(columns, stem, name, targets) <= count_rankings(columns, targets);
+    /* The scores of a plate may be pasted back without its ranks. */
+    if (!is_among(NAMES_OF(predicted), ending) && strcasecmp(name, "score") != 0)
+        return false;
+    if (stem.length && text_is_among((Text){name, stem.length - 1}, targets))
         return true;
-    return is_among(NAMES_OF(predicted), name) &&
-           is_written_with(columns, name, "mean", "std", targets) &&
-           (count_variants(columns, "score", targets) || count_variants(columns, "low", targets));
-}
-
-static bool has_suffixed(Names columns, const char *name, const char *suffix)
-{
-    Buffer whole = {0};
-    buffer_format(&whole, "%s%s", name, suffix);
-    const bool found = is_among(columns, whole.bytes);
-    buffer_release(&whole);
-    return found;
-}
-
-Names targets_past_and_present(Names columns, Names samples, Names targets, const char ***storage)
-{
-    const char **names = *storage = allocate(targets.count + samples.count, sizeof *names);
-    size_t count = 0;
-    for (; count < targets.count; count++)
-        names[count] = targets.items[count];
-    const bool is_output =
-        count_variants(columns, "rank", targets) && count_variants(columns, "score", targets);
-    for (size_t i = 0; is_output && i < samples.count; i++) {
-        const char *name = samples.items[i];
-        if (!is_among(targets, name) && has_suffixed(columns, name, "_mean") &&
-            has_suffixed(columns, name, "_std"))
-            names[count++] = name;
-    }
-    return (Names){names, count};
+    const bool in_company = count_named(columns, stem, "low", targets) ||
+                            (stem.length ? count_rankings(columns, targets)
+                                         : count_named(columns, stem, "score", targets));
+    return in_company &&
+           count_named(columns, stem, ending, targets) <= count_pairs(columns, stem, targets);
 }

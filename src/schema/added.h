@@ -4,15 +4,11 @@
 
 #include "base/names.h"
 
-/* An allocated copy of `name`, prefixed bgo_ if the samples or the carried columns have it, and
- * again until it differs from every carried column. */
-char *added_name(const char *name, Names samples, Names carried);
+/* An allocated `target`_`name`, or `name` alone if the target is NULL. It is prefixed bgo_ if the
+ * samples or the carried columns have it, and again until it differs from every carried column. */
+char *added_name(const char *target, const char *name, Names samples, Names carried);
 
 /* Whether a column is earlier output. A lone `rank` or `mean` is the user's own. */
 bool is_added_column(Names columns, size_t column, Names targets);
-
-/* The targets, and those of the samples' columns that earlier output among `columns` shows to have
- * been targets then. The caller frees `*storage`. */
-Names targets_past_and_present(Names columns, Names samples, Names targets, const char ***storage);
 
 #endif

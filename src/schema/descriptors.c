@@ -5,7 +5,7 @@
 #include <lapacke.h>
 #include <stdlib.h>
 
-#include "schema/bookkeeping.h"
+#include "schema/naming.h"
 #include "table/spelling.h"
 
 enum { MOST_COMPONENTS = 6, MOST_CELLS = 50000000 };
@@ -26,11 +26,32 @@ typedef struct {
     size_t count;
 } Properties;
 
-typedef struct {
-    const Domain *domain;
-    const Table *table;
-    const size_t *columns;
-} Check;
+Descriptors *descriptors_new(const char *source, size_t count, size_t width)
+{
+    Descriptors *descriptors = allocate(1, sizeof *descriptors);
+    *descriptors = (Descriptors){.source = text_copy(text_of(source)),
+                                 .width = width,
+                                 .coordinates = allocate(count * width, sizeof(double))};
+    return descriptors;
+}
+
+void descriptors_free(Descriptors *descriptors)
+{
+    if (!descriptors)
+        return;
+    free(descriptors->source);
+    dictionary_release(&descriptors->labels);
+    free(descriptors->coordinates);
+    free(descriptors);
+}
+
+double *descriptors_find(const Descriptors *descriptors, Value label)
+{
+    const Label *found = dictionary_find(&descriptors->labels, label_code(label));
+    return found ? descriptors->coordinates +
+                       (size_t)(found - descriptors->labels.entries) * descriptors->width
+                 : NULL;
+}
 
 static bool add_row(void *context, RowId id, const Value *row, Error *error)
 {
@@ -55,7 +76,8 @@ static bool read_properties(Properties *properties, const Sheet *sheet, const Ru
     properties->columns = allocate(table->columns.count, sizeof(size_t));
     for (size_t column = 0; column < table->columns.count; column++) {
         const ColumnStats *stats = &sheet->stats[column];
-        if (column == properties->key || is_named_like_an_id(table->columns.items[column]) ||
+        const char *name = table->columns.items[column];
+        if (column == properties->key || !*name || naming_is_counting(naming_of(name)) ||
             !column_stats_is_numeric(stats) || !column_stats_varies(stats))
             continue;
         if (!spelling_check(table, column, error))
@@ -186,13 +208,13 @@ static Descriptors *reduce(const Properties *properties)
     return descriptors;
 }
 
-bool descriptors_read(Feature *feature, const char *path, const TableSettings *settings,
-                      const Runtime *runtime, Error *error)
+Descriptors *descriptors_read(const char *name, const char *path, const TableSettings *settings,
+                              const Runtime *runtime, Error *error)
 {
-    const char *name = feature->name;
     Table *table = table_open(path, settings, (Names){&name, 1}, runtime, error);
     if (!table)
-        return false;
+        return NULL;
+    Descriptors *descriptors = NULL;
     const size_t named = names_find(table->columns, name);
     Sheet sheet = {.table = table};
     Properties properties = {.table = table, .key = named == NOT_FOUND ? 0 : named};
@@ -200,39 +222,15 @@ bool descriptors_read(Feature *feature, const char *path, const TableSettings *s
               read_properties(&properties, &sheet, runtime, error) && sort_rows(&properties, error);
     if (ok) {
         standardise(&properties, sheet.stats);
-        feature->descriptors = reduce(&properties);
-        ok = dictionary_read(&feature->descriptors->labels, &sheet, properties.key, runtime, error);
+        descriptors = reduce(&properties);
+        ok = dictionary_read(&descriptors->labels, &sheet, properties.key, runtime, error);
     }
     free(properties.columns);
     free(properties.labels);
     free(properties.cells);
     sheet_release(&sheet);
     table_free(table);
-    return ok;
-}
-
-static bool check_row(void *context, RowId id, const Value *row, Error *error)
-{
-    const Check *check = context;
-    for (size_t i = 0; i < check->domain->count; i++) {
-        const Descriptors *descriptors = check->domain->features[i].descriptors;
-        const Value label = row[check->columns[i]];
-        if (descriptors && value_kind(label) != VALUE_EMPTY &&
-            !descriptors_find(descriptors, label))
-            return FAIL_AT(check->table, id, check->columns[i], error,
-                           "is not in %s; add a row for it there", descriptors->source);
-    }
-    return true;
-}
-
-bool descriptors_check(const Domain *domain, const Sheet *sheet, const Runtime *runtime,
-                       Error *error)
-{
-    if (domain->axes.count == domain->count)
-        return true;
-    size_t *columns = domain_bind(domain, sheet->table, error);
-    Check check = {domain, sheet->table, columns};
-    const bool ok = columns && sheet_visit(sheet, check_row, &check, runtime, error);
-    free(columns);
-    return ok;
+    if (!ok)
+        descriptors_free(descriptors);
+    return ok ? descriptors : NULL;
 }

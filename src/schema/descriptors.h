@@ -3,16 +3,25 @@
 #ifndef BGO_SCHEMA_DESCRIPTORS_H
 #define BGO_SCHEMA_DESCRIPTORS_H
 
-#include "schema/domain.h"
-#include "schema/sheet.h"
+#include "schema/dictionary.h"
 
-/* Reads a table whose rows are labels, and gives it to the feature. Finish the domain afterwards.
- */
-bool descriptors_read(Feature *feature, const char *path, const TableSettings *settings,
-                      const Runtime *runtime, Error *error);
+/* Where each label lies on some further axes. */
+typedef struct {
+    char *source; /* for messages */
+    Dictionary labels;
+    size_t width;
+    double *coordinates; /* label by label */
+} Descriptors;
 
-/* Fails, naming the label, if a row of the sheet has one that a feature's descriptors lack. */
-bool descriptors_check(const Domain *domain, const Sheet *sheet, const Runtime *runtime,
-                       Error *error);
+/* With room for the coordinates of `count` labels, which are still to be added. */
+Descriptors *descriptors_new(const char *source, size_t count, size_t width);
+
+/* Reads a table whose rows are the labels of the column with this name. */
+Descriptors *descriptors_read(const char *name, const char *path, const TableSettings *settings,
+                              const Runtime *runtime, Error *error);
+void descriptors_free(Descriptors *descriptors);
+
+/* A label's coordinates, or NULL. */
+double *descriptors_find(const Descriptors *descriptors, Value label);
 
 #endif

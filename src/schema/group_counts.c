@@ -2,11 +2,13 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 64, MOST_GROUPS = 1 << 15 };
+/* Each task reads every row, so more of them would only wait for memory. */
+enum { FIRST_CAPACITY = 16, MOST_GROUPS = 1 << 13, MOST_TASKS = 4 };
 
 typedef struct {
-    GroupCounts *counts;
-    size_t count;
+    const Sheet *sheet;
+    const Grouping *groupings;
+    size_t count, tasks;
 } Job;
 
 static uint64_t extend_key(uint64_t key, Value value)
@@ -16,125 +18,156 @@ static uint64_t extend_key(uint64_t key, Value value)
     return hash_add(key, bits) | 1;
 }
 
-static bool is_sampled(const GroupCounts *groups, uint64_t key)
+static uint64_t key_of(Places columns, const Value *row)
 {
-    return key <= UINT64_MAX >> groups->halvings;
+    uint64_t key = 1;
+    for (size_t i = 0; i < columns.count; i++)
+        key = extend_key(key, row[columns.items[i]]);
+    return key;
 }
 
-static Group *slot_for(const GroupCounts *groups, uint64_t key)
+static bool is_sampled(const GroupCounts *counts, uint64_t key)
+{
+    return key <= UINT64_MAX >> counts->halvings;
+}
+
+static Group *slot_for(const GroupCounts *counts, uint64_t key)
 {
     for (size_t index = (size_t)(key >> 1);; index++) {
-        Group *group = &groups->slots[index & (groups->capacity - 1)];
+        Group *group = &counts->slots[index & (counts->capacity - 1)];
         if (group->key == key || !group->key)
             return group;
     }
 }
 
-static void rebuild(GroupCounts *groups, size_t capacity)
+const Group *group_next(const GroupCounts *counts, const Group *group)
 {
-    const GroupCounts old = *groups;
-    groups->slots = allocate(capacity, sizeof(Group));
-    groups->capacity = capacity;
-    groups->count = 0;
-    for (const Group *group = old.slots; old.slots && group < old.slots + old.capacity; group++) {
-        if (group->key && is_sampled(groups, group->key)) {
-            *slot_for(groups, group->key) = *group;
-            groups->count++;
+    for (size_t i = group ? (size_t)(group - counts->slots) + 1 : 0; i < counts->capacity; i++)
+        if (counts->slots[i].key)
+            return &counts->slots[i];
+    return NULL;
+}
+
+static void rebuild(GroupCounts *counts, size_t capacity)
+{
+    const GroupCounts old = *counts;
+    counts->slots = allocate(capacity, sizeof(Group));
+    counts->capacity = capacity;
+    counts->count = 0;
+    for (const Group *group = NULL; (group = group_next(&old, group));) {
+        if (is_sampled(counts, group->key)) {
+            *slot_for(counts, group->key) = *group;
+            counts->count++;
         }
     }
     free(old.slots);
 }
 
-static void count_row(GroupCounts *groups, uint64_t key, RowId id, const Value *row)
+/* Returns whether the row splits its group. */
+static inline bool add(GroupCounts *counts, Group row)
 {
-    uint64_t witnessed = 0;
-    if (groups->witness != NOT_FOUND)
-        witnessed = groups->blanks_only ? value_is_blank(row[groups->witness])
-                                        : extend_key(0, row[groups->witness]);
-    Group *group = slot_for(groups, key);
+    if (!counts->slots)
+        rebuild(counts, FIRST_CAPACITY);
+    Group *group = slot_for(counts, row.key);
     if (group->key) {
         group->rows++;
-        group->split |= group->witnessed != witnessed;
-        return;
+        return group->split |= group->witness != row.witness;
     }
-    *group = (Group){key, id, witnessed, 1, false};
-    groups->count++;
-    while (groups->count >= MOST_GROUPS) {
-        groups->halvings++;
-        rebuild(groups, groups->capacity);
+    *group = row;
+    counts->count++;
+    while (counts->count >= MOST_GROUPS) {
+        counts->halvings++;
+        rebuild(counts, counts->capacity);
     }
-    if (2 * groups->count > groups->capacity)
-        rebuild(groups, 2 * groups->capacity);
+    if (2 * counts->count > counts->capacity)
+        rebuild(counts, 2 * counts->capacity);
+    return false;
 }
 
-static bool count_in_each(void *context, RowId id, const Value *row, Error *error)
+void group_counts_add(GroupCounts *counts, Value value)
 {
-    (void)error;
+    if (is_sampled(counts, extend_key(1, value)))
+        add(counts, (Group){extend_key(1, value), NO_ROW, value, 1, 1, false});
+}
+
+static void add_rows(const Sheet *sheet, const Grouping *grouping, const Rows *rows)
+{
+    /* A copy, since other threads write to the counts that lie beside these. */
+    GroupCounts counts = *grouping->counts;
+    for (size_t i = 0; i < rows->count && !counts.abandoned; i++) {
+        const Value *row = rows_at(rows, i);
+        const uint64_t key = key_of(grouping->keys, row);
+        if (!is_sampled(&counts, key) || !sheet_has(sheet, row))
+            continue;
+        const uint64_t witness = grouping->blanks_only
+                                     ? value_is_blank(row[*grouping->witnesses.items])
+                                     : key_of(grouping->witnesses, row);
+        const Value value = grouping->keys.count ? row[*grouping->keys.items] : 0;
+        const bool split = add(&counts, (Group){key, rows->ids[i], value, witness, 1, false});
+        counts.abandoned =
+            (split && grouping->blanks_only) || (grouping->limit && counts.count > grouping->limit);
+    }
+    *grouping->counts = counts;
+}
+
+static bool count_some(void *context, size_t task, const Worker *worker)
+{
     const Job *job = context;
-    uint64_t key = 1;
-    for (GroupCounts *groups = job->counts; groups < job->counts + job->count; groups++) {
-        if (groups == job->counts || groups->columns != groups[-1].columns) {
-            key = 1;
-            for (size_t i = 0; i < groups->column_count; i++)
-                key = extend_key(key, row[groups->columns[i]]);
+    const size_t depth = worker->scratch->depth;
+    bool unfinished = true;
+    for (size_t part = 0; unfinished && part < sheet_part_count(job->sheet); part++) {
+        Rows rows;
+        if (!sheet_rows(job->sheet, part, worker->scratch, &rows, worker->error))
+            return false;
+        unfinished = false;
+        for (size_t i = task; i < job->count; i += job->tasks) {
+            add_rows(job->sheet, &job->groupings[i], &rows);
+            unfinished |= !job->groupings[i].counts->abandoned;
         }
-        if (is_sampled(groups, key))
-            count_row(groups, key, id, row);
+        worker->scratch->depth = depth;
     }
     return true;
 }
 
-bool group_counts_take(const Sheet *sheet, GroupCounts *counts, size_t count,
-                       const Runtime *runtime, Error *error)
+bool group_rows(const Sheet *sheet, const Grouping *groupings, size_t count, const Runtime *runtime,
+                Error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        rebuild(&counts[i], FIRST_CAPACITY);
-    Job job = {counts, count};
-    return count == 0 || sheet_visit(sheet, count_in_each, &job, runtime, error);
+    const size_t threads = MIN(runtime->threads, sheet_part_count(sheet));
+    Job job = {sheet, groupings, count, MIN(count, MIN(threads, MOST_TASKS))};
+    return run_tasks(runtime, NULL, job.tasks, count_some, &job, error);
 }
 
-GroupTotals group_counts_totals(const GroupCounts *groups)
+GroupTotals group_totals(const GroupCounts *counts)
 {
-    GroupTotals totals = {.groups = groups->count, .distinct = groups->count << groups->halvings};
-    for (size_t i = 0; i < groups->capacity; i++) {
-        totals.rows += groups->slots[i].rows;
-        totals.splits += groups->slots[i].split;
+    GroupTotals totals = {0};
+    for (const Group *group = NULL; (group = group_next(counts, group));) {
+        totals.rows += group->rows;
+        totals.splits += group->split;
     }
     return totals;
 }
 
-const Group *group_counts_find(const GroupCounts *groups, Value value)
+const Group *group_counts_find(const GroupCounts *counts, Value value)
 {
-    const Group *group = slot_for(groups, extend_key(1, value));
-    return group->key ? group : NULL;
+    const Group *group = counts->slots ? slot_for(counts, extend_key(1, value)) : NULL;
+    return group && group->key ? group : NULL;
 }
 
-bool group_counts_lacks_key(const GroupCounts *groups, uint64_t key)
+bool group_counts_lacks(const GroupCounts *counts, Value value)
 {
-    return is_sampled(groups, key) && !slot_for(groups, key)->key;
+    return is_sampled(counts, extend_key(1, value)) && !group_counts_find(counts, value);
 }
 
-bool group_counts_lacks(const GroupCounts *groups, Value value)
+size_t group_counts_union(const GroupCounts *fewer, const GroupCounts *more)
 {
-    return group_counts_lacks_key(groups, extend_key(1, value));
-}
-
-size_t group_counts_overlap(const GroupCounts *groups, const GroupCounts *other)
-{
-    size_t count = 0;
-    for (const Group *group = groups->slots; group < groups->slots + groups->capacity; group++)
-        count += group->key && slot_for(other, group->key)->key;
+    size_t count = group_counts_distinct(more);
+    for (const Group *group = NULL; (group = group_next(fewer, group));)
+        count += group_counts_lacks(more, group->value);
     return count;
 }
 
-void group_counts_release(GroupCounts *groups)
+void group_counts_release(GroupCounts *counts)
 {
-    free(groups->slots);
-}
-
-void group_counts_free(GroupCounts *counts, size_t count)
-{
-    for (size_t i = 0; counts && i < count; i++)
-        group_counts_release(&counts[i]);
-    free(counts);
+    free(counts->slots);
+    *counts = (GroupCounts){0};
 }

@@ -1,5 +1,5 @@
-/* The distinct combinations that some columns take, in bounded memory. Past 32,768 of them it
- * keeps a sample, chosen by hash so that it does not depend on the order of rows (Gibbons 2001). */
+/* Rows grouped by the values of some columns, in bounded memory. Past 8,192 groups it keeps a
+ * sample, chosen by hash so that it does not depend on the order of rows (Gibbons 2001). */
 #ifndef BGO_SCHEMA_GROUP_COUNTS_H
 #define BGO_SCHEMA_GROUP_COUNTS_H
 
@@ -8,54 +8,73 @@
 typedef struct {
     uint64_t key; /* 0 in a free slot */
     RowId first;
-    uint64_t witnessed;
+    Value value; /* in the first of the key columns */
+    uint64_t witness;
     uint32_t rows;
-    bool split; /* its rows differ in the witness */
+    bool split; /* its rows differ in the witnesses */
 } Group;
 
-/* Set the first four members and zero the rest. */
+/* Starts as {0}. */
 typedef struct {
-    const size_t *columns;
-    size_t column_count;
-    size_t witness;   /* a further column to compare within each group, or NOT_FOUND */
-    bool blanks_only; /* compare only whether the witness is blank */
-
     Group *slots;
     size_t capacity, count;
     unsigned halvings;
+    bool abandoned; /* before the last row */
 } GroupCounts;
 
 typedef struct {
-    size_t groups, rows, splits; /* among those that were kept */
-    size_t distinct;             /* in the whole sheet; an estimate if only a sample was kept */
-} GroupTotals;
+    const size_t *items;
+    size_t count;
+} Places;
 
-static inline GroupCounts group_counts_of_column(const size_t *column)
+/* What to count. */
+typedef struct {
+    GroupCounts *counts;
+    Places keys;
+    Places witnesses; /* further columns to compare within each group */
+    bool blanks_only; /* compare only whether a witness is blank, and give up at the first split */
+    size_t limit;     /* give up beyond this many groups; 0 never to */
+} Grouping;
+
+static inline Grouping grouping_by(const size_t *column, GroupCounts *counts)
 {
-    return (GroupCounts){.columns = column, .column_count = 1, .witness = NOT_FOUND};
+    return (Grouping){.counts = counts, .keys = {column, 1}};
 }
 
-/* Takes several censuses in one pass. */
-bool group_counts_take(const Sheet *sheet, GroupCounts *counts, size_t count,
-                       const Runtime *runtime, Error *error);
+/* Adds the sheet's rows to each grouping's counts. */
+bool group_rows(const Sheet *sheet, const Grouping *groupings, size_t count, const Runtime *runtime,
+                Error *error);
 
-GroupTotals group_counts_totals(const GroupCounts *groups);
+/* Adds a row of one value, which no table has. */
+void group_counts_add(GroupCounts *counts, Value value);
 
-/* For a count of groups of one column: the group with this value, or NULL. */
-const Group *group_counts_find(const GroupCounts *groups, Value value);
+/* The group after `group`, or the first after NULL; NULL after the last. */
+const Group *group_next(const GroupCounts *counts, const Group *group);
 
-/* For a count of groups of one column: whether it is certain that no row has this value. */
-bool group_counts_lacks(const GroupCounts *groups, Value value);
+typedef struct {
+    size_t rows, splits; /* among the groups that were kept */
+} GroupTotals;
 
-/* The same, for the key of a group in another count of groups. */
-bool group_counts_lacks_key(const GroupCounts *groups, uint64_t key);
+GroupTotals group_totals(const GroupCounts *counts);
 
-/* How many of one count of groups's groups the other is known to have too. */
-size_t group_counts_overlap(const GroupCounts *groups, const GroupCounts *other);
+/* In all the rows; an estimate if only a sample was kept. */
+static inline size_t group_counts_distinct(const GroupCounts *counts)
+{
+    return counts->count << counts->halvings;
+}
 
-void group_counts_release(GroupCounts *groups);
+/* The next three are for counts of one column. */
 
-/* Frees an allocated array of censuses. */
-void group_counts_free(GroupCounts *counts, size_t count);
+/* The group with this value, or NULL. */
+const Group *group_counts_find(const GroupCounts *counts, Value value);
+
+/* Whether it is certain that no row has this value. */
+bool group_counts_lacks(const GroupCounts *counts, Value value);
+
+/* How many values the two have between them. */
+size_t group_counts_union(const GroupCounts *fewer, const GroupCounts *more);
+
+/* Leaves them as {0}. */
+void group_counts_release(GroupCounts *counts);
 
 #endif

@@ -2,77 +2,80 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
-enum { FEWEST_AMOUNTS = 3, TIMES_RARER = 3 };
+/* More labels than this come from a program, and are not typed. */
+enum { MOST_COMPARED = 500, SHORTEST_WORD = 3 };
 
-static bool is_only_in(const Group *group, const GroupCounts *other)
+#define ADVICE "spell and encode them alike, or give --categorical to take labels as they are typed"
+
+/* A label, and the first row that has it on each side. One from a space or a model has none. */
+typedef struct {
+    char *text;
+    char *key;   /* what is left of it without the differences that are slips */
+    char *ascii; /* the same without other characters, by which two encodings are compared */
+    bool utf8;
+    RowId first[SIDES];
+} Sighting;
+
+/* Whether the text starts with a pattern, in which 9 is one digit, 0 is one or two, a is three
+ * letters, and - is any of the marks between the parts of a date. */
+static bool starts_like(const char *text, const char *pattern)
 {
-    return group->key && group_counts_lacks_key(other, group->key);
+    for (; *pattern; pattern++) {
+        const size_t digits = strspn(text, "0123456789");
+        size_t length = *pattern == '-' ? *text && strchr("-/.", *text) : *text == *pattern;
+        if (*pattern == '9' || *pattern == '0')
+            length = MIN(digits, *pattern == '9' ? 1U : 2U);
+        else if (*pattern == 'a')
+            length = isupper((unsigned char)text[0]) && islower((unsigned char)text[1]) &&
+                             isalpha((unsigned char)text[2])
+                         ? 3
+                         : 0;
+        if (length == 0)
+            return false;
+        text += length;
+    }
+    return !*text || *text == ' ' || *text == 'T';
 }
 
-size_t labels_count(const GroupCounts *samples, const GroupCounts *candidates)
+static bool is_like_any(const char *text, Names patterns)
 {
-    size_t count = group_counts_totals(candidates).distinct;
-    for (size_t i = 0; i < samples->capacity; i++)
-        count += is_only_in(&samples->slots[i], candidates);
-    return count;
-}
-
-/* Stands for any accented letter, whether it is one character or has a combining mark. */
-enum { ACCENTED = 0x110000, END = ACCENTED + 1 };
-
-static bool is_combining(uint32_t code)
-{
-    return code >= 0x300 && code < 0x370;
-}
-
-static bool is_ignored(uint32_t code)
-{
-    return code <= ' ' || code == 0xA0 || (code >= 0x2000 && code <= 0x200F) || code == 0xFEFF;
-}
-
-static uint32_t fold(uint32_t code)
-{
-    if (code > 0xFF00 && code < 0xFF5F) /* full width */
-        code -= 0xFF00 - ' ';
-    if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)
-        return '-';
-    if (code == 0xB5) /* the micro sign */
-        return 0x3BC;
-    return code < 0x80 ? (uint32_t)tolower((int)code) : code;
-}
-
-static uint32_t take_code(Text *text)
-{
-    uint32_t code = END;
-    const size_t step = text->length ? text_decode(*text, &code) : 0;
-    *text = text_after(*text, text->length ? MAX(step, 1) : 0);
-    return code;
-}
-
-/* The next character that counts, in its plainest form. */
-static uint32_t take_letter(Text *text, bool ascii_only)
-{
-    uint32_t code = take_code(text);
-    while (code != END &&
-           (is_ignored(code) || (ascii_only && code >= 0x80) || (code == '.' && !text->length)))
-        code = take_code(text);
-    for (Text rest = *text; is_combining(take_code(&rest)); *text = rest)
-        code = ACCENTED;
-    return fold(code);
-}
-
-static bool letters_agree(uint32_t a, uint32_t b)
-{
-    return a == b || (MAX(a, b) == ACCENTED && MIN(a, b) >= 0xC0);
-}
-
-static bool has_combining_mark(Text text)
-{
-    while (text.length)
-        if (is_combining(take_code(&text)))
+    for (size_t i = 0; i < patterns.count; i++)
+        if (starts_like(text, patterns.items[i]))
             return true;
     return false;
+}
+
+bool label_is_date(Text label)
+{
+    static const char *const dates[] = {"9999-99-99", "0-0-2099", "0-0-1999", "0-a-99", "0-a-9999"};
+    return is_like_any(label.bytes, NAMES_OF(dates));
+}
+
+/* What a spreadsheet makes of 3:1, 1-2 or SEPT2. */
+static bool is_date_or_time(const char *label)
+{
+    static const char *const forms[] = {"0:99:99", "0:99", "0-a", "a-0", "0-99-99"};
+    return label_is_date(text_of(label)) ||
+           (is_like_any(label, NAMES_OF(forms)) &&
+            (strstr(label, ":0") || label[0] == '0' || strpbrk(label, "JFMASOND")));
+}
+
+/* Only the atoms that need no brackets, and a ring: without one, no atom is in lower case. */
+static bool is_cyclic_smiles(const char *text)
+{
+    unsigned open_rings = 0;
+    bool cyclic = false;
+    for (; *text; text++) {
+        if (*text == '[' && strchr(text, ']'))
+            text = strchr(text, ']');
+        else if (is_digit(*text))
+            cyclic |= !((open_rings ^= 1U << (*text - '0')) & 1U << (*text - '0'));
+        else if (!strchr("BCNOPSFIlrbcnops()=#-+/\\.%:*", *text))
+            return false;
+    }
+    return cyclic && !open_rings;
 }
 
 /* Empty, NA or NaN: what programs write for "none". */
@@ -81,180 +84,156 @@ static bool is_missing(Text label)
     return value_is_blank(value_of_word(label)) || text_equal_folded(label, text_of("nan"));
 }
 
-static bool is_ascii(Text text)
+static char *without(const char *text, bool non_ascii)
 {
-    while (text.length && !(text.bytes[0] & 0x80))
-        text = text_after(text, 1);
-    return text.length == 0;
+    char *kept = allocate(strlen(text) + 1, 1);
+    for (char *end = kept; *text; text++)
+        if ((unsigned char)*text > ' ' && !(non_ascii && (*text & 0x80)) &&
+            (*text != '.' || text[1]))
+            *end++ = (char)tolower((unsigned char)*text);
+    return kept;
+}
+
+static Sighting sighting_of(Text label)
+{
+    Sighting sighting = {.text = text_copy(label), .first = {NO_ROW, NO_ROW}};
+    utf8proc_uint8_t *folded = NULL;
+    sighting.utf8 =
+        utf8proc_map((const utf8proc_uint8_t *)label.bytes, (utf8proc_ssize_t)label.length, &folded,
+                     UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE |
+                         UTF8PROC_LUMP) >= 0;
+    const char *plain = is_missing(label) ? "\t" : sighting.utf8 ? (char *)folded : sighting.text;
+    sighting.key = is_cyclic_smiles(sighting.text) ? text_copy(label) : without(plain, false);
+    sighting.ascii = without(sighting.text, true);
+    free(folded);
+    return sighting;
+}
+
+static void sighting_release(const Sighting *sighting)
+{
+    free(sighting->text);
+    free(sighting->key);
+    free(sighting->ascii);
+}
+
+static bool are_alike(const Sighting *a, const Sighting *b)
+{
+    const bool both_lose = strcmp(a->key, a->ascii) != 0 && strcmp(b->key, b->ascii) != 0;
+    return a->utf8 == b->utf8 ? strcmp(a->key, b->key) == 0
+                              : both_lose && strcmp(a->ascii, b->ascii) == 0;
 }
 
 bool labels_look_alike(Text a, Text b)
 {
-    const bool ascii_only = !is_ascii(a) && !is_ascii(b) && text_is_utf8(a) != text_is_utf8(b);
-    if (is_missing(a) || is_missing(b))
-        return is_missing(a) && is_missing(b);
-    if (has_combining_mark(a) && has_combining_mark(b))
-        return text_equal_folded(a, b);
-    for (uint32_t letter = 0; letter != END;) {
-        letter = take_letter(&a, ascii_only);
-        if (!letters_agree(letter, take_letter(&b, ascii_only)))
-            return false;
-    }
-    return true;
+    const Sighting left = sighting_of(a);
+    const Sighting right = sighting_of(b);
+    const bool alike = are_alike(&left, &right);
+    sighting_release(&left);
+    sighting_release(&right);
+    return alike;
 }
 
-static Buffer *read_labels(const Table *table, const GroupCounts *groups)
-{
-    Buffer *texts = allocate(groups->capacity, sizeof *texts);
-    for (size_t i = 0; i < groups->capacity; i++)
-        if (groups->slots[i].key)
-            table_cell(table, groups->slots[i].first, groups->columns[0], &texts[i]);
-    return texts;
-}
-
-static void free_labels(Buffer *texts, const GroupCounts *groups)
-{
-    for (size_t i = 0; texts && i < groups->capacity; i++)
-        buffer_release(&texts[i]);
-    free(texts);
-}
-
-bool labels_check_spelling(const Table *samples, const GroupCounts *sample_labels,
-                           const Table *candidates, const GroupCounts *candidate_labels,
-                           Error *error)
-{
-    if (candidate_labels->count > MOST_COMPARED)
-        return true;
-    Buffer *known = NULL;
-    Buffer label = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < sample_labels->capacity; i++) {
-        const Group *group = &sample_labels->slots[i];
-        if (!is_only_in(group, candidate_labels))
-            continue;
-        known = known ? known : read_labels(candidates, candidate_labels);
-        label.length = 0;
-        table_cell(samples, group->first, sample_labels->columns[0], &label);
-        for (size_t j = 0; ok && j < candidate_labels->capacity; j++)
-            if (candidate_labels->slots[j].key &&
-                labels_look_alike(buffer_text(&label), buffer_text(&known[j])))
-                ok = FAIL_AT(samples, group->first, sample_labels->columns[0], error,
-                             "is nearly \"%.60s\" in %s:%zu; " SPELLING_ADVICE,
-                             buffer_text(&known[j]).bytes, candidates->name,
-                             table_line(candidates, candidate_labels->slots[j].first));
-    }
-    free_labels(known, candidate_labels);
-    buffer_release(&label);
-    return ok;
-}
-
-void labels_warn_of_slips(const GroupCounts *sample_labels, const Table *candidates,
-                          const GroupCounts *candidate_labels, const Runtime *runtime)
-{
-    const Group *slots = candidate_labels->slots;
-    const size_t slot_count =
-        candidate_labels->count > MOST_COMPARED ? 0 : candidate_labels->capacity;
-    Buffer *texts = NULL;
-    for (size_t i = 0; i < slot_count; i++) {
-        for (size_t j = 0; is_only_in(&slots[i], sample_labels) && j < slot_count; j++) {
-            if (slots[j].rows / TIMES_RARER < slots[i].rows)
-                continue;
-            texts = texts ? texts : read_labels(candidates, candidate_labels);
-            if (!labels_look_alike(buffer_text(&texts[i]), buffer_text(&texts[j])))
-                continue;
-            table_warn(candidates, slots[i].first, candidate_labels->columns[0], runtime,
-                       "counts as a new label, though it is nearly \"%.60s\" in line "
-                       "%zu; " SPELLING_ADVICE,
-                       buffer_text(&texts[j]).bytes, table_line(candidates, slots[j].first));
-            break;
-        }
-    }
-    free_labels(texts, candidate_labels);
-}
-
-/* How many samples have the label, and the first that does. */
-static size_t count_label(const Samples *samples, size_t axis, const Label *entry, RowId *first)
+/* The words of a feature: the known ones, then the candidates', then the samples'. */
+static size_t list_words(const Schema *schema, const Column *column, Sighting *words)
 {
     size_t count = 0;
-    *first = NO_ROW;
-    for (size_t i = 0; i < samples->count; i++) {
-        if (samples_point(samples, i)[axis] != entry->code)
-            continue;
-        *first = MIN(*first, samples->items[i].row);
-        count++;
+    for (size_t i = 0; i < column->known.count; i++)
+        if (isnan(column->known.entries[i].value))
+            words[count++] = sighting_of(text_of(column->known.entries[i].text));
+    for (Side side = SIDES; side-- > SAMPLES;) {
+        for (const Group *group = NULL; (group = group_next(&column->values[side], group));) {
+            const Group *offered = group_counts_find(&column->values[CANDIDATES], group->value);
+            const Group *sampled = group_counts_find(&column->values[SAMPLES], group->value);
+            if (!isnan(group->value) || group->first == NO_ROW || !schema->tables[side] ||
+                (side == SAMPLES && offered) ||
+                dictionary_find(&column->known, label_code(group->value)))
+                continue;
+            Buffer cell = {0};
+            table_cell(schema->tables[side], group->first, column->in[side], &cell);
+            words[count] = sighting_of(buffer_text(&cell));
+            words[count].first[CANDIDATES] = offered ? offered->first : NO_ROW;
+            words[count++].first[SAMPLES] = sampled ? sampled->first : NO_ROW;
+            buffer_release(&cell);
+        }
     }
     return count;
 }
 
-static bool check_unlike(const Table *table, const Samples *samples, size_t axis, size_t column,
-                         const Label *a, const Label *b, Error *error)
+static Side side_of(const Sighting *word)
 {
-    if (!isnan(a->value) || !isnan(b->value) ||
-        !labels_look_alike(text_of(a->text), text_of(b->text)))
+    return word->first[CANDIDATES] != NO_ROW ? CANDIDATES : SAMPLES;
+}
+
+static RowId row_of(const Sighting *word)
+{
+    return word->first[side_of(word)];
+}
+
+/* `later` comes after `earlier` in the list of words. */
+static bool check_pair(const Schema *schema, const Column *column, const Sighting *earlier,
+                       const Sighting *later, Error *error)
+{
+    if (row_of(later) == NO_ROW || !are_alike(earlier, later))
         return true;
-    RowId rows[2];
-    const bool b_is_rarer =
-        count_label(samples, axis, a, &rows[0]) > count_label(samples, axis, b, &rows[1]);
-    return FAIL_AT(table, rows[b_is_rarer], column, error,
-                   "is nearly \"%.60s\" in line %zu; " SPELLING_ADVICE, (b_is_rarer ? a : b)->text,
-                   table_line(table, rows[!b_is_rarer]));
+    const Table *table = schema->tables[side_of(later)];
+    if (row_of(earlier) == NO_ROW)
+        return FAIL_AT(table, row_of(later), column->in[side_of(later)], error,
+                       "is nearly %s \"%.60s\"; " ADVICE,
+                       schema->space ? "the choice" : "the samples'", earlier->text);
+    const Table *other = schema->tables[side_of(earlier)];
+    /* Symbols such as Co and CO differ, if the list of candidates has both. */
+    if (other == table && table == schema->tables[CANDIDATES] && *later->key &&
+        MAX(strlen(earlier->text), strlen(later->text)) < SHORTEST_WORD)
+        return true;
+    /* The blame falls on the later row, or on the rows that a model has not seen. */
+    if (other == table ? row_of(later) < row_of(earlier)
+                       : schema->scaled_by_samples && side_of(later) == SAMPLES)
+        return check_pair(schema, column, later, earlier, error);
+    return FAIL_AT(table, row_of(later), column->in[side_of(later)], error,
+                   "is nearly \"%.60s\" in %s:%zu; " ADVICE, earlier->text, other->name,
+                   table_line(other, row_of(earlier)));
 }
 
-bool labels_check_unlike(const Sheet *sheet, const Samples *samples, const Domain *domain,
-                         const ColumnSettings *settings, const Runtime *runtime, Error *error)
+/* Fails if one file has dates or times, and the labels from elsewhere have none. */
+static bool check_unconverted(const Schema *schema, const Column *column, const Sighting *words,
+                              size_t count, Error *error)
 {
-    const Names names = sheet->table->columns;
-    unsigned *declared = declarations_of(settings, names);
-    bool ok = true;
-    for (size_t i = 0; ok && i < domain->count; i++) {
-        const Feature *feature = &domain->features[i];
-        const size_t column = names_find(names, feature->name);
-        if (feature->scale != SCALE_CATEGORY || feature->labels > MOST_COMPARED ||
-            feature->descriptors || (declared[column] & DECLARED_CATEGORY))
-            continue;
-        Dictionary known = {0};
-        ok = dictionary_read(&known, sheet, column, runtime, error);
-        for (size_t a = 0; ok && a < known.count; a++)
-            for (size_t b = 0; ok && b < a; b++)
-                ok = check_unlike(sheet->table, samples, feature->axis, column, &known.entries[a],
-                                  &known.entries[b], error);
-        dictionary_release(&known);
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        const Sighting *converted = NULL;
+        bool elsewhere = false;
+        bool any_elsewhere = false;
+        for (const Sighting *word = words; word < words + count; word++) {
+            const bool own = word->first[side] != NO_ROW && word->first[!side] == NO_ROW;
+            any_elsewhere |= !own;
+            elsewhere |= !own && is_date_or_time(word->text);
+            if (own && is_date_or_time(word->text) &&
+                (!converted || word->first[side] < converted->first[side]))
+                converted = word;
+        }
+        if (converted && any_elsewhere && !elsewhere &&
+            schema->tables[SAMPLES] != schema->tables[CANDIDATES])
+            return FAIL_AT(schema->tables[side], converted->first[side], column->in[side], error,
+                           "looks like a label that a spreadsheet has turned into a date or a "
+                           "time; format the column as text and type it again, or give "
+                           "--categorical if it is right");
     }
-    free(declared);
+    return true;
+}
+
+bool labels_validate(const Schema *schema, const Column *column, Error *error)
+{
+    const size_t most =
+        column->known.count + column->values[SAMPLES].count + column->values[CANDIDATES].count;
+    if (group_counts_union(&column->values[SAMPLES], &column->values[CANDIDATES]) > MOST_COMPARED)
+        return true;
+    Sighting *words = allocate(most, sizeof *words);
+    const size_t count = list_words(schema, column, words);
+    bool ok = check_unconverted(schema, column, words, count, error);
+    for (size_t later = 0; ok && later < count; later++)
+        for (size_t earlier = 0; ok && earlier < later; earlier++)
+            ok = check_pair(schema, column, &words[earlier], &words[later], error);
+    for (size_t i = 0; i < count; i++)
+        sighting_release(&words[i]);
+    free(words);
     return ok;
-}
-
-/* Whether a label is a number and what could be its unit, which the a of compound 1a is not. */
-static bool read_unit(const Buffer *label, Text *unit)
-{
-    static const char numeric[] = "0123456789.,-";
-    static const char *const currencies[] = {"$", "€", "£", "¥"};
-    const char *text = buffer_text(label).bytes;
-    for (size_t i = 0; i < COUNT_OF(currencies); i++) {
-        *unit = text_of(currencies[i]);
-        if (!text_starts_with(buffer_text(label), currencies[i]))
-            continue;
-        const Text amount = text_trim(text_after(buffer_text(label), unit->length));
-        return amount.length && strspn(amount.bytes, numeric) == amount.length;
-    }
-    *unit = text_of(text + strspn(text, numeric));
-    return is_digit(text[*text == '-']) && unit->length > 1 && !strpbrk(unit->bytes, "0123456789");
-}
-
-bool labels_are_amounts(const Table *table, const GroupCounts *groups)
-{
-    if (groups->count < FEWEST_AMOUNTS || groups->count > MOST_COMPARED)
-        return false;
-    Buffer *labels = read_labels(table, groups);
-    Text first = {0};
-    bool amounts = true;
-    for (size_t i = 0; amounts && i < groups->capacity; i++) {
-        Text unit;
-        if (!groups->slots[i].key)
-            continue;
-        amounts = read_unit(&labels[i], &unit) && (!first.bytes || text_equal(unit, first));
-        first = unit;
-    }
-    free_labels(labels, groups);
-    return amounts;
 }

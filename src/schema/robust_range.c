@@ -7,6 +7,7 @@ enum { WIDTHS_NEARBY = 2, WIDTHS_IN_GAP = 8, FEWEST_DISTINCT = 5 };
 typedef struct {
     size_t column, count;
     double *numbers;
+    bool log;
 } Collection;
 
 static bool collect(void *context, RowId id, const Value *row, Error *error)
@@ -14,7 +15,7 @@ static bool collect(void *context, RowId id, const Value *row, Error *error)
     (void)id;
     (void)error;
     Collection *found = context;
-    if (!isnan(row[found->column]))
+    if (row[found->column] > (found->log ? 0 : -HUGE_VAL))
         found->numbers[found->count++] = row[found->column];
     return true;
 }
@@ -24,7 +25,7 @@ static bool collect_sorted(const RobustRange *robust, const Runtime *runtime, Co
                            Error *error)
 {
     const size_t count = robust->samples->stats[robust->column].numbers;
-    *found = (Collection){robust->column, 0, allocate(count, sizeof(double))};
+    *found = (Collection){robust->column, 0, allocate(count, sizeof(double)), robust->log};
     const bool ok = sheet_visit(robust->samples, collect, found, runtime, error);
     qsort(found->numbers, found->count, sizeof(double), compare_doubles);
     return ok;
@@ -67,12 +68,13 @@ static void try_range(RobustRange *robust, const double *sorted, size_t first, s
     }
 }
 
-bool robust_range_find_range(RobustRange *robust, const Runtime *runtime, Error *error)
+bool robust_range_find(RobustRange *robust, const Runtime *runtime, Error *error)
 {
-    const ColumnStats *stats = &robust->samples->stats[robust->column];
-    robust->low = stats->low;
-    robust->high = stats->high;
-    if (stats->numbers <= FEWEST_DISTINCT || !is_lopsided(robust, stats))
+    const ColumnStats stats =
+        column_stats_on_scale(&robust->samples->stats[robust->column], robust->log);
+    robust->low = stats.low;
+    robust->high = stats.high;
+    if (stats.numbers <= FEWEST_DISTINCT || !is_lopsided(robust, &stats))
         return true;
     Collection found;
     const bool ok = collect_sorted(robust, runtime, &found, error);
@@ -84,26 +86,19 @@ bool robust_range_find_range(RobustRange *robust, const Runtime *runtime, Error 
     return ok;
 }
 
-bool robust_range_column_stats(const RobustRange *robust, const Runtime *runtime,
-                               ColumnStats *stats, Error *error)
+bool robust_range_stats(const RobustRange *robust, const Runtime *runtime, ColumnStats *stats,
+                        Error *error)
 {
-    *stats = robust->samples->stats[robust->column];
+    *stats = column_stats_on_scale(&robust->samples->stats[robust->column], robust->log);
     if (!stats->numbers || !(robust->high > robust->low) ||
         (is_near(robust, stats->low) && is_near(robust, stats->high)))
         return true;
     Collection found;
     const bool ok = collect_sorted(robust, runtime, &found, error);
-    ColumnStats near = *stats;
-    near.numbers = 0;
-    near.sum = near.log2_sum = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        if (!is_near(robust, found.numbers[i]))
-            continue;
-        near.low = near.numbers++ ? near.low : found.numbers[i];
-        near.high = found.numbers[i];
-        near.sum += found.numbers[i];
-        near.log2_sum += log2(found.numbers[i]);
-    }
+    ColumnStats near = no_stats;
+    for (size_t i = 0; i < found.count; i++)
+        if (is_near(robust, found.numbers[i]))
+            column_stats_add(&near, found.numbers[i]);
     free(found.numbers);
     if (3 * near.numbers >= 2 * stats->numbers)
         *stats = near;

@@ -14,10 +14,10 @@ typedef struct {
 } RobustRange;
 
 /* With no candidates to go by, the range is that of the samples less any few beyond a huge gap. */
-bool robust_range_find_range(RobustRange *robust, const Runtime *runtime, Error *error);
+bool robust_range_find(RobustRange *robust, const Runtime *runtime, Error *error);
 
-/* The column's survey, in which `numbers`, the range and the sums leave out the far samples. */
-bool robust_range_column_stats(const RobustRange *robust, const Runtime *runtime,
-                               ColumnStats *stats, Error *error);
+/* The statistics of the samples' numbers on that scale, without the far ones. */
+bool robust_range_stats(const RobustRange *robust, const Runtime *runtime, ColumnStats *stats,
+                        Error *error);
 
 #endif

@@ -5,11 +5,12 @@
 #include "base/vector.h"
 #include "table/spelling.h"
 
-static const ColumnStats no_stats = {.low = HUGE_VAL,
-                                     .high = -HUGE_VAL,
-                                     .first_word = NO_ROW,
-                                     .first_blank = NO_ROW,
-                                     .first_not_positive = NO_ROW};
+const ColumnStats no_stats = {.low = HUGE_VAL,
+                              .least = HUGE_VAL,
+                              .high = -HUGE_VAL,
+                              .first_word = NO_ROW,
+                              .first_blank = NO_ROW,
+                              .first_not_positive = NO_ROW};
 
 typedef struct {
     const Sheet *sheet;
@@ -38,13 +39,16 @@ VECTORISED static void sum_numbers(const double *numbers, size_t count, ColumnSt
     double fractions = 0;
     double sum = 0;
     double log2_sum = 0;
-#pragma omp simd reduction(+ : fractions, sum, log2_sum)
+    double positives = 0;
+#pragma omp simd reduction(+ : fractions, sum, log2_sum, positives)
     for (size_t i = 0; i < count; i++) {
         fractions += is_whole(numbers[i]) ? 0 : 1;
         sum += numbers[i];
-        log2_sum += rough_log2(numbers[i]);
+        log2_sum += numbers[i] > 0 ? rough_log2(numbers[i]) : 0;
+        positives += numbers[i] > 0 ? 1 : 0;
     }
     stats->numbers = count;
+    stats->positives = (size_t)positives;
     stats->fractions = (size_t)fractions;
     stats->sum = sum;
     stats->log2_sum = log2_sum;
@@ -78,8 +82,31 @@ static ColumnStats column_stats_column(const Rows *rows, const size_t *chosen, s
         stats.first_not_positive = rows->ids[chosen[not_positive]];
     stats.low = low;
     stats.high = high;
+    stats.least = low > 0 ? low : HUGE_VAL;
+    for (size_t i = 0; low <= 0 && i < found; i++)
+        stats.least = MIN(stats.least, numbers[i] > 0 ? numbers[i] : HUGE_VAL);
     sum_numbers(numbers, found, &stats);
     return stats;
+}
+
+void column_stats_add(ColumnStats *stats, double number)
+{
+    ColumnStats one = no_stats;
+    one.low = one.high = number;
+    one.least = number > 0 ? number : HUGE_VAL;
+    sum_numbers(&number, 1, &one);
+    *stats = column_stats_merge(*stats, one);
+}
+
+ColumnStats column_stats_on_scale(const ColumnStats *stats, bool log)
+{
+    ColumnStats scaled = *stats;
+    if (log) {
+        scaled.numbers = stats->positives;
+        scaled.low = stats->least;
+        scaled.high = stats->positives ? stats->high : -HUGE_VAL;
+    }
+    return scaled;
 }
 
 ColumnStats column_stats_merge(ColumnStats a, ColumnStats b)
@@ -90,6 +117,8 @@ ColumnStats column_stats_merge(ColumnStats a, ColumnStats b)
                          .low = MIN(a.low, b.low),
                          .high = MAX(a.high, b.high),
                          .sum = a.sum + b.sum,
+                         .positives = a.positives + b.positives,
+                         .least = MIN(a.least, b.least),
                          .log2_sum = a.log2_sum + b.log2_sum,
                          .first_word = MIN(a.first_word, b.first_word),
                          .first_blank = MIN(a.first_blank, b.first_blank),
@@ -124,7 +153,7 @@ bool sheet_summarise(Sheet *sheet, const Runtime *runtime, Error *error)
     for (size_t i = 0; i < runtime->threads * columns; i++)
         job.stats[i] = no_stats;
     const bool ok =
-        run_tasks(runtime, "surveying", sheet->table->part_count, column_stats_part, &job, error);
+        run_tasks(runtime, "summarising", sheet->table->part_count, column_stats_part, &job, error);
     sheet->row_count = job.rows[0];
     for (size_t thread = 1; thread < runtime->threads; thread++) {
         sheet->row_count += job.rows[thread];
@@ -132,6 +161,7 @@ bool sheet_summarise(Sheet *sheet, const Runtime *runtime, Error *error)
             job.stats[column] =
                 column_stats_merge(job.stats[column], job.stats[thread * columns + column]);
     }
+    free(sheet->stats);
     sheet->stats = job.stats;
     free(job.rows);
     return ok;
@@ -141,6 +171,13 @@ void sheet_release(Sheet *sheet)
 {
     free(sheet->stats);
     sheet->stats = NULL;
+}
+
+bool sheet_rows(const Sheet *sheet, size_t part, Scratch *scratch, Rows *rows, Error *error)
+{
+    if (sheet->held)
+        *rows = *sheet->held;
+    return sheet->held || table_rows(sheet->table, part, scratch, rows, error);
 }
 
 bool sheet_visit(const Sheet *sheet, RowVisitor *visit, void *context, const Runtime *runtime,
@@ -176,6 +213,17 @@ static bool lacks_numbers(const Table *table, RowId row)
     return lacks;
 }
 
+bool sheet_check_percent(const Sheet *sheet, size_t column, bool elsewhere, Error *error)
+{
+    const Spellings *seen = &sheet->table->spellings[column];
+    /* Plain numbers above 1 show that the whole column is in percent. */
+    return seen->first_fraction == NO_ROW ||
+           (seen->first_percent == NO_ROW && (!elsewhere || sheet->stats[column].high > 1)) ||
+           FAIL_AT(sheet->table, seen->first_fraction, column, error,
+                   "could be a fraction or a percentage, since the column has percent signs "
+                   "elsewhere; write it in one way");
+}
+
 bool sheet_check_numbers(const Sheet *sheet, size_t column, const char *advice, Error *error)
 {
     const ColumnStats *stats = &sheet->stats[column];
@@ -186,5 +234,5 @@ bool sheet_check_numbers(const Sheet *sheet, size_t column, const char *advice, 
                            : "",
                        advice);
     return spelling_check(sheet->table, column, error) &&
-           spelling_check_percent(sheet->table, column, sheet->table, column, stats->high, error);
+           sheet_check_percent(sheet, column, false, error);
 }

@@ -12,13 +12,17 @@ typedef enum { ROWS_ALL, ROWS_STARTED, ROWS_UNSTARTED } RowChoice;
 typedef struct {
     size_t numbers, words; /* the other rows are empty or NA */
     size_t fractions;      /* numbers that are not whole */
-    double low, high;
-    double sum, log2_sum;
+    double low, high, sum;
+    size_t positives; /* these three are of the numbers above 0 */
+    double least, log2_sum;
     RowId first_word, first_blank, first_not_positive;
 } ColumnStats;
 
+extern const ColumnStats no_stats;
+
 typedef struct {
     const Table *table;
+    const Rows *held; /* in place of a table */
     RowChoice choice;
     size_t outcomes[MOST_OUTCOMES], outcome_count; /* a row has started if any is filled in */
     size_t row_count;
@@ -35,6 +39,14 @@ static inline bool sheet_has(const Sheet *sheet, const Value *row)
     return started == (sheet->choice == ROWS_STARTED);
 }
 
+static inline size_t sheet_part_count(const Sheet *sheet)
+{
+    return sheet->held ? 1 : sheet->table->part_count;
+}
+
+/* As table_rows. Not all of them need be the sheet's. */
+bool sheet_rows(const Sheet *sheet, size_t part, Scratch *scratch, Rows *rows, Error *error);
+
 /* Fills in `row_count` and `stats`, on all cores. */
 bool sheet_summarise(Sheet *sheet, const Runtime *runtime, Error *error);
 void sheet_release(Sheet *sheet);
@@ -45,6 +57,17 @@ typedef bool RowVisitor(void *context, RowId id, const Value *row, Error *error)
 bool sheet_visit(const Sheet *sheet, RowVisitor *visit, void *context, const Runtime *runtime,
                  Error *error);
 
+/* Whether a column is empty in most of the rows. */
+static inline bool sheet_is_sparse(const Sheet *sheet, size_t column)
+{
+    return 2 * (sheet->stats[column].numbers + sheet->stats[column].words) < sheet->row_count;
+}
+
+void column_stats_add(ColumnStats *stats, double number);
+
+/* On a log scale, only the positive numbers count. */
+ColumnStats column_stats_on_scale(const ColumnStats *stats, bool log);
+
 ColumnStats column_stats_merge(ColumnStats a, ColumnStats b);
 
 static inline bool column_stats_is_numeric(const ColumnStats *stats)
@@ -54,6 +77,9 @@ static inline bool column_stats_is_numeric(const ColumnStats *stats)
 
 /* Whether the numbers differ by more than rounding. */
 bool column_stats_varies(const ColumnStats *stats);
+
+/* Fails on 0.85 beside 85%, which may be in the column or `elsewhere`, in another file. */
+bool sheet_check_percent(const Sheet *sheet, size_t column, bool elsewhere, Error *error);
 
 /* Fails if a column that is to be read as numbers holds other text, or a doubtful number. */
 bool sheet_check_numbers(const Sheet *sheet, size_t column, const char *advice, Error *error);

@@ -93,10 +93,11 @@ static void find_pins(Dig *dig)
         dig->pins = allocate(dig->space->count, sizeof(Value));
         for (size_t i = 0; i < dig->space->count; i++)
             dig->pins[i] = value_empty();
-        for (size_t i = 0; i < encoder->domain->count; i++)
+        for (size_t i = 0; i < encoder->schema->feature_count; i++)
             for (size_t k = 0; k < same->count; k++)
-                if (encoder->domain->features[i].axis == same->axes[k])
-                    dig->pins[encoder->parameters[i]] = row[encoder->parameters[i]];
+                if (encoder->schema->columns[i].axis == same->axes[k])
+                    dig->pins[encoder->schema->columns[i].in[CANDIDATES]] =
+                        row[encoder->schema->columns[i].in[CANDIDATES]];
     }
 }
 
@@ -361,7 +362,7 @@ static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, E
 ContinuousPool *continuous_pool_new(const SpaceEncoder *encoder, const Samples *samples,
                                     uint64_t seed, Stock *stock)
 {
-    const Axes axes = encoder->domain->axes;
+    const Axes axes = encoder->schema->axes;
     space_draw(encoder->space, &(DrawSettings){CUBE_BALANCED, DESIGN_CHOICE, seed, NULL}, stock);
     ContinuousPool *continuous = allocate(1, sizeof *continuous);
     double *points = space_encoder_points(encoder, stock, 0);
@@ -369,7 +370,7 @@ ContinuousPool *continuous_pool_new(const SpaceEncoder *encoder, const Samples *
         .base = {.axes = axes,
                  .size = MOST_CONTINUOUS_ROWS + 1,
                  .refine = refine,
-                 .results_before_model = MIN(encoder->domain->count + 2, LONGEST_DESIGN)},
+                 .results_before_model = MIN(encoder->schema->feature_count + 2, LONGEST_DESIGN)},
         .sample = memory_pool(axes, points, NULL, stock->count),
         .encoder = encoder,
         .samples = samples,

@@ -43,22 +43,20 @@ static bool read_sheet(const Pool *pool, size_t index, Scratch *scratch, PoolPar
         if (!sheet_has(source->sheet, row) ||
             (source->where->count && filter_test(source->where, row) != TRUTH_TRUE))
             continue;
-        domain_encode(source->domain, source->columns, row, points + count * pool->axes.count);
+        schema_encode(source->schema, CANDIDATES, row, points + count * pool->axes.count);
         ids[count++] = rows.ids[i];
     }
     *part = (PoolPart){count, points, ids};
     return true;
 }
 
-SheetPool sheet_pool(const Sheet *sheet, const Domain *domain, const size_t *columns,
-                     const Filter *where)
+SheetPool sheet_pool(const Sheet *sheet, const Schema *schema, const Filter *where)
 {
-    return (SheetPool){{.axes = domain->axes,
+    return (SheetPool){{.axes = schema->axes,
                         .part_count = sheet->table->part_count,
                         .size = sheet->row_count,
                         .read = read_sheet},
                        sheet,
-                       domain,
-                       columns,
+                       schema,
                        where};
 }

@@ -3,7 +3,7 @@
 #define BGO_SEARCH_POOL_H
 
 #include "data/filter.h"
-#include "schema/domain.h"
+#include "schema/schema.h"
 #include "search/ranking.h"
 
 typedef struct {
@@ -41,13 +41,11 @@ MemoryPool memory_pool(Axes axes, const double *points, const uint64_t *ids, siz
 typedef struct {
     Pool base;
     const Sheet *sheet;
-    const Domain *domain;
-    const size_t *columns;
+    const Schema *schema;
     const Filter *where;
 } SheetPool;
 
-/* The sheet's rows that pass the filter, with their RowIds. `columns` is from domain_bind. */
-SheetPool sheet_pool(const Sheet *sheet, const Domain *domain, const size_t *columns,
-                     const Filter *where);
+/* The sheet's rows that pass the filter, with their RowIds. */
+SheetPool sheet_pool(const Sheet *sheet, const Schema *schema, const Filter *where);
 
 #endif

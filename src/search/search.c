@@ -146,16 +146,24 @@ static bool suggest(Search *search, const Problem *problem, const Strategy *stra
            (suggestions->stopped || choose(search, problem, request, shared, &suggestions->rows));
 }
 
+static void take_tried(PointSet *taken, const Samples *samples, bool repeat)
+{
+    for (size_t i = 0; samples && i < samples->count; i++)
+        if (!repeat || samples->items[i].state != SAMPLE_MEASURED)
+            point_set_add(taken, samples_point(samples, i));
+}
+
 /* With room for `picks` more candidates to be taken. Its acquisition is NULL after a failure. */
 static Search search_begin(const Problem *problem, const Strategy *strategy, size_t picks,
                            const Runtime *runtime, Error *error)
 {
     const Samples *samples = problem->samples;
     const uint64_t seed = hash_add(hash_add(0, strategy->seed), samples->count);
-    PointSet *taken = point_set_new(problem->pool->axes, samples->count + picks);
-    for (size_t i = 0; i < samples->count; i++)
-        if (!strategy->repeat || samples->items[i].state != SAMPLE_MEASURED)
-            point_set_add(taken, samples_point(samples, i));
+    PointSet *taken =
+        point_set_new(problem->pool->axes,
+                      samples->count + (problem->nominal ? problem->nominal->count : 0) + picks);
+    take_tried(taken, samples, strategy->repeat);
+    take_tried(taken, problem->nominal, strategy->repeat);
     return (Search){.scan = {.pool = problem->pool, .taken = taken, .seed = seed},
                     .taken = taken,
                     .scorer = {.acquisition = strategy_acquisition(strategy, problem->goals, error),

@@ -4,17 +4,17 @@
 
 double *space_encoder_points(const SpaceEncoder *encoder, const Stock *stock, size_t first)
 {
-    const size_t width = encoder->domain->axes.count;
+    const size_t width = encoder->schema->axes.count;
     double *points = allocate((stock->count - first) * width, sizeof *points);
     for (size_t i = first; i < stock->count; i++)
         space_encoder_encode(encoder, stock_row(stock, i), points + (i - first) * width);
     return points;
 }
 
-static Value decode(const Parameter *parameter, const Feature *feature, double coordinate)
+static Value decode(const Parameter *parameter, const Column *feature, double coordinate)
 {
     if (feature->scale != SCALE_CATEGORY)
-        return isnan(coordinate) ? value_empty() : feature_decode(feature, coordinate);
+        return isnan(coordinate) ? value_empty() : column_number(feature, coordinate);
     for (size_t level = 0; level < parameter->levels; level++)
         if (label_code(parameter_value(parameter, level)) == coordinate)
             return parameter_value(parameter, level);
@@ -26,12 +26,13 @@ void space_encoder_locate(const SpaceEncoder *encoder, const double *point, gsl_
 {
     for (size_t i = 0; i < encoder->space->count; i++)
         positions[i] = gsl_rng_uniform(random);
-    for (size_t i = 0; i < encoder->domain->count; i++) {
-        const Feature *feature = &encoder->domain->features[i];
-        const Parameter *parameter = space_parameter(encoder->space, encoder->parameters[i]);
+    for (size_t i = 0; i < encoder->schema->feature_count; i++) {
+        const Column *feature = &encoder->schema->columns[i];
+        const Parameter *parameter =
+            space_parameter(encoder->space, encoder->schema->columns[i].in[CANDIDATES]);
         const Value value = decode(parameter, feature, point[feature->axis]);
         if (!is_inactive(value))
-            positions[encoder->parameters[i]] =
-                space_position(encoder->space, encoder->parameters[i], value);
+            positions[encoder->schema->columns[i].in[CANDIDATES]] =
+                space_position(encoder->space, encoder->schema->columns[i].in[CANDIDATES], value);
     }
 }

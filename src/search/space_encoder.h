@@ -3,19 +3,18 @@
 #define BGO_SEARCH_SPACE_ENCODER_H
 
 #include "base/random.h"
-#include "schema/domain.h"
+#include "schema/schema.h"
 #include "space/draw.h"
 
 typedef struct {
     const Space *space;
-    const Domain *domain;
-    const size_t *parameters; /* each feature's */
+    const Schema *schema;
 } SpaceEncoder;
 
 static inline void space_encoder_encode(const SpaceEncoder *encoder, const Value *row,
                                         double *point)
 {
-    domain_encode(encoder->domain, encoder->parameters, row, point);
+    schema_encode(encoder->schema, CANDIDATES, row, point);
 }
 
 /* The points of a stock's rows from `first` on, in an allocated array. */

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "schema/features.h"
 #include "search/continuous_pool.h"
 #include "space/grid.h"
 
@@ -10,29 +9,17 @@
 enum { MOST_LISTED = 100000, MOST_LISTED_CELLS = 2000000, LISTING_EFFORT = 2000000 };
 
 struct SpaceSource {
-    const Space *space;
-    size_t *parameters;
     SpaceEncoder encoder;
-    Stock stock; /* every candidate's row, by its id */
     double *points;
     MemoryPool listed;
     ContinuousPool *continuous;
 };
-
-SpaceSource *space_source_open(const Space *space, Error *error)
-{
-    return space_check_feasible(space, error)
-               ? duplicate(&(SpaceSource){.space = space}, 1, sizeof(SpaceSource))
-               : NULL;
-}
 
 void space_source_free(SpaceSource *source)
 {
     if (!source)
         return;
     continuous_pool_free(source->continuous);
-    stock_release(&source->stock);
-    free(source->parameters);
     free(source->points);
     free(source);
 }
@@ -51,30 +38,24 @@ static bool list_if_small(const Space *space, Stock *stock)
     return whole;
 }
 
-const Pool *space_source_pool(SpaceSource *source, const Domain *domain, const Samples *samples,
-                              uint64_t seed, Error *error)
+SpaceSource *space_source_open(const Schema *schema, const Samples *samples, uint64_t seed,
+                               Stock *stock, Error *error)
 {
-    source->parameters = space_bind(source->space, domain, error);
-    if (!source->parameters)
+    if (!space_check_feasible(schema->space, error))
         return NULL;
-    source->encoder = (SpaceEncoder){source->space, domain, source->parameters};
-    source->stock.width = source->space->count;
-    if (list_if_small(source->space, &source->stock)) {
-        source->points = space_encoder_points(&source->encoder, &source->stock, 0);
-        source->listed = memory_pool(domain->axes, source->points, NULL, source->stock.count);
-        return &source->listed.base;
+    SpaceSource *source = allocate(1, sizeof *source);
+    *source = (SpaceSource){.encoder = {schema->space, schema}};
+    if (list_if_small(schema->space, stock)) {
+        source->points = space_encoder_points(&source->encoder, stock, 0);
+        source->listed = memory_pool(schema->axes, source->points, NULL, stock->count);
+    } else {
+        source->continuous = continuous_pool_new(
+            &source->encoder, samples, hash_add(hash_add(1, seed), samples->count), stock);
     }
-    source->continuous = continuous_pool_new(
-        &source->encoder, samples, hash_add(hash_add(1, seed), samples->count), &source->stock);
-    return continuous_pool_pool(source->continuous);
+    return source;
 }
 
-void space_source_cells(const SpaceSource *source, uint64_t id, Buffer *cells)
+const Pool *space_source_pool(const SpaceSource *source)
 {
-    const Value *row = stock_row(&source->stock, id);
-    for (size_t i = 0; i < source->space->count; i++) {
-        Numeral numeral;
-        cells[i].length = 0;
-        buffer_add(&cells[i], parameter_text(space_parameter(source->space, i), row[i], &numeral));
-    }
+    return source->continuous ? continuous_pool_pool(source->continuous) : &source->listed.base;
 }

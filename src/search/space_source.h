@@ -4,19 +4,16 @@
 
 #include "data/samples.h"
 #include "search/pool.h"
-#include "space/space.h"
+#include "space/draw.h"
 
 typedef struct SpaceSource SpaceSource;
 
-/* Borrows the space. Fails if no row of it can be found. */
-SpaceSource *space_source_open(const Space *space, Error *error);
+/* Borrows the schema, which has the space, and adds each candidate's row to the stock. Fails if no
+ * row can be found. */
+SpaceSource *space_source_open(const Schema *schema, const Samples *samples, uint64_t seed,
+                               Stock *stock, Error *error);
 void space_source_free(SpaceSource *source);
 
-/* The pool belongs to the source, and borrows the finished domain. Call it once. */
-const Pool *space_source_pool(SpaceSource *source, const Domain *domain, const Samples *samples,
-                              uint64_t seed, Error *error);
-
-/* Replaces the text of one buffer for each parameter. Threads may call it at once. */
-void space_source_cells(const SpaceSource *source, uint64_t id, Buffer *cells);
+const Pool *space_source_pool(const SpaceSource *source);
 
 #endif

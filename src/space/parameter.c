@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "schema/domain.h"
+#include "base/memory.h"
 
 enum { DIGITS_THAT_MATTER = 5, LONGEST_FRACTION = 9 };
 
@@ -96,6 +96,17 @@ bool parameter_set_range(Parameter *parameter, double low, double high, double s
 static int compare_choices(const void *a, const void *b)
 {
     return compare_doubles(&((const Choice *)a)->value, &((const Choice *)b)->value);
+}
+
+/* Evenly spread values have their mean in the middle of their range. */
+bool suits_log_scale(double low, double high, double mean, double mean_log2)
+{
+    static const double two_decades = 100 * (1 - 1e-9);
+    if (low <= 0 || high < two_decades * low)
+        return false;
+    const double plain = (mean - low) / (high - low);
+    const double logged = (mean_log2 - log2(low)) / (log2(high) - log2(low));
+    return fabs(logged - 0.5) < fabs(plain - 0.5) - 0.002;
 }
 
 static bool is_geometric(const Parameter *parameter)
@@ -209,7 +220,7 @@ bool parameter_admits(const Parameter *parameter, Value value)
     const double nearest = parameter->choices
                                ? parameter_value(parameter, parameter_level(parameter, value))
                                : clamp(value, parameter->range.low, parameter->range.high);
-    return fabs(value - nearest) <= coordinate_tolerance * fabs(nearest);
+    return fabs(value - nearest) <= 1e-9 * fabs(nearest);
 }
 
 LevelRange parameter_levels(const Parameter *parameter, Interval within)

@@ -45,6 +45,9 @@ typedef struct {
     double step;
 } Parameter;
 
+/* Whether numbers are positive, span two decades, and are spread more evenly in logs. */
+bool suits_log_scale(double low, double high, double mean, double mean_log2);
+
 /* `step` is NaN for a continuous range. */
 bool parameter_set_range(Parameter *parameter, double low, double high, double step, Error *error);
 

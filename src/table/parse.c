@@ -7,6 +7,7 @@
 #include "table/quantity.h"
 
 enum {
+    LONGEST_SYMBOL = 4, /* of a unit that follows its number with no space */
     PART_SIZE = 1 << 15,
     MOST_BYTES_HELD = 96 << 20, /* of values; more go to a temporary file */
     MOST_CELLS_LEFT_OUT = 200   /* keeps the values in proportion to the file */
@@ -156,7 +157,8 @@ static Spelling read_quantity(const Parser *parser, size_t column, Text cell, Va
         return SPELLING_NONE;
     Spellings *seen = &parser->spellings[column];
     seen->quantities++;
-    seen->has_phrase |= memchr(unit.bytes, ' ', unit.length) != NULL;
+    seen->wordy_unit |= memchr(unit.bytes, ' ', unit.length) ||
+                        (unit.length > LONGEST_SYMBOL && is_digit(unit.bytes[-1]));
     note_unit(seen, (UnitSighting){bits_of(value_of_word(unit)), parser->row});
     return parser->table->readings[column] == READ_QUANTITIES ? spelling : SPELLING_NONE;
 }
@@ -283,7 +285,7 @@ static Spellings *no_spellings(size_t columns)
     Spellings none;
     memset(&none, 0xFF, sizeof none);
     none.quantities = 0;
-    none.has_phrase = false;
+    none.wordy_unit = false;
     Spellings *spellings = allocate(columns, sizeof none);
     for (size_t column = 0; column < columns; column++)
         spellings[column] = none;
@@ -302,7 +304,7 @@ static void gather(Table *table, Parser *parser)
         keep_earlier(&all->first_small_percent, own->first_small_percent);
         keep_earlier(&all->first_bare, own->first_bare);
         all->quantities += own->quantities;
-        all->has_phrase |= own->has_phrase;
+        all->wordy_unit |= own->wordy_unit;
         for (size_t i = 0; own->quantities && i < COUNT_OF(own->units); i++)
             note_unit(all, own->units[i]);
     }

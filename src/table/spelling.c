@@ -43,18 +43,3 @@ bool spelling_check(const Table *table, size_t column, Error *error)
                    "could be a decimal or have a thousands separator; "
                    "name the decimal mark with --decimal point or --decimal comma");
 }
-
-bool spelling_check_percent(const Table *table, size_t column, const Table *other,
-                            size_t other_column, double other_high, Error *error)
-{
-    const Spellings *seen = &other->spellings[other_column];
-    const RowId percent = table->spellings[column].first_percent;
-    /* Plain numbers above 1 show that the whole column is in percent. */
-    if (percent == NO_ROW || seen->first_fraction == NO_ROW ||
-        (seen->first_percent == NO_ROW && other_high > 1))
-        return true;
-    return FAIL_AT(other, seen->first_fraction, other_column, error,
-                   "could be a fraction or a percentage, since %s:%zu has a percent sign; "
-                   "write the column in one way",
-                   table->name, table_line(table, percent));
-}

@@ -11,7 +11,4 @@ DecimalMark spelling_decide_mark(const Table *table, bool *groups);
 /* Fails if a column that is to be read as numbers has one that could mean two things. */
 bool spelling_check(const Table *table, size_t column, Error *error);
 
-bool spelling_check_percent(const Table *table, size_t column, const Table *other,
-                            size_t other_column, double other_high, Error *error);
-
 #endif

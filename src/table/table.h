@@ -36,7 +36,7 @@ typedef struct {
     RowId first_bare;          /* with no unit, and not 0 */
     size_t quantities;         /* cells with a unit, however they are read */
     UnitSighting units[2];     /* those of the least and the greatest hash */
-    bool has_phrase;           /* a unit of several words, as in 1 M HCl */
+    bool wordy_unit;           /* one that may be the rest of a name, as in 1 M HCl or 4CzIPN */
 } Spellings;
 
 typedef enum {

@@ -158,9 +158,10 @@ TEST(many_rows_are_validated_without_refitting)
 TEST(labels_that_look_alike_are_refused)
 {
     output_of("sed 3s/toluene/Toluene/ $ROOT/data/runs.csv > runs.csv");
-    assert_refused(1, "runs.csv:3: column \"solvent\": \"Toluene\" is nearly \"toluene\" in line 2",
-                   "bgo check runs.csv --target yield");
-    output_of("bgo check runs.csv --target yield --categorical solvent");
+    assert_refused(
+        1, "runs.csv:3: column \"solvent\": \"Toluene\" is nearly \"toluene\" in runs.csv:2",
+        "bgo check runs.csv --target yield --ignore purity,cost");
+    output_of("bgo check runs.csv --target yield --ignore purity,cost --categorical solvent");
 }
 
 TEST(renaming_a_label_changes_no_figure_of_a_small_table)

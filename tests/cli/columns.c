@@ -43,18 +43,23 @@ TEST(two_results_give_a_design_and_three_a_model)
 }
 
 static const struct {
-    const char *name, *cell;
+    const char *name, *cell, *reason;
 } bookkeeping[] = {
-    {"id", "NR + 100"},
-    {"RunOrder", "NR * 7 % 31"},
-    {"code", "\"E\" NR"},
-    {"tag", "$1 $2 $3"},
-    {"notes", "NR % 3 ? \"fine\" : \"cloudy\""},
-    {"status", "$4 == \"\" ? \"to do\" : \"done\""},
-    {"haze", "$4 == \"\" ? \"\" : $4 / 2"},
-    {"haze", "$4 == \"\" ? \"-\" : $4 / 2"},
-    {"haze", "$4 == \"\" ? \"nan\" : $4 / 2"},
-    {"oven", "\"big\""},
+    {"id", "NR + 100", "named like an id"},
+    {"RunOrder", "NR * 7 % 31", "named like a run"},
+    {"Rep", "NR % 3", "named like a run, a replicate"},
+    {"well", "\"B\" NR % 4", "named like a run, a replicate or a well"},
+    {"when", "\"2026-03-0\" NR % 4 + 1", "dates"},
+    {"Date", "45000 + NR % 4", "dates"},
+    {"code", "\"E\" NR", "never the same"},
+    {"tag", "$1 $2 $3", "never the same"},
+    {"notes", "NR % 3 ? \"fine\" : \"cloudy\"", "named like notes"},
+    {"status", "$4 == \"\" ? \"to do\" : \"done\"", "named like notes"},
+    {"haze", "$4 == \"\" ? \"\" : $4 / 2", "not given by the candidates"},
+    {"haze", "$4 == \"\" ? \"-\" : $4 / 2", "not given by the candidates"},
+    {"haze", "$4 == \"\" ? \"nan\" : $4 / 2", "not given by the candidates"},
+    {"haze", "$4 == \"\" ? \"#DIV/0!\" : $4 / 2", "not given by the candidates"},
+    {"oven", "\"big\"", "always the same"},
 };
 
 TEST_EACH(bookkeeping_is_carried_and_not_modelled, COUNT_OF(bookkeeping))
@@ -68,7 +73,7 @@ TEST_EACH(bookkeeping_is_carried_and_not_modelled, COUNT_OF(bookkeeping))
     ck_assert_str_eq(predictions_of(SUGGEST_SHEET), clean);
     assert_contains(output_of(SUGGEST), formatted("rank,%s,heat,", bookkeeping[_i].name));
     assert_contains(summary_of(SUGGEST),
-                    formatted("not used    %s in c.csv", bookkeeping[_i].name));
+                    formatted(" %s: %s", bookkeeping[_i].name, bookkeeping[_i].reason));
 }
 
 TEST(replicates_may_share_a_name)
@@ -88,19 +93,18 @@ TEST(a_running_number_with_another_name_must_be_settled)
     rewrite("c.csv", "cat; echo 100,1,air");
     add_column("s.csv", "k", "NR");
     add_column("c.csv", "k", "NR");
-    assert_refused(1, "\"k\" looks like a running number; if it is, add --ignore 'k'", SUGGEST);
+    assert_refused(1, "\"k\" is like a running number. Add --ignore 'k'", SUGGEST);
     ck_assert_str_eq(predictions_of(SUGGEST " --ignore k"), clean);
-    assert_contains(summary_of(SUGGEST " --features k,heat"), "heat (100 to 180), k (2 to 32)\n");
+    assert_contains(summary_of(SUGGEST " --features k,heat"), "heat (100 to 180), k (2 to 32): ");
 }
 
-TEST(a_name_that_tells_candidates_apart_is_a_feature)
+TEST(a_name_that_tells_candidates_apart_is_asked_about)
 {
     write_file("s.csv", "dye,mass,gloss\nred,10,1\nblue,20,2\ngreen,30,3\n");
     write_file("c.csv", "dye,mass\nteal,20\npink,40\nplum,40\n");
-    const Outcome outcome = shell(SUGGEST);
-    ck_assert_uint_eq(csv_rows(outcome.out), 3);
-    assert_contains(outcome.err, "warning: c.csv: column \"dye\" is a feature, since");
-    ck_assert_str_eq(output_of(SUGGEST " --categorical dye"), outcome.out);
+    assert_refused(1, "\"dye\" is like bookkeeping, yet all that some rows differ in", SUGGEST);
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --categorical dye")), 3);
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --ignore dye")), 1);
 }
 
 TEST(sodium_and_nitric_oxide_are_chemistry)
@@ -136,7 +140,7 @@ TEST(a_plate_with_results_is_a_samples_file)
     output_of(SUGGEST
               " --all -o next.csv && mv next.csv c.csv &&"
               "head -6 c.csv | awk '{ print $0 \",\" (NR > 1 ? NR * NR : \"gloss\") }' > s.csv");
-    assert_contains(summary_of(SUGGEST), "gas (2 labels), heat (100 to 180), time (0.5 to 2)\n");
+    assert_contains(summary_of(SUGGEST), "gas (2 labels), heat (100 to 180), time (0.5 to 2): ");
     ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --all")), UNTRIED - 5);
 }
 
@@ -145,7 +149,7 @@ TEST(a_users_own_rank_and_mean_stay_theirs)
     write_file("s.csv", "rank,mean,score\n1,1,3\n2,3,5\n8,1,4\n");
     write_file("c.csv", "rank,mean\n1,2\n2,2\n8,2\n8,3\n");
     const char *command = "bgo suggest s.csv c.csv --maximize score";
-    assert_contains(summary_of(command), "features    mean (1 to 3), rank (1 to 8)\n");
+    assert_contains(summary_of(command), "settings    mean (1 to 3), rank (1 to 8): ");
     assert_contains(output_of("%s", command), "bgo_rank,rank,mean,bgo_mean,std,bgo_score\n");
 }
 
@@ -158,14 +162,14 @@ TEST(a_setting_under_two_names_is_reported)
     rewrite("c.csv", "sed '1s/celsius/heat/; 1s/gas/Gas_/'");
     assert_refused(1, "\"gas\", and only c.csv has \"Gas_\"", SUGGEST);
     rewrite("c.csv", "sed 1s/Gas_/atmosphere/");
-    assert_refused(0, "\"gas\" in s.csv has the labels of \"atmosphere\" in c.csv", SUGGEST);
+    assert_refused(1, "\"gas\", and only c.csv has \"atmosphere\"", SUGGEST);
 }
 
 TEST(a_setting_with_no_name_is_reported)
 {
     write_oven_files();
     rewrite("sheet.csv", "sed 1s/time//");
-    assert_refused(0, "warning: sheet.csv: column 2 has no name", SUGGEST_SHEET);
+    assert_refused(1, "sheet.csv: column 2 has no name", SUGGEST_SHEET);
 }
 
 TEST(cobalt_is_not_carbon_monoxide)
@@ -183,30 +187,26 @@ TEST(none_and_empty_are_labels)
     rewrite("c.csv", "sed 's/,$/,NA/'");
     assert_refused(1, "an empty cell is nearly \"NA\"", SUGGEST);
     rewrite("c.csv", "grep -v NA");
-    assert_refused(0, "s.csv:3: column \"salt\": an empty cell counts as a label of its", SUGGEST);
+    assert_refused(1, "s.csv:3: column \"salt\": an empty cell is in no other row", SUGGEST);
 }
 
-TEST(a_rare_spelling_among_the_candidates_is_named)
+TEST(among_the_candidates_only_symbols_may_differ_in_case)
 {
     write_file("s.csv", "heat,gas,gloss\n10,Ar,3\n20,CO,5\n30,Ar,4\n");
     write_file("c.csv", "heat,gas\n10,CO\n20,Co\n30,CO\n40,Co\n40,CO\n");
     ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 5);
-    rewrite("c.csv", "sed 5s/Co/CO/");
-    assert_refused(0,
-                   "c.csv:3: column \"gas\": \"Co\" counts as a new label, though it is nearly "
-                   "\"CO\" in line 2",
-                   SUGGEST);
-    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --categorical gas")), 4);
+    rewrite("c.csv", "cat; echo 10,neon; echo 20,Neon");
+    assert_refused(1, "c.csv:8: column \"gas\": \"Neon\" is nearly \"neon\" in c.csv:7", SUGGEST);
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --categorical gas")), 7);
 }
 
 TEST(labels_that_are_one_number_are_named)
 {
     write_file("s.csv", "heat,version,gloss\n10,3.1,3\n20,3.9,5\n30,3.8,4\n");
     write_file("c.csv", "heat,version\n10,3.9\n20,3.1\n10,3.10\n");
-    assert_refused(0,
-                   "c.csv:4: column \"version\": \"3.10\" is the same number, and so the same "
-                   "label, as that in line 3",
-                   SUGGEST " --categorical version");
+    assert_refused(
+        1, "c.csv:4: column \"version\": \"3.10\" is the same number, and so the same label",
+        SUGGEST " --categorical version");
     ck_assert_uint_eq(csv_rows(output_of(SUGGEST)), 2);
 }
 
@@ -232,15 +232,17 @@ TEST(scales_are_chosen_or_declared)
 {
     write_file("s.csv", "dose,step,gloss\n0.01,1,3\n1,250,5\n100,1000,4\n");
     write_file("c.csv", "dose,step\n0.1,500\n10,750\n0.1,750\n");
-    assert_contains(summary_of(SUGGEST), "dose (0.01 to 100, log), step (1 to 1000)\n");
+    assert_contains(summary_of(SUGGEST), "dose (0.01 to 100, log), step (1 to 1000): ");
     assert_contains(summary_of(SUGGEST " --linear dose --log step"),
-                    "dose (0.01 to 100), step (1 to 1000, log)\n");
+                    "dose (0.01 to 100), step (1 to 1000, log): named in an option");
     assert_contains(summary_of(SUGGEST " --categorical step"), "step (5 labels)");
     assert_refused(2, "only one of --categorical, --log", SUGGEST " --log dose --linear dose");
     assert_refused(2, "\"gloss\" is a measured column", SUGGEST " --features gloss");
     assert_refused(1, "no column \"does\"; did you mean \"dose\"?", SUGGEST " --log does");
     rewrite("c.csv", "sed 2s/0.1/0/");
-    assert_refused(1, "c.csv:2: column \"dose\": \"0\" is not positive", SUGGEST " --log dose");
+    assert_contains(summary_of(SUGGEST " --log dose"), "dose (0 to 100, log)");
+    rewrite("c.csv", "sed 2s/^0/-1/");
+    assert_refused(1, "c.csv:2: column \"dose\": \"-1\" is negative", SUGGEST " --log dose");
 }
 
 TEST(rows_match_within_rounding_and_no_further)
@@ -295,31 +297,27 @@ TEST(whole_numbers_with_gaps_that_no_sample_fills_are_a_setting)
     write_file("s.csv", "x,w,gloss\n0.1,2,1\n0.3,7,2\n");
     assert_contains(summary_of(SUGGEST), "w (1 to 7)");
     write_file("s.csv", "x,w,gloss\n0.4,5,1\n0.6,6,2\n");
-    assert_refused(1, "looks like a running number", SUGGEST);
+    assert_refused(1, "is like a running number", SUGGEST);
 }
 
 static const struct {
-    const char *samples, *candidates, *warning, *remedy;
+    const char *samples, *candidates, *question, *answer;
 } doubts[] = {
-    {"x,gloss\n1,1\n3,2\n", "x,s\n1,a\n2,a\n2,b\n", "differ only in column \"s\"", "--ignore s"},
+    {"x,gloss\n1,1\n3,2\n", "x,s\n1,a\n2,a\n2,b\n", "\"s\" is not among the samples", "--ignore s"},
     {"x,status,gloss\n1,a,1\n3,b,2\n", "x,status\n1,a\n2,a\n2,b\n",
-     "differ only in column \"status\"", "--categorical status"},
-    {"x,dye,gloss\n1,red,1\n3,blue,2\n", "x,dye\n1,pink\n2,teal\n", "\"dye\" is taken for names",
+     "\"status\" is like bookkeeping", "--categorical status"},
+    {"x,dye,gloss\n1,red,1\n3,blue,2\n", "x,dye\n1,pink\n2,teal\n", "\"dye\" is like bookkeeping",
      "--categorical dye"},
-    {"x,gloss\n0,1\n0.1,2\n", "x\n0.001\n0.01\n1\n", "\"0\" keeps the column off the log scale",
-     "--linear x"},
-    {"x,gloss\n10 C,1\n20 C,2\n", "x\n10 C\n25 C\n30 C\n", "has a unit in each cell",
-     "--categorical x"},
-    {"x,gloss\n$1.50,1\n$20,2\n", "x\n$1.50\n$2.75\n$30\n", "has a unit in each cell",
-     "--categorical x"},
+    {"x,vial,gloss\n1,2,1\n3,8,2\n", "x,vial\n1,8\n2,2\n2,8\n", "\"vial\" is like bookkeeping",
+     "--features x,vial"},
 };
 
-TEST_EACH(a_doubtful_reading_is_warned_of_until_it_is_settled, COUNT_OF(doubts))
+TEST_EACH(a_doubtful_role_is_asked_about_until_it_is_settled, COUNT_OF(doubts))
 {
     write_file("s.csv", doubts[_i].samples);
     write_file("c.csv", doubts[_i].candidates);
-    assert_refused(0, doubts[_i].warning, SUGGEST);
-    output_of(SUGGEST " %s", doubts[_i].remedy);
+    assert_refused(1, doubts[_i].question, SUGGEST);
+    output_of(SUGGEST " %s", doubts[_i].answer);
 }
 
 TEST(a_setting_is_not_modelled_as_a_result)
@@ -328,7 +326,8 @@ TEST(a_setting_is_not_modelled_as_a_result)
     assert_refused(2, "c.csv gives \"heat\" for every candidate",
                    SUGGEST " --require 'heat < 150'");
     assert_refused(2, "limit it with --where", SUGGEST " --minimize time");
-    output_of("bgo suggest s.csv s.csv --maximize gloss --minimize time --repeat");
+    output_of(
+        "bgo suggest s.csv s.csv --maximize gloss --minimize time --repeat --features heat,gas");
 }
 
 TEST(a_fresh_grid_is_told_what_it_lacks)

@@ -108,7 +108,7 @@ TEST_EACH(a_bad_model_is_refused, 7)
         {"head -c 900", "the JSON breaks off in line"},
         {"sed '$s/$/ x/'", "the JSON breaks off in line"},
         {"sed 's/53\\.6/58.6/'", "it has changed since it was saved"},
-        {"sed 's/\"version\":\t1/\"version\": 2/'", "use a newer bgo"},
+        {"sed 's/\"version\":\t2/\"version\": 3/'", "use a newer bgo"},
         {"sed 's/bgo model/other/'", "this is not a model"},
         {"sed 's/checksum/note/; s/\"lengthscales\":\t./&1, /'",
          "\"lengthscales\" is missing or wrong"},
@@ -144,7 +144,7 @@ TEST_EACH(a_cell_that_could_be_misread_stops_all_output, 9)
         {"1,stir,,1,10%", "", "column \"spin\": an empty cell is not a number"},
         {"-1,stir,200,1,10%", "", "new.csv:3: column \"dose\": \"-1\" is negative"},
         {"1,stir,\"1,200\",1,10%", "", "could be a decimal"},
-        {"1,shake,,1,10%", "", "is nearly the samples' \"Shake\""},
+        {"1,shake,,1,10%", "", "new.csv:3: column \"mixer\": \"shake\" is nearly"},
         {"1,stir,200,2,10%", "", "\"2\" differs from the \"1\" that every sample has"},
         {"1,stir,200,1,0.1", "", "could be a fraction or a percentage"},
         {"1,tumble,,1,10%", "--descriptors mixer=mixers.csv", "is not in mixers.csv"},
@@ -169,9 +169,11 @@ TEST(a_setting_that_the_samples_show_as_a_name_is_not_passed_over)
     write_file("runs.csv", "x,ligand,y\n.1,a,1\n.4,b,2\n.7,c,4\n.9,d,3\n");
     write_file("new.csv", "x,ligand\n.5,a\n.5,b\n");
     write_file("named.csv", "x,ligand\n.5,e\n.6,f\n");
-    assert_refused(1, "\"ligand\" looks like a setting here",
-                   "bgo predict runs.csv new.csv --target y");
-    const char *out = output_of("bgo predict runs.csv new.csv --target y --features x,ligand");
+    output_of("bgo check runs.csv --target y --save model.json && bgo predict --load model.json "
+              "named.csv");
+    assert_refused(1, "\"ligand\" is like bookkeeping, yet",
+                   "bgo predict --load model.json new.csv");
+    const char *out = output_of("bgo predict runs.csv new.csv --target y");
     ck_assert_double_ne(csv_number(out, 0, "mean"), csv_number(out, 1, "mean"));
     output_of("bgo predict runs.csv named.csv --target y");
 }
@@ -188,8 +190,7 @@ TEST(options_excuse_a_constant_and_a_look_alike)
                    "bgo predict --load model.json new.csv --ignore dose");
     assert_refused(2, "--noise cannot change a saved model",
                    "bgo predict --load model.json new.csv --noise 1");
-    assert_refused(2, "predicts \"y\", not \"z\"",
-                   "bgo predict --load model.json new.csv --target z");
+    assert_refused(2, "does not predict \"z\"", "bgo predict --load model.json new.csv --target z");
 }
 
 TEST(a_setting_under_two_names_is_refused)

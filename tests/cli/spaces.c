@@ -174,7 +174,7 @@ static const struct {
     {1, "adam,0.1,0.9,1\n", "", "runs.csv:7: column \"momentum\": \"0.9\" is filled in"},
     {1, "sgd,0.1,,1\n", "", "the parameter is active here"},
     {1, "SGD,0.1,0.5,1\n", "", "is nearly the choice \"sgd\""},
-    {1, "adam,0,,1\n", "", "is not positive"},
+    {1, "adam,-1,,1\n", "", "is negative"},
     {1, "adam,O.1,,1\n", "", "is not a number"},
     {1, "", "--param depth=1:5", "the parameter \"depth\" needs a column"},
     {2, "", "--param loss=1:5", "is a measured column"},

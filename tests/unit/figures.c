@@ -49,11 +49,10 @@ TEST(a_label_switches_off_what_its_samples_lack)
 {
     write_file("runs.csv",
                "mixer,spin,y\nshake,,1\nshake,,2\nstir,200,3\nstir,400,4\nstir,300,5\n");
-    const StudySettings settings = {.goals = {.items = {{AIM_NONE, "y"}}, .count = 1},
-                                    .noise = NAN};
+    const StudySettings settings = {.goals = {.targets = {(const char *[]){"y"}, 1}}, .noise = NAN};
     Runtime *runtime = runtime_new(1, (Monitor){0});
     Error error;
-    Study *study = study_open(&(StudyInputs){.samples = "runs.csv", .samples_only = true},
+    Study *study = study_open(&(StudyInputs){.samples = "runs.csv", .purpose = STUDY_TO_REPLAY},
                               &settings, runtime, &error);
     FeatureAxis mixer;
     ck_assert(study && feature_axis_open(&mixer, study, 0, &(Ranking){0}, runtime, &error));

@@ -113,7 +113,7 @@ TEST_EACH(quoted_line_breaks_survive_the_cut_into_parts, 27)
     runtime_free(runtime);
 }
 
-TEST(a_census_is_exact_when_small_and_close_when_large)
+TEST(group_counts_are_exact_when_small_and_close_when_large)
 {
     enum { ROWS = 100000 };
     Buffer text = {0};
@@ -124,16 +124,18 @@ TEST(a_census_is_exact_when_small_and_close_when_large)
     Runtime *runtime = runtime_new(1, (Monitor){0});
     Table *table = open_text(&text, runtime);
     static const size_t columns[] = {0, 1, 2};
-    GroupCounts *counts = allocate(3, sizeof *counts);
+    GroupCounts counts[3] = {0};
+    Grouping groupings[3];
     for (size_t i = 0; i < 3; i++)
-        counts[i] = (GroupCounts){.columns = &columns[i], .column_count = 1, .witness = 1};
-    ck_assert(group_counts_take(&(Sheet){.table = table}, counts, 3, runtime, NULL));
-    assert_near((double)group_counts_totals(&counts[0]).distinct, ROWS, 0.03 * ROWS);
-    ck_assert_uint_eq(group_counts_totals(&counts[1]).distinct, 3);
+        groupings[i] = (Grouping){&counts[i], {&columns[i], 1}, {&columns[1], 1}};
+    ck_assert(group_rows(&(Sheet){.table = table}, groupings, 3, runtime, NULL));
+    assert_near((double)group_counts_distinct(&counts[0]), ROWS, 0.03 * ROWS);
+    ck_assert_uint_eq(group_counts_distinct(&counts[1]), 3);
     ck_assert_uint_eq(group_counts_find(&counts[1], 0.3)->rows, ROWS / 2);
     ck_assert(group_counts_lacks(&counts[1], 2) && !group_counts_lacks(&counts[0], 2));
-    ck_assert_uint_eq(group_counts_totals(&counts[2]).splits, 1);
-    group_counts_free(counts, 3);
+    ck_assert_uint_eq(group_totals(&counts[2]).splits, 1);
+    for (size_t i = 0; i < 3; i++)
+        group_counts_release(&counts[i]);
     table_free(table);
     runtime_free(runtime);
 }

@@ -1,8 +1,9 @@
 #include "base/text.h"
 
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "base/names.h"
 #include "harness.h"
-#include "schema/labels.h"
-#include "schema/pairing.h"
 
 TEST(trimming_takes_every_kind_of_space)
 {
@@ -52,37 +53,4 @@ TEST(a_terminal_is_given_nothing_to_obey)
     Buffer text = {0};
     buffer_add_printable(&text, text_of("\x1B[2J\xC2\x9B é\n"));
     ck_assert_str_eq(keep(text.bytes), "\\x1b[2J\\x9b é\\x0a");
-}
-
-static const struct {
-    const char *a, *b;
-    bool alike;
-} labels[] = {
-    {"THF", "thf.", true},       {"tert butanol", "tertbutanol", true},
-    {"THF", "\uFF34HF", true},   {"\u00E9ther", "e\u0301ther", true},
-    {"\xE9ther", "éther", true}, {"2-MeTHF", "2\u2013MeTHF", true},
-    {"5 µM", "5 \u03BCM", true}, {"NA", "", true},
-    {"Na", "NA", false},         {"None", "", false},
-    {"L1", "L2", false},         {"L1", "L11", false},
-    {"α", "β", false},           {"e\u0301", "a\u0301", false},
-};
-
-TEST_EACH(labels_that_read_the_same_look_alike, COUNT_OF(labels))
-{
-    ck_assert(labels_look_alike(text_of(labels[_i].a), text_of(labels[_i].b)) == labels[_i].alike);
-    ck_assert(labels_look_alike(text_of(labels[_i].b), text_of(labels[_i].a)) == labels[_i].alike);
-}
-
-TEST(ids_are_known_by_their_names)
-{
-    static const char *const ids[] = {"",     "#",         "id",           "Run #",
-                                      "S.No", "StdOrder",  "compound_id",  "ExperimentID",
-                                      "...1", "run order", "Unnamed: 0.1", "Reaction number"};
-    static const char *const settings[] = {
-        "NO",       "%",        "0", "order", "acid", "atomic number", "refractive index",
-        "run time", "# layers", "λ"};
-    for (size_t i = 0; i < COUNT_OF(ids); i++)
-        ck_assert_msg(is_named_like_an_id(ids[i]), "%s", ids[i]);
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        ck_assert_msg(!is_named_like_an_id(settings[i]), "%s", settings[i]);
 }

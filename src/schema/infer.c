@@ -1,0 +1,175 @@
+#include "schema/infer.h"
+
+#include <stdlib.h>
+
+#include "schema/validate.h"
+
+static bool obey_options(const Inference *inference, Column *column, Parameter *parameter)
+{
+    Error *error = inference->error;
+    if ((column->declared & DECLARED_CATEGORY) &&
+        (!parameter->levels || parameter->levels > MOST_CHOICES))
+        return FAIL(error, STATUS_USAGE,
+                    "\"%s\" has too many values to be categorical; list its choices", column->name);
+    const bool log = column->declared & DECLARED_LOG;
+    if (!(column->declared & (DECLARED_LOG | DECLARED_LINEAR)) ||
+        parameter_set_log(parameter, log, error))
+        return true;
+    error->status = STATUS_USAGE;
+    error_prefix(error, "--%s %s: ", log ? "log" : "linear", column->name);
+    return false;
+}
+
+/* A space leaves no role open: its parameters are the settings. */
+static bool adopt_parameter(const Inference *inference, Column *column)
+{
+    const Table *table = inference->schema->tables[SAMPLES];
+    const size_t index = column->in[CANDIDATES];
+    const bool constant = space_is_constant(inference->space, index);
+    Error *error = inference->error;
+    if (column_is_modelled(column))
+        return FAIL(error, STATUS_USAGE, "\"%s\" is a measured column, so it cannot be a parameter",
+                    column->name);
+    if (column->in[SAMPLES] == NOT_FOUND) {
+        column_assign(column, REASON_CONSTANT);
+        if (constant && !names_nearest(table->columns, column->name))
+            return true;
+        error_set(error, STATUS_DATA, "%s: the parameter \"%s\" needs a column", table->name,
+                  column->name);
+        names_suggest(table->columns, column->name, error);
+        return false;
+    }
+    if (column->reason == REASON_IGNORED || column->reason == REASON_UNLISTED)
+        return constant ||
+               FAIL(error, STATUS_USAGE,
+                    "\"%s\" varies in the space, so it must be a feature; take it out of the "
+                    "space, or fix it with --param '%s=VALUE'",
+                    column->name, column->name);
+    column_assign(column, REASON_PARAMETER);
+    return obey_options(inference, column, &inference->space->dimensions[index].parameter);
+}
+
+static bool adopt_space(const Inference *inference)
+{
+    const Schema *schema = inference->schema;
+    for (Column *column = schema->columns; column < schema->columns + schema->count; column++)
+        if (column->in[CANDIDATES] != NOT_FOUND && !adopt_parameter(inference, column))
+            return false;
+    return count_values(inference, true);
+}
+
+static bool check_setting_count(const Inference *inference)
+{
+    const Schema *schema = inference->schema;
+    const Table *const *tables = (const Table *const *)schema->tables;
+    size_t settings = 0;
+    size_t varying = 0;
+    for (const Column *column = schema->columns; column < schema->columns + schema->count;
+         column++) {
+        const ColumnStats all = schema_all_stats(schema, column);
+        settings += column_is_feature(column);
+        varying += column_is_feature(column) &&
+                   (column_stats_varies(&all) ||
+                    group_counts_union(&column->values[SAMPLES], &column->values[CANDIDATES]) > 1);
+    }
+    if (varying > MOST_FEATURES)
+        return FAIL(inference->error, STATUS_DATA,
+                    "%zu features are more than the limit of %d; choose some with --features",
+                    varying, MOST_FEATURES);
+    if (settings)
+        return true;
+    if (schema->space)
+        return FAIL(inference->error, STATUS_DATA, "%s: no parameter varies", schema->space->name);
+    if (tables[SAMPLES] == tables[CANDIDATES])
+        return FAIL(inference->error, STATUS_DATA,
+                    "%s: no column is left to be a feature; name the settings with --features",
+                    tables[SAMPLES]->name);
+    return FAIL(inference->error, STATUS_DATA,
+                "%s and %s share no feature; the settings need the same names in both headers",
+                tables[SAMPLES]->name, tables[CANDIDATES]->name);
+}
+
+/* The column of the samples that an option such as `solvent=table.csv` names, which pair_columns
+ * has found. */
+static Column *column_named_in(const Schema *schema, const char *option, const char *equals)
+{
+    char *name = text_copy((Text){option, (size_t)(equals - option)});
+    const size_t place = names_find(schema->tables[SAMPLES]->columns, name);
+    free(name);
+    return schema_column_at(schema, SAMPLES, place);
+}
+
+static bool read_descriptors(const Inference *inference, const char *option)
+{
+    const char *equals = strchr(option, '=');
+    Column *column = column_named_in(inference->schema, option, equals);
+    if (!column || !column_is_feature(column))
+        return true;
+    if (column->descriptors)
+        return FAIL(inference->error, STATUS_USAGE, "--descriptors: \"%s\" is given two tables",
+                    column->name);
+    column->descriptors = descriptors_read(column->name, equals + 1, inference->table,
+                                           inference->runtime, inference->error);
+    return column->descriptors != NULL;
+}
+
+/* An end that is left out stays as it is. */
+static bool read_end(Text text, double *end)
+{
+    text = text_trim(text);
+    return text.length == 0 || number_parse(text, MARK_POINT, end) != SPELLING_NONE;
+}
+
+static bool read_range(const Inference *inference, const char *option)
+{
+    const char *equals = strrchr(option, '=');
+    const char *colon = equals ? strchr(equals, ':') : NULL;
+    double low = -HUGE_VAL;
+    double high = HUGE_VAL;
+    if (!colon || !read_end((Text){equals + 1, (size_t)(colon - equals - 1)}, &low) ||
+        !read_end(text_of(colon + 1), &high) || !(low < high))
+        return FAIL(inference->error, STATUS_USAGE,
+                    "--range: \"%s\" is not COL=LOW:HIGH, as in yield=0:100 or mass=0:", option);
+    Column *column = column_named_in(inference->schema, option, equals);
+    if (!column || column->role == ROLE_SETTING)
+        return FAIL(inference->error, STATUS_USAGE,
+                    "--range %s: that is no measured column of %s; to limit a setting, use --where",
+                    option, inference->schema->tables[SAMPLES]->name);
+    column->low = low;
+    column->high = high;
+    return true;
+}
+
+bool schema_infer(const Inference *inference)
+{
+    const ColumnSettings *settings = inference->settings;
+    inference->schema->space = inference->space;
+    bool ok = pair_columns(inference) && read_units(inference) &&
+              (inference->space ? adopt_space(inference)
+                                : check_unpaired(inference) && decide_roles(inference)) &&
+              check_setting_count(inference) && decide_scales(inference);
+    for (size_t i = 0; ok && i < settings->descriptors.count; i++)
+        ok = read_descriptors(inference, settings->descriptors.items[i]);
+    for (size_t i = 0; ok && i < settings->ranges.count; i++)
+        ok = read_range(inference, settings->ranges.items[i]);
+    return ok && schema_finish(inference->schema, inference->error) &&
+           schema_validate(inference->schema, inference->runtime, inference->error);
+}
+
+bool schema_bind(const Inference *inference)
+{
+    const Schema *schema = inference->schema;
+    if (!pair_columns(inference))
+        return false;
+    for (size_t i = 0; i < schema->feature_count; i++) {
+        const Table *table = schema->tables[CANDIDATES];
+        if (schema->columns[i].in[CANDIDATES] != NOT_FOUND)
+            continue;
+        error_set(inference->error, STATUS_DATA, "%s: the model needs a column \"%s\"", table->name,
+                  schema->columns[i].name);
+        names_suggest(table->columns, schema->columns[i].name, inference->error);
+        return false;
+    }
+    return read_units(inference) && count_values(inference, true) && check_left_out(inference) &&
+           schema_validate(schema, inference->runtime, inference->error);
+}

@@ -1,0 +1,333 @@
+/* Decides whether each column holds labels or numbers, and the unit and the scale of its numbers.
+ */
+#include <stdlib.h>
+
+#include "schema/infer.h"
+#include "schema/robust_range.h"
+#include "table/quantity.h"
+
+enum { FEWEST_TO_TELL = 6, MOST_LEVELS = 256 };
+
+static const Parameter *parameter_of(const Schema *schema, const Column *column)
+{
+    return schema->space && column->in[CANDIDATES] != NOT_FOUND
+               ? space_parameter(schema->space, column->in[CANDIDATES])
+               : NULL;
+}
+
+/* The column's spellings in a side's table; NULL if it has none of its own. */
+static const Spellings *spellings_on(const Schema *schema, const Column *column, Side side)
+{
+    const Table *table = schema->tables[side];
+    return table && column->in[side] != NOT_FOUND &&
+                   (side == SAMPLES || table != schema->tables[SAMPLES])
+               ? &table->spellings[column->in[side]]
+               : NULL;
+}
+
+bool holds_labels(const Schema *schema, const Column *column)
+{
+    const Parameter *parameter = parameter_of(schema, column);
+    if (!schema->tables[SAMPLES])
+        return column->scale == SCALE_CATEGORY;
+    if ((column->declared & DECLARED_CATEGORY) || column->reason == REASON_DISTINGUISHES)
+        return true;
+    if (parameter || (column->declared & (DECLARED_LOG | DECLARED_LINEAR)))
+        return parameter && parameter->kind == PARAMETER_LABELS;
+    /* A few samples may happen to be numbers where the candidates' labels are mostly not. */
+    const ColumnStats all = schema_all_stats(schema, column);
+    const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
+    return !column_stats_is_numeric(&all) && !column_stats_is_numeric(offered) &&
+           !(column_stats_is_numeric(schema_stats(schema, column, SAMPLES)) && !offered->numbers);
+}
+
+/* Whether most of its cells, zeros aside, are numbers with a unit. Different units are numbers too,
+ * to be refused, unless other words show them to be labels, as in 1a to 1h or 1 M HCl and 1 M NaOH.
+ */
+static bool holds_quantities(const Schema *schema, const Column *column)
+{
+    size_t quantities = 0;
+    bool mixed = false;
+    bool wordy = false;
+    const UnitSighting *unit = NULL;
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        const Spellings *seen = spellings_on(schema, column, side);
+        if (!seen || !seen->quantities)
+            continue;
+        quantities += seen->quantities;
+        unit = unit ? unit : seen->units;
+        mixed |= seen->units[0].hash != unit->hash || seen->units[1].hash != unit->hash;
+        wordy |= seen->wordy_unit;
+    }
+    if (!quantities || (column->declared & DECLARED_CATEGORY))
+        return false;
+    if (column->unit)
+        return true;
+    const ColumnStats all = schema_all_stats(schema, column);
+    const size_t others = all.words - MIN(quantities, all.words);
+    const bool used = column->role == ROLE_SETTING || column_is_modelled(column);
+    if (quantities <= all.positives + others)
+        return false;
+    if (!schema->tables[SAMPLES] || parameter_of(schema, column))
+        return !holds_labels(schema, column);
+    return !mixed || (used && !wordy && !others);
+}
+
+static char *first_unit(const Table *table, size_t place)
+{
+    const UnitSighting *units = table->spellings[place].units;
+    Buffer cell = {0};
+    table_cell(table, MIN(units[0].row, units[1].row), place, &cell);
+    double number = 0;
+    Text unit = text_of("");
+    quantity_parse(buffer_text(&cell), MARK_UNKNOWN, &number, &unit);
+    char *copy = text_copy(unit);
+    buffer_release(&cell);
+    return copy;
+}
+
+static void note_unit(const Schema *schema, Column *column)
+{
+    for (Side side = SAMPLES; side < SIDES && !column->unit; side++) {
+        const Spellings *seen = spellings_on(schema, column, side);
+        if (seen && seen->quantities &&
+            schema->tables[side]->readings[column->in[side]] == READ_QUANTITIES)
+            column->unit = first_unit(schema->tables[side], column->in[side]);
+        else if (seen && seen->first_percent != NO_ROW)
+            column->unit = text_copy(text_of("%"));
+    }
+}
+
+bool read_units(const Inference *inference)
+{
+    const Schema *schema = inference->schema;
+    bool changed[SIDES] = {false, false};
+    for (Column *column = schema->columns; column < schema->columns + schema->count; column++) {
+        const bool quantities = holds_quantities(schema, column);
+        for (Side side = SAMPLES; quantities && side < SIDES; side++) {
+            if (spellings_on(schema, column, side)) {
+                schema->tables[side]->readings[column->in[side]] = READ_QUANTITIES;
+                changed[side] = true;
+            }
+        }
+        /* A saved model has its units. */
+        if (schema->tables[SAMPLES])
+            note_unit(schema, column);
+    }
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        if (changed[side] &&
+            !table_reread(schema->tables[side], inference->runtime, inference->error))
+            return false;
+        const bool stale =
+            changed[side] || (changed[SAMPLES] && schema->tables[side] == schema->tables[SAMPLES]);
+        if (stale && !sheet_summarise(schema->sheets[side], inference->runtime, inference->error))
+            return false;
+    }
+    return true;
+}
+
+static void list_choices(const Parameter *parameter, Column *column)
+{
+    for (size_t level = 0; level < parameter->levels; level++) {
+        Numeral numeral;
+        const Value value = parameter_value(parameter, level);
+        group_counts_add(&column->values[CANDIDATES], value);
+        dictionary_add(&column->known, value, parameter_text(parameter, value, &numeral));
+    }
+    dictionary_settle(&column->known);
+}
+
+bool count_values(const Inference *inference, bool labels)
+{
+    const Schema *schema = inference->schema;
+    Grouping *groupings = allocate(schema->count, sizeof *groupings);
+    bool ok = true;
+    /* Of numbers, only those that the scale is to cover are wanted. */
+    for (Side side = labels || schema->scaled_by_samples ? SAMPLES : CANDIDATES; ok && side < SIDES;
+         side++) {
+        size_t count = 0;
+        for (Column *column = schema->columns; column < schema->columns + schema->count; column++) {
+            const Parameter *parameter = side == CANDIDATES ? parameter_of(schema, column) : NULL;
+            if (!column_is_feature(column) || holds_labels(schema, column) != labels ||
+                column->values[side].slots)
+                continue;
+            if (parameter && (labels || parameter->levels <= MOST_LEVELS))
+                list_choices(parameter, column);
+            groupings[count] = grouping_by(&column->in[side], &column->values[side]);
+            groupings[count++].limit = labels ? 0 : MOST_LEVELS;
+        }
+        ok = !schema->sheets[side] || group_rows(schema->sheets[side], groupings, count,
+                                                 inference->runtime, inference->error);
+        if (!labels)
+            break;
+    }
+    free(groupings);
+    return ok;
+}
+
+static void list_levels(Column *column, const GroupCounts *values)
+{
+    column->levels = allocate(values->count, sizeof(double));
+    for (const Group *group = NULL; !values->abandoned && (group = group_next(values, group));)
+        if (!isnan(group->value))
+            column->levels[column->level_count++] = group->value;
+    qsort(column->levels, column->level_count, sizeof(double), compare_doubles);
+}
+
+static bool is_spread_in_logs(const ColumnStats *stats)
+{
+    const double count = (double)stats->positives;
+    return stats->low >= 0 &&
+           suits_log_scale(stats->least, stats->high, stats->sum / count, stats->log2_sum / count);
+}
+
+/* A dose series may have a control at 0, as one level among the others. A component of a mixture is
+ * 0 far more often than that, or has levels that are not spread in logs. */
+static bool is_series(const Column *column, const ColumnStats *stats)
+{
+    ColumnStats levels = no_stats;
+    for (size_t i = 0; i < column->level_count; i++)
+        column_stats_add(&levels, column->levels[i]);
+    return is_spread_in_logs(&levels) &&
+           (stats->numbers - stats->positives) * column->level_count <= 3 * stats->numbers;
+}
+
+/* Values that crowd at one end of their range, as a minor component's do near 0, have most of their
+ * effect there. */
+static double input_warp_for(const ColumnStats *stats)
+{
+    const double share =
+        (stats->sum / (double)stats->numbers - stats->low) / (stats->high - stats->low);
+    const double log_odds = log((1 - share) / share);
+    /* Whole steps keep a few more rows, or rounding, from changing it. */
+    const double steps = fmin(floor(3 * (fabs(log_odds) - 0.9) + 0.5), 5);
+    return steps > 0 ? copysign(expm1(steps), log_odds) : 0;
+}
+
+/* The numbers that the scale is to cover: the candidates' or the space's, and the samples' unless
+ * they are far. On a log scale they are the positive ones. */
+static bool find_covered(const Inference *inference, const Column *column, bool log,
+                         ColumnStats *covered)
+{
+    const Schema *schema = inference->schema;
+    const Parameter *parameter = parameter_of(schema, column);
+    ColumnStats offered = column_stats_on_scale(schema_stats(schema, column, CANDIDATES), log);
+    if (parameter) {
+        column_stats_add(&offered, parameter->range.low);
+        column_stats_add(&offered, parameter->range.high);
+    }
+    RobustRange robust = {schema->sheets[SAMPLES], column->in[SAMPLES], log, offered.low,
+                          column_stats_varies(&offered) ? offered.high : offered.low};
+    const bool ok = (!schema->scaled_by_samples ||
+                     robust_range_find(&robust, inference->runtime, inference->error)) &&
+                    robust_range_stats(&robust, inference->runtime, covered, inference->error);
+    if (ok && !schema->scaled_by_samples)
+        *covered = column_stats_merge(*covered, offered);
+    return ok;
+}
+
+static bool scale_numbers(const Inference *inference, Column *column)
+{
+    const Schema *schema = inference->schema;
+    const Parameter *parameter = parameter_of(schema, column);
+    const Side side = schema->scaled_by_samples ? SAMPLES : CANDIDATES;
+    const ColumnStats *samples = schema_stats(schema, column, SAMPLES);
+    const ColumnStats all = side == SAMPLES ? *samples : schema_all_stats(schema, column);
+    ColumnStats covered;
+    list_levels(column, &column->values[side]);
+    if (!find_covered(inference, column, false, &covered))
+        return false;
+    const bool free_choice = !parameter && !(column->declared & (DECLARED_LOG | DECLARED_LINEAR));
+    bool log = parameter ? parameter->log : column->declared & DECLARED_LOG;
+    /* Far samples alone do not make a scale logarithmic, if there are enough others to tell. */
+    if (free_choice)
+        log = is_spread_in_logs(&all) &&
+              (samples->numbers < FEWEST_TO_TELL || is_spread_in_logs(&covered)) &&
+              (schema_stats(schema, column, side)->low > 0 ||
+               is_series(column, schema_stats(schema, column, side)));
+    if (log && !find_covered(inference, column, true, &covered))
+        return false;
+    column->scale = log ? SCALE_LOG : SCALE_LINEAR;
+    column->low = covered.numbers ? covered.low : 1;
+    column->high = column_stats_varies(&covered) ? covered.high : column->low;
+    if (log && all.low == 0)
+        column->low = column->zero = column->low / 10;
+    if (!log && free_choice && column_stats_varies(&covered))
+        column->input_warp = input_warp_for(&covered);
+    if (!parameter && all.first_blank != NO_ROW && !find_parent(inference, column, false))
+        return false;
+    column->empty = column->parent ? EMPTY_INACTIVE : EMPTY_REFUSED;
+    return true;
+}
+
+static void scale_labels(const Schema *schema, Column *column)
+{
+    column->scale = SCALE_CATEGORY;
+    column->empty = schema->space ? EMPTY_REFUSED : EMPTY_LABEL;
+    column->label_count =
+        schema->scaled_by_samples
+            ? group_counts_distinct(&column->values[SAMPLES])
+            : group_counts_union(&column->values[SAMPLES], &column->values[CANDIDATES]);
+}
+
+/* Percentages that all lie from 0 to 100 are taken to stay there. */
+static void scale_outcome(const Schema *schema, Column *column)
+{
+    const ColumnStats *stats = schema_stats(schema, column, SAMPLES);
+    const bool percent =
+        column->unit ? strcmp(column->unit, "%") == 0 : strchr(column->name, '%') != NULL;
+    const bool bounded = percent && stats->low >= 0 && stats->high <= 100;
+    column->scale = column->declared & DECLARED_LOG ? SCALE_LOG : SCALE_LINEAR;
+    column->empty = EMPTY_UNKNOWN;
+    column->low = bounded ? 0 : -HUGE_VAL;
+    column->high = bounded ? 100 : HUGE_VAL;
+}
+
+/* Keeps the one value that the samples have, to hold other rows to it. */
+static void make_constant(const Schema *schema, Column *column)
+{
+    const Group *label = group_next(&column->values[SAMPLES], NULL);
+    column_assign(column, REASON_CONSTANT);
+    if (column->known.count)
+        return;
+    Buffer text = {0};
+    if (column->scale == SCALE_CATEGORY && label)
+        table_cell(schema->tables[SAMPLES], label->first, column->in[SAMPLES], &text);
+    else
+        buffer_add(&text, text_of(number_format_exact(column->low).text));
+    dictionary_add(&column->known,
+                   column->scale == SCALE_CATEGORY && label ? label->value : column->low,
+                   buffer_text(&text));
+    buffer_release(&text);
+}
+
+bool decide_scales(const Inference *inference)
+{
+    const Schema *schema = inference->schema;
+    Column *const end = schema->columns + schema->count;
+    size_t features = 0;
+    bool ok = count_values(inference, false);
+    for (Column *column = schema->columns; ok && column < end; column++) {
+        const bool conditional = column_is_feature(column) && schema->space &&
+                                 schema->space->dimensions[column->in[CANDIDATES]].when;
+        if (conditional && holds_labels(schema, column))
+            group_counts_add(&column->values[CANDIDATES], value_empty());
+        if (column_is_modelled(column))
+            scale_outcome(schema, column);
+        else if (column_is_feature(column) && holds_labels(schema, column))
+            scale_labels(schema, column);
+        else if (column_is_feature(column))
+            ok = scale_numbers(inference, column);
+        column->empty = conditional ? EMPTY_INACTIVE : column->empty;
+        features += column_is_feature(column);
+    }
+    /* A constant tells a model nothing, but there must be some axis. */
+    for (Column *column = schema->columns; ok && column < end && features > 1; column++) {
+        if (column_is_feature(column) && column->label_count <= 1 && column->high == column->low &&
+            column->empty != EMPTY_INACTIVE) {
+            make_constant(schema, column);
+            features--;
+        }
+    }
+    return ok;
+}

@@ -1,0 +1,245 @@
+#include "schema/schema.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum { MOST_DECIMALS = 10 };
+
+static const double farthest_coordinate = 1e9;
+
+static const struct {
+    Role role;
+    const char *text;
+} reasons[REASONS] = {
+    [REASON_OFFERED] = {ROLE_SETTING, "given by the candidates"},
+    [REASON_ASSUMED] = {ROLE_SETTING, "no sign of having been measured"},
+    [REASON_DECLARED] = {ROLE_SETTING, "named in an option"},
+    [REASON_PARAMETER] = {ROLE_SETTING, "given by the space"},
+    [REASON_SAVED] = {ROLE_SETTING, "in the saved model"},
+    [REASON_DISTINGUISHES] = {ROLE_SETTING, "needed to tell the candidates apart"},
+    [REASON_CONSTANT] = {ROLE_SETTING, "always the same, so not modelled"},
+    [REASON_GOAL] = {ROLE_OUTCOME, "named in a goal or a limit"},
+    [REASON_NOISE] = {ROLE_OUTCOME, "the noise of each result"},
+    [REASON_LACKING] = {ROLE_OUTCOME, "not given by the candidates, so not used"},
+    [REASON_IGNORED] = {ROLE_BOOKKEEPING, "named in --ignore"},
+    [REASON_UNLISTED] = {ROLE_BOOKKEEPING, "not among the --features"},
+    [REASON_UNNAMED] = {ROLE_BOOKKEEPING, "without a name"},
+    [REASON_ADDED] = {ROLE_BOOKKEEPING, "written by bgo"},
+    [REASON_UNSAMPLED] = {ROLE_BOOKKEEPING, "not among the samples"},
+    [REASON_NOTES] = {ROLE_BOOKKEEPING, "named like notes"},
+    [REASON_RUN] = {ROLE_BOOKKEEPING, "named like a run, a replicate or a well"},
+    [REASON_ID] = {ROLE_BOOKKEEPING, "named like an id"},
+    [REASON_DATE] = {ROLE_BOOKKEEPING, "dates"},
+    [REASON_UNIQUE] = {ROLE_BOOKKEEPING, "never the same for two different settings"},
+    [REASON_AFTER_TARGET] = {ROLE_OUTCOME, "to the right of the target"},
+    [REASON_RESULT_NAME] = {ROLE_OUTCOME, "named like a result"},
+    [REASON_DERIVED] = {ROLE_OUTCOME, "in step with the target or fixed by the other columns"},
+    [REASON_CIRCUMSTANCE] = {ROLE_BOOKKEEPING, "named like a record of when, where or by whom"},
+    [REASON_COUNTER] = {ROLE_BOOKKEEPING, "like a running number"},
+    [REASON_SPARSE] = {ROLE_BOOKKEEPING, "mostly empty"},
+    [REASON_SEPARATES] = {ROLE_BOOKKEEPING, "like bookkeeping, yet all that some rows differ in"},
+};
+
+void column_assign(Column *column, Reason reason)
+{
+    column->role = reasons[reason].role;
+    column->reason = reason;
+}
+
+const char *reason_text(Reason reason)
+{
+    return reasons[reason].text;
+}
+
+Column *schema_add(Schema *schema, const char *name, Reason reason)
+{
+    schema->columns =
+        reserve(schema->columns, &schema->capacity, schema->count + 1, sizeof(Column));
+    Column *column = &schema->columns[schema->count++];
+    *column = (Column){.name = text_copy(text_of(name)), .in = {NOT_FOUND, NOT_FOUND}};
+    column_assign(column, reason);
+    return column;
+}
+
+/* The columns that are no features stay in the order of their files. */
+static int compare_columns(const void *a, const void *b)
+{
+    const Column *left = a;
+    const Column *right = b;
+    if (column_is_feature(left) != column_is_feature(right))
+        return column_is_feature(left) ? -1 : 1;
+    for (Side side = SAMPLES; side < SIDES && !column_is_feature(left); side++)
+        if (left->in[side] != right->in[side])
+            return left->in[side] < right->in[side] ? -1 : 1;
+    const int folded = strcasecmp(left->name, right->name);
+    return folded ? folded : strcmp(left->name, right->name);
+}
+
+static double on_scale(const Column *column, double number)
+{
+    return column->scale == SCALE_LOG ? log(number == 0 ? column->zero : number) : number;
+}
+
+static bool set_scaling(Column *column, Error *error)
+{
+    column->origin = on_scale(column, column->low);
+    const double span = on_scale(column, column->high) - column->origin;
+    column->stretch = span > 0 ? 1 / span : 1 / fmax(fabs(column->origin), 1);
+    return isnormal(column->stretch) ||
+           FAIL(error, STATUS_DATA,
+                "column \"%s\" runs from %g to %g, which is beyond arithmetic; change its units",
+                column->name, column->low, column->high);
+}
+
+bool schema_finish(Schema *schema, Error *error)
+{
+    qsort(schema->columns, schema->count, sizeof(Column), compare_columns);
+    size_t capacity = 0;
+    for (Column *column = schema->columns;
+         column < schema->columns + schema->count && column_is_feature(column); column++) {
+        schema->feature_count++;
+        column->axis = schema->axes.count;
+        schema->axes.count += 1 + (column->descriptors ? column->descriptors->width : 0);
+        schema->axes.items = schema->axis_storage =
+            reserve(schema->axis_storage, &capacity, schema->axes.count, sizeof(Axis));
+        schema->axis_storage[column->axis] =
+            (Axis){.categorical = column->scale == SCALE_CATEGORY, .labels = column->label_count};
+        for (size_t axis = column->axis + 1; axis < schema->axes.count; axis++)
+            schema->axis_storage[axis] = (Axis){.derived = true};
+        if (column->scale != SCALE_CATEGORY && !set_scaling(column, error))
+            return false;
+    }
+    return true;
+}
+
+void schema_release(Schema *schema)
+{
+    for (size_t i = 0; i < schema->count; i++) {
+        Column *column = &schema->columns[i];
+        free(column->name);
+        free(column->unit);
+        free(column->levels);
+        group_counts_release(&column->values[SAMPLES]);
+        group_counts_release(&column->values[CANDIDATES]);
+        group_counts_release(&column->parents);
+        dictionary_release(&column->known);
+        descriptors_free(column->descriptors);
+    }
+    free(schema->columns);
+    free(schema->axis_storage);
+    *schema = (Schema){0};
+}
+
+Column *schema_column_at(const Schema *schema, Side side, size_t place)
+{
+    for (size_t i = 0; place != NOT_FOUND && i < schema->count; i++)
+        if (schema->columns[i].in[side] == place)
+            return &schema->columns[i];
+    return NULL;
+}
+
+const ColumnStats *schema_stats(const Schema *schema, const Column *column, Side side)
+{
+    const Sheet *sheet = schema->sheets[side];
+    return sheet && column->in[side] != NOT_FOUND ? &sheet->stats[column->in[side]] : &no_stats;
+}
+
+ColumnStats schema_all_stats(const Schema *schema, const Column *column)
+{
+    const ColumnStats *samples = schema_stats(schema, column, SAMPLES);
+    const ColumnStats *candidates = schema_stats(schema, column, CANDIDATES);
+    return samples == candidates ? *samples : column_stats_merge(*samples, *candidates);
+}
+
+/* Maps [0, 1] to itself by a shifted logarithm, and goes on straight beyond the stretched end. */
+static double warped(double warp, double x)
+{
+    if (warp < 0)
+        return 1 - warped(-warp, 1 - x);
+    return (x > 0 ? log1p(warp * x) : warp * x) / log1p(warp);
+}
+
+static double unwarped(double warp, double coordinate)
+{
+    if (warp < 0)
+        return 1 - unwarped(-warp, 1 - coordinate);
+    const double scaled = coordinate * log1p(warp);
+    return (scaled > 0 ? expm1(scaled) : scaled) / warp;
+}
+
+double column_coordinate(const Column *column, double number)
+{
+    const double x = (on_scale(column, number) - column->origin) * column->stretch;
+    return column->input_warp != 0 ? warped(column->input_warp, x) : x;
+}
+
+double column_number(const Column *column, double coordinate)
+{
+    const double x =
+        column->input_warp != 0 ? unwarped(column->input_warp, coordinate) : coordinate;
+    const double number = column->origin + x / column->stretch;
+    return column->scale == SCALE_LOG ? exp(number) : number;
+}
+
+void column_encode(const Column *column, Value value, double *point)
+{
+    point += column->axis;
+    *point = column->scale == SCALE_CATEGORY ? label_code(value) : column_coordinate(column, value);
+    if (!column->descriptors)
+        return;
+    /* An empty label has no descriptors, so they are inactive. */
+    const double *found = descriptors_find(column->descriptors, value);
+    for (size_t k = 0; k < column->descriptors->width; k++)
+        point[1 + k] = found ? found[k] : (double)NAN;
+}
+
+void schema_encode(const Schema *schema, Side side, const Value *row, double *point)
+{
+    for (size_t i = 0; i < schema->feature_count; i++)
+        column_encode(&schema->columns[i], row[schema->columns[i].in[side]], point);
+}
+
+bool schema_encode_any(const Schema *schema, Side side, const Value *row, double *point)
+{
+    schema_encode(schema, side, row, point);
+    bool covered = true;
+    for (size_t i = 0; i < schema->feature_count; i++) {
+        double *coordinate = &point[schema->columns[i].axis];
+        if (schema->columns[i].scale == SCALE_CATEGORY || isnan(*coordinate))
+            continue;
+        covered &= fabs(*coordinate - 0.5) <= 0.5 + coordinate_tolerance;
+        *coordinate = clamp(*coordinate, -farthest_coordinate, farthest_coordinate);
+    }
+    return covered;
+}
+
+double last_digit(double number)
+{
+    double digit = number == 0 ? 1 : fmin(pow(10, floor(log10(fabs(number)))), 1);
+    for (int i = 0; i < MOST_DECIMALS && fabs(remainder(number, digit)) > 1e-12 * fabs(number); i++)
+        digit /= 10;
+    return digit;
+}
+
+Value column_nominal(const Column *column, Value value)
+{
+    if (column->level_count < 2 || isnan(value))
+        return value;
+    const double *levels = column->levels;
+    size_t upper = 1;
+    while (upper + 1 < column->level_count && levels[upper] < value)
+        upper++;
+    const double x = on_scale(column, value);
+    const double below = on_scale(column, levels[upper - 1]);
+    const double above = on_scale(column, levels[upper]);
+    const size_t nearest = upper - (x - below < above - x);
+    const double at = on_scale(column, levels[nearest]);
+    double step = above - below;
+    if (nearest > 0)
+        step = fmin(step, at - on_scale(column, levels[nearest - 1]));
+    if (nearest + 1 < column->level_count)
+        step = fmin(step, on_scale(column, levels[nearest + 1]) - at);
+    return fabs(x - at) < 0.0999 * step && !is_meant_whole(value, last_digit(levels[nearest]))
+               ? levels[nearest]
+               : value;
+}

@@ -1,0 +1,291 @@
+#include "schema/validate.h"
+
+#include <stdlib.h>
+
+#include "schema/labels.h"
+#include "schema/mixture.h"
+#include "table/spelling.h"
+
+/* A reading may stray beyond its range by this share of the range or of the results' spread. */
+static const double stray_share = 0.1;
+
+/* Of a column of labels, this many numbers are read again as they were typed. */
+enum { MOST_NUMERALS = 20000 };
+
+/* One side's sheet. */
+typedef struct {
+    const Schema *schema;
+    Side side;
+    const Table *table;
+    const Column **checked; /* those whose cells must be seen one by one */
+    const Column **parents; /* of each of those, or NULL */
+    size_t count;
+    Value *space_row;
+    size_t numerals;
+} Validator;
+
+static bool check_unit(const Validator *validator, const Column *column, Error *error)
+{
+    const Table *table = validator->table;
+    const size_t place = column->in[validator->side];
+    const Spellings *seen = &table->spellings[place];
+    const bool percent = column->unit && strcmp(column->unit, "%") == 0;
+    if (!sheet_check_percent(validator->schema->sheets[validator->side], place, percent, error))
+        return false;
+    if (!column->unit && seen->first_percent != NO_ROW && column->high <= 1)
+        return FAIL_AT(table, seen->first_percent, place, error,
+                       "is a percentage, and the samples look like fractions; write the column as "
+                       "they do");
+    if (column->unit && !percent && seen->first_bare != NO_ROW)
+        return FAIL_AT(
+            table, seen->first_bare, place, error,
+            "lacks the unit \"%.40s\" that the column has elsewhere; add it, or move the "
+            "unit to the column's name",
+            column->unit);
+    const uint64_t unit = bits_of(value_of_word(text_of(column->unit ? column->unit : "")));
+    for (size_t i = 0; table->readings[place] == READ_QUANTITIES && seen->quantities && i < 2; i++)
+        if (seen->units[i].hash != unit)
+            return FAIL_AT(
+                table, seen->units[i].row, place, error,
+                "is not in the unit \"%.40s\" that the column has elsewhere; convert it, "
+                "or give --categorical if the column holds labels",
+                column->unit ? column->unit : "");
+    return true;
+}
+
+/* Beside decimal points, "64,32" in quotes may be two numbers that make one label. */
+static bool check_commas(const Table *table, size_t place, Error *error)
+{
+    const RowId *first = table->spellings[place].first;
+    return first[SPELLING_COMMA] == NO_ROW || first[SPELLING_POINT] != NO_ROW ||
+           table->dialect.separator != ',' || table->dialect.mark != MARK_POINT ||
+           FAIL_AT(table, first[SPELLING_COMMA], place, error,
+                   "could be a number or a label, since the file has decimal points; give "
+                   "--decimal comma, or write the labels without commas");
+}
+
+/* An empty cell is a label, but in a single row it is more likely a slip, a note or a sum. */
+static bool check_empty_label(const Validator *validator, const Column *column, Error *error)
+{
+    const Side side = validator->side;
+    const Group *own = group_counts_find(&column->values[side], value_empty());
+    const bool alone = validator->schema->sheets[SAMPLES] == validator->schema->sheets[CANDIDATES];
+    return column->empty != EMPTY_LABEL || (column->declared & DECLARED_CATEGORY) || !own ||
+           own->rows > 1 || (!alone && group_counts_find(&column->values[!side], value_empty())) ||
+           FAIL_AT(
+               validator->table, own->first, column->in[side], error,
+               "is in no other row; fill it in, delete the row if it is a note or a sum, or give "
+               "--categorical if it means none");
+}
+
+static bool check_column(const Validator *validator, const Column *column, const Runtime *runtime,
+                         Error *error)
+{
+    const Sheet *sheet = validator->schema->sheets[validator->side];
+    const size_t place = column->in[validator->side];
+    const ColumnStats *stats = &sheet->stats[place];
+    if (column_is_modelled(column))
+        return (column->declared & DECLARED_CATEGORY) ||
+               (spelling_check(sheet->table, place, error) && check_unit(validator, column, error));
+    if (!check_commas(sheet->table, place, error))
+        return false;
+    if (column->scale == SCALE_CATEGORY)
+        return true;
+    if (column->scale == SCALE_LOG && column->zero == 0 && stats->low == 0)
+        table_warn(sheet->table, stats->first_not_positive, place, runtime,
+                   "is unlike every sample on the model's log scale, so its prediction says "
+                   "little; for a closer one, fit with --linear for this column");
+    return sheet_check_numbers(sheet, place,
+                               validator->schema->space || !validator->schema->tables[SAMPLES]
+                                   ? "the other rows have numbers there"
+                                   : "correct it, or give --categorical if the column holds labels",
+                               error) &&
+           check_unit(validator, column, error);
+}
+
+void schema_space_row(const Schema *schema, const Value *sample, Value *row)
+{
+    const Space *space = schema->space;
+    for (size_t i = 0; i < space->count; i++)
+        row[i] = space_is_constant(space, i) ? parameter_value(space_parameter(space, i), 0) : 0;
+    for (const Column *column = schema->columns; column < schema->columns + schema->count; column++)
+        if (column->role == ROLE_SETTING && column->in[SAMPLES] != NOT_FOUND)
+            row[column->in[CANDIDATES]] = column_nominal(column, sample[column->in[SAMPLES]]);
+    for (size_t rank = 0; rank < space->count; rank++)
+        if (!space_is_active(space, space->order[rank], row))
+            row[space->order[rank]] = value_empty();
+}
+
+/* Why an empty or a filled cell is wrong; NULL if it is not. */
+static const char *blank_fault(const Validator *validator, size_t index, const Value *row)
+{
+    const Column *column = validator->checked[index];
+    const Column *parent = validator->parents[index];
+    const Space *space = validator->schema->space;
+    const Value value = row[column->in[validator->side]];
+    const bool labelled = column->scale == SCALE_CATEGORY;
+    if (space && !space_is_active(space, column->in[CANDIDATES], validator->space_row))
+        return (labelled ? is_inactive(value) : value_is_blank(value))
+                   ? NULL
+                   : "is filled in, but the parameter is not active in this row; empty the cell";
+    if (!value_is_blank(value) || column->empty == EMPTY_LABEL)
+        return NULL;
+    if (space)
+        return labelled && dictionary_find(&column->known, label_code(value))
+                   ? NULL
+                   : "is not a setting, though the parameter is active here; fill in the value "
+                     "that was used";
+    const Group *group =
+        parent ? group_counts_find(&column->parents, row[parent->in[validator->side]]) : NULL;
+    return column->empty == EMPTY_INACTIVE && (!group || group->witness)
+               ? NULL
+               : "is not a number; fill it in, or leave the column out with --ignore";
+}
+
+/* Labels that are equal as numbers are one label, which is wrong for versions 3.1 and 3.10. */
+static bool is_respelt(Validator *validator, const Column *column, RowId id, Value value)
+{
+    const Group *group = group_counts_find(&column->values[validator->side], value);
+    if (isnan(value) || value == floor(value) || !group || validator->numerals++ >= MOST_NUMERALS)
+        return false;
+    Buffer cells[2] = {{0}};
+    table_cell(validator->table, group->first, column->in[validator->side], &cells[0]);
+    table_cell(validator->table, id, column->in[validator->side], &cells[1]);
+    const Buffer *longer = &cells[cells[1].length > cells[0].length];
+    const bool respelt =
+        cells[0].length != cells[1].length && longer->bytes[longer->length - 1] == '0';
+    buffer_release(&cells[0]);
+    buffer_release(&cells[1]);
+    return respelt;
+}
+
+static bool is_beyond_range(const Schema *schema, const Column *column, Value result)
+{
+    const ColumnStats *stats = schema_stats(schema, column, SAMPLES);
+    const double width = column->high - column->low;
+    const double slack = stray_share * (isfinite(width) ? width : stats->high - stats->low);
+    return result < column->low - slack || result > column->high + slack;
+}
+
+static bool check_cell(Validator *validator, size_t index, RowId id, const Value *row, Error *error)
+{
+    const Column *column = validator->checked[index];
+    const Table *table = validator->table;
+    const size_t place = column->in[validator->side];
+    const Value value = row[place];
+    if (column->scale == SCALE_LOG && value < 0)
+        return FAIL_AT(table, id, place, error,
+                       "is negative, but the column is on a log scale; correct it, or fit with "
+                       "--linear for this column");
+    if (column_is_modelled(column))
+        return !is_beyond_range(validator->schema, column, value) ||
+               FAIL_AT(table, id, place, error, "is far outside the --range; correct one of them");
+    const Label *only = column->reason == REASON_CONSTANT && validator->schema->scaled_by_samples
+                            ? column->known.entries
+                            : NULL;
+    if (only)
+        return value_is_blank(value) || value_equal(value, only->value) ||
+               fabs(value - only->value) <= coordinate_tolerance * fabs(only->value) ||
+               FAIL_AT(
+                   table, id, place, error,
+                   "differs from the \"%.60s\" that every sample has, and the model cannot know "
+                   "what that does; add --ignore '%s' to predict as if it did nothing",
+                   only->text, column->name);
+    const char *fault = blank_fault(validator, index, row);
+    if (fault)
+        return FAIL_AT(table, id, place, error, "%s", fault);
+    if (column->descriptors && !is_inactive(value) && !descriptors_find(column->descriptors, value))
+        return FAIL_AT(table, id, place, error, "is not in %s; add a row for it there",
+                       column->descriptors->source);
+    return column->scale != SCALE_CATEGORY || !is_respelt(validator, column, id, value) ||
+           FAIL_AT(table, id, place, error,
+                   "is the same number, and so the same label, as one above it; spell them alike "
+                   "or, if they differ, add a letter, as in v3.10");
+}
+
+static bool check_row(void *context, RowId id, const Value *row, Error *error)
+{
+    Validator *validator = context;
+    if (validator->space_row)
+        schema_space_row(validator->schema, row, validator->space_row);
+    for (size_t i = 0; i < validator->count; i++)
+        if (!check_cell(validator, i, id, row, error))
+            return false;
+    return true;
+}
+
+/* Most columns are vouched for by their statistics. */
+static bool needs_each_cell(const Schema *schema, const Column *column, const ColumnStats *stats)
+{
+    if (column->scale == SCALE_LOG && stats->low < 0)
+        return true;
+    if (column_is_modelled(column))
+        return stats->low < column->low || stats->high > column->high;
+    return schema->space || column->descriptors ||
+           (column->reason == REASON_CONSTANT && schema->scaled_by_samples) ||
+           (column->scale == SCALE_CATEGORY ? stats->fractions > 0 : stats->first_blank != NO_ROW);
+}
+
+static const Column *parent_of(const Schema *schema, const Column *column)
+{
+    for (size_t i = 0; column->parent && i < schema->count; i++)
+        if (schema->columns[i].name == column->parent)
+            return &schema->columns[i];
+    return NULL;
+}
+
+static bool check_sheet(const Schema *schema, Side side, const Runtime *runtime, Error *error)
+{
+    const Sheet *sheet = schema->sheets[side];
+    const Column **storage = allocate(2 * schema->count, sizeof *storage);
+    Validator validator = {
+        schema,
+        side,
+        sheet->table,
+        storage,
+        storage + schema->count,
+        .space_row = schema->space ? allocate(schema->space->count, sizeof(Value)) : NULL};
+    bool ok = true;
+    for (size_t i = 0; ok && i < schema->count; i++) {
+        const Column *column = &schema->columns[i];
+        if (column->in[side] == NOT_FOUND ||
+            !(column->role == ROLE_SETTING || (column_is_modelled(column) && side == SAMPLES)))
+            continue;
+        ok = check_column(&validator, column, runtime, error);
+        validator.checked[validator.count] = column;
+        validator.parents[validator.count] = parent_of(schema, column);
+        validator.count += needs_each_cell(schema, column, &sheet->stats[column->in[side]]);
+    }
+    for (size_t i = 0; ok && i < schema->feature_count; i++)
+        ok = check_empty_label(&validator, &schema->columns[i], error);
+    ok = ok && (!validator.count || sheet_visit(sheet, check_row, &validator, runtime, error));
+    free(storage);
+    free(validator.space_row);
+    return ok;
+}
+
+static bool check_choices_described(const Schema *schema, const Column *column, Error *error)
+{
+    for (size_t i = 0; schema->space && column->descriptors && i < column->known.count; i++)
+        if (!descriptors_find(column->descriptors, column->known.entries[i].value))
+            return FAIL(error, STATUS_DATA,
+                        "the choice \"%s\" of \"%s\" is not in %s; add a row for it there",
+                        column->known.entries[i].text, column->name, column->descriptors->source);
+    return true;
+}
+
+bool schema_validate(const Schema *schema, const Runtime *runtime, Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < schema->feature_count; i++) {
+        const Column *column = &schema->columns[i];
+        ok = column->scale != SCALE_CATEGORY || (column->declared & DECLARED_CATEGORY)
+                 ? check_choices_described(schema, column, error)
+                 : labels_validate(schema, column, error);
+    }
+    for (Side side = SAMPLES; ok && side < SIDES; side++)
+        if (schema->tables[side] &&
+            (side == SAMPLES || schema->sheets[side] != schema->sheets[SAMPLES]))
+            ok = check_sheet(schema, side, runtime, error);
+    return ok && (!schema->tables[SAMPLES] || mixtures_validate(schema, runtime, error));
+}

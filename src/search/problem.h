@@ -1,0 +1,23 @@
+/* A study as a problem for the search: its candidates as a pool. */
+#ifndef BGO_SEARCH_PROBLEM_H
+#define BGO_SEARCH_PROBLEM_H
+
+#include "data/study.h"
+#include "search/search.h"
+
+/* Borrows the study, whose stock it fills. `seed` is for drawing candidates from a space. */
+Problem *problem_open(Study *study, Names same, uint64_t seed, Error *error);
+void problem_free(Problem *problem);
+
+/* How many candidates there are, and how many of them the samples have in each state. */
+typedef struct {
+    size_t candidates, states[SAMPLE_FAILED + 1];
+} Coverage;
+
+bool problem_coverage(const Problem *problem, const Runtime *runtime, Coverage *coverage,
+                      Error *error);
+
+/* Writes the text of each of a boundary's classes, and returns how many there are. */
+size_t study_class_names(const Study *study, const ModelList *models, Buffer names[MOST_CLASSES]);
+
+#endif
