@@ -107,9 +107,6 @@ bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, cons
     *outcome_model = with_room(samples->axes, count);
     outcome_model->samples = allocate(count, sizeof(size_t));
     outcome_model->settings = *settings;
-    /* With a second goal, middling results matter as much as the best. */
-    outcome_model->settings.favour_best =
-        goals->seeking == SEEK_OPTIMUM && goal_seeks_extreme(goal);
     if (samples->count > settings->type->most_samples)
         return FAIL(error, STATUS_DATA,
                     "%zu samples are more than the limit of %zu for --model %s; use --model tpe",
@@ -134,6 +131,10 @@ bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, cons
                     "column \"%s\" has a result of 0 or less, so it cannot have a log scale; leave "
                     "it out of --log",
                     goal->name);
+    /* With a second goal, middling results matter as much as the best; and so does a cliff. */
+    outcome_model->settings.favour_best = goals->seeking == SEEK_OPTIMUM &&
+                                          goal_seeks_extreme(goal) &&
+                                          !results_show_cliff(goal, outcome_model->results, count);
     if (!fit_likeliest(outcome_model, transforms, tried, runtime, error))
         return false;
     outcome_model->unit =

@@ -167,6 +167,19 @@ size_t transforms_for(const Goal *goal, const double *results, size_t count, dou
     return goal->scale_is_given ? 1 : add_warped(goal, results, count, noise, transforms);
 }
 
+bool results_show_cliff(const Goal *goal, const double *results, size_t count)
+{
+    double *values = sorted_copy(results, count);
+    const size_t distinct =
+        keep_distinct(&(Transform){.floor = -HUGE_VAL, .ceiling = HUGE_VAL}, values, count);
+    if (direction_of(goal) < 0)
+        reverse(values, distinct);
+    const Warp warp = warp_for_gap(values, distinct);
+    const bool shown = warp.width > 0 && warp.start != values[1];
+    free(values);
+    return shown;
+}
+
 double transform_winsorise(const Transform *transform, double result)
 {
     return clamp(result, transform->floor, transform->ceiling);

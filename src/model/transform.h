@@ -23,6 +23,10 @@ enum { MOST_TRANSFORMS = 6 };
 size_t transforms_for(const Goal *goal, const double *results, size_t count, double noise,
                       Transform transforms[MOST_TRANSFORMS]);
 
+/* Whether poor results lie beyond a wide gap and differ from each other, as measurements do and
+ * penalties do not. */
+bool results_show_cliff(const Goal *goal, const double *results, size_t count);
+
 double transform_winsorise(const Transform *transform, double result);
 
 /* To standard units and back, for results and levels alike. Neither winsorises. */

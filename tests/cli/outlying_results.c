@@ -48,5 +48,65 @@ TEST(a_smooth_bowl_keeps_its_shape)
     write_file("pool.csv", "x\n0\n5\n");
     const char *rows = output_of("bgo suggest runs.csv pool.csv --minimize y --acq mean");
     assert_near(csv_number(rows, 0, "mean"), 0, 0.05);
-    assert_near(csv_number(rows, 1, "mean"), 25, 2);
+    assert_near(csv_number(rows, 1, "mean"), 25, csv_number(rows, 1, "std"));
+    assert_between(csv_number(rows, 1, "std"), 0, 2.5);
+}
+
+static const char cliff[] =
+    "x,y\n1,0.4\n2,0.5\n3,0.45\n4,0.6\n5,0.55\n6,0.7\n7,0.6\n8,0.8\n9,0.75\n"
+    "10,0.9\n11,0.85\n12,0.9\n13,1\n14,0.95\n16,41\n18,47\n";
+
+static const char *const goals[] = {"predict --target y", "suggest --minimize y",
+                                    "suggest --match y=0.5", "suggest --boundary y=2"};
+
+TEST_EACH(large_results_that_agree_are_believed, 2 * COUNT_OF(goals))
+{
+    write_file("runs.csv", cliff);
+    write_file("between.csv", "x\n17\n");
+    const char *rows =
+        output_of("bgo %s runs.csv between.csv --model %s", goals[_i / 2], _i % 2 ? "tpe" : "gp");
+    assert_between(csv_number(rows, 0, "mean"), 30, 70);
+}
+
+TEST(a_limit_is_kept_by_a_column_that_spans_decades)
+{
+    write_file(
+        "runs.csv",
+        "x,y,leak\n0,0,2e-6\n1,1,1e-5\n2,2,1.1e-4\n4,4,0.009\n5,5,0.1\n6,6,1.2\n7,7,9\n8,8,105\n");
+    write_file("pool.csv", "x\n2.7\n3.5\n4.5\n");
+    const char *rows =
+        output_of("bgo suggest runs.csv pool.csv --maximize y --require 'leak <= 0.001'");
+    assert_near(csv_number(rows, 0, "x"), 2.7, 0);
+    assert_between(csv_number(rows, 0, "feasible"), 0.95, 1);
+    assert_between(csv_number(rows, 1, "feasible"), 0, 0.05);
+    assert_contains(output_of("bgo check runs.csv --target leak --features x"),
+                    "very well. Typical error on new settings: a factor of 1.");
+}
+
+TEST_EACH(a_limit_that_excludes_nothing_changes_no_row, 2)
+{
+    write_file("runs.csv", "x,y,sd,cost\n0,900,9,1\n1,80,8,3\n2,7,0.1,2\n3,0.9,2,5\n4,0.2,0.1,4\n6,"
+                           "0.5,0.1,1\n8,30,3,2\n");
+    write_file("pool.csv", "x\n0.5\n2.5\n3.5\n4.5\n5\n7\n9\n");
+    const char *line =
+        formatted("bgo suggest runs.csv pool.csv --minimize y --noise-column sd --model %s",
+                  _i ? "tpe" : "gp");
+    const char *plain = output_of("%s", line);
+    const char *limited = output_of("%s --require 'cost < 1000'", line);
+    ck_assert_str_eq(csv_column(limited, "x"), csv_column(plain, "x"));
+    ck_assert_str_eq(csv_column(limited, "score"), csv_column(plain, "score"));
+}
+
+TEST(a_noise_of_0_or_none_is_not_known)
+{
+    const char *rows = "x,y,sd\n0,1,1\n2,9,1\n4,15,1\n6,16,1\n8,12,1\n";
+    const char *line = "bgo predict runs.csv new.csv --target y --noise-column sd";
+    write_file("new.csv", "x\n5\n");
+    write_file("runs.csv", formatted("%s1,2,0\n1,8,0\n", rows));
+    const char *zero = output_of("%s", line);
+    assert_near(csv_number(zero, 0, "mean"), 16, 1);
+    write_file("runs.csv", formatted("%s1,2,\n1,8,\n", rows));
+    ck_assert_str_eq(output_of("%s", line), zero);
+    write_file("runs.csv", formatted("%s1,2,-1\n", rows));
+    assert_refused(1, "is not a standard deviation", "%s", line);
 }

@@ -64,8 +64,7 @@ TEST_EACH(the_posterior_and_likelihood_agree_with_scikit_learn, COUNT_OF(referen
 static Hyperparameters scattered_hyperparameters(KernelShape shape)
 {
     Hyperparameters scattered = reference_hyperparameters(shape);
-    scattered.scatter = 0.01;
-    scattered.top = 2;
+    scattered.scatter = (Scatter){.factor = 0.01, .top = 2, .limit = 2.5};
     return scattered;
 }
 
@@ -80,7 +79,7 @@ static double moved_likelihood(const Dataset *data, KernelShape shape, size_t pa
     moved.kernel.variances[TERM_JOINT] *= parameter == axes + TERM_JOINT ? exp(step) : 1;
     moved.kernel.variances[TERM_ADDITIVE] *= parameter == axes + TERM_ADDITIVE ? exp(step) : 1;
     moved.noise *= parameter == axes + BY_LOG_NOISE ? exp(step) : 1;
-    moved.scatter *= parameter == axes + BY_LOG_SCATTER ? exp(step) : 1;
+    moved.scatter.factor *= parameter == axes + BY_LOG_SCATTER ? exp(step) : 1;
     moved.mean += parameter == axes + BY_MEAN ? step : 0;
     return likelihood_of(data, &moved, zeros(axes + FURTHER_PARAMETERS));
 }

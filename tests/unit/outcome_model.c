@@ -113,6 +113,30 @@ TEST_EACH(predictions_agree_with_replicated_results, COUNT_OF(responses) * KINDS
     }
 }
 
+/* Two results beside each other, `jump` ranges of the others beyond them. */
+TEST_EACH(a_few_poor_results_that_agree_are_not_taken_for_noise, 12)
+{
+    enum { COUNT = 26 };
+    static const double jumps[] = {2, 5, 40};
+    const double jump = jumps[_i % 3];
+    gsl_rng *random = seeded((uint64_t)_i);
+    double *points = random_points(random, plane_axes, COUNT, 0);
+    double *results = zeros(COUNT);
+    for (size_t row = 0; row < COUNT; row++) {
+        points[2 * row] *= 0.85;
+        results[row] = (points[2 * row] + points[2 * row + 1]) / 2 + 0.04 * random_normal(random);
+    }
+    memcpy(points, (double[]){0.96, 0.48, 1, 0.52}, sizeof(double[4]));
+    memcpy(results, (double[]){1 + 0.95 * jump, 1 + 1.05 * jump}, sizeof(double[2]));
+    Samples samples = samples_from(plane_axes, points, results, COUNT, 1);
+    for (size_t i = 0; model_type_at(i); i++) {
+        OutcomeModel model = fit(&samples, goals_of(MINIMUM, NAN), model_type_at(i));
+        assert_near(predict(&model, (double[]){0.98, 0.5}).mean, 1 + jump, 0.3 * jump);
+        outcome_model_release(&model);
+    }
+    samples_release(&samples);
+}
+
 static OutcomeModel saved_and_loaded(const OutcomeModel *model)
 {
     cJSON *object = cJSON_CreateObject();
@@ -235,4 +259,50 @@ TEST(a_fit_that_nlopt_refuses_is_an_error)
     Error error;
     ck_assert_ptr_null(gp_model.fit(&data, &data, &(ModelSettings){0}, test_runtime(), &error));
     assert_contains(error.message, "NLopt refused");
+}
+
+TEST_EACH(the_summary_and_the_assessment_have_one_r_squared, 2)
+{
+    const size_t count = _i ? 1100 : 30;
+    const Dataset data = random_dataset(seeded(8), plane_axes, count);
+    Samples samples = samples_from(plane_axes, data.points, data.values, count, 1);
+    for (size_t i = 0; model_type_at(i); i++) {
+        OutcomeModel model = fit(&samples, goals_of(MAXIMUM, NAN), model_type_at(i));
+        const Fitted fitted = {&samples, 0, &model};
+        Assessment assessment;
+        Error error;
+        ck_assert(assess_fit(&fitted, 0, 0.95, test_runtime(), &assessment, &error));
+        model_add_pending(model.model, (double[]){0.5, 0.5}, test_runtime()->scratch);
+        assert_near(fitted_r_squared(&fitted, test_runtime()), assessment.accuracy.r_squared, 0);
+        assessment_release(&assessment);
+        outcome_model_release(&model);
+    }
+    samples_release(&samples);
+}
+
+TEST(damaged_members_are_refused)
+{
+    static const struct {
+        const char *key;
+        double number;
+    } damages[] = {{"scale", 0},           {"scale", 1e-300},   {"warp_width", -1},
+                   {"warp_width", 1e-320}, {"high", -1},        {"center", HUGE_VAL},
+                   {"model", 1},           {"lengthscales", 1}, {"noise_variance", -1}};
+    const Samples samples = replicated(over_decades, 9);
+    OutcomeModel model = fit(&samples, goals_of(MINIMUM, NAN), &gp_model);
+    for (size_t i = 0; i < COUNT_OF(damages); i++) {
+        cJSON *object = cJSON_CreateObject();
+        outcome_model_save(&model, object);
+        cJSON_ReplaceItemInObject(cJSON_GetObjectItem(object, "fit"), damages[i].key,
+                                  cJSON_CreateNumber(damages[i].number));
+        OutcomeModel loaded;
+        Error error;
+        ck_assert_msg(!outcome_model_load(&loaded, object, plane_axes, model.data.points, ROWS,
+                                          test_runtime(), &error),
+                      "%s", damages[i].key);
+        assert_contains(error.message, "the model is damaged");
+        outcome_model_release(&loaded);
+        cJSON_Delete(object);
+    }
+    outcome_model_release(&model);
 }

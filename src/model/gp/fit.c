@@ -1,6 +1,5 @@
 #include "model/gp/fit.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <nlopt.h>
 #include <stdlib.h>
 
@@ -100,7 +99,7 @@ static void set_parameters(Fit *fit, const double *steps)
     for (size_t term = 0; term < KERNEL_TERMS; term++)
         current->kernel.variances[term] = exp(further[term]);
     current->noise = exp(further[BY_LOG_NOISE]);
-    current->scatter = exp(further[BY_LOG_SCATTER]);
+    current->scatter.factor = exp(further[BY_LOG_SCATTER]);
     current->mean = further[BY_MEAN];
 }
 
@@ -188,13 +187,23 @@ static void form_groups(Fit *fit, const Dataset *data)
     }
 }
 
+/* The limit is twice the shortfall of the lower quartile. */
+static Scatter scatter_of(const Dataset *data)
+{
+    double *sorted = sorted_copy(data->values, data->count);
+    const double top = sorted[data->count - 1];
+    const Scatter scatter = {.top = top, .limit = 2 * (top - sorted[data->count / 4])};
+    free(sorted);
+    return scatter;
+}
+
 /* Takes over the priors. */
 static bool fit_with(Hyperparameters *fitted, const Dataset *data, KernelShape shape, Prior *priors,
                      const Runtime *runtime, Error *error)
 {
     const size_t count = data->axes.count + FURTHER_PARAMETERS;
     Fit fit = {.current = {.kernel = kernel_new(shape, data->axes),
-                           .top = data->count ? gsl_stats_max(data->values, 1, data->count) : 0},
+                           .scatter = data->count ? scatter_of(data) : (Scatter){0}},
                .count = count,
                .priors = priors,
                .best = allocate(count, sizeof(double)),

@@ -123,7 +123,6 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
                .mean = hyperparameters->mean,
                .noise_variance = hyperparameters->noise,
                .scatter = hyperparameters->scatter,
-               .top = hyperparameters->top,
                .measured = data->count};
     make_room(gp, data->count + data->count / 64 + 1);
     for (size_t i = 0; i < data->count; i++) {
@@ -386,8 +385,9 @@ static void save(const Model *model, cJSON *object)
     kernel_save(&gp->kernel, object);
     json_add_number(object, "mean", gp->mean);
     json_add_number(object, "noise_variance", gp->noise_variance);
-    json_add_number(object, "scatter", gp->scatter);
-    json_add_number(object, "scatter_from", gp->top);
+    json_add_number(object, "scatter", gp->scatter.factor);
+    json_add_number(object, "scatter_from", gp->scatter.top);
+    json_add_number(object, "scatter_limit", gp->scatter.limit);
 }
 
 static Model *load(const cJSON *object, const Dataset *data, const Runtime *runtime, Error *error)
@@ -396,8 +396,9 @@ static Model *load(const cJSON *object, const Dataset *data, const Runtime *runt
     const bool ok = kernel_load(&saved.kernel, object, data->axes, error) &&
                     json_number(object, "mean", -1e6, 1e6, &saved.mean, error) &&
                     json_number(object, "noise_variance", 0, 1e12, &saved.noise, error) &&
-                    json_optional(object, "scatter", 0, 1e6, &saved.scatter, error) &&
-                    json_optional(object, "scatter_from", -1e6, 1e6, &saved.top, error);
+                    json_optional(object, "scatter", 0, 1e6, &saved.scatter.factor, error) &&
+                    json_optional(object, "scatter_from", -1e6, 1e6, &saved.scatter.top, error) &&
+                    json_optional(object, "scatter_limit", 0, 1e7, &saved.scatter.limit, error);
     Model *model = ok ? gp_new(data, &saved, runtime, error) : NULL;
     kernel_release(&saved.kernel);
     return model;

@@ -8,23 +8,28 @@
 /* Added to every variance on the diagonal, so that replicates without noise can be factored. */
 static const double gp_least_noise = 1e-9;
 
+/* Real poor results scatter more, and fitting them closely costs accuracy near the best ones. So a
+ * value's variance grows by `factor` times the square of its shortfall from `top`. A shortfall
+ * counts only up to `limit`, or results far below the others could all pass for noise. */
+typedef struct {
+    double factor, top, limit;
+} Scatter;
+
 typedef struct {
     Kernel kernel;
     double noise; /* the variance of a measurement, where the dataset gives none */
     double mean;  /* of the prior */
-
-    /* Real poor results scatter more, and fitting them closely costs accuracy near the best ones.
-     * So a value's variance grows by `scatter` times the square of its shortfall from `top`. */
-    double scatter, top;
+    Scatter scatter;
 } Hyperparameters;
 
 /* The variance of one of the dataset's values. */
 static inline double gp_noise_of(const Hyperparameters *hyperparameters, const Dataset *data,
                                  size_t row)
 {
-    const double shortfall = hyperparameters->top - data->values[row];
+    const Scatter *scatter = &hyperparameters->scatter;
+    const double shortfall = MIN(scatter->top - data->values[row], scatter->limit);
     return dataset_noise(data, row,
-                         hyperparameters->noise + hyperparameters->scatter * shortfall * shortfall);
+                         hyperparameters->noise + scatter->factor * shortfall * shortfall);
 }
 
 typedef struct GpBounds GpBounds;
@@ -32,7 +37,8 @@ typedef struct GpBounds GpBounds;
 typedef struct {
     Model base;
     Kernel kernel;
-    double mean, noise_variance, scatter, top; /* the other hyperparameters */
+    double mean, noise_variance; /* hyperparameters, as are the kernel and the scatter */
+    Scatter scatter;
     size_t measured; /* the first rows of the panel; the rest are pending */
     Panel inputs;
     double *points; /* the same, point by point */
