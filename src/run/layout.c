@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "schema/added.h"
-#include "table/spelling.h"
+#include "table/quantity.h"
 
 /* A choice such as "50%" reaches the command as written, though the model has a number. */
 static bool has_words(const Space *space, const char *name)
@@ -18,69 +18,99 @@ static bool has_words(const Space *space, const char *name)
 
 static Setting setting_for(const Study *study, const Space *space, size_t column, size_t source)
 {
-    Setting setting = {.words = study->sample_sheet.stats[column].words ||
-                                (space ? has_words(space, study->candidate_names.items[source])
-                                       : study->candidate_sheet.stats[source].words > 0)};
+    Setting setting = {.labels = study->sample_sheet.stats[column].words ||
+                                 (space ? has_words(space, study->candidate_names.items[source])
+                                        : study->candidate_sheet.stats[source].words > 0)};
     const Column *feature = study_feature(study, column);
     setting.feature = feature != NULL;
-    setting.quantity = feature && feature->scale != SCALE_CATEGORY && !setting.words;
+    setting.quantity = feature && feature->scale != SCALE_CATEGORY && !setting.labels;
     return setting;
 }
 
-static bool is_measured(const Study *study, size_t noise_column, size_t column)
+static bool has_spelling(const Table *table, size_t column, Spelling spelling)
 {
-    for (size_t i = 0; i < study->goals.count; i++)
-        if (study->goals.items[i].column == column)
-            return true;
-    return column == noise_column;
+    return table->spellings[column].first[spelling] != NO_ROW;
 }
 
-static void add_settings(Layout *layout, const Study *study, const Space *space,
-                         size_t noise_column)
+static bool has_commas(const Table *table, size_t column)
 {
-    const Names columns = study->sample_table->columns;
-    const Names offered = study->candidate_names;
-    char **names = layout->storage + layout->measured.count;
-    size_t count = 0;
-    for (size_t column = 0; column < columns.count; column++) {
-        const size_t source = names_partner(columns, column, offered);
-        if (!*columns.items[column] || source == NOT_FOUND ||
-            is_measured(study, noise_column, column))
+    return has_spelling(table, column, SPELLING_COMMA) ||
+           has_spelling(table, column, SPELLING_DOUBTFUL_COMMA);
+}
+
+/* A setting that the model does not read as numbers holds labels if its cells are at odds with the
+ * file's decimal mark. Between commas, such cells cannot themselves vouch for a decimal comma. */
+static void find_labels(Layout *layout, const Table *table)
+{
+    bool vouched = table->dialect.separator != ',' || table->given_mark != MARK_UNKNOWN;
+    for (size_t i = 0; i < layout->names.count; i++)
+        vouched |= layout->settings[i].quantity &&
+                   has_commas(table, names_find(table->columns, layout->names.items[i]));
+    if (!vouched)
+        layout->source.mark = MARK_POINT;
+    const bool comma = layout->source.mark == MARK_COMMA;
+    for (size_t i = 0; i < layout->names.count; i++) {
+        Setting *setting = &layout->settings[i];
+        const size_t column = names_find(table->columns, layout->names.items[i]);
+        if (setting->quantity)
             continue;
-        const Setting setting = setting_for(study, space, column, source);
+        setting->tuples = !comma && (has_commas(table, column) ||
+                                     has_spelling(table, column, SPELLING_GROUPING_COMMA));
+        setting->labels |=
+            setting->tuples || (comma && has_spelling(table, column, SPELLING_DOUBTFUL_POINT));
+    }
+}
+
+static void add_settings(Layout *layout, const Study *study, const Space *space)
+{
+    const Table *log = study->sample_table;
+    const Names offered = study->candidate_names;
+    for (size_t column = 0; column < log->columns.count; column++) {
+        const char *name = log->columns.items[column];
+        const size_t source = names_partner(log->columns, column, offered);
+        const bool units = log->readings[column] == READ_QUANTITIES;
+        if (units)
+            name_list_add(&layout->quantities, text_of(name));
+        if (!*name || source == NOT_FOUND ||
+            names_partner(log->columns, column, layout->measured) != NOT_FOUND)
+            continue;
+        Setting setting = setting_for(study, space, column, source);
+        setting.units = units;
+        setting.tuples = log->readings[column] == READ_TUPLES;
         if (setting.feature || space || !is_added_column(offered, source, layout->measured)) {
-            layout->settings[count] = setting;
-            names[count++] = text_copy(text_of(offered.items[source]));
+            layout->settings[layout->setting_names.count] = setting;
+            name_list_add(&layout->setting_names, text_of(offered.items[source]));
         }
     }
-    layout->names = (Names){(const char *const *)names, count};
+    layout->names = names_of(&layout->setting_names);
 }
 
 Layout layout_new(const RunFiles *files, const Study *study)
 {
     const Names columns = study->sample_table->columns;
-    const char *noise = files->settings.noise_column;
-    const size_t noise_column = noise ? names_find(columns, noise) : NOT_FOUND;
-    const size_t outcomes = study->goals.count;
-    char **storage = allocate(columns.count + 1, sizeof *storage);
-    for (size_t i = 0; i < outcomes; i++)
-        storage[i] = text_copy(text_of(study->goals.items[i].name));
-    if (noise)
-        storage[outcomes] = text_copy(text_of(columns.items[noise_column]));
     Layout layout = {.path = files->inputs.samples,
                      .study = &files->settings,
                      .table = files->settings.table,
                      .settings = allocate(columns.count, sizeof(Setting)),
-                     .measured = {(const char *const *)storage, outcomes + (noise != NULL)},
-                     .outcome_count = outcomes,
+                     .outcome_count = study->goals.count,
                      .labelled = study->goals.items[0].aim == AIM_LABELS,
                      .one_sheet = !study->space && study->candidate_table == study->sample_table,
                      .from_space = study->space != NULL,
-                     .source = study->candidate_table->dialect,
-                     .storage = storage};
-    if (files->space)
-        layout.table.tuples = names_of(&files->space->tuples);
-    add_settings(&layout, study, files->space, noise_column);
+                     .source = study->candidate_table->dialect};
+    for (size_t i = 0; i < study->goals.count; i++)
+        name_list_add(&layout.measured_names, text_of(study->goals.items[i].name));
+    const char *noise = files->settings.noise_column;
+    if (noise)
+        name_list_add(&layout.measured_names, text_of(columns.items[names_find(columns, noise)]));
+    layout.measured = names_of(&layout.measured_names);
+    add_settings(&layout, study, files->space);
+    if (!layout.from_space)
+        find_labels(&layout, study->candidate_table);
+    for (size_t i = 0; i < layout.names.count; i++)
+        if (layout.settings[i].tuples)
+            name_list_add(&layout.tuples, text_of(layout.names.items[i]));
+    layout.table.tuples = names_of(&layout.tuples);
+    layout.table.quantities = names_of(&layout.quantities);
     return layout;
 }
 
@@ -100,28 +130,30 @@ void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const R
 
 void layout_release(Layout *layout)
 {
-    for (char **name = layout->storage; name && *name; name++)
-        free(*name);
-    free(layout->storage);
+    name_list_release(&layout->setting_names);
+    name_list_release(&layout->measured_names);
+    name_list_release(&layout->tuples);
+    name_list_release(&layout->quantities);
     free(layout->settings);
 }
 
-bool layout_respells(const Layout *layout, size_t setting, DecimalMark mark)
+/* A unit stays with its number, unless only the log has it. */
+Datum layout_datum(const Layout *layout, size_t setting, Text typed, const Table *table)
 {
     const Setting *kind = &layout->settings[setting];
-    return kind->quantity || (mark == MARK_COMMA && !kind->words);
-}
-
-static Datum candidate_datum(const Layout *layout, size_t setting, const Study *study,
-                             const Cells *cells, size_t source)
-{
-    const Text typed = cells_at(cells, source);
-    const Table *table = study->candidate_table;
-    if (study->space)
-        return datum_read(typed, MARK_POINT, is_plain_number(typed.bytes));
-    /* Labels such as 64,32 can make a file seem to have decimal commas. */
-    const DecimalMark mark = table->dialect.separator == ',' ? MARK_POINT : table->dialect.mark;
-    return datum_read(typed, table->dialect.mark, layout_respells(layout, setting, mark));
+    const DecimalMark mark = !table         ? MARK_POINT
+                             : kind->labels ? table->given_mark
+                                            : table->dialect.mark;
+    double number = 0;
+    Text unit;
+    if (kind->tuples && is_tuple(typed))
+        return (Datum){.text = text_copy(typed), .value = value_of_word(typed)};
+    if (!kind->units || quantity_parse(typed, mark, &number, &unit) == SPELLING_NONE ||
+        typed.bytes[typed.length - 1] == '%')
+        return datum_read(typed, mark, !kind->labels);
+    if (layout->from_space)
+        return datum_read(text_of(number_format_exact(number).text), MARK_POINT, true);
+    return (Datum){.text = text_copy(typed), .value = number};
 }
 
 bool layout_read_candidate(const Layout *layout, const Study *study, const Ranking *rows,
@@ -137,8 +169,8 @@ bool layout_read_candidate(const Layout *layout, const Study *study, const Ranki
             ok = FAIL(error, STATUS_DATA, "the candidates no longer have \"%s\"; run again",
                       layout->names.items[i]);
         else
-            trial->settings[trial->setting_count++] =
-                candidate_datum(layout, i, study, &cells, source);
+            trial->settings[trial->setting_count++] = layout_datum(
+                layout, i, cells_at(&cells, source), study->space ? NULL : study->candidate_table);
     }
     cells_release(&cells);
     return ok;

@@ -8,7 +8,9 @@
 typedef struct {
     bool feature;
     bool quantity; /* a numeric feature */
-    bool words;    /* some of its cells are not numbers */
+    bool labels;   /* its cells go as they were typed, even those that look like numbers */
+    bool tuples;   /* among them are some such as 64,32 */
+    bool units;    /* a cell such as 10 mg is a number */
 } Setting;
 
 /* Settings are the candidates' columns that the log has too. They have the candidates' spelling. */
@@ -24,7 +26,7 @@ typedef struct {
     bool one_sheet;       /* the candidates are the log's own empty rows */
     bool from_space;
     Dialect source; /* of the candidate file, or else of the log */
-    char **storage;
+    NameList setting_names, measured_names, tuples, quantities; /* behind the Names above */
 } Layout;
 
 Layout layout_new(const RunFiles *files, const Study *study);
@@ -33,9 +35,8 @@ void layout_release(Layout *layout);
 /* Names each column that may tell candidates apart and that the log lacks. */
 void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const Runtime *runtime);
 
-/* Whether a setting's cells that look like numbers are numbers, in a file with this mark. Beside
- * decimal points, 64,32 is a label. */
-bool layout_respells(const Layout *layout, size_t setting, DecimalMark mark);
+/* A setting as it is typed in a table or, for NULL, in the space. */
+Datum layout_datum(const Layout *layout, size_t setting, Text typed, const Table *table);
 
 /* The settings of one of a search's rows. Release the trial also after a failure. */
 bool layout_read_candidate(const Layout *layout, const Study *study, const Ranking *rows,

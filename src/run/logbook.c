@@ -3,19 +3,19 @@
 #include <stdlib.h>
 
 #include "table/editor.h"
-#include "table/spelling.h"
+#include "table/quantity.h"
 #include "table/writer.h"
 
 /* Tells a run's rows from those that someone is running by hand. */
 static const char marker[] = "started by bgo run";
 
-typedef enum { ROW_UNSTARTED, ROW_MARKED, ROW_OTHER } RowState;
+typedef enum { ROW_UNSTARTED, ROW_MARKED, ROW_FINISHED, ROW_TAKEN } RowState;
 
 typedef struct {
     RowId id;
     RowState state;
     Value *values;
-} OpenRow;
+} Row;
 
 typedef struct {
     const Layout *layout;
@@ -25,19 +25,9 @@ typedef struct {
     const size_t *measured;
     size_t reason;
     DecimalMark mark;
-    OpenRow *rows; /* those that a run may write in */
+    Row *rows; /* those that a run may write in, and those that are finished */
     size_t count, capacity, finished;
 } Book;
-
-static DecimalMark find_mark(const Book *book)
-{
-    const Layout *layout = book->layout;
-    if (book->table->dialect.separator == ',' && layout->table.mark == MARK_UNKNOWN &&
-        book->table->dialect.mark == MARK_UNKNOWN)
-        return MARK_POINT;
-    const Destination usual = destination_like((Destination){0}, book->table, &layout->source);
-    return usual.mark == MARK_COMMA ? MARK_COMMA : MARK_POINT;
-}
 
 static bool note_row(void *context, RowId id, const Value *row, Error *error)
 {
@@ -54,11 +44,14 @@ static bool note_row(void *context, RowId id, const Value *row, Error *error)
     const bool is_candidate = !started && book->layout->one_sheet;
     const bool marked = !is_candidate && book->reason != NOT_FOUND &&
                         value_equal(row[book->reason], value_of_word(text_of(marker)));
-    if (finished || !(marked || is_candidate))
+    if (!finished && !marked && !is_candidate)
         return true;
-    book->rows = reserve(book->rows, &book->capacity, book->count + 1, sizeof(OpenRow));
-    book->rows[book->count++] = (OpenRow){id, marked ? ROW_MARKED : ROW_UNSTARTED,
-                                          duplicate(row, book->table->columns.count, sizeof *row)};
+    book->rows = reserve(book->rows, &book->capacity, book->count + 1, sizeof(Row));
+    book->rows[book->count++] = (Row){id,
+                                      finished ? ROW_FINISHED
+                                      : marked ? ROW_MARKED
+                                               : ROW_UNSTARTED,
+                                      duplicate(row, book->table->columns.count, sizeof *row)};
     return true;
 }
 
@@ -81,7 +74,7 @@ static bool book_open(Book *book, const Layout *layout, const Runtime *runtime, 
                           &book->columns[i], error))
             return false;
     book->reason = names_find(book->table->columns, REASON_COLUMN);
-    book->mark = find_mark(book);
+    book->mark = destination_like((Destination){0}, book->table, &layout->source).mark;
     return sheet_visit(&(Sheet){.table = book->table}, note_row, book, runtime, error);
 }
 
@@ -94,9 +87,15 @@ static void book_close(Book *book)
     editor_free(book->editor);
 }
 
-/* How many of the settings a row has, or 0 if it differs in a feature. */
-static size_t agreement(const Book *book, const OpenRow *row, const Trial *trial)
+/* How many of the settings a row has, or 0 if it differs in a feature or in its result. */
+static size_t agreement(const Book *book, const Row *row, const Trial *trial)
 {
+    if (row->state == ROW_FINISHED && !trial->failure) {
+        const Finding *result = trial->findings;
+        const size_t column = book->measured[names_find(book->layout->measured, result->name)];
+        if (result->datum.number && row->values[column] != result->datum.value)
+            return 0;
+    }
     size_t agreeing = 0;
     for (size_t i = 0; i < trial->setting_count; i++) {
         const bool same = value_equal(row->values[book->columns[i]], trial->settings[i].value);
@@ -108,12 +107,12 @@ static size_t agreement(const Book *book, const OpenRow *row, const Trial *trial
 }
 
 /* The trial's row, which no other trial will then be given; or NULL. */
-static const OpenRow *take_row(Book *book, const Trial *trial, RowState state)
+static const Row *take_row(Book *book, const Trial *trial, RowState state)
 {
-    OpenRow *best = NULL;
+    Row *best = NULL;
     size_t most = 0;
     for (size_t i = 0; i < book->count; i++) {
-        OpenRow *row = &book->rows[i];
+        Row *row = &book->rows[i];
         const size_t agreeing = row->state == state ? agreement(book, row, trial) : 0;
         if (agreeing > most) {
             most = agreeing;
@@ -121,11 +120,11 @@ static const OpenRow *take_row(Book *book, const Trial *trial, RowState state)
         }
     }
     if (best)
-        best->state = ROW_OTHER;
+        best->state = ROW_TAKEN;
     return best;
 }
 
-static bool read_trial(const Book *book, const OpenRow *row, Trials *trials, Error *error)
+static bool read_trial(const Book *book, const Row *row, Trials *trials, Error *error)
 {
     Record record = {0};
     const size_t count = book->layout->names.count;
@@ -133,10 +132,8 @@ static bool read_trial(const Book *book, const OpenRow *row, Trials *trials, Err
     Trial trial = {.settings = allocate(count, sizeof(Datum)), .setting_count = count};
     for (size_t i = 0; i < count; i++) {
         const size_t column = book->columns[i];
-        trial.settings[i] = datum_read(
-            record_cell(&record, column), book->table->dialect.mark,
-            layout_respells(book->layout, i,
-                            book->table->dialect.separator == ',' ? MARK_POINT : book->mark));
+        trial.settings[i] =
+            layout_datum(book->layout, i, record_cell(&record, column), book->table);
         trial.settings[i].value = row->values[column];
     }
     trials_add(trials, trial);
@@ -167,12 +164,6 @@ static void put_text(const Book *book, Buffer *row, size_t column, const char *t
     row_put(row, book->table->dialect.separator, column, text_of(text));
 }
 
-/* Whether 1.234, in this log's spelling, could be taken for a thousand and more. */
-static bool has_doubts(const Book *book)
-{
-    return book->mark == MARK_COMMA || book->table->dialect.separator == ';';
-}
-
 static bool is_in_percent(const Book *book, size_t column)
 {
     return book->table->spellings[column].first_percent != NO_ROW;
@@ -187,15 +178,39 @@ static bool could_be_fraction(const Book *book, size_t column, Value value)
            (seen->first_small_percent == NO_ROW || seen->first_fraction != NO_ROW);
 }
 
-/* A number is written as its column's others are, and so that it can be read in only one way. */
-static void put_datum(const Book *book, Buffer *row, size_t column, const Datum *datum,
-                      bool is_amount)
+/* Puts the unit that the column's other cells have before or after a number. */
+static void add_unit(const Book *book, size_t column, Buffer *cell)
 {
+    const Spellings *seen = &book->table->spellings[column];
+    if (book->table->readings[column] != READ_QUANTITIES || !seen->quantities)
+        return;
+    Buffer other = {0};
+    table_cell(book->table, seen->units[0].row, column, &other);
+    double number = 0;
+    Text unit = text_of("");
+    quantity_parse(buffer_text(&other), book->mark, &number, &unit);
+    Buffer joined = {0};
+    if (unit.bytes < other.bytes + strcspn(other.bytes, "0123456789"))
+        buffer_format(&joined, "%.*s%s", (int)unit.length, unit.bytes, cell->bytes);
+    else
+        buffer_format(&joined, "%s %.*s", cell->bytes, (int)unit.length, unit.bytes);
+    buffer_release(&other);
+    buffer_release(cell);
+    *cell = joined;
+}
+
+/* A number is written as its column's others are. Where 1.234 could be taken for a thousand and
+ * more, as among semicolons or commas that are not separators, an amount gets a further 0. */
+static void put_datum(const Book *book, Buffer *row, size_t column, const Datum *datum,
+                      bool is_amount, bool needs_unit)
+{
+    const bool doubts = book->mark == MARK_COMMA || book->table->dialect.separator == ';' ||
+                        book->layout->tuples.count;
     Buffer cell = {0};
     buffer_add(&cell, text_of(datum->text));
     if (datum->number) {
         double number = 0;
-        if (is_amount && has_doubts(book) &&
+        if (is_amount && doubts &&
             number_parse(buffer_text(&cell), MARK_UNKNOWN, &number) == SPELLING_DOUBTFUL_POINT)
             buffer_add_byte(&cell, '0');
         char *point = strchr(cell.bytes, '.');
@@ -203,13 +218,15 @@ static void put_datum(const Book *book, Buffer *row, size_t column, const Datum 
             *point = ',';
         if (datum->percent)
             buffer_add_byte(&cell, '%');
+        else if (needs_unit)
+            add_unit(book, column, &cell);
     }
     put_text(book, row, column, cell.bytes);
     buffer_release(&cell);
 }
 
 /* The text of a row that is there, or of a new one with the trial's settings. */
-static Buffer *edit_row(Book *book, const OpenRow *found, const Trial *trial)
+static Buffer *edit_row(Book *book, const Row *found, const Trial *trial)
 {
     if (book->reason == NOT_FOUND)
         book->reason = editor_add_column(book->editor, REASON_COLUMN);
@@ -218,9 +235,9 @@ static Buffer *edit_row(Book *book, const OpenRow *found, const Trial *trial)
     Buffer *row = editor_add_row(book->editor);
     for (size_t i = 0; i < trial->setting_count; i++) {
         Datum datum = trial->settings[i];
-        datum.number &= layout_respells(book->layout, i, book->mark);
         datum.percent |= is_in_percent(book, book->columns[i]);
-        put_datum(book, row, book->columns[i], &datum, book->layout->settings[i].quantity);
+        put_datum(book, row, book->columns[i], &datum, book->layout->settings[i].quantity,
+                  book->layout->from_space);
     }
     return row;
 }
@@ -238,7 +255,7 @@ static void claim(Book *book, const Trial *trial)
 }
 
 /* Beyond what is measured, a finding may fill an empty cell that is not a feature's. */
-static bool may_fill(const Book *book, const OpenRow *found, size_t column)
+static bool may_fill(const Book *book, const Row *found, size_t column)
 {
     const Layout *layout = book->layout;
     for (size_t i = 0; i < layout->names.count + layout->measured.count; i++)
@@ -258,7 +275,8 @@ static size_t find_exactly(Names columns, const char *name)
 
 static void record(Book *book, const Trial *trial)
 {
-    const OpenRow *found = take_row(book, trial, ROW_MARKED);
+    const Row *found = take_row(book, trial, ROW_MARKED);
+    found = found ? found : take_row(book, trial, ROW_UNSTARTED);
     Buffer *row = edit_row(book, found, trial);
     if (trial->failure) {
         put_state(book, row, "failed", trial->failure);
@@ -276,8 +294,14 @@ static void record(Book *book, const Trial *trial)
         Datum datum = finding->datum;
         datum.percent |=
             is_in_percent(book, column) && !could_be_fraction(book, column, datum.value);
-        put_datum(book, row, column, &datum, true);
+        put_datum(book, row, column, &datum, true, true);
     }
+}
+
+static void restore(Book *book, const Trial *trial)
+{
+    if (!take_row(book, trial, ROW_FINISHED))
+        record(book, trial);
 }
 
 static bool amend(const Layout *layout, const Trials *trials, void (*write)(Book *, const Trial *),
@@ -301,4 +325,10 @@ bool logbook_record(const Layout *layout, const Trials *trials, const Runtime *r
                     Error *error)
 {
     return amend(layout, trials, record, runtime, error);
+}
+
+bool logbook_restore(const Layout *layout, const Trials *trials, const Runtime *runtime,
+                     Error *error)
+{
+    return amend(layout, trials, restore, runtime, error);
 }

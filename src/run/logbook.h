@@ -25,4 +25,8 @@ bool logbook_claim(const Layout *layout, const Trials *trials, const Runtime *ru
 bool logbook_record(const Layout *layout, const Trials *trials, const Runtime *runtime,
                     Error *error);
 
+/* Records again each of these trials whose result the log no longer has. */
+bool logbook_restore(const Layout *layout, const Trials *trials, const Runtime *runtime,
+                     Error *error);
+
 #endif

@@ -25,7 +25,7 @@ typedef struct {
     double deadline;
 
     Backlog backlog;
-    Trials chosen, unrecorded;
+    Trials chosen, unrecorded, recorded;
     const char *verdict; /* why the last step chose nothing */
     size_t successes, failures;
     Buffer last_failure, last_errors;
@@ -67,6 +67,11 @@ static bool claim(Loop *loop, Error *error)
 static bool record(Loop *loop, Error *error)
 {
     return logbook_record(&loop->layout, &loop->unrecorded, loop->runtime, error);
+}
+
+static bool restore(Loop *loop, Error *error)
+{
+    return logbook_restore(&loop->layout, &loop->recorded, loop->runtime, error);
 }
 
 /* Failures come quickly, so an experiment that is still under way may yet lift this. */
@@ -156,9 +161,14 @@ static void fill_slots(Loop *loop)
     const size_t known = loop->backlog.finished;
     if (!persist(loop, survey))
         return;
-    if (loop->backlog.finished < known)
-        runtime_warn(loop->runtime, "%s has lost results; was an old copy saved over it?",
+    if (loop->backlog.finished < known) {
+        runtime_warn(loop->runtime,
+                     "%s has lost results; was an old copy saved over it? Those of this run are "
+                     "put back",
                      loop->layout.path);
+        if (!persist(loop, restore) || !persist(loop, survey))
+            return;
+    }
     start_waiting(loop);
     loop->verdict = budget_left(loop) == 0            ? "the log has reached --budget"
                     : seconds_now() >= loop->deadline ? "--time is up"
@@ -244,9 +254,11 @@ static void collect(Loop *loop)
     free(report);
     if (loop->unrecorded.count == 0 || !persist(loop, record))
         return;
-    for (size_t i = 0; i < loop->unrecorded.count; i++)
+    for (size_t i = 0; i < loop->unrecorded.count; i++) {
         announce(loop, &loop->unrecorded.items[i]);
-    trials_release(&loop->unrecorded);
+        trials_add(&loop->recorded, loop->unrecorded.items[i]);
+    }
+    loop->unrecorded.count = 0;
 }
 
 static void alert_unrecorded(const Loop *loop)
@@ -354,6 +366,7 @@ bool loop_run(const Plan *plan, const Runtime *runtime, Error *error)
     trials_release(&loop.backlog.ruled_out);
     trials_release(&loop.chosen);
     trials_release(&loop.unrecorded);
+    trials_release(&loop.recorded);
     buffer_release(&loop.last_failure);
     buffer_release(&loop.last_errors);
     template_release(&loop.template);

@@ -10,6 +10,15 @@ typedef struct {
     bool *allowed;   /* each trial */
 } Sieve;
 
+/* The candidates' table has read a label such as 64,32 as a number. */
+static bool is_same(const Sieve *sieve, const Trial *trial, size_t setting, const Value *row)
+{
+    Value value = trial->settings[setting].value;
+    if (sieve->layout->settings[setting].tuples)
+        number_parse(text_of(trial->settings[setting].text), sieve->layout->table.mark, &value);
+    return value_equal(row[sieve->sources[setting]], value);
+}
+
 static bool allow_matches(void *context, RowId id, const Value *row, Error *error)
 {
     (void)id;
@@ -19,8 +28,7 @@ static bool allow_matches(void *context, RowId id, const Value *row, Error *erro
         const Trial *trial = &sieve->trials->items[t];
         bool same = true;
         for (size_t i = 0; same && i < trial->setting_count; i++)
-            same = !sieve->layout->settings[i].feature ||
-                   value_equal(row[sieve->sources[i]], trial->settings[i].value);
+            same = !sieve->layout->settings[i].feature || is_same(sieve, trial, i, row);
         sieve->allowed[t] |= same && filter_test(sieve->where, row) == TRUTH_TRUE;
     }
     return true;

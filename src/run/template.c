@@ -191,7 +191,7 @@ bool template_init(Template *template, Names words, bool allow_options, const La
     bool ok = check_words(template, !allow_options && !layout->from_space, study, error) &&
               (strchr(words.items[0], '{') || process_check_program(words.items[0], error));
     for (size_t i = 0; ok && i < count; i++)
-        if (template->guarded[i] && layout->settings[i].words)
+        if (template->guarded[i] && layout->settings[i].labels)
             ok = check_labels(template, i, &study->candidate_sheet, runtime, error);
     if (ok)
         name_variables(template, runtime);
@@ -237,7 +237,7 @@ bool template_fill(const Template *template, const Trial *trial, Launch *launch,
         launch->arguments[i] = fill_word(names, template->words.items[i], trial);
     for (size_t i = 0, count = 0; i < names.count; i++) {
         const char *value = trial->settings[i].text;
-        if (template->guarded[i] && is_like_an_option(value))
+        if (template->guarded[i] && isnan(trial->settings[i].value) && is_like_an_option(value))
             return FAIL(error, STATUS_DATA, "%s: column \"%s\": \"%.60s\" " OPTION_ADVICE,
                         template->layout->path, names.items[i], value);
         if (!template->variables[i])

@@ -59,16 +59,22 @@ bool table_reread(Table *table, const Runtime *runtime, Error *error)
            totals_check(table, runtime->scratch, error);
 }
 
+static void set_reading(const Table *table, Names names, CellReading reading)
+{
+    for (size_t i = 0; i < names.count; i++) {
+        const size_t column = names_find(table->columns, names.items[i]);
+        if (column != NOT_FOUND)
+            table->readings[column] = reading;
+    }
+}
+
 static bool read_values(Table *table, const TableSettings *settings, const Runtime *runtime,
                         Error *error)
 {
     table->given_mark = settings->mark;
     table->readings = allocate(table->header.count, sizeof(CellReading));
-    for (size_t i = 0; i < settings->tuples.count; i++) {
-        const size_t column = names_find(table->columns, settings->tuples.items[i]);
-        if (column != NOT_FOUND)
-            table->readings[column] = READ_TUPLES;
-    }
+    set_reading(table, settings->tuples, READ_TUPLES);
+    set_reading(table, settings->quantities, READ_QUANTITIES);
     return parse_cut_parts(table, error) && table_reread(table, runtime, error);
 }
 

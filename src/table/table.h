@@ -18,6 +18,7 @@ typedef struct {
     const char *encoding; /* NULL to take bytes as they are */
     DecimalMark mark;     /* MARK_UNKNOWN to work it out */
     Names tuples;         /* columns in which a cell with a comma, such as 64,32, is a label */
+    Names quantities;     /* columns in which a cell such as 10 mg is a number */
     bool snapshot;        /* keep a copy, since other programs may be writing to the file */
 } TableSettings;
 

@@ -162,13 +162,33 @@ TEST(edits_during_an_experiment_are_kept_and_so_is_its_result)
     }
 }
 
-TEST(an_old_copy_that_is_saved_over_the_log_is_noticed)
+/* The copy is from before the run, or from its first experiment. */
+TEST_EACH(results_that_an_old_copy_wipes_out_are_put_back, 2)
 {
     write_peak();
-    write_file("stale.sh", "echo >> calls; case $(wc -l < calls) in 1) cp log.csv old;;\n"
-                           "4) cp old log.csv;; esac; " PEAK);
+    write_file("old", "x,y\n");
+    write_file("stale.sh", formatted("echo >> calls; case $(wc -l < calls) in 1) %s;;\n"
+                                     "4) cp old log.csv;; esac; " PEAK,
+                                     _i ? "cp log.csv old" : ":"));
     assert_refused(0, "was an old copy saved over it?", RUN "--budget 5 -- sh stale.sh");
     assert_peak_log(5);
+    ck_assert_uint_eq(strlen(read_file("calls")), 5);
+}
+
+TEST(labels_with_commas_do_not_make_a_decimal_comma)
+{
+    write_file("x.csv", "x,n,k\n1,\"64,32\",85%\n2,\"64,32\",85%\n");
+    output_of(RUN "--features x --budget 2 -- sh -c 'echo {n} {k} >> got; echo 1.125'");
+    ck_assert_str_eq(read_file("got"), "64,32 85\n64,32 85\n");
+    ck_assert_uint_eq(occurrences(read_file("log.csv"), ",\"64,32\",85%,1.1250,\n"), 2);
+}
+
+TEST(a_label_with_a_comma_is_resumed)
+{
+    write_file("x.csv", "n\n\"64,32\"\n\"8,4\"\n");
+    write_file("log.csv", "n,y,bgo_reason\n\"8,4\",running,started by bgo run\n");
+    output_of(RUN "--categorical n --budget 2 -- sh -c 'echo ${#BGO_n}'");
+    ck_assert_str_eq(read_file("log.csv"), "n,y,bgo_reason\n\"8,4\",3,\n\"64,32\",5,\n");
 }
 
 TEST(a_result_that_cannot_be_recorded_is_printed)
