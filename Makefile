@@ -53,7 +53,7 @@ EXAMPLES = $(wildcard data/*)
 DIST_FILES = COPYING Makefile NEWS README .ci .clang-format .clang-tidy .gitignore data man src tests
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-.PHONY: all deps deps-lint deps-deb demo check sanitize fuzz fuzz-run lint format bench \
+.PHONY: all deps deps-lint deps-deb demo check sanitize fuzz fuzz-run layers lint format bench \
 	install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/fuzz-% $(BUILD)/tests/%.o
@@ -133,7 +133,15 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy | $(AFTER_DEPS)
 	clang-tidy --quiet $< -- $(BGO_CPPFLAGS) -Itests -std=c11 -fopenmp
 	@touch $@
 
-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+# A folder includes only itself and those before it, and each model is private to src/model.
+LAYERS = base platform table expr space schema data model acquire search diagnose backtest run \
+	report cli
+layers:
+	@! { for layer in $(LAYERS); do allowed="$$allowed$${allowed:+|}$$layer"; \
+	        grep -rn '^#include "' src/$$layer | grep -vE "\"($$allowed)/"; done; \
+	    grep -rnE --exclude-dir=model '^#include "model/.*/' src; } | sed 's/$$/ is not allowed here/' | grep .
+
+lint: layers $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	mandoc -Tlint -Wwarning $(MAN_PAGES)
 	$(MAKE) all BUILD=$(BUILD)/strict CC=gcc CFLAGS='-O2 -Werror -Wdouble-promotion'
