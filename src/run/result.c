@@ -49,6 +49,12 @@ static bool accept(const Layout *layout, size_t measured, Datum datum, Trial *tr
 {
     const char *name = layout->measured.items[measured];
     const ValueKind kind = value_kind(datum.value);
+    /* The spread of a single measurement is NaN, which is to say not known. */
+    if (measured == layout->outcome_count &&
+        (kind == VALUE_NOT_FINITE || value_is_blank(datum.value))) {
+        free(datum.text);
+        return true;
+    }
     trial_add_finding(trial, name, datum);
     if (measured == 0 && layout->labelled)
         return ((kind >= VALUE_TEXT || kind == VALUE_FAILED) &&
@@ -71,7 +77,7 @@ static bool read_measured(const Layout *layout, Names keys, const cJSON *const *
         for (size_t later = key + 1; later < keys.count; later++)
             if (strcmp(keys.items[later], keys.items[key]) == 0)
                 return FAIL(fault, STATUS_DATA, "two keys %s", name);
-        if (cJSON_IsNull(items[key]) && i < layout->outcome_count)
+        if (cJSON_IsNull(items[key]))
             continue;
         if (!accept(layout, i, datum_of_item(layout, items[key]), trial, fault))
             return false;

@@ -61,6 +61,8 @@ TEST(several_results_come_as_an_object)
     assert_contains(row_after(two, "echo '{\"y\": null, \"z\": null}'"), "every result is null");
     static const char noisy[] = "--maximize y --noise-column z";
     ck_assert_str_eq(row_after(noisy, "echo '{\"y\": 3, \"z\": 0.5}'"), "2,3,0.5,,\n");
+    ck_assert_str_eq(row_after(noisy, "echo '{\"y\": 3, \"z\": NaN}'"), "2,3,,,\n");
+    ck_assert_str_eq(row_after(noisy, "echo '{\"y\": 3, \"z\": null}'"), "2,3,,,\n");
     assert_contains(row_after(noisy, "echo '{\"y\": 3, \"z\": -1}'"), "no standard deviation");
     ck_assert_str_eq(row_after("--boundary y", "echo '=1+1'"), "2,'=1+1,,,\n");
     assert_contains(row_after("--boundary y", "echo pending"), "no label for y");

@@ -191,6 +191,33 @@ TEST(a_label_with_a_comma_is_resumed)
     ck_assert_str_eq(read_file("log.csv"), "n,y,bgo_reason\n\"8,4\",3,\n\"64,32\",5,\n");
 }
 
+TEST(settings_with_units_are_logged_and_passed_as_typed)
+{
+    write_file("x.csv", "dose;price;cold\n2,5 mg;$17,44;-20 °C\n10mg;$3;-5 °C\n0;$4;-5 °C\n");
+    write_file("log.csv", "dose;price;cold;y;bgo_reason\n"
+                          "10 mg;$3;-5 °C;running;started by bgo run\n");
+    write_file("show.sh", "echo \"$1|$2|$3\" >> got; echo 1.5");
+    output_of(RUN "--budget 9 -j 2 -- sh show.sh {dose} {price} {cold}");
+    ck_assert_str_eq(output_of("LC_ALL=C sort got"),
+                     "0|$4|-5 °C\n10 mg|$3|-5 °C\n2,5 mg|$17,44|-20 °C\n");
+    ck_assert_str_eq(output_of("tail -n +2 log.csv | LC_ALL=C sort"),
+                     "0;$4;'-5 °C;1,5;\n10 mg;$3;-5 °C;1,5;\n2,5 mg;$17,44;'-20 °C;1,5;\n");
+}
+
+TEST(a_sheet_with_units_is_filled_in_place)
+{
+    write_file("log.csv", "dose,y\n1 mg,$5\n2 mg,\n3 mg,\n");
+    output_of("bgo run log.csv --maximize y --budget 9 -- sh -c 'echo ${BGO_dose%% mg}'");
+    ck_assert_str_eq(read_file("log.csv"), "dose,y,bgo_reason\n1 mg,$5\n2 mg,$2,\n3 mg,$3,\n");
+}
+
+TEST(a_spaces_number_takes_the_logs_unit_but_reaches_the_command_bare)
+{
+    write_file("log.csv", "dose,y\n1 mg,5 g\n");
+    output_of("bgo run log.csv --param dose=1,2.5 --maximize y --budget 2 -- echo {dose}");
+    ck_assert_str_eq(read_file("log.csv"), "dose,y,bgo_reason\n1 mg,5 g\n2.5 mg,2.5 g,\n");
+}
+
 TEST(a_result_that_cannot_be_recorded_is_printed)
 {
     write_file("x.csv", "x\n2\n");
