@@ -58,8 +58,7 @@ def classification(query):
 def tail(z):
     z = mp.mpf(z)
     log_cdf = mp.log1p(-mp.ncdf(-z)) if z > 0 else mp.log(mp.ncdf(z))
-    lost_entropy = z * mp.npdf(z) / (2 * mp.ncdf(z)) - log_cdf
-    return [z, log_cdf, mp.log(mp.npdf(z) + z * mp.ncdf(z)), mp.log(lost_entropy)]
+    return [z, log_cdf, mp.log(mp.npdf(z) + z * mp.ncdf(z))]
 
 
 def interval(low, high):
@@ -94,7 +93,7 @@ declare("struct { double likelihood, mean[REFERENCE_QUERIES], variance[REFERENCE
         [regression(shape, noise) for shape in SHAPES for noise in (NOISE, ROW_NOISE)])
 print("/* The exact chance of a positive value at each query, given only the values' signs. */")
 declare("double reference_chances[]", [classification(query) for query in QUERIES])
-declare("struct { double z, log_cdf, log_excess, log_lost_entropy; } reference_tails[]",
+declare("struct { double z, log_cdf, log_excess; } reference_tails[]",
         [tail(z) for z in (-1e6, -1500, -900, -200, -39, -12.1, -11.9, -5, -1, -1e-3, 0, 0.5, 3,
                            7.9, 8.1, 20, 37)])
 declare("struct { double low, high, log_mass; } reference_intervals[]",

@@ -1,12 +1,15 @@
 /* Max-value entropy search (Wang and Jegelka 2017): what a measurement tells about how high the
- * optimum is. The maxima come from joint draws. */
+ * optimum is. This is its lower bound for noisy measurements, GIBBON (Moss, Leslie, González and
+ * Rayson 2021), for one point. The maxima come from joint draws. */
 #include <stdlib.h>
 
-#include "acquire/mes.h"
 #include "acquire/support.h"
 #include "base/normal.h"
 
-enum { SUPPORT = 256, DRAWS = 512 };
+enum { SUPPORT = 256, DRAWS = 512, MAXIMA = 16 };
+
+/* Beyond this standard score the normal tail nears underflow, and the nearest maximum serves. */
+static const double far_gap = 30;
 
 static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
@@ -21,26 +24,24 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     }
     /* Evenly spaced quantiles stand for all the draws. */
     qsort(drawn, DRAWS, sizeof *drawn, compare_doubles);
-    double *maxima = scorer->state = allocate(MES_MAXIMA, sizeof *maxima);
+    double *maxima = scorer->state = allocate(MAXIMA, sizeof *maxima);
     /* Pending points are expected to raise the best, and the optimum with it. */
     const double least = joint->model->pending ? scorer->level : -HUGE_VAL;
-    for (size_t k = 0; k < MES_MAXIMA; k++)
-        maxima[k] = fmax(drawn[(2 * k + 1) * DRAWS / (2 * (size_t)MES_MAXIMA)], least);
+    for (size_t k = 0; k < MAXIMA; k++)
+        maxima[k] = fmax(drawn[(2 * k + 1) * DRAWS / (2 * (size_t)MAXIMA)], least);
     free(normals);
     free(values);
     joint_free(joint);
     return true;
 }
 
-/* γ φ(γ) / 2Φ(γ) - log Φ(γ), their equation 6. */
-double mes_log_information(double gap)
+/* -log(1 - ρ² r (γ + r)) / 2, where r = φ(γ) / Φ(γ), γ is the maximum's standard score, and ρ² is
+ * the share of the measurement's variance that is not noise. */
+static double information(double gap, double signal)
 {
-    if (gap > 8)
-        return log_add(log(gap / 2) + normal_log_density(gap), normal_log_cdf(-gap));
-    if (gap < -100)
-        return log(log(-gap) + 0.5 * log(2 * M_PI) - 0.5 + 2 / (gap * gap));
-    const double log_cdf = normal_log_cdf(gap);
-    return log(gap / 2 * exp(normal_log_density(gap) - log_cdf) - log_cdf);
+    gap = fmax(gap, -far_gap);
+    const double ratio = exp(normal_log_density(gap)) / normal_cdf(gap);
+    return -0.5 * log1p(-signal * ratio * (gap + ratio));
 }
 
 static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
@@ -48,20 +49,21 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
 {
     (void)scratch;
     const double *maxima = scorer->state;
-    const Posterior *target = posteriors->merit;
+    const double noise = model_list_model(scorer->models)->noise;
+    const size_t count = posteriors->is_bound ? 1 : MAXIMA; /* the lowest tells the most */
     for (size_t i = 0; i < posteriors->count; i++) {
-        const double nearest = (maxima[0] - target->mean[i]) / target->conditioned_std[i];
-        const double largest = mes_log_information(nearest);
-        if (posteriors->is_bound) {
-            keys[i] = nearest < 0 ? HUGE_VAL : largest;
+        const double mean = posteriors->merit->mean[i];
+        const double std = posteriors->merit->conditioned_std[i];
+        const double signal = std * std / (std * std + noise);
+        const double nearest = (maxima[0] - mean) / std;
+        if (nearest > far_gap) {
+            keys[i] = log(signal * nearest / (double)(2 * count)) + normal_log_density(nearest);
             continue;
         }
-        double sum = 1;
-        for (size_t k = 1; k < MES_MAXIMA; k++)
-            sum += exp(
-                mes_log_information((maxima[k] - target->mean[i]) / target->conditioned_std[i]) -
-                largest);
-        keys[i] = largest + log(sum / MES_MAXIMA);
+        double sum = 0;
+        for (size_t k = 0; k < count; k++)
+            sum += information((maxima[k] - mean) / std, signal);
+        keys[i] = posteriors->is_bound && nearest < 0 ? HUGE_VAL : log(sum / (double)count);
     }
 }
 

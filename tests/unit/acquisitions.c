@@ -1,5 +1,6 @@
 /* Each acquisition for one goal, against its definition by quadrature or Monte Carlo. */
 #include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
 
 #include "textbook.h"
 
@@ -179,23 +180,59 @@ TEST_EACH(kg_is_the_expected_rise_of_the_highest_mean, PROBLEMS)
     model_list_free(problem.models);
 }
 
-TEST_EACH(mes_averages_the_entropy_lost_below_the_maximum, PROBLEMS)
+/* A measurement in standard scores, given that the true value is below `gap`. */
+typedef struct {
+    double gap, signal;
+} Truncation;
+
+static double measurement_density(double z, const Truncation *given)
 {
-    enum { DRAWS = 4000 };
+    const double below = (given->gap - sqrt(given->signal) * z) / sqrt(1 - given->signal);
+    return gaussian_density(z) * erfc(-below * M_SQRT1_2) / erfc(-given->gap * M_SQRT1_2);
+}
+
+static double first_moment(double z, const void *given)
+{
+    return z * measurement_density(z, given);
+}
+
+static double second_moment(double z, const void *given)
+{
+    return z * first_moment(z, given);
+}
+
+static double surprise(double z, const void *given)
+{
+    const double density = measurement_density(z, given);
+    return density > 0 ? -density * log(density) : 0;
+}
+
+/* The bound takes that measurement for normal, so it lies below the entropy that is truly lost. */
+TEST_EACH(mes_is_the_normal_bound_on_what_a_noisy_measurement_tells, PROBLEMS)
+{
+    enum { DRAWS = 4000, QUANTILES = 20 };
     const Problem problem = problem_new(_i);
     const double *draws = posterior_draws(problem.posterior, DRAWS, seeded(0));
-    double *information = zeros(POOL);
-    for (size_t draw = 0; draw < DRAWS; draw++) {
-        const double maximum = gsl_stats_max(draws + draw * ALL, 1, ALL);
-        for (size_t i = 0; i < POOL; i++) {
-            const double gap = (maximum - problem.posterior.mean[i]) / std_at(&problem, i);
-            const double kept = erfc(-gap * M_SQRT1_2) / 2;
-            information[i] += (gap * gaussian_density(gap) / (2 * kept) - log(kept)) / DRAWS;
-        }
-    }
+    double *maxima = zeros(DRAWS);
+    for (size_t draw = 0; draw < DRAWS; draw++)
+        maxima[draw] = gsl_stats_max(draws + draw * ALL, 1, ALL);
+    qsort(maxima, DRAWS, sizeof *maxima, compare_doubles);
     const double *mes = keys_by(&problem, &max_value_entropy_search, 0);
-    for (size_t i = 0; i < POOL; i++)
-        assert_near(exp(mes[i]), information[i], 0.15 * information[i] + 0.005);
+    for (size_t i = 0; i < POOL; i += 2) {
+        const double variance = posterior_variance(problem.posterior, i);
+        double bound = 0;
+        double lost = 0.5 * log(2 * M_PI * M_E);
+        for (size_t draw = DRAWS / QUANTILES / 2; draw < DRAWS; draw += DRAWS / QUANTILES) {
+            const Truncation given = {(maxima[draw] - problem.posterior.mean[i]) / sqrt(variance),
+                                      variance / (variance + problem.noise)};
+            const double mean = integral(first_moment, &given, -9, 9);
+            bound -= 0.5 * log(integral(second_moment, &given, -9, 9) - mean * mean) / QUANTILES;
+            lost -= integral(surprise, &given, -9, 9) / QUANTILES;
+        }
+        assert_near(exp(mes[i]), bound, 0.15 * bound + 0.002);
+        assert_between(exp(mes[i]), 0, 1.15 * lost + 0.002);
+        assert_between(exp(mes[i]), 0, 0.5 * log1p(variance / problem.noise));
+    }
     model_list_free(problem.models);
 }
 

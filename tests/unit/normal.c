@@ -1,6 +1,5 @@
 #include "base/normal.h"
 
-#include "acquire/mes.h"
 #include "references.h"
 #include "textbook.h"
 
@@ -14,7 +13,6 @@ TEST_EACH(tails_agree_with_mpmath, COUNT_OF(reference_tails))
     const double z = reference_tails[_i].z;
     assert_digits(normal_log_cdf(z), reference_tails[_i].log_cdf, 1e-12);
     assert_digits(normal_log_excess(z), reference_tails[_i].log_excess, 1e-13);
-    assert_near(mes_log_information(z), reference_tails[_i].log_lost_entropy, 1e-7);
 
     const double mean = 3 + z / 4;
     const double std = 0.25;
