@@ -201,7 +201,8 @@ ModelList *plain_model_list(Samples samples, const Goals *goals, double lengthsc
     ModelList *models =
         model_list_new(&samples, goals, &settings, (Best){0}, test_runtime(), &error);
     ck_assert_msg(models, "%s", error.message);
-    samples_release(&samples);
+    keep(samples.items);
+    keep(samples.points);
     return models;
 }
 

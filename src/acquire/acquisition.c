@@ -4,6 +4,13 @@
 
 #include "base/normal.h"
 
+/* What a certain failure costs, in standard units. Were it free, a search that had found all there
+ * is would go on trying where it expects to fail, since only there is any gain left to expect. */
+static const double failure_cost = 0.25;
+
+/* The fall in a logarithmic key for each unit of risk that is not worth taking: beyond any tail. */
+static const double penalty_slope = 1e8;
+
 /* Of several with one name, or when none is named, the first that suits is used. */
 static const Acquisition *const registry[] = {
     &density_ratio,
@@ -84,19 +91,38 @@ void scorer_release(Scorer *scorer)
     scorer->state = NULL;
 }
 
-static double weigh(const Scorer *scorer, double key, double log_chance)
+/* The part of a point's risk that its expected gain does not pay for. That gain is the key's own
+ * where the key is one, or where there is no one merit to improve. */
+static double unpaid_risk(const Scorer *scorer, const PosteriorList *posteriors, size_t i,
+                          double key)
 {
+    if (posteriors->risk[i] == 0)
+        return 0;
+    const Posterior *merit = posteriors->merit;
+    if (scorer->acquisition->key != KEY_LOG_GAIN &&
+        (FOR_ONE_MERIT & 1U << scorer->models->goals->seeking))
+        key = log_improvement(merit->mean[i], merit->conditioned_std[i], scorer->level);
+    const double gain = exp(key + posteriors->log_chance[i] + posteriors->log_overlap[i]);
+    return fmax(posteriors->risk[i] - gain / failure_cost, 0);
+}
+
+static double weigh(const Scorer *scorer, const PosteriorList *posteriors, size_t i, double key)
+{
+    const double log_chance = posteriors->log_chance[i] + posteriors->log_overlap[i];
+    const double risk = unpaid_risk(scorer, posteriors, i, key);
     switch (scorer->acquisition->key) {
     case KEY_LOG_ODDS:
-        return log_chance - log_add(log_subtract(0, log_chance), -key);
+        return log_chance - log_add(log_subtract(0, log_chance), -key) - penalty_slope * risk;
     case KEY_LEVEL: {
-        /* A failure is worse than the worst result and than this one, whatever their signs. The
+        /* A loss is worse than the worst result and than this one, whatever their signs. The
          * last term keeps the order where the chance itself underflows. */
-        const double failure = fmin(key, scorer->models->incumbent.worst) - 1;
-        return key - expm1(log_chance) * (failure - key) + 1e-3 * log_chance;
+        const double loss = fmin(key, scorer->models->incumbent.worst) - 1;
+        const double kept =
+            exp(posteriors->log_feasible[i] + posteriors->log_overlap[i]) * (1 - risk);
+        return loss + kept * (key - loss) + 1e-3 * log_chance;
     }
     default:
-        return key + log_chance;
+        return key + log_chance - penalty_slope * risk;
     }
 }
 
@@ -108,7 +134,7 @@ void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, Scratch 
     scratch->depth = depth;
     for (size_t i = 0; i < posteriors->count; i++)
         if (posteriors->log_chance[i] < 0)
-            keys[i] = weigh(scorer, keys[i], posteriors->log_chance[i]);
+            keys[i] = weigh(scorer, posteriors, i, keys[i]);
 }
 
 double scorer_score(const Scorer *scorer, double key)

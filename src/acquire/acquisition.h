@@ -83,7 +83,8 @@ const Acquisition *acquisition_find(const char *name, const ModelType *model, Se
 bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error);
 void scorer_release(Scorer *scorer);
 
-/* The keys of a block, weighed by the chance of success and of meeting the limits. */
+/* The keys of a block, weighed by the chance of success and of meeting the limits. A point whose
+ * expected gain does not pay for its risk of failing falls behind the others. */
 void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
                  double *keys);
 

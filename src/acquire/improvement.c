@@ -44,13 +44,13 @@ const Acquisition probability_of_improvement = {.name = "pi",
                                                 .key = KEY_LOG_ODDS,
                                                 .score = score_probable};
 
-/* The rival with the highest mean less `caution` standard deviations: its mean, and that value.
- * With no rival, both are the worst result. */
+/* The sample with the highest mean less `caution` standard deviations: its mean, and that value.
+ * Where the samples do not set the incumbent, both are the incumbent's. */
 static void find_safest(const Scorer *scorer, double caution, double *mean, double *quantile)
 {
     const size_t count = scorer->models->outcome_models[0].data.count;
     double *std = allocate(count, sizeof *std);
-    double *means = support_rival_means(scorer->models, std);
+    double *means = support_incumbent_means(scorer->models, std);
     *quantile = -HUGE_VAL;
     for (size_t i = 0; i < count; i++) {
         if (means[i] - caution * std[i] > *quantile) {
@@ -58,8 +58,8 @@ static void find_safest(const Scorer *scorer, double caution, double *mean, doub
             *quantile = *mean - caution * std[i];
         }
     }
-    if (isinf(*quantile))
-        *mean = *quantile = scorer->models->incumbent.worst;
+    if (isinf(*quantile) || incumbent_is_imputed(&scorer->models->incumbent))
+        *mean = *quantile = scorer->models->incumbent.best;
     free(means);
     free(std);
 }

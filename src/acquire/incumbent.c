@@ -28,12 +28,12 @@ double incumbent_merit(const Incumbent *incumbent, const IncumbentRow *row)
     return sum;
 }
 
-static IncumbentRow *add_row(Incumbent *incumbent, size_t sample, const double *values)
+IncumbentRow *incumbent_add(Incumbent *incumbent, const double *values)
 {
     incumbent->rows =
         reserve(incumbent->rows, &incumbent->capacity, incumbent->count + 1, sizeof(IncumbentRow));
     IncumbentRow *row = &incumbent->rows[incumbent->count++];
-    *row = (IncumbentRow){.sample = sample, .feasible = true, .rival = true};
+    *row = (IncumbentRow){.sample = NOT_FOUND, .feasible = true};
     for (size_t j = 0; j < incumbent->goals->objectives; j++)
         row->merits[j] = merit_of(incumbent, j, values[j]);
     return row;
@@ -41,28 +41,31 @@ static IncumbentRow *add_row(Incumbent *incumbent, size_t sample, const double *
 
 /* `known` holds each outcome's value at each row of its data, and `next` the row that it has
  * reached. */
-static void add_sample(Incumbent *incumbent, const Samples *samples, size_t index, bool fitted,
+static void add_sample(Incumbent *incumbent, const Samples *samples, size_t index,
                        double *const *known, size_t *next, Scratch *scratch)
 {
     const Goals *goals = incumbent->goals;
     const Sample *sample = &samples->items[index];
+    const double *point = samples_point(samples, index);
     double values[MOST_OUTCOMES] = {0};
     bool feasible = true;
     for (size_t j = 0; j < goals->count; j++) {
         const OutcomeModel *outcome_model = &incumbent->outcome_models[j];
         double result = sample->results[j];
         if (value_is_blank(result)) {
-            model_means(outcome_model->model, samples_point(samples, index), 1, scratch,
-                        &values[j]);
+            model_means(outcome_model->model, point, 1, scratch, &values[j]);
             result = outcome_model_restore(outcome_model, values[j]);
         } else {
             values[j] = known[j][next[j]++];
         }
         feasible &= goal_allows(&goals->items[j], result);
     }
-    IncumbentRow *row = add_row(incumbent, index, values);
+    IncumbentRow *row = incumbent_add(incumbent, values);
+    row->sample = index;
+    row->point = point;
     row->feasible = feasible;
-    row->rival = feasible && !(fitted && sample->excluded);
+    incumbent->excluded += sample->excluded;
+    incumbent->count -= sample->excluded;
 }
 
 static bool has_any_result(const Sample *sample, const Goals *goals)
@@ -73,33 +76,14 @@ static bool has_any_result(const Sample *sample, const Goals *goals)
     return false;
 }
 
-static void set_levels(Incumbent *incumbent, Best best)
-{
-    bool any_rival = false;
-    for (size_t i = 0; i < incumbent->count; i++) {
-        any_rival |= incumbent->rows[i].rival;
-        incumbent->worst = fmin(incumbent->worst, incumbent_merit(incumbent, &incumbent->rows[i]));
-    }
-    incumbent->best = incumbent->worst;
-    for (IncumbentRow *row = incumbent->rows; row < incumbent->rows + incumbent->count; row++) {
-        row->rival = any_rival ? row->rival : row->feasible;
-        if (row->rival)
-            incumbent->best = fmax(incumbent->best, incumbent_merit(incumbent, row));
-    }
-    incumbent->best_is_given = best.kind == BEST_GIVEN;
-    if (incumbent->best_is_given)
-        incumbent->best = merit_of(
-            incumbent, 0, outcome_model_standardise(&incumbent->outcome_models[0], best.value));
-}
-
-static double *merits_of(const Incumbent *incumbent, bool rivals_only, size_t *count)
+static double *feasible_merits(const Incumbent *incumbent, size_t *count)
 {
     const size_t width = incumbent->goals->objectives;
     double *merits = allocate(incumbent->count * width, sizeof *merits);
     *count = 0;
-    for (const IncumbentRow *row = incumbent->rows; row < incumbent->rows + incumbent->count; row++)
-        if (rivals_only ? row->rival : row->feasible)
-            memcpy(merits + (*count)++ * width, row->merits, width * sizeof *merits);
+    for (size_t i = 0; i < incumbent->count; i++)
+        if (incumbent->rows[i].feasible)
+            memcpy(merits + (*count)++ * width, incumbent->rows[i].merits, width * sizeof *merits);
     return merits;
 }
 
@@ -108,7 +92,7 @@ static double *merits_of(const Incumbent *incumbent, bool rivals_only, size_t *c
 static double uninteresting_share(const Incumbent *incumbent)
 {
     size_t count = 0;
-    double *merits = merits_of(incumbent, false, &count);
+    double *merits = feasible_merits(incumbent, &count);
     size_t *ranks = allocate(count, sizeof *ranks);
     pareto_ranks(merits, count, incumbent->goals->objectives, 1, ranks);
     double on_front = 0;
@@ -131,46 +115,60 @@ static double usual_reference(const Incumbent *incumbent, size_t objective)
     return reference - 0.2;
 }
 
-static void set_units(Incumbent *incumbent)
+static double reference_of(const Incumbent *incumbent, size_t objective)
+{
+    const Goal *goal = &incumbent->goals->items[objective];
+    const OutcomeModel *outcome_model = &incumbent->outcome_models[objective];
+    const double given = goal->aim == AIM_MATCH
+                             ? -goal->reference / outcome_model->unit
+                             : outcome_model_standardise(outcome_model, goal->reference);
+    return isnan(given) ? usual_reference(incumbent, objective) : given;
+}
+
+void incumbent_update(Incumbent *incumbent)
 {
     const Goals *goals = incumbent->goals;
-    for (size_t j = 0; j < goals->objectives && goals->seeking != SEEK_COMPROMISE; j++) {
-        const Goal *goal = &goals->items[j];
-        const OutcomeModel *outcome_model = &incumbent->outcome_models[j];
-        incumbent->unit *= outcome_model->unit;
-        if (goals->seeking != SEEK_FRONT)
-            continue;
-        const double given = goal->aim == AIM_MATCH
-                                 ? -goal->reference / outcome_model->unit
-                                 : outcome_model_standardise(outcome_model, goal->reference);
-        incumbent->reference[j] = isnan(given) ? usual_reference(incumbent, j) : given;
+    double best = -HUGE_VAL;
+    incumbent->worst = incumbent->count ? HUGE_VAL : 0;
+    for (size_t i = 0; i < incumbent->count; i++) {
+        const double merit = incumbent_merit(incumbent, &incumbent->rows[i]);
+        incumbent->worst = fmin(incumbent->worst, merit);
+        best = incumbent->rows[i].feasible ? fmax(best, merit) : best;
     }
+    if (!incumbent->best_is_given)
+        incumbent->best = fmax(best, incumbent->worst);
+    for (size_t j = 0; j < goals->objectives && goals->seeking == SEEK_FRONT; j++)
+        incumbent->reference[j] = reference_of(incumbent, j);
 }
 
 Incumbent incumbent_new(const Samples *samples, const Goals *goals,
                         const OutcomeModel *outcome_models, Best best, Scratch *scratch)
 {
-    Incumbent incumbent = {
-        .goals = goals, .outcome_models = outcome_models, .worst = HUGE_VAL, .unit = 1};
+    Incumbent incumbent = {.goals = goals, .outcome_models = outcome_models, .unit = 1};
     if (goals->seeking == SEEK_BOUNDARY)
         return incumbent;
-    const bool fitted = best.kind == BEST_FITTED;
     double *known[MOST_OUTCOMES] = {0};
     for (size_t j = 0; j < goals->count; j++) {
         const Model *model = outcome_models[j].model;
         known[j] =
             duplicate(outcome_models[j].data.values, outcome_models[j].data.count, sizeof(double));
-        if (fitted && model->type->at_samples)
+        if (best.kind == BEST_FITTED && model->type->at_samples)
             model->type->at_samples(model, known[j], NULL);
     }
     size_t next[MOST_OUTCOMES] = {0};
     for (size_t i = 0; i < samples->count; i++)
         if (has_any_result(&samples->items[i], goals))
-            add_sample(&incumbent, samples, i, fitted, known, next, scratch);
+            add_sample(&incumbent, samples, i, known, next, scratch);
     for (size_t j = 0; j < goals->count; j++)
         free(known[j]);
-    set_levels(&incumbent, best);
-    set_units(&incumbent);
+    for (size_t j = 0; j < goals->objectives && goals->seeking != SEEK_COMPROMISE; j++)
+        incumbent.unit *= outcome_models[j].unit;
+    incumbent.measured = incumbent.count;
+    incumbent.best_is_given = best.kind == BEST_GIVEN;
+    if (incumbent.best_is_given)
+        incumbent.best =
+            merit_of(&incumbent, 0, outcome_model_standardise(outcome_models, best.value));
+    incumbent_update(&incumbent);
     return incumbent;
 }
 
@@ -178,11 +176,6 @@ void incumbent_release(Incumbent *incumbent)
 {
     free(incumbent->rows);
     incumbent->rows = NULL;
-}
-
-void incumbent_join(Incumbent *incumbent, const double *values)
-{
-    add_row(incumbent, NOT_FOUND, values);
 }
 
 void incumbent_raise(Incumbent *incumbent, double mean, double std, double log_chance)
@@ -202,7 +195,7 @@ Region incumbent_region(const Incumbent *incumbent, double level)
         return region_new(NULL, 0, 1, &reachable);
     }
     size_t count = 0;
-    double *merits = merits_of(incumbent, true, &count);
+    double *merits = feasible_merits(incumbent, &count);
     const Region region =
         region_new(merits, count, incumbent->goals->objectives, incumbent->reference);
     free(merits);
@@ -222,7 +215,7 @@ double *incumbent_grades(const Incumbent *incumbent)
 {
     const bool front = incumbent->goals->seeking == SEEK_FRONT;
     size_t count = 0;
-    double *merits = merits_of(incumbent, false, &count);
+    double *merits = feasible_merits(incumbent, &count);
     size_t *ranks = allocate(count, sizeof *ranks);
     if (front)
         pareto_ranks(merits, count, incumbent->goals->objectives, MIN(count, 2000), ranks);

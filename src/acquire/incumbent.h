@@ -1,4 +1,5 @@
-/* How the campaign stands: the merits that a new experiment has to beat, in standard units. */
+/* The incumbent: the merits that a new experiment has to beat, in standard units. They come only
+ * from what that experiment can be like, so an excluded sample has no row here. */
 #ifndef BGO_ACQUIRE_INCUMBENT_H
 #define BGO_ACQUIRE_INCUMBENT_H
 
@@ -13,34 +14,43 @@ typedef struct {
 } Best;
 
 typedef struct {
-    size_t sample; /* NOT_FOUND for a pending point */
+    size_t sample;       /* NOT_FOUND if the merits are only predicted */
+    const double *point; /* NULL if it is pending */
     bool feasible;
-    bool rival; /* feasible, and not ruled out by --where */
     double merits[MOST_OBJECTIVES];
 } IncumbentRow;
 
 typedef struct {
     const Goals *goals;
     const OutcomeModel *outcome_models;
-    IncumbentRow *rows;
+    IncumbentRow *rows; /* the samples, then any imputed candidates, then pending points */
     size_t count, capacity;
-    double best,
-        worst; /* of the one goal or the compromise; `best` is `worst` until one is feasible */
+    size_t measured, excluded; /* the samples with results that have a row, and that have none */
+    double worst, best;        /* of one goal or the compromise; the same until a row is feasible */
     bool best_is_given;
     double reference[MOST_OBJECTIVES];
     double unit; /* of a gain in merit or hypervolume, in users' units */
 } Incumbent;
 
-/* Where a sample lacks an outcome, the model's mean stands in. Goals and responses are borrowed. */
+/* Where a sample lacks an outcome, the model's mean stands in. It borrows all but the scratch. */
 Incumbent incumbent_new(const Samples *samples, const Goals *goals,
                         const OutcomeModel *outcome_models, Best best, Scratch *scratch);
 void incumbent_release(Incumbent *incumbent);
 
+/* Whether so few samples are left that the best predicted candidates are to be beaten too. */
+static inline bool incumbent_is_imputed(const Incumbent *incumbent)
+{
+    return incumbent->excluded && incumbent->measured < FEWEST_RESULTS;
+}
+
+/* Adds a feasible row with these values of the outcomes, and returns it. */
+IncumbentRow *incumbent_add(Incumbent *incumbent, const double *values);
+
+/* Sets the worst, the best and the reference point from the rows. */
+void incumbent_update(Incumbent *incumbent);
+
 /* Of the one goal, or of the compromise. */
 double incumbent_merit(const Incumbent *incumbent, const IncumbentRow *row);
-
-/* Adds a pending point to the front, with these values of the outcomes. */
-void incumbent_join(Incumbent *incumbent, const double *values);
 
 /* Raises the best merit to what it is expected to be once a pending point is in. Later picks then
  * have more to beat, which makes a batch bolder as it goes. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Labels are not modelled by a response. */
+/* Labels have a classifier, and no outcome model. */
 static size_t first_outcome_model(const Goals *goals)
 {
     return goals->items[0].aim == AIM_LABELS;
@@ -39,6 +39,22 @@ static bool fit_outcomes(ModelList *models, const Samples *samples, const ModelS
     return one_vs_rest_fit(&models->one_vs_rest, samples, settings, runtime, error);
 }
 
+/* The samples are in a random order, so the first block of successes is a fair one. */
+static double usual_chance(const Model *success, const Samples *samples, Scratch *scratch)
+{
+    double sum = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < samples->count && count < BLOCK; i++) {
+        if (samples->items[i].state != SAMPLE_MEASURED)
+            continue;
+        Posterior latent;
+        success->type->predict(success, samples_point(samples, i), 1, scratch, &latent);
+        sum += exp(model_log_chance(success, latent.mean[0], latent.std[0]));
+        count++;
+    }
+    return count ? sum / (double)count : 0;
+}
+
 static bool fit_success(ModelList *models, const Samples *samples, const ModelSettings *settings,
                         const Runtime *runtime, Error *error)
 {
@@ -51,6 +67,8 @@ static bool fit_success(ModelList *models, const Samples *samples, const ModelSe
         labels[i] = label_of[samples->items[i].state];
     models->success = classifier_fit(samples, labels, settings, runtime, error);
     free(labels);
+    if (models->success)
+        models->usual_chance = usual_chance(models->success, samples, runtime->scratch);
     return models->success != NULL;
 }
 
@@ -59,16 +77,15 @@ static bool fit_ranker(ModelList *models, const Samples *samples, const ModelSet
 {
     const Goals *goals = models->goals;
     const Incumbent *incumbent = &models->incumbent;
-    bool is_ranked = goals->seeking == SEEK_OPTIMUM; /* by the first outcome's own model */
+    bool is_ranked = goals->seeking == SEEK_OPTIMUM && !incumbent->excluded; /* by its own model */
     for (size_t i = 0; i < incumbent->count; i++)
         is_ranked &= incumbent->rows[i].feasible;
-    if (!(settings->type->traits & MODEL_DENSITIES) || goals->seeking == SEEK_BOUNDARY || is_ranked)
+    if (!(settings->type->traits & MODEL_DENSITIES) || incumbent->count == 0 || is_ranked)
         return true;
     const size_t width = samples->axes.count;
     double *points = allocate(incumbent->count * width, sizeof *points);
     for (size_t i = 0; i < incumbent->count; i++)
-        memcpy(points + i * width, samples_point(samples, incumbent->rows[i].sample),
-               width * sizeof *points);
+        memcpy(points + i * width, incumbent->rows[i].point, width * sizeof *points);
     double *grades = incumbent_grades(incumbent);
     const Dataset data = {samples->axes, incumbent->count, points, grades, NULL};
     models->ranker = settings->type->fit(&data, &data, settings, runtime, error);
@@ -79,42 +96,18 @@ static bool fit_ranker(ModelList *models, const Samples *samples, const ModelSet
     return models->ranker != NULL;
 }
 
-static void add_unfinished(ModelList *models, const Samples *samples, Scratch *scratch)
-{
-    for (size_t i = 0; i < samples->count; i++) {
-        const Sample *sample = &samples->items[i];
-        const bool counted_on = sample->state == SAMPLE_RUNNING &&
-                                (!sample->excluded || models->goals->seeking == SEEK_BOUNDARY);
-        if (counted_on)
-            model_list_add_pending(models, samples_point(samples, i), scratch);
-        if (counted_on || sample->state == SAMPLE_MEASURED)
-            continue;
-        /* A failed row, or a running one that --where rules out, is no result to beat. But there
-         * is nothing more to learn at it, however little is known. */
-        for (size_t outcome = first_outcome_model(models->goals); outcome < models->goals->count;
-             outcome++) {
-            Model *model = models->outcome_models[outcome].model;
-            if (value_is_blank(sample->results[outcome]) && (model->type->traits & MODEL_GAUSSIAN))
-                model_add_pending(model, samples_point(samples, i), scratch);
-        }
-    }
-}
-
 ModelList *model_list_new(const Samples *samples, const Goals *goals, const ModelSettings *settings,
                           Best best, const Runtime *runtime, Error *error)
 {
     ModelList *models = allocate(1, sizeof *models);
     models->goals = goals;
-    bool ok = fit_outcomes(models, samples, settings, runtime, error) &&
-              fit_success(models, samples, settings, runtime, error);
-    if (ok)
-        models->incumbent =
-            incumbent_new(samples, goals, models->outcome_models, best, runtime->scratch);
-    if (!ok || !fit_ranker(models, samples, settings, runtime, error)) {
+    if (!fit_outcomes(models, samples, settings, runtime, error) ||
+        !fit_success(models, samples, settings, runtime, error)) {
         model_list_free(models);
         return NULL;
     }
-    add_unfinished(models, samples, runtime->scratch);
+    models->incumbent =
+        incumbent_new(samples, goals, models->outcome_models, best, runtime->scratch);
     return models;
 }
 
@@ -128,26 +121,80 @@ void model_list_free(ModelList *models)
     model_free(models->success);
     model_free(models->ranker);
     incumbent_release(&models->incumbent);
+    free(models->imputed);
     free(models);
+}
+
+/* The model's own chance decides whether a predicted row counts as feasible. */
+static IncumbentRow *add_predicted(ModelList *models, const PosteriorList *posteriors)
+{
+    double means[MOST_OBJECTIVES] = {0};
+    for (size_t j = 0; j < models->goals->objectives; j++)
+        means[j] = posteriors->outcomes[j].mean[0];
+    IncumbentRow *row = incumbent_add(&models->incumbent, means);
+    row->feasible = posteriors->log_chance[0] > log(0.5);
+    return row;
+}
+
+void model_list_impute(ModelList *models, double *points, size_t count, Scratch *scratch)
+{
+    models->imputed = points;
+    for (size_t i = 0; i < count; i++, points += model_list_model(models)->axes.count) {
+        PosteriorList posteriors;
+        model_list_predict(models, points, 1, scratch, &posteriors);
+        IncumbentRow *row = add_predicted(models, &posteriors);
+        row->point = points;
+        /* A mean that matches a value exactly is no exact match. */
+        double variance = 0;
+        for (size_t j = 0; j < models->goals->objectives; j++)
+            posterior_list_merit(&posteriors, models, j, 0, &row->merits[j], &variance);
+    }
+    if (incumbent_is_imputed(&models->incumbent))
+        incumbent_update(&models->incumbent);
+}
+
+static void condition_on(ModelList *models, const double *point, Scratch *scratch)
+{
+    for (size_t outcome = first_outcome_model(models->goals); outcome < models->goals->count;
+         outcome++)
+        model_add_pending(models->outcome_models[outcome].model, point, scratch);
+    one_vs_rest_add_pending(&models->one_vs_rest, point, scratch);
+    if (models->success)
+        model_add_pending(models->success, point, scratch);
+    if (models->ranker)
+        model_add_pending(models->ranker, point, scratch);
 }
 
 void model_list_add_pending(ModelList *models, const double *point, Scratch *scratch)
 {
-    const Goals *goals = models->goals;
+    const Seeking seeking = models->goals->seeking;
     PosteriorList posteriors;
     model_list_predict(models, point, 1, scratch, &posteriors);
-    double means[MOST_OUTCOMES] = {0};
-    for (size_t outcome = first_outcome_model(goals); outcome < goals->count; outcome++) {
-        Model *model = models->outcome_models[outcome].model;
-        model_add_pending(model, point, scratch);
-        means[outcome] = posteriors.outcomes[outcome].mean[0];
-    }
-    if (goals->seeking == SEEK_FRONT && posteriors.log_chance[0] > log(0.5))
-        incumbent_join(&models->incumbent, means);
-    else if (goals->seeking != SEEK_FRONT && goals->seeking != SEEK_BOUNDARY)
+    if (seeking == SEEK_FRONT)
+        add_predicted(models, &posteriors);
+    else if (seeking != SEEK_BOUNDARY)
         incumbent_raise(&models->incumbent, posteriors.merit->mean[0],
-                        posteriors.merit->conditioned_std[0], posteriors.log_chance[0]);
-    one_vs_rest_add_pending(&models->one_vs_rest, point, scratch);
-    if (models->ranker)
-        model_add_pending(models->ranker, point, scratch);
+                        posteriors.merit->conditioned_std[0],
+                        posteriors.log_chance[0] + posteriors.log_overlap[0]);
+    condition_on(models, point, scratch);
+}
+
+bool model_list_prepare(ModelList *models, const Samples *samples, const ModelSettings *settings,
+                        const Runtime *runtime, Error *error)
+{
+    if (!fit_ranker(models, samples, settings, runtime, error))
+        return false;
+    if (!incumbent_is_imputed(&models->incumbent))
+        models->incumbent.count = models->incumbent.measured; /* the rest were for the ranker */
+    for (size_t i = 0; i < samples->count; i++) {
+        const Sample *sample = &samples->items[i];
+        if (sample->state != SAMPLE_RUNNING)
+            continue;
+        models->running += !sample->excluded;
+        if (sample->excluded)
+            condition_on(models, samples_point(samples, i), runtime->scratch);
+        else
+            model_list_add_pending(models, samples_point(samples, i), runtime->scratch);
+    }
+    return true;
 }

@@ -8,12 +8,14 @@
 
 typedef struct {
     const Goals *goals;
-    OutcomeModel
-        outcome_models[MOST_OUTCOMES]; /* the first has no model if the goal is a map of labels */
+    OutcomeModel outcome_models[MOST_OUTCOMES]; /* the first has no model for a map of labels */
     OneVsRest one_vs_rest;
-    Model *success; /* NULL if nothing has failed */
-    Model *ranker;  /* TPE's split of the samples, where that is not by one column's results */
+    Model *success;      /* NULL if nothing has failed */
+    double usual_chance; /* of success, on average at the samples that succeeded */
+    Model *ranker;       /* TPE's split of the samples, where that is not by one column's results */
     Incumbent incumbent;
+    double *imputed; /* the points of the incumbent's imputed rows */
+    size_t running;  /* the running samples that may yet become the incumbent */
 } ModelList;
 
 /* The posteriors for a block of points. It points into itself, so do not copy it. */
@@ -28,15 +30,27 @@ typedef struct {
     Verdicts verdicts; /* of a boundary; a contour's classes are below and above */
     double log_feasible[BLOCK];
     double log_chance[BLOCK]; /* of working and being feasible */
+    double
+        log_overlap[BLOCK]; /* what pending points leave of that chance, by taking the same risk */
+    double
+        risk[BLOCK]; /* of failing, beyond what is usual: from 0, to 1 where failure is certain */
 } PosteriorList;
 
 /* Whether there are enough results to fit. */
 bool model_list_is_possible(const Samples *samples, const Goals *goals);
 
-/* Fits the models, and takes note of the running samples. The goals are borrowed. */
+/* Fits the models. The samples and the goals are borrowed. */
 ModelList *model_list_new(const Samples *samples, const Goals *goals, const ModelSettings *settings,
                           Best best, const Runtime *runtime, Error *error);
 void model_list_free(ModelList *models);
+
+/* Lets these candidates, at their predicted merits, take the place of the excluded samples. It
+ * takes over the points, and may be called once, before model_list_prepare. */
+void model_list_impute(ModelList *models, double *points, size_t count, Scratch *scratch);
+
+/* Does what only a search needs: splits the samples for TPE, and takes note of the running ones. */
+bool model_list_prepare(ModelList *models, const Samples *samples, const ModelSettings *settings,
+                        const Runtime *runtime, Error *error);
 
 void model_list_add_pending(ModelList *models, const double *point, Scratch *scratch);
 
@@ -48,6 +62,10 @@ void model_list_predict(const ModelList *models, const double *points, size_t co
 size_t model_list_tiers(const ModelList *models);
 void model_list_bound(const ModelList *models, size_t tier, const double *points, size_t count,
                       Scratch *scratch, PosteriorList *posteriors);
+
+/* The mean and variance of one objective's merit at one point. */
+void posterior_list_merit(const PosteriorList *posteriors, const ModelList *models,
+                          size_t objective, size_t point, double *mean, double *variance);
 
 /* Another model's posterior or bound, as the posterior list has them. */
 void posterior_list_consult(const PosteriorList *posteriors, const Model *model, Scratch *scratch,

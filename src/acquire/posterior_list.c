@@ -2,13 +2,23 @@
 #include "acquire/model_list.h"
 #include "base/normal.h"
 
-/* The mean and variance of the distance from 0 of a normal variable: the folded normal. */
-static void fold(double *mean, double *variance)
+/* A candidate's chance of success may fall to this share of the usual one before it is a risk. */
+static const double tolerated_share = 0.85;
+
+/* The distance to a matched value is a folded normal. */
+void posterior_list_merit(const PosteriorList *posteriors, const ModelList *models,
+                          size_t objective, size_t point, double *mean, double *variance)
 {
-    const double std = sqrt(*variance);
-    const double gap = fabs(*mean);
+    const Goal *goal = &models->goals->items[objective];
+    const double std = posteriors->outcomes[objective].conditioned_std[point];
+    *mean = posteriors->outcomes[objective].mean[point];
+    *variance = std * std;
+    if (goal->aim != AIM_MATCH)
+        return;
+    const double gap =
+        fabs(*mean - outcome_model_standardise(&models->outcome_models[objective], goal->value));
     const double added = 2 * exp(log_improvement(-gap, std, 0));
-    *mean = gap + added;
+    *mean = -(gap + added);
     *variance -= added * (2 * gap + added);
 }
 
@@ -20,15 +30,10 @@ static void combine(const ModelList *models, PosteriorList *posteriors)
         double mean = 0;
         double variance = 0;
         for (size_t j = 0; j < goals->objectives; j++) {
-            const Goal *goal = &goals->items[j];
-            const double weight = goals->objectives > 1 ? goal->weight : 1;
-            double own_mean = posteriors->outcomes[j].mean[i];
-            double own_variance = pow(posteriors->outcomes[j].conditioned_std[i], 2);
-            if (goal->aim == AIM_MATCH) {
-                own_mean -= outcome_model_standardise(&models->outcome_models[j], goal->value);
-                fold(&own_mean, &own_variance);
-                own_mean = -own_mean;
-            }
+            const double weight = goals->objectives > 1 ? goals->items[j].weight : 1;
+            double own_mean = 0;
+            double own_variance = 0;
+            posterior_list_merit(posteriors, models, j, i, &own_mean, &own_variance);
             mean += weight * own_mean;
             variance += weight * weight * own_variance;
         }
@@ -52,15 +57,26 @@ static void judge_contour(const ModelList *models, PosteriorList *posteriors)
     }
 }
 
+/* A point beside a pending one shares its luck, and is no second chance. So its chance counts to
+ * the power by which the pending points narrow the posterior, which spares what is certain. */
+static void add_chance(PosteriorList *posteriors, const Posterior *posterior, size_t i,
+                       double log_chance)
+{
+    posteriors->log_chance[i] += log_chance;
+    if (posterior->conditioned_std[i] < posterior->std[i])
+        posteriors->log_overlap[i] +=
+            log_chance * (posterior->std[i] / posterior->conditioned_std[i] - 1);
+}
+
 static void weigh_limit(const Goal *goal, const OutcomeModel *outcome_model,
                         const Posterior *posterior, PosteriorList *posteriors)
 {
     const double a = outcome_model_standardise(outcome_model, goal->low);
     const double b = outcome_model_standardise(outcome_model, goal->high);
     for (size_t i = 0; i < posteriors->count; i++)
-        posteriors->log_feasible[i] +=
-            normal_log_between((MIN(a, b) - posterior->mean[i]) / posterior->std[i],
-                               (MAX(a, b) - posterior->mean[i]) / posterior->std[i]);
+        add_chance(posteriors, posterior, i,
+                   normal_log_between((MIN(a, b) - posterior->mean[i]) / posterior->std[i],
+                                      (MAX(a, b) - posterior->mean[i]) / posterior->std[i]));
 }
 
 static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorList *posteriors)
@@ -69,14 +85,18 @@ static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorLi
         if (goal_is_limited(&models->goals->items[j]))
             weigh_limit(&models->goals->items[j], &models->outcome_models[j],
                         &posteriors->outcomes[j], posteriors);
-    memcpy(posteriors->log_chance, posteriors->log_feasible, sizeof posteriors->log_chance);
+    memcpy(posteriors->log_feasible, posteriors->log_chance, sizeof posteriors->log_chance);
     const Model *success = models->success;
     if (!success)
         return;
     Posterior latent;
     success->type->predict(success, posteriors->points, posteriors->count, scratch, &latent);
-    for (size_t i = 0; i < posteriors->count; i++)
-        posteriors->log_chance[i] += model_log_chance(success, latent.mean[i], latent.std[i]);
+    for (size_t i = 0; i < posteriors->count; i++) {
+        const double log_chance = model_log_chance(success, latent.mean[i], latent.std[i]);
+        add_chance(posteriors, &latent, i, log_chance);
+        posteriors->risk[i] =
+            fmax(1 - exp(log_chance) / (tolerated_share * models->usual_chance), 0);
+    }
 }
 
 void posterior_list_consult(const PosteriorList *posteriors, const Model *model, Scratch *scratch,
@@ -97,7 +117,8 @@ static void look(const ModelList *models, const double *points, size_t count, bo
     posteriors->count = count;
     posteriors->is_bound = is_bound;
     posteriors->merit = &posteriors->outcomes[0];
-    memset(posteriors->log_feasible, 0, sizeof posteriors->log_feasible);
+    memset(posteriors->risk, 0, sizeof posteriors->risk);
+    memset(posteriors->log_overlap, 0, sizeof posteriors->log_overlap);
     memset(posteriors->log_chance, 0, sizeof posteriors->log_chance);
     for (size_t j = 0; j < (is_bound ? goals->objectives : goals->count); j++)
         if (models->outcome_models[j].model)

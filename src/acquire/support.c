@@ -7,19 +7,18 @@
 
 enum { MOST_SAMPLES_JOINED = 32 };
 
-double *support_rival_means(const ModelList *models, double *std)
+double *support_incumbent_means(const ModelList *models, double *std)
 {
     const OutcomeModel *outcome_model = &models->outcome_models[0];
-    const Incumbent *incumbent = &models->incumbent;
-    const size_t count = outcome_model->data.count;
-    double *means = allocate(count, sizeof *means);
+    const IncumbentRow *row = models->incumbent.rows;
+    size_t left = models->incumbent.measured;
+    double *means = allocate(outcome_model->data.count, sizeof *means);
     outcome_model->model->type->at_samples(outcome_model->model, means, std);
-    for (size_t row = 0, input = 0; row < incumbent->count && input < count; row++) {
-        if (incumbent->rows[row].sample != outcome_model->samples[input])
-            continue;
-        if (!incumbent->rows[row].rival)
-            means[input] = -HUGE_VAL;
-        input++;
+    for (size_t i = 0; i < outcome_model->data.count; i++) {
+        for (; left && row->sample < outcome_model->samples[i]; left--)
+            row++;
+        if (!left || row->sample != outcome_model->samples[i] || !row->feasible)
+            means[i] = -HUGE_VAL;
     }
     return means;
 }
@@ -28,7 +27,7 @@ static size_t find_best_samples(const ModelList *models, size_t best[MOST_SAMPLE
 {
     const size_t measured = models->outcome_models[0].data.count;
     size_t count = MIN(measured, MOST_SAMPLES_JOINED);
-    double *means = support_rival_means(models, NULL);
+    double *means = support_incumbent_means(models, NULL);
     gsl_sort_largest_index(best, count, means, 1, measured);
     while (count && isinf(means[best[count - 1]]))
         count--;

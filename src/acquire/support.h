@@ -6,9 +6,9 @@
 #include "model/joint.h"
 
 /* The posterior mean at each row of the first outcome's data, as an allocated array. It is -inf
- * where the optimum cannot be: at a row that breaks a limit or is ruled out by --where. Fills in
+ * where the optimum cannot be: at a row that breaks a limit or is excluded. Fills in
  * each row's conditioned `std`, unless that is NULL. */
-double *support_rival_means(const ModelList *models, double *std);
+double *support_incumbent_means(const ModelList *models, double *std);
 
 /* The joint posterior over the scorer's promising candidates and the best of the samples. */
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime);

@@ -10,6 +10,11 @@ static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
                               const Problem *problem, const Runtime *runtime,
                               const Suggestions *suggestions, Error *error)
 {
+    if (suggestions->stopped && suggestions->models->running)
+        return FAIL(error, STATUS_EXHAUSTED,
+                    "wait for the running experiments, and then ask again: beside them, the best "
+                    "expected improvement is %.3g, below %g",
+                    suggestions->gain, options->search.strategy.stop_below);
     if (suggestions->stopped)
         return FAIL(error, STATUS_EXHAUSTED,
                     "nothing left worth running: the best expected improvement is %.3g, below %g",

@@ -126,7 +126,11 @@ void summarise_search(Console *console, const Study *study, const Suggestions *s
                      runtime);
     if (!suggestions_look_converged(suggestions))
         return;
-    if (isnan(suggestions->ratio))
+    if (models->running)
+        console_note(
+            console, "waiting",
+            "little is left to gain beside the running experiments; wait for their results");
+    else if (isnan(suggestions->ratio))
         console_note(console, "converged",
                      "no candidate's expected improvement is above %.2g; consider stopping",
                      suggestions->gain);

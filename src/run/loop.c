@@ -139,8 +139,11 @@ static bool search_for_trials(Loop *loop, Study *study, Error *error)
         trials_add(&loop->chosen, trial);
     }
     if (loop->chosen.count == 0)
-        loop->verdict = suggestions.stopped ? "no expected improvement reaches --stop-below"
-                                            : "no candidate is left";
+        loop->verdict = !suggestions.stopped ? "no candidate is left"
+                        : suggestions.models->running
+                            ? "wait for the log's running rows, and then run again; beside them, "
+                              "no expected improvement reaches --stop-below"
+                            : "no expected improvement reaches --stop-below";
     suggestions_release(&suggestions);
     problem_free(problem);
     return ok;

@@ -152,21 +152,19 @@ static void jostle(Dig *dig)
 static bool offer_near_best(Dig *dig)
 {
     const Incumbent *incumbent = &dig->scan.scorer->models->incumbent;
-    size_t measured = incumbent->count; /* pending points come after them */
-    while (measured && incumbent->rows[measured - 1].sample == NOT_FOUND)
-        measured--;
-    const size_t count = MIN(measured, BEST_SAMPLES);
-    if (count == 0 || dig->scan.scorer->models->goals->seeking == SEEK_BOUNDARY)
+    size_t located = incumbent->count; /* pending points come after them */
+    while (located && !incumbent->rows[located - 1].point)
+        located--;
+    const size_t count = MIN(located, BEST_SAMPLES);
+    if (count == 0)
         return true;
     size_t best[BEST_SAMPLES];
     double *grades = incumbent_grades(incumbent);
-    gsl_sort_largest_index(best, count, grades, 1, measured);
+    gsl_sort_largest_index(best, count, grades, 1, located);
     free(grades);
     for (size_t i = 0; (double)i < dig->effort * NEARBY_DRAWS; i++) {
-        const size_t sample = incumbent->rows[best[i % 3 ? i % count : 0]].sample;
-        space_encoder_locate(dig->continuous->encoder,
-                             samples_point(dig->continuous->samples, sample), dig->random,
-                             dig->positions);
+        const IncumbentRow *row = &incumbent->rows[best[i % 3 ? i % count : 0]];
+        space_encoder_locate(dig->continuous->encoder, row->point, dig->random, dig->positions);
         jostle(dig);
         add_placed(dig);
     }

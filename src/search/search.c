@@ -5,6 +5,8 @@
 #include "search/batch.h"
 #include "search/design.h"
 
+enum { MOST_IMPUTED = 256 };
+
 const Acquisition *strategy_acquisition(const Strategy *strategy, const Goals *goals, Error *error)
 {
     const AcquisitionSettings *settings = &strategy->acquisition;
@@ -35,17 +37,17 @@ static bool first_design(Search *search, const Problem *problem, size_t count, d
     return true;
 }
 
-/* Ranks by an acquisition that is not the user's. */
+/* Ranks by an acquisition that is not the user's, or by none. */
 static bool rank_by(const Search *search, const Acquisition *acquisition, bool scatter,
                     size_t count, Ranking *ranking, double *top_score)
 {
     const AcquisitionSettings plain = {0};
     Scorer scorer = {.acquisition = acquisition, .settings = &plain, .models = search->models};
     Scan scan = search->scan;
-    scan.scorer = &scorer;
+    scan.scorer = acquisition ? &scorer : NULL;
     scan.scatter = scatter;
     *ranking = ranking_new(scan.pool->axes, count, 0);
-    const bool ok = scorer_prepare(&scorer, search->runtime, search->error) &&
+    const bool ok = (!acquisition || scorer_prepare(&scorer, search->runtime, search->error)) &&
                     search_rank(search, scan, count, ranking);
     if (top_score && ranking->count)
         *top_score = scorer_score(&scorer, ranking->entries[0].key);
@@ -74,9 +76,12 @@ static bool find_promising(Search *search, size_t count)
     return ok;
 }
 
-/* While every result is the same, nothing says how large an improvement could be. */
-static bool results_differ(const ModelList *models)
+/* Nothing says how large an improvement could be while the incumbent is only predicted, or while
+ * every result is the same. */
+static bool can_judge(const ModelList *models)
 {
+    if (incumbent_is_imputed(&models->incumbent))
+        return false;
     for (size_t j = 0; j < models->goals->objectives; j++)
         if (dataset_varies(&models->outcome_models[j].data))
             return true;
@@ -98,9 +103,33 @@ static bool assess(const Search *search, const Strategy *strategy, Request reque
         (request.assess && densities &&
          !find_top_score(search, &density_ratio, &suggestions->ratio)))
         return false;
-    suggestions->stopped =
-        suggestions->gain < strategy->stop_below && results_differ(search->models);
+    suggestions->stopped = suggestions->gain < strategy->stop_below && can_judge(search->models);
     return true;
+}
+
+/* What the excluded samples say about the candidates reaches the incumbent through the model. One
+ * merit needs the best predicted candidate. A front and TPE's split need a spread of them, which
+ * shrinks as samples take their places. */
+static bool impute(const Search *search, const ModelType *type)
+{
+    const Incumbent *incumbent = &search->models->incumbent;
+    const bool front = incumbent->goals->seeking == SEEK_FRONT;
+    const bool is_imputed = incumbent_is_imputed(incumbent);
+    const size_t lacking = incumbent->excluded - MIN(incumbent->measured, incumbent->excluded);
+    Ranking spread = ranking_new(search->scan.pool->axes, 0, 0);
+    Ranking best = spread;
+    bool ok = true;
+    if (lacking && ((type->traits & MODEL_DENSITIES) || (front && is_imputed)))
+        ok = rank_by(search, NULL, true, MIN(lacking, MOST_IMPUTED), &spread, NULL);
+    if (is_imputed && !front)
+        ok = ok && rank_by(search, &posterior_mean, false, 1, &best, NULL);
+    if (best.count)
+        ranking_append(&spread, &best, 0);
+    model_list_impute(search->models, ranking_points(&spread), spread.count,
+                      search->runtime->scratch);
+    ranking_release(&spread);
+    ranking_release(&best);
+    return ok;
 }
 
 static bool find_model_list(Search *search, const Problem *problem, const Strategy *strategy)
@@ -110,7 +139,9 @@ static bool find_model_list(Search *search, const Problem *problem, const Strate
     search->scorer.models = search->models =
         model_list_new(problem->samples, problem->goals, &model, strategy->acquisition.best,
                        search->runtime, search->error);
-    return search->models != NULL;
+    return search->models && impute(search, model.type) &&
+           model_list_prepare(search->models, problem->samples, &model, search->runtime,
+                              search->error);
 }
 
 static bool choose(Search *search, const Problem *problem, Request request, double *shared,
@@ -236,8 +267,8 @@ bool suggestions_look_converged(const Suggestions *suggestions)
 {
     /* With few results a model is often sure of itself and wrong. */
     const ModelList *models = suggestions->models;
-    if (!models || !results_differ(models) ||
-        models->outcome_models[0].data.count < 10 + 2 * suggestions->rows.axes.count)
+    if (!models || !can_judge(models) ||
+        models->incumbent.measured < 10 + 2 * suggestions->rows.axes.count)
         return false;
     if (!isnan(suggestions->ratio))
         return suggestions->ratio < 1.5;
