@@ -10,13 +10,13 @@ typedef struct {
     bool random; /* picks at random, and uses the strategy only to draw a map */
     size_t batch;
     double noise; /* in place of the oracle's, unless NaN */
-} Contender;
+} Policy;
 
 typedef struct {
     size_t start, budget, repeats;
     uint64_t seed;
     Restriction same;
-} Rules;
+} Protocol;
 
 /* Over the campaigns, after some number of experiments. Results are in the target's units. */
 typedef struct {
@@ -32,8 +32,8 @@ typedef struct {
     double needed; /* the median experiments to reach the top 1%; NaN if beyond the budget */
 } Performance;
 
-/* Every contender's campaigns start from the same random rows. */
-bool replay(const Metrics *metrics, const Contender *contender, const Rules *rules,
+/* Every policy's campaigns start from the same random rows. */
+bool replay(const Metrics *metrics, const Policy *policy, const Protocol *protocol,
             const Runtime *runtime, Performance *performance, Error *error);
 
 #endif

@@ -200,7 +200,7 @@ void metrics_release(Metrics *metrics)
     free(metrics->grades);
 }
 
-/* With no model list, every setting is given the one class that is known. */
+/* With no model, every setting is given the one class that is known. */
 static double accuracy_of(const Metrics *metrics, const ModelList *models, Value known,
                           Scratch *scratch)
 {

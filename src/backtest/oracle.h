@@ -1,4 +1,4 @@
-/* A fully measured table, as the laboratory of a replayed campaign. */
+/* A fully measured table, which gives a replayed campaign its results. */
 #ifndef BGO_BACKTEST_ORACLE_H
 #define BGO_BACKTEST_ORACLE_H
 

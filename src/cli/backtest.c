@@ -6,11 +6,11 @@
 #include "platform/output.h"
 #include "report/curves.h"
 
-enum { MOST_ENTRANTS = 200, LARGEST_BUDGET = 10000, MOST_REPEATS = 10000 };
+enum { MOST_VARIANTS = 200, LARGEST_BUDGET = 10000, MOST_REPEATS = 10000 };
 
 typedef struct {
     SearchOptions search;
-    Rules rules;
+    Protocol protocol;
     size_t batch;
     Names compare;
     bool curves;
@@ -22,25 +22,26 @@ typedef struct {
     BacktestOptions options;
     Buffer name;
     Performance performance;
-} Entrant;
+} Variant;
 
 typedef struct {
-    Entrant entrants[MOST_ENTRANTS + 1]; /* the last is random search */
+    Variant variants[MOST_VARIANTS + 1]; /* the last is random search */
     size_t count;
-    Rules rules;
+    bool curves;
+    Protocol protocol;
     Buffer features;
-} Contest;
+} Comparison;
 
 #define FIELD(member) .offset = offsetof(BacktestOptions, member)
 
 static const Option campaign_options[] = {
     {"start", "N", "random experiments that each campaign begins with", set_count,
-     FIELD(rules.start), .fallback = "5", .low = 1, .high = LARGEST_BUDGET},
-    {"budget", "N", "experiments in each campaign, with the start", set_count, FIELD(rules.budget),
-     .fallback = "50", .low = 2, .high = LARGEST_BUDGET},
+     FIELD(protocol.start), .fallback = "5", .low = 1, .high = LARGEST_BUDGET},
+    {"budget", "N", "experiments in each campaign, with the start", set_count,
+     FIELD(protocol.budget), .fallback = "50", .low = 2, .high = LARGEST_BUDGET},
     {"batch", "N", "experiments chosen at a time", set_count, FIELD(batch), .fallback = "1",
      .low = 1, .high = LARGEST_BUDGET},
-    {"repeats", "N", "campaigns for each strategy", set_count, FIELD(rules.repeats),
+    {"repeats", "N", "campaigns for each strategy", set_count, FIELD(protocol.repeats),
      .fallback = "100", .low = 1, .high = MOST_REPEATS},
     {"compare", "OPTION=A,B", "try these values of a model or scoring option; repeatable", NULL,
      FIELD(compare)},
@@ -71,37 +72,38 @@ static bool find_compared(const char *name, Given *found, Error *error)
     return false;
 }
 
-/* Replaces each entrant by one for each value. `values` is cut up. */
-static bool multiply_entrants(Contest *contest, const Given *compared, char *values, Error *error)
+/* Replaces each variant by one for each value. `values` is cut up. */
+static bool multiply_variants(Comparison *comparison, const Given *compared, char *values,
+                              Error *error)
 {
-    const size_t old = contest->count;
+    const size_t old = comparison->count;
     const size_t ways = text_count(text_of(values), ',') + 1;
-    if (old * ways > MOST_ENTRANTS)
-        return FAIL(error, STATUS_USAGE, "--compare: more than %d combinations", MOST_ENTRANTS);
-    contest->count = old * ways;
-    for (size_t i = contest->count; i-- > 0;) {
-        Entrant copy = {.options = contest->entrants[i / ways].options};
-        buffer_add(&copy.name, buffer_text(&contest->entrants[i / ways].name));
-        buffer_release(&contest->entrants[i].name);
-        contest->entrants[i] = copy;
+    if (old * ways > MOST_VARIANTS)
+        return FAIL(error, STATUS_USAGE, "--compare: more than %d combinations", MOST_VARIANTS);
+    comparison->count = old * ways;
+    for (size_t i = comparison->count; i-- > 0;) {
+        Variant copy = {.options = comparison->variants[i / ways].options};
+        buffer_add(&copy.name, buffer_text(&comparison->variants[i / ways].name));
+        buffer_release(&comparison->variants[i].name);
+        comparison->variants[i] = copy;
     }
     for (size_t way = 0; way < ways; way++) {
         const char *value = strsep(&values, ",");
-        for (Entrant *entrant = &contest->entrants[way];
-             entrant < contest->entrants + contest->count; entrant += ways) {
-            buffer_format(&entrant->name, "%s%s=%s", entrant->name.length ? " " : "",
+        for (Variant *variant = &comparison->variants[way];
+             variant < comparison->variants + comparison->count; variant += ways) {
+            buffer_format(&variant->name, "%s%s=%s", variant->name.length ? " " : "",
                           compared->option->name, value);
             if (!option_assign(compared->option, value,
-                               (char *)&entrant->options + compared->placement->offset, error))
+                               (char *)&variant->options + compared->placement->offset, error))
                 return false;
         }
     }
     return true;
 }
 
-static bool enter_all(Contest *contest, const BacktestOptions *options, Error *error)
+static bool list_variants(Comparison *comparison, const BacktestOptions *options, Error *error)
 {
-    contest->entrants[contest->count++].options = *options;
+    comparison->variants[comparison->count++].options = *options;
     bool ok = true;
     for (size_t i = 0; ok && i < options->compare.count; i++) {
         const char *typed = options->compare.items[i];
@@ -112,69 +114,69 @@ static bool enter_all(Contest *contest, const BacktestOptions *options, Error *e
         ok = (values ||
               FAIL(error, STATUS_USAGE, "--compare needs OPTION=A,B, as in model=gp,tpe")) &&
              find_compared(name, &compared, error) &&
-             multiply_entrants(contest, &compared, values, error);
+             multiply_variants(comparison, &compared, values, error);
         free(name);
     }
-    Entrant *baseline = &contest->entrants[contest->count++];
-    baseline->options = contest->entrants[0].options;
+    Variant *baseline = &comparison->variants[comparison->count++];
+    baseline->options = comparison->variants[0].options;
     buffer_add(&baseline->name, text_of("random"));
     return ok;
 }
 
-static bool check_entrants(Contest *contest, const Goals *goals, Error *error)
+static bool check_variants(Comparison *comparison, const Goals *goals, Error *error)
 {
-    for (Entrant *entrant = contest->entrants; entrant < contest->entrants + contest->count;
-         entrant++) {
-        Strategy *strategy = &entrant->options.search.strategy;
+    for (Variant *variant = comparison->variants;
+         variant < comparison->variants + comparison->count; variant++) {
+        Strategy *strategy = &variant->options.search.strategy;
         strategy->stop_below = NAN;
         const Acquisition *acquisition = strategy_acquisition(strategy, goals, error);
         if (!acquisition)
             return false;
-        if (!entrant->name.length)
-            buffer_format(&entrant->name, "model=%s acq=%s", strategy->model.type->name,
+        if (!variant->name.length)
+            buffer_format(&variant->name, "model=%s acq=%s", strategy->model.type->name,
                           acquisition->name);
     }
     return true;
 }
 
-static bool fit_rules(Contest *contest, const Invocation *invocation, const Oracle *oracle,
-                      Error *error)
+static bool fit_protocol(Comparison *comparison, const Invocation *invocation, const Oracle *oracle,
+                         Error *error)
 {
     const BacktestOptions *options = invocation->settings;
-    Rules *rules = &contest->rules;
-    *rules = options->rules;
-    rules->seed = options->search.strategy.seed;
-    if (rules->budget <= rules->start)
+    Protocol *protocol = &comparison->protocol;
+    *protocol = options->protocol;
+    protocol->seed = options->search.strategy.seed;
+    if (protocol->budget <= protocol->start)
         return FAIL(error, STATUS_USAGE, "--budget %zu leaves nothing after --start %zu",
-                    rules->budget, rules->start);
-    if (rules->budget > oracle->count && invocation_has(invocation, "budget"))
+                    protocol->budget, protocol->start);
+    if (protocol->budget > oracle->count && invocation_has(invocation, "budget"))
         runtime_warn(invocation->runtime, "the budget is cut to the table's %zu distinct settings",
                      oracle->count);
-    rules->budget = MIN(rules->budget, oracle->count);
-    return rules->budget > rules->start ||
+    protocol->budget = MIN(protocol->budget, oracle->count);
+    return protocol->budget > protocol->start ||
            FAIL(error, STATUS_DATA, "%zu distinct settings leave nothing after --start %zu",
-                oracle->count, rules->start);
+                oracle->count, protocol->start);
 }
 
-static bool replay_all(Contest *contest, const Metrics *metrics, const Runtime *runtime,
+static bool replay_all(Comparison *comparison, const Metrics *metrics, const Runtime *runtime,
                        Error *error)
 {
-    for (size_t i = 0; i < contest->count; i++) {
-        Entrant *entrant = &contest->entrants[i];
-        const SearchOptions *options = &entrant->options.search;
-        const Contender contender = {&options->strategy, i + 1 == contest->count,
-                                     entrant->options.batch, options->study.noise};
-        if (!replay(metrics, &contender, &contest->rules, runtime, &entrant->performance, error))
+    for (size_t i = 0; i < comparison->count; i++) {
+        Variant *variant = &comparison->variants[i];
+        const SearchOptions *options = &variant->options.search;
+        const Policy policy = {&options->strategy, i + 1 == comparison->count,
+                               variant->options.batch, options->study.noise};
+        if (!replay(metrics, &policy, &comparison->protocol, runtime, &variant->performance, error))
             return false;
     }
     return true;
 }
 
-static void write_step(Pen *pen, const Entrant *entrant, size_t index)
+static void write_step(Pen *pen, const Variant *variant, size_t index)
 {
-    const Step *step = &entrant->performance.steps[index];
+    const Step *step = &variant->performance.steps[index];
     const int digits = number_digits(step->best, step->best_std > 0 ? step->best_std : HUGE_VAL);
-    pen_text(pen, buffer_text(&entrant->name));
+    pen_text(pen, buffer_text(&variant->name));
     pen_count(pen, index + 1);
     pen_number(pen, step->best, digits);
     pen_number(pen, step->best_std, 3);
@@ -184,37 +186,31 @@ static void write_step(Pen *pen, const Entrant *entrant, size_t index)
     pen_number(pen, step->top_one_reached, 3);
 }
 
-static bool write_total(void *job, size_t piece, Pen *pen, const Worker *worker)
+static bool write_variant(void *job, size_t piece, Pen *pen, const Worker *worker)
 {
     (void)worker;
-    const Contest *contest = job;
-    const Entrant *entrant = &contest->entrants[piece];
-    write_step(pen, entrant, contest->rules.budget - 1);
-    pen_number(pen, entrant->performance.regret, 4);
-    pen_number(pen, entrant->performance.regret_error, 2);
-    pen_number(pen, entrant->performance.needed, USUAL_DIGITS);
-    pen_number(pen, contest->entrants[contest->count - 1].performance.needed, USUAL_DIGITS);
-    pen_text(pen, buffer_text(&contest->features));
-    pen_end_row(pen);
-    return true;
-}
-
-static bool write_curve(void *job, size_t piece, Pen *pen, const Worker *worker)
-{
-    (void)worker;
-    const Contest *contest = job;
-    const Entrant *entrant = &contest->entrants[piece];
-    for (size_t index = 0; index < contest->rules.budget; index++) {
-        write_step(pen, entrant, index);
-        pen_number(pen, entrant->performance.steps[index].regret, 4);
-        pen_text(pen, buffer_text(&contest->features));
+    const Comparison *comparison = job;
+    const Variant *variant = &comparison->variants[piece];
+    const Performance *performance = &variant->performance;
+    const size_t budget = comparison->protocol.budget;
+    for (size_t index = comparison->curves ? 0 : budget - 1; index < budget; index++) {
+        write_step(pen, variant, index);
+        pen_number(pen, comparison->curves ? performance->steps[index].regret : performance->regret,
+                   4);
+        if (!comparison->curves) {
+            pen_number(pen, performance->regret_error, 2);
+            pen_number(pen, performance->needed, USUAL_DIGITS);
+            pen_number(pen, comparison->variants[comparison->count - 1].performance.needed,
+                       USUAL_DIGITS);
+        }
+        pen_text(pen, buffer_text(&comparison->features));
         pen_end_row(pen);
     }
     return true;
 }
 
-static bool write_contest(Contest *contest, const Invocation *invocation, const Study *study,
-                          Error *error)
+static bool write_comparison(Comparison *comparison, const Invocation *invocation,
+                             const Study *study, Error *error)
 {
 #define STEP_COLUMNS                                                                   \
     "strategy", "experiments", "best", "best_std", "best_q1", "best_q3", "top5_found", \
@@ -224,30 +220,30 @@ static bool write_contest(Contest *contest, const Invocation *invocation, const 
     static const char *const curves[] = {STEP_COLUMNS, "features"};
     const BacktestOptions *options = invocation->settings;
     for (size_t i = 0; i < study->schema.feature_count; i++)
-        buffer_format(&contest->features, "%s%s", i ? ", " : "", study->schema.columns[i].name);
+        buffer_format(&comparison->features, "%s%s", i ? ", " : "", study->schema.columns[i].name);
+    comparison->curves = options->curves;
     const Destination destination =
         destination_like(options->search.general.output, study->sample_table, NULL);
     const Names header = options->curves ? NAMES_OF(curves) : NAMES_OF(totals);
-    return write_rows(&destination, header, contest->count,
-                      options->curves ? write_curve : write_total, contest, invocation->runtime,
-                      error);
+    return write_rows(&destination, header, comparison->count, write_variant, comparison,
+                      invocation->runtime, error);
 }
 
-static bool plot_contest(const Contest *contest, const Metrics *metrics, const char *path,
-                         Error *error)
+static bool plot_comparison(const Comparison *comparison, const Metrics *metrics, const char *path,
+                            Error *error)
 {
-    Curve curves[COUNT_OF(contest->entrants)];
-    for (size_t i = 0; i < contest->count; i++)
+    Curve curves[COUNT_OF(comparison->variants)];
+    for (size_t i = 0; i < comparison->count; i++)
         curves[i] =
-            (Curve){contest->entrants[i].name.bytes, contest->entrants[i].performance.steps};
+            (Curve){comparison->variants[i].name.bytes, comparison->variants[i].performance.steps};
     Buffer svg = {0};
-    curves_draw(&svg, curves, contest->count, &contest->rules, metrics);
+    curves_draw(&svg, curves, comparison->count, &comparison->protocol, metrics);
     const bool ok = output_save(path, buffer_text(&svg), error);
     buffer_release(&svg);
     return ok;
 }
 
-static bool hold_contest(Contest *contest, const Invocation *invocation, Error *error)
+static bool compare(Comparison *comparison, const Invocation *invocation, Error *error)
 {
     const SearchOptions *options = invocation->settings;
     const char *plot = ((const BacktestOptions *)invocation->settings)->plot;
@@ -260,14 +256,14 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
     Oracle oracle = oracle_new(&study->samples, goals->count, goals->items[0].aim == AIM_LABELS);
     Metrics metrics = {0};
     Problem *problem = problem_open(study, options->study.same, 0, error);
-    bool ok = problem && check_entrants(contest, goals, error) &&
+    bool ok = problem && check_variants(comparison, goals, error) &&
               metrics_make(&metrics, &oracle, goals, error) &&
-              fit_rules(contest, invocation, &oracle, error);
+              fit_protocol(comparison, invocation, &oracle, error);
     if (ok)
-        contest->rules.same = problem->same;
-    ok = ok && replay_all(contest, &metrics, invocation->runtime, error) &&
-         write_contest(contest, invocation, study, error) &&
-         (!plot || plot_contest(contest, &metrics, plot, error));
+        comparison->protocol.same = problem->same;
+    ok = ok && replay_all(comparison, &metrics, invocation->runtime, error) &&
+         write_comparison(comparison, invocation, study, error) &&
+         (!plot || plot_comparison(comparison, &metrics, plot, error));
     metrics_release(&metrics);
     oracle_release(&oracle);
     problem_free(problem);
@@ -277,18 +273,18 @@ static bool hold_contest(Contest *contest, const Invocation *invocation, Error *
 
 static bool run(const Invocation *invocation, Error *error)
 {
-    Contest *contest = allocate(1, sizeof *contest);
+    Comparison *comparison = allocate(1, sizeof *comparison);
     const BacktestOptions *options = invocation->settings;
     const bool ok = search_options_check(invocation, error) &&
                     invocation_check_second_output(invocation, options->plot, error) &&
-                    enter_all(contest, invocation->settings, error) &&
-                    hold_contest(contest, invocation, error);
-    for (size_t i = 0; i < contest->count; i++) {
-        buffer_release(&contest->entrants[i].name);
-        free(contest->entrants[i].performance.steps);
+                    list_variants(comparison, invocation->settings, error) &&
+                    compare(comparison, invocation, error);
+    for (size_t i = 0; i < comparison->count; i++) {
+        buffer_release(&comparison->variants[i].name);
+        free(comparison->variants[i].performance.steps);
     }
-    buffer_release(&contest->features);
-    free(contest);
+    buffer_release(&comparison->features);
+    free(comparison);
     return ok;
 }
 

@@ -21,20 +21,15 @@ const char *series_colour(size_t index)
     return colours[index % SERIES_COLOURS];
 }
 
-static double within(double share)
-{
-    return clamp(share, 0, 1);
-}
-
 double chart_x(const Chart *chart, double x)
 {
-    return chart->left + chart->width * within(plot_axis_share(&chart->x, x));
+    return chart->left + chart->width * clamp(plot_axis_share(&chart->x, x), 0, 1);
 }
 
 /* Labels read downwards. */
 double chart_y(const Chart *chart, double y)
 {
-    const double share = within(plot_axis_share(&chart->y, y));
+    const double share = clamp(plot_axis_share(&chart->y, y), 0, 1);
     return chart->top + chart->height * (chart->y.labels.count ? share : 1 - share);
 }
 
@@ -53,16 +48,16 @@ static void add_shape(Buffer *svg, Style style, double x, double y)
         [SHAPE_DIAMOND] = "m0 -6l6 6l-6 6l-6 -6z",
         [SHAPE_STAR] = "m0 -10l2.6 6.4l6.9 .5l-5.3 4.5l1.7 6.7l-5.9 -3.7l-5.9 3.7l1.7 -6.7l-5.3 "
                        "-4.5l6.9 -.5z",
-        [SHAPE_WEDGE] = "m0 -6l6 10h-12z",
+        [SHAPE_TRIANGLE] = "m0 -6l6 10h-12z",
         [SHAPE_LINE] = "m-10 0h20",
         [SHAPE_DASHES] = "m-10 0h20",
         [SHAPE_BAND] = "m-9 -6h18v12h-18z"};
     const bool ring = style.shape == SHAPE_RING;
     if (style.shape <= SHAPE_RING) {
-        buffer_format(svg,
-                      "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%s\" fill=\"%s\" stroke=\"%s\"%s/>\n", x,
-                      y, style.shape == SHAPE_SPECK ? "2.4" : "3.8", ring ? "none" : style.colour,
-                      ring ? style.colour : INK, ring ? " stroke-width=\"1.4\"" : "");
+        buffer_format(
+            svg, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%s\" fill=\"%s\" stroke=\"%s\"%s/>\n", x, y,
+            style.shape == SHAPE_SMALL_DOT ? "2.4" : "3.8", ring ? "none" : style.colour,
+            ring ? style.colour : INK, ring ? " stroke-width=\"1.4\"" : "");
         return;
     }
     buffer_format(svg, "<path d=\"M%.1f %.1f%s", x, y, outlines[style.shape]);
@@ -87,7 +82,7 @@ void chart_mark(const Chart *chart, Style style, double x, double y)
     const int turn = fabs(up) > fabs(across) ? (up > 0 ? 0 : 180) : (across > 0 ? 90 : 270);
     buffer_format(chart->svg, "<g transform=\"translate(%.1f %.1f)rotate(%d)\">", chart_x(chart, x),
                   chart_y(chart, y), turn);
-    add_shape(chart->svg, (Style){SHAPE_WEDGE, style.colour, NULL}, 0, 0);
+    add_shape(chart->svg, (Style){SHAPE_TRIANGLE, style.colour, NULL}, 0, 0);
     buffer_format(chart->svg, "</g>\n");
 }
 
@@ -121,13 +116,13 @@ void chart_band(const Chart *chart, const char *colour, const double *x, const d
     buffer_format(chart->svg, "\" fill=\"%s\" fill-opacity=\".2\"/>\n", colour);
 }
 
-void chart_rule(const Chart *chart, Style style, double x1, double y1, double x2, double y2)
+void chart_segment(const Chart *chart, Style style, double x1, double y1, double x2, double y2)
 {
     chart_line(chart, style, (double[]){x1, x2}, (double[]){y1, y2}, 2);
 }
 
-void chart_whisker(const Chart *chart, const char *colour, double x1, double y1, double x2,
-                   double y2)
+void chart_error_bar(const Chart *chart, const char *colour, double x1, double y1, double x2,
+                     double y2)
 {
     buffer_format(chart->svg, "<path d=\"");
     add_vertex(chart, true, x1, y1);
@@ -180,57 +175,57 @@ static void add_title(Buffer *svg, double x, double y, bool upright, const char 
                  text_trim(text_after(text, first)), ems);
 }
 
-/* The ticks of either kind of plot axis, and the width of the widest in pixels. */
+/* The ticks of an axis of numbers or of labels, and the width of the widest in pixels. */
 typedef struct {
     Ticks ticks;
     Names labels;
     double widest;
-} Marks;
+} TickLabels;
 
-static Text mark_text(const Marks *marks, size_t i)
+static Text tick_text(const TickLabels *marks, size_t i)
 {
     return text_of(marks->labels.count ? marks->labels.items[i] : marks->ticks.texts[i].text);
 }
 
-static Marks marks_of(const PlotAxis *plot_axis, double parts)
+static TickLabels tick_labels_of(const PlotAxis *axis, double parts)
 {
-    Marks marks = {.labels = plot_axis->labels};
-    if (!plot_axis->labels.count)
-        marks.ticks = plot_axis_ticks(plot_axis, parts);
-    for (size_t i = 0; i < MIN(plot_axis->labels.count, MOST_TICKS); i++)
+    TickLabels marks = {.labels = axis->labels};
+    if (!axis->labels.count)
+        marks.ticks = plot_axis_ticks(axis, parts);
+    for (size_t i = 0; i < MIN(axis->labels.count, MOST_TICKS); i++)
         marks.ticks.values[marks.ticks.count++] = (double)i;
     for (size_t i = 0; i < marks.ticks.count; i++)
         marks.widest =
-            fmax(marks.widest, EM * fmin(markup_width(mark_text(&marks, i)), longest_label));
+            fmax(marks.widest, EM * fmin(markup_width(tick_text(&marks, i)), longest_label));
     return marks;
 }
 
-static bool is_crowded(const Marks *marks, double width)
+static bool is_crowded(const TickLabels *marks, double width)
 {
     return (marks->widest + EDGE) * (double)marks->ticks.count > width;
 }
 
-static void add_y_axis(const Chart *chart, const Marks *marks, bool grid)
+static void add_y_axis(const Chart *chart, const TickLabels *marks, bool grid)
 {
     for (size_t i = 0; i < marks->ticks.count; i++) {
         const double y = chart_y(chart, marks->ticks.values[i]);
         if (grid && !marks->labels.count)
             chart_box(chart, "#ececec", chart->left, y - 0.5, chart->width, 1);
         chart_box(chart, INK, chart->left - TICK, y - 0.5, TICK, 1);
-        add_text(chart->svg, chart->left - TICK - 3, y, "end", 0, mark_text(marks, i),
+        add_text(chart->svg, chart->left - TICK - 3, y, "end", 0, tick_text(marks, i),
                  longest_label);
     }
     chart_box(chart, INK, chart->left - 1, chart->top, 1, chart->height + 1);
 }
 
-static void add_x_axis(const Chart *chart, const Marks *marks, bool slanted)
+static void add_x_axis(const Chart *chart, const TickLabels *marks, bool slanted)
 {
     const double bottom = chart->top + chart->height;
     for (size_t i = 0; i < marks->ticks.count; i++) {
         const double x = chart_x(chart, marks->ticks.values[i]);
         chart_box(chart, INK, x - 0.5, bottom, 1, TICK + 1);
         add_text(chart->svg, x, bottom + TICK + EDGE, slanted ? "end" : "middle", slanted ? -40 : 0,
-                 mark_text(marks, i), longest_label);
+                 tick_text(marks, i), longest_label);
     }
     chart_box(chart, INK, chart->left, bottom, chart->width, 1);
 }
@@ -271,16 +266,16 @@ static void open_svg(Buffer *svg, double width, double height, const char *descr
 }
 
 /* Sets the chart's left edge and width, leaving room for labels that stick out below it. */
-static Marks fit_x_axis(Chart *chart, const ChartLayout *layout, double width, bool *slanted)
+static TickLabels fit_x_axis(Chart *chart, const ChartLayout *layout, double width, bool *slanted)
 {
     chart->width = width - chart->left - EDGE - layout->room;
-    Marks marks = marks_of(&chart->x, 8);
+    TickLabels marks = tick_labels_of(&chart->x, 8);
     for (int parts = 6; parts > 2 && is_crowded(&marks, chart->width); parts--)
-        marks = marks_of(&chart->x, parts);
+        marks = tick_labels_of(&chart->x, parts);
     *slanted = marks.labels.count && is_crowded(&marks, chart->width);
     double inset = 0;
     for (size_t i = 0; *slanted && i < marks.ticks.count; i++) {
-        const double reach = 0.77 * EM * fmin(markup_width(mark_text(&marks, i)), longest_label);
+        const double reach = 0.77 * EM * fmin(markup_width(tick_text(&marks, i)), longest_label);
         inset = fmax(inset, (reach + EDGE - chart_x(chart, (double)i)) /
                                 fmax(1 - plot_axis_share(&chart->x, (double)i), 0.5));
     }
@@ -296,12 +291,12 @@ Chart chart_begin(Buffer *svg, const ChartLayout *layout, const char *descriptio
                    .x = plot_axis_padded(layout->x, padding),
                    .y = plot_axis_padded(layout->y, padding),
                    .height = layout->height > 0 ? layout->height : PLOT_HEIGHT};
-    const Marks y_marks = marks_of(&chart.y, 8);
+    const TickLabels y_ticks = tick_labels_of(&chart.y, 8);
     const double y_length = chart.height + 2 * LINE;
-    chart.left = EDGE + title_room(chart.y.title, y_length) + y_marks.widest + TICK + 6;
+    chart.left = EDGE + title_room(chart.y.title, y_length) + y_ticks.widest + TICK + 6;
     const double width = ceil(fmax(USUAL_WIDTH, chart.left + LEAST_PLOT_WIDTH + layout->room));
     bool slanted = false;
-    const Marks x_marks = fit_x_axis(&chart, layout, width, &slanted);
+    const TickLabels x_ticks = fit_x_axis(&chart, layout, width, &slanted);
     const double middle = chart.left + chart.width / 2;
     const double x_length = 2 * fmin(middle, width - middle) - EDGE;
     const double heading_length = 0.9 * width;
@@ -313,12 +308,12 @@ Chart chart_begin(Buffer *svg, const ChartLayout *layout, const char *descriptio
     buffer_format(&top, "</g>\n");
     chart.top += add_legend(&top, layout, fmin(chart.left, 5 * EM), chart.top, width) + EDGE;
     const double below =
-        chart.top + chart.height + TICK + LINE + 4 + slanted * 0.65 * x_marks.widest;
+        chart.top + chart.height + TICK + LINE + 4 + slanted * 0.65 * x_ticks.widest;
 
     open_svg(svg, width, below + title_room(chart.x.title, x_length) + EDGE, description);
     buffer_add(svg, buffer_text(&top));
-    add_y_axis(&chart, &y_marks, !layout->flush);
-    add_x_axis(&chart, &x_marks, slanted);
+    add_y_axis(&chart, &y_ticks, !layout->flush);
+    add_x_axis(&chart, &x_ticks, slanted);
     add_title(svg, EDGE + LINE / 2.0 - 3, chart.top + chart.height / 2, true, chart.y.title,
               y_length);
     add_title(svg, middle, below + LINE / 2.0, false, chart.x.title, x_length);

@@ -16,12 +16,12 @@
 
 typedef enum {
     SHAPE_DOT,
-    SHAPE_SPECK, /* a small dot, for crowds */
+    SHAPE_SMALL_DOT, /* for many samples */
     SHAPE_RING,
     SHAPE_CROSS,
     SHAPE_DIAMOND,
     SHAPE_STAR,
-    SHAPE_WEDGE, /* stands at the edge for a mark beyond it */
+    SHAPE_TRIANGLE, /* stands at the edge for a mark beyond it */
     SHAPE_LINE,
     SHAPE_DASHES,
     SHAPE_BAND
@@ -40,7 +40,7 @@ typedef struct {
     size_t legend_count;
     double height; /* of the plot itself; 0 for the usual */
     double room;   /* to the right of the plot */
-    bool flush;    /* the plot axiss' ranges are not padded, and there is no grid */
+    bool flush;    /* the axes' ranges are not padded, and there is no grid */
 } ChartLayout;
 
 typedef struct {
@@ -62,9 +62,9 @@ void chart_mark(const Chart *chart, Style style, double x, double y);
 void chart_line(const Chart *chart, Style style, const double *x, const double *y, size_t count);
 void chart_band(const Chart *chart, const char *colour, const double *x, const double *low,
                 const double *high, size_t count);
-void chart_rule(const Chart *chart, Style style, double x1, double y1, double x2, double y2);
-void chart_whisker(const Chart *chart, const char *colour, double x1, double y1, double x2,
-                   double y2);
+void chart_segment(const Chart *chart, Style style, double x1, double y1, double x2, double y2);
+void chart_error_bar(const Chart *chart, const char *colour, double x1, double y1, double x2,
+                     double y2);
 
 /* These are in the picture's units. `anchor` is start, middle or end. */
 void chart_text(const Chart *chart, double x, double y, const char *anchor, const char *text);

@@ -49,22 +49,22 @@ static void draw_curve(const Chart *chart, const Curve *curve, Style style, size
     free(x);
 }
 
-void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Rules *rules,
+void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Protocol *protocol,
                  const Metrics *metrics)
 {
     /* Until the start is over, all strategies are the same. */
-    const size_t first = rules->start - 1;
-    const bool banded = count <= MOST_BANDED && rules->repeats > 1;
+    const size_t first = protocol->start - 1;
+    const bool banded = count <= MOST_BANDED && protocol->repeats > 1;
     const double ideal = metrics->sign * metrics->best;
     Buffer title = {0};
     Buffer heading = {0};
     name_progress(metrics->goals, &title);
-    buffer_format(&heading, "Mean of %zu campaign%s%s", rules->repeats,
-                  rules->repeats > 1 ? "s" : "", banded ? ", with the middle half shaded" : "");
+    buffer_format(&heading, "Mean of %zu campaign%s%s", protocol->repeats,
+                  protocol->repeats > 1 ? "s" : "", banded ? ", with the middle half shaded" : "");
     Style *styles = allocate(count + 1, sizeof *styles);
     ChartLayout layout = {
         heading.bytes,
-        {"experiments", (double)rules->start, (double)rules->budget, .whole = true},
+        {"experiments", (double)protocol->start, (double)protocol->budget, .whole = true},
         plot_axis_new(title.bytes),
         .legend = styles,
         .legend_count = count + 1};
@@ -74,7 +74,7 @@ void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Rules *ru
         const bool dashed = i + 1 < count && i / SERIES_COLOURS % 2;
         styles[i] = (Style){dashed ? SHAPE_DASHES : SHAPE_LINE,
                             i + 1 < count ? series_colour(i) : GREY, curves[i].name};
-        for (const Step *step = curves[i].steps + first; step < curves[i].steps + rules->budget;
+        for (const Step *step = curves[i].steps + first; step < curves[i].steps + protocol->budget;
              step++) {
             plot_axis_include(&layout.y, step->best);
             plot_axis_include(&layout.y, banded ? step->best_low : step->best);
@@ -84,10 +84,10 @@ void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Rules *ru
     const Chart chart = chart_begin(svg, &layout, heading.bytes);
     for (size_t i = count; banded && i-- > 0;)
         draw_curve(&chart, &curves[i], (Style){SHAPE_BAND, styles[i].colour, NULL}, first,
-                   rules->budget);
-    chart_rule(&chart, styles[count], chart.x.low, ideal, chart.x.high, ideal);
+                   protocol->budget);
+    chart_segment(&chart, styles[count], chart.x.low, ideal, chart.x.high, ideal);
     for (size_t i = count; i-- > 0;)
-        draw_curve(&chart, &curves[i], styles[i], first, rules->budget);
+        draw_curve(&chart, &curves[i], styles[i], first, protocol->budget);
     chart_end(&chart);
     free(styles);
     buffer_release(&title);

@@ -10,7 +10,7 @@ typedef struct {
 } Curve;
 
 /* The last curve is random search's. */
-void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Rules *rules,
+void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Protocol *protocol,
                  const Metrics *metrics);
 
 #endif

@@ -1,4 +1,4 @@
-/* Figures along one feature, with the others held still. */
+/* Figures along one feature, with the others held fixed. */
 #include <stdlib.h>
 
 #include "report/figures.h"
@@ -7,7 +7,7 @@
 enum { FEW_EFFECTS = 4 };
 
 typedef struct {
-    const FeatureAxis *feature_axis;
+    const FeatureAxis *axis;
     size_t count; /* 0 if the feature is never active */
     double positions[BLOCK];
     double *points;
@@ -15,15 +15,15 @@ typedef struct {
     double mean[BLOCK], low[BLOCK], high[BLOCK];
 } Slice;
 
-static Slice slice_new(const ReportData *report, const FeatureAxis *feature_axis)
+static Slice slice_new(const ReportData *report, const FeatureAxis *axis)
 {
     const size_t width = report->study->schema.axes.count;
-    Slice slice = {.feature_axis = feature_axis, .points = allocate(BLOCK * width, sizeof(double))};
-    const double *anchor = report_anchor(report, feature_axis, feature_axis, &slice.where);
-    slice.count = anchor ? feature_axis_sweep(feature_axis, BLOCK, slice.positions) : 0;
+    Slice slice = {.axis = axis, .points = allocate(BLOCK * width, sizeof(double))};
+    const double *base = report_base_point(report, axis, axis, &slice.where);
+    slice.count = base ? feature_axis_sweep(axis, BLOCK, slice.positions) : 0;
     for (size_t i = 0; i < slice.count; i++)
-        feature_axis_turn(feature_axis, slice.positions[i],
-                          memcpy(slice.points + i * width, anchor, width * sizeof *anchor));
+        feature_axis_set(axis, slice.positions[i],
+                         memcpy(slice.points + i * width, base, width * sizeof *base));
     return slice;
 }
 
@@ -35,11 +35,20 @@ static void slice_release(Slice *slice)
 
 static void finish_caption(Figure *figure, const Slice *slice)
 {
-    const FeatureAxis *feature_axis = slice->feature_axis;
+    const FeatureAxis *axis = slice->axis;
     buffer_add(&figure->caption, buffer_text(&slice->where));
-    if (feature_axis->feature->label_count > feature_axis->plot_axis.labels.count)
-        buffer_format(&figure->caption, " %zu of %zu labels are shown.",
-                      feature_axis->plot_axis.labels.count, feature_axis->feature->label_count);
+    if (axis->feature->label_count > axis->plot.labels.count)
+        buffer_format(&figure->caption, " %zu of %zu labels are shown.", axis->plot.labels.count,
+                      axis->feature->label_count);
+}
+
+static Figure *add_effect(FigureList *figures, const char *outcome, const Slice *slice)
+{
+    const char *feature = slice->axis->feature->name;
+    Figure *figure = figures_add(figures, TOPIC_EFFECTS, "effect", outcome, feature);
+    buffer_format(&figure->caption, "How %s depends on %s.", outcome, feature);
+    finish_caption(figure, slice);
+    return figure;
 }
 
 /* A line along a number, or a level stroke at each label. */
@@ -48,7 +57,7 @@ static void draw_trace(const Chart *chart, const Slice *slice, Style style, cons
     if (!chart->x.labels.count)
         chart_line(chart, style, slice->positions, values, slice->count);
     for (size_t i = 0; i < chart->x.labels.count; i++)
-        chart_rule(chart, style, (double)i - 0.35, values[i], (double)i + 0.35, values[i]);
+        chart_segment(chart, style, (double)i - 0.35, values[i], (double)i + 0.35, values[i]);
 }
 
 static void draw_interval(const Chart *chart, const Slice *slice)
@@ -61,17 +70,16 @@ static void draw_interval(const Chart *chart, const Slice *slice)
                    (double[]){slice->high[i], slice->high[i]}, 2);
 }
 
-static void predict_slice(const ReportData *report, size_t outcome, Slice *slice,
-                          PlotAxis *plot_axis)
+static void predict_slice(const ReportData *report, size_t outcome, Slice *slice, PlotAxis *axis)
 {
     Prediction predictions[BLOCK];
     if (slice->count)
-        predict_block(report_outcome_model(report, outcome), report->chapters[outcome].margin,
+        predict_block(report_outcome_model(report, outcome), report->outcomes[outcome].margin,
                       slice->points, slice->count, report->runtime->scratch, predictions);
     for (size_t i = 0; i < slice->count; i++) {
         slice->mean[i] = predictions[i].mean;
-        plot_axis_include(plot_axis, slice->low[i] = predictions[i].low);
-        plot_axis_include(plot_axis, slice->high[i] = predictions[i].high);
+        plot_axis_include(axis, slice->low[i] = predictions[i].low);
+        plot_axis_include(axis, slice->high[i] = predictions[i].high);
     }
 }
 
@@ -85,13 +93,9 @@ static void draw_effect(FigureList *figures, const ReportData *report, size_t ou
                             {SHAPE_LINE, BLUE, alone ? "prediction" : "prediction, all else fixed"},
                             {SHAPE_BAND, BLUE, "95% interval"},
                             style_of_levels(goal)};
-    Figure *figure = figures_add(figures, TOPIC_EFFECTS, "effect", goal->name,
-                                 slice->feature_axis->feature->name);
-    buffer_format(&figure->caption, "How %s depends on %s.", goal->name,
-                  slice->feature_axis->feature->name);
-    finish_caption(figure, slice);
-    caption_crowd(figure, samples->count);
-    const Chart chart = figure_begin(figure, &(ChartLayout){.x = slice->feature_axis->plot_axis,
+    Figure *figure = add_effect(figures, goal->name, slice);
+    caption_subsample(figure, samples->count);
+    const Chart chart = figure_begin(figure, &(ChartLayout){.x = slice->axis->plot,
                                                             .y = results,
                                                             .legend = styles,
                                                             .legend_count = COUNT_OF(styles)});
@@ -99,7 +103,7 @@ static void draw_effect(FigureList *figures, const ReportData *report, size_t ou
     draw_levels(&chart, goal);
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++)
         chart_mark(&chart, styles[0],
-                   feature_axis_scattered(slice->feature_axis, samples_point(samples, i), i),
+                   feature_axis_jittered(slice->axis, samples_point(samples, i), i),
                    samples->items[i].results[outcome]);
     draw_trace(&chart, slice, styles[1], slice->mean);
     chart_end(&chart);
@@ -112,13 +116,9 @@ static void draw_chances(FigureList *figures, const ReportData *report, const Sl
     for (size_t i = 0; i < report->class_count; i++)
         styles[i] = (Style){i < SERIES_COLOURS ? SHAPE_LINE : SHAPE_DASHES, series_colour(i),
                             buffer_text(&report->class_names[i]).bytes};
-    Figure *figure =
-        figures_add(figures, TOPIC_EFFECTS, "effect", name, slice->feature_axis->feature->name);
-    buffer_format(&figure->caption, "How %s depends on %s.", name,
-                  slice->feature_axis->feature->name);
-    finish_caption(figure, slice);
+    Figure *figure = add_effect(figures, name, slice);
     const Chart chart =
-        figure_begin(figure, &(ChartLayout){.x = slice->feature_axis->plot_axis,
+        figure_begin(figure, &(ChartLayout){.x = slice->axis->plot,
                                             .y = {.title = "probability", .high = 1},
                                             .legend = styles,
                                             .legend_count = report->class_count});
@@ -138,13 +138,13 @@ void draw_effects(FigureList *figures, const ReportData *report, size_t outcome)
 {
     const bool is_number = report_outcome_model(report, outcome) != NULL;
     const size_t count =
-        MIN(report->feature_axis_count,
+        MIN(report->axis_count,
             outcome < report->study->goals.objectives ? MOST_FEATURE_AXES : FEW_EFFECTS);
     Slice *slices = allocate(count, sizeof *slices);
     /* One scale for all lets the effects be compared. */
-    PlotAxis results = report_plot_axis(report, outcome);
+    PlotAxis results = report_result_axis(report, outcome);
     for (size_t i = 0; i < count; i++) {
-        slices[i] = slice_new(report, &report->feature_axes[i]);
+        slices[i] = slice_new(report, &report->axes[i]);
         if (is_number)
             predict_slice(report, outcome, &slices[i], &results);
     }
@@ -161,12 +161,13 @@ void draw_effects(FigureList *figures, const ReportData *report, size_t outcome)
 void draw_score_curve(FigureList *figures, const ReportData *report)
 {
     const Ranking *rows = &report->suggestions->rows;
-    Slice slice = slice_new(report, &report->feature_axes[0]);
+    Slice slice = slice_new(report, &report->axes[0]);
     const Style styles[] = {style_of_suggestion(report, 0), style_of_suggestion(report, 1)};
-    Buffer title = {0};
-    buffer_format(&title, "score (%s)", report->outset.scorer.acquisition->name);
-    ChartLayout layout = {.x = slice.feature_axis->plot_axis,
-                          .y = plot_axis_new(title.bytes),
+    Figure *figure = figures_add(figures, TOPIC_MAPS, "score", NULL, NULL);
+    const char *title =
+        figure_text(figure, "score (%s)", report->first_pick.scorer.acquisition->name);
+    ChartLayout layout = {.x = slice.axis->plot,
+                          .y = plot_axis_new(title),
                           .legend = styles,
                           .legend_count = COUNT_OF(styles)};
     PosteriorList posteriors;
@@ -183,16 +184,13 @@ void draw_score_curve(FigureList *figures, const ReportData *report)
     report_scores(report, &posteriors, slice.mean);
     for (size_t i = 0; i < slice.count; i++)
         plot_axis_include(&layout.y, slice.mean[i]);
-
-    Figure *figure = figures_add(figures, TOPIC_MAPS, "score", NULL, NULL);
     buffer_format(&figure->caption, "What an experiment is worth.");
     finish_caption(figure, &slice);
     const Chart chart = figure_begin(figure, &layout);
     draw_trace(&chart, &slice, (Style){SHAPE_LINE, BLUE, NULL}, slice.mean);
     for (size_t i = report_listed(report); i-- > 0;)
-        chart_mark(&chart, styles[i > 0],
-                   feature_axis_position(slice.feature_axis, ranking_point(rows, i)), marked[i]);
+        chart_mark(&chart, styles[i > 0], feature_axis_position(slice.axis, ranking_point(rows, i)),
+                   marked[i]);
     chart_end(&chart);
-    buffer_release(&title);
     slice_release(&slice);
 }

@@ -7,40 +7,38 @@ enum { MOST_READ = 100 };
 typedef struct {
     double weight;
     const Label *entry;
-} Claim;
+} LabelCount;
 
-static bool add_suggested(FeatureAxis *feature_axis, const Study *study, const Ranking *rows,
-                          Error *error)
+static bool add_suggested(FeatureAxis *axis, const Study *study, const Ranking *rows, Error *error)
 {
-    const size_t column = names_find(study->candidate_names, feature_axis->feature->name);
+    const size_t column = names_find(study->candidate_names, axis->feature->name);
     Cells cells = {0};
     bool ok = true;
     for (size_t i = 0; ok && column != NOT_FOUND && i < MIN(rows->count, MOST_READ); i++) {
         ok = study_read_cells(study, rows->entries[i].id, &cells, error);
         const Text text = cells_at(&cells, column);
         Value value = study->space ? choice_value(text) : value_of(text);
-        if (label_code(value) != ranking_point(rows, i)[feature_axis->feature->axis])
+        if (label_code(value) != ranking_point(rows, i)[axis->feature->axis])
             number_parse(text, MARK_COMMA, &value);
-        dictionary_add(&feature_axis->dictionary, value, text);
+        dictionary_add(&axis->dictionary, value, text);
     }
     cells_release(&cells);
-    dictionary_settle(&feature_axis->dictionary);
+    dictionary_settle(&axis->dictionary);
     return ok;
 }
 
-static void add_claim(const FeatureAxis *feature_axis, const double *point, double weight,
-                      Claim *claims)
+static void count_label(const FeatureAxis *axis, const double *point, double weight,
+                        LabelCount *counts)
 {
-    const Label *entry =
-        dictionary_find(&feature_axis->dictionary, point[feature_axis->feature->axis]);
+    const Label *entry = dictionary_find(&axis->dictionary, point[axis->feature->axis]);
     if (entry)
-        claims[entry - feature_axis->dictionary.entries].weight -= weight;
+        counts[entry - axis->dictionary.entries].weight -= weight;
 }
 
 static int compare_by_text(const void *a, const void *b)
 {
-    const Label *left = ((const Claim *)a)->entry;
-    const Label *right = ((const Claim *)b)->entry;
+    const Label *left = ((const LabelCount *)a)->entry;
+    const Label *right = ((const LabelCount *)b)->entry;
     return isnan(left->value) != isnan(right->value) ? (isnan(left->value) ? 1 : -1)
            : isnan(left->value)                      ? strverscmp(left->text, right->text)
                                                      : compare_doubles(&left->value, &right->value);
@@ -52,119 +50,112 @@ static int compare_by_weight(const void *a, const void *b)
     return order ? order : compare_by_text(a, b);
 }
 
-static void choose_labels(FeatureAxis *feature_axis, const Samples *samples, const Ranking *rows)
+static void choose_labels(FeatureAxis *axis, const Samples *samples, const Ranking *rows)
 {
-    const size_t count = feature_axis->dictionary.count;
-    Claim *claims = allocate(count, sizeof *claims);
+    const size_t count = axis->dictionary.count;
+    LabelCount *counts = allocate(count, sizeof *counts);
     for (size_t i = 0; i < count; i++)
-        claims[i].entry = &feature_axis->dictionary.entries[i];
+        counts[i].entry = &axis->dictionary.entries[i];
     for (size_t i = 0; i < samples->count; i++)
-        add_claim(feature_axis, samples_point(samples, i), 1, claims);
+        count_label(axis, samples_point(samples, i), 1, counts);
     for (size_t i = 0; i < MIN(rows->count, MOST_LABELS_SHOWN / 2); i++)
-        add_claim(feature_axis, ranking_point(rows, i), MOST_SAMPLES, claims);
+        count_label(axis, ranking_point(rows, i), MOST_SAMPLES, counts);
     const size_t shown = MIN(count, MOST_LABELS_SHOWN);
-    qsort(claims, count, sizeof *claims, compare_by_weight);
-    qsort(claims, shown, sizeof *claims, compare_by_text);
+    qsort(counts, count, sizeof *counts, compare_by_weight);
+    qsort(counts, shown, sizeof *counts, compare_by_text);
     for (size_t i = 0; i < shown; i++) {
-        feature_axis->shown[i] = claims[i].entry;
-        feature_axis->names[i] = *claims[i].entry->text ? claims[i].entry->text : "(empty)";
+        axis->shown[i] = counts[i].entry;
+        axis->names[i] = *counts[i].entry->text ? counts[i].entry->text : "(empty)";
     }
-    feature_axis->plot_axis.labels = (Names){feature_axis->names, shown};
-    free(claims);
+    axis->plot.labels = (Names){axis->names, shown};
+    free(counts);
 }
 
-static void find_switches(FeatureAxis *feature_axis, const Samples *samples)
+static void find_inactive(FeatureAxis *axis, const Samples *samples)
 {
-    const size_t width = feature_axis->width = samples->axes.count;
+    const size_t width = axis->width = samples->axes.count;
     bool seen[MOST_LABELS_SHOWN] = {false};
-    feature_axis->switches_off = allocate(MOST_LABELS_SHOWN * width, sizeof(bool));
+    axis->inactive = allocate(MOST_LABELS_SHOWN * width, sizeof(bool));
     for (size_t i = 0; i < samples->count; i++) {
         const double *point = samples_point(samples, i);
-        const double position = feature_axis_position(feature_axis, point);
+        const double position = feature_axis_position(axis, point);
         if (isnan(position))
             continue;
         const size_t label = (size_t)position;
-        bool *off = feature_axis->switches_off + label * width;
-        for (size_t axis = 0; axis < width; axis++)
-            off[axis] = (off[axis] || !seen[label]) && isnan(point[axis]) &&
-                        !samples->axes.items[axis].derived;
+        bool *off = axis->inactive + label * width;
+        for (size_t k = 0; k < width; k++)
+            off[k] = (off[k] || !seen[label]) && isnan(point[k]) && !samples->axes.items[k].derived;
         seen[label] = true;
     }
 }
 
-bool feature_axis_open(FeatureAxis *feature_axis, const Study *study, size_t feature,
+bool feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
                        const Ranking *suggestions, const Runtime *runtime, Error *error)
 {
     const Column *own = &study->schema.columns[feature];
-    *feature_axis = (FeatureAxis){
-        .feature = own,
-        .plot_axis = {own->name, own->low, own->high, .log = own->scale == SCALE_LOG}};
+    *axis = (FeatureAxis){.feature = own,
+                          .plot = {own->name, own->low, own->high, .log = own->scale == SCALE_LOG}};
     if (own->scale != SCALE_CATEGORY) {
-        feature_axis->plot_axis = plot_axis_padded(feature_axis->plot_axis, 0);
+        axis->plot = plot_axis_padded(axis->plot, 0);
         return true;
     }
     const size_t column = names_find(study->sample_table->columns, own->name);
-    if ((column != NOT_FOUND && !dictionary_read(&feature_axis->dictionary, &study->sample_sheet,
-                                                 column, runtime, error)) ||
-        !add_suggested(feature_axis, study, suggestions, error))
+    if ((column != NOT_FOUND &&
+         !dictionary_read(&axis->dictionary, &study->sample_sheet, column, runtime, error)) ||
+        !add_suggested(axis, study, suggestions, error))
         return false;
-    choose_labels(feature_axis, &study->samples, suggestions);
-    find_switches(feature_axis, &study->samples);
+    choose_labels(axis, &study->samples, suggestions);
+    find_inactive(axis, &study->samples);
     return true;
 }
 
-void feature_axis_release(FeatureAxis *feature_axis)
+void feature_axis_release(FeatureAxis *axis)
 {
-    dictionary_release(&feature_axis->dictionary);
-    free(feature_axis->switches_off);
+    dictionary_release(&axis->dictionary);
+    free(axis->inactive);
 }
 
-double feature_axis_position(const FeatureAxis *feature_axis, const double *point)
+double feature_axis_position(const FeatureAxis *axis, const double *point)
 {
-    const double coordinate = point[feature_axis->feature->axis];
-    if (feature_axis->feature->scale != SCALE_CATEGORY)
-        return column_number(feature_axis->feature, coordinate);
-    for (size_t i = 0; i < feature_axis->plot_axis.labels.count; i++)
-        if (feature_axis->shown[i]->code == coordinate)
+    const double coordinate = point[axis->feature->axis];
+    if (axis->feature->scale != SCALE_CATEGORY)
+        return column_number(axis->feature, coordinate);
+    for (size_t i = 0; i < axis->plot.labels.count; i++)
+        if (axis->shown[i]->code == coordinate)
             return (double)i;
     return NAN;
 }
 
-double feature_axis_scattered(const FeatureAxis *feature_axis, const double *point, uint64_t seed)
+double feature_axis_jittered(const FeatureAxis *axis, const double *point, uint64_t seed)
 {
-    const double shift = hash_uniform(hash_add(feature_axis->feature->axis, seed)) - 0.5;
-    return feature_axis_position(feature_axis, point) +
-           (feature_axis->plot_axis.labels.count ? 0.5 * shift : 0);
+    const double shift = hash_uniform(hash_add(axis->feature->axis, seed)) - 0.5;
+    return feature_axis_position(axis, point) + (axis->plot.labels.count ? 0.5 * shift : 0);
 }
 
-void feature_axis_turn(const FeatureAxis *feature_axis, double position, double *point)
+void feature_axis_set(const FeatureAxis *axis, double position, double *point)
 {
-    const Value value = feature_axis->plot_axis.labels.count
-                            ? feature_axis->shown[(size_t)position]->value
-                            : position;
-    column_encode(feature_axis->feature, value, point);
-    for (size_t axis = 0; feature_axis->plot_axis.labels.count && axis < feature_axis->width;
-         axis++)
-        if (feature_axis->switches_off[(size_t)position * feature_axis->width + axis])
-            point[axis] = NAN;
+    const Value value = axis->plot.labels.count ? axis->shown[(size_t)position]->value : position;
+    column_encode(axis->feature, value, point);
+    for (size_t k = 0; axis->plot.labels.count && k < axis->width; k++)
+        if (axis->inactive[(size_t)position * axis->width + k])
+            point[k] = NAN;
 }
 
-size_t feature_axis_sweep(const FeatureAxis *feature_axis, size_t most, double *positions)
+size_t feature_axis_sweep(const FeatureAxis *axis, size_t most, double *positions)
 {
-    const size_t labels = feature_axis->plot_axis.labels.count;
+    const size_t labels = axis->plot.labels.count;
     const size_t count = labels ? labels : most;
     for (size_t i = 0; i < count; i++)
         positions[i] =
-            labels ? (double)i
-                   : plot_axis_value(&feature_axis->plot_axis, (double)i / (double)(most - 1));
+            labels ? (double)i : plot_axis_value(&axis->plot, (double)i / (double)(most - 1));
     return count;
 }
 
-void feature_axis_describe(const FeatureAxis *feature_axis, const double *point, Buffer *text)
+void feature_axis_describe(const FeatureAxis *axis, const double *point, Buffer *text)
 {
-    const Column *feature = feature_axis->feature;
+    const Column *feature = axis->feature;
     const double coordinate = point[feature->axis];
-    const Label *entry = dictionary_find(&feature_axis->dictionary, coordinate);
+    const Label *entry = dictionary_find(&axis->dictionary, coordinate);
     const double decoded = column_number(feature, coordinate);
     /* Decoding turns 0 into 1e-17. */
     const bool is_zero = feature->scale == SCALE_LINEAR && fabs(decoded * feature->stretch) < 1e-12;

@@ -9,36 +9,36 @@
 
 enum { MOST_LABELS_SHOWN = 14 };
 
-/* Its plot axis points into it, so do not copy it. */
+/* Its `plot` points into it, so do not copy it. */
 typedef struct {
     const Column *feature;
-    PlotAxis plot_axis;
+    PlotAxis plot;
     Dictionary dictionary; /* the labels of the samples and suggestions */
     const Label *shown[MOST_LABELS_SHOWN];
     const char *names[MOST_LABELS_SHOWN];
-    size_t width;       /* of a point */
-    bool *switches_off; /* label by label, the axes that are inactive in all its samples */
+    size_t width;   /* of a point */
+    bool *inactive; /* label by label, the axes that are inactive in all its samples */
 } FeatureAxis;
 
 /* Of too many labels, it shows those of the first suggestions and then the most tried. Release it
  * also after a failure. */
-bool feature_axis_open(FeatureAxis *feature_axis, const Study *study, size_t feature,
+bool feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
                        const Ranking *suggestions, const Runtime *runtime, Error *error);
-void feature_axis_release(FeatureAxis *feature_axis);
+void feature_axis_release(FeatureAxis *axis);
 
 /* NaN if the feature is inactive there, or has a label that is not shown. */
-double feature_axis_position(const FeatureAxis *feature_axis, const double *point);
+double feature_axis_position(const FeatureAxis *axis, const double *point);
 
-/* The same, but labels are scattered a little by the seed, so that marks do not hide each other. */
-double feature_axis_scattered(const FeatureAxis *feature_axis, const double *point, uint64_t seed);
+/* The same, but labels are jittered by the seed, so that marks do not hide each other. */
+double feature_axis_jittered(const FeatureAxis *axis, const double *point, uint64_t seed);
 
-/* Moves a point along the feature. A label switches off what its samples show it to. */
-void feature_axis_turn(const FeatureAxis *feature_axis, double position, double *point);
+/* Moves a point along the feature. A label makes inactive what its samples have inactive. */
+void feature_axis_set(const FeatureAxis *axis, double position, double *point);
 
 /* Fills in positions from end to end: `most` of them, or one for each label. Returns how many. */
-size_t feature_axis_sweep(const FeatureAxis *feature_axis, size_t most, double *positions);
+size_t feature_axis_sweep(const FeatureAxis *axis, size_t most, double *positions);
 
 /* Appends the feature's name and its value at a point. */
-void feature_axis_describe(const FeatureAxis *feature_axis, const double *point, Buffer *text);
+void feature_axis_describe(const FeatureAxis *axis, const double *point, Buffer *text);
 
 #endif

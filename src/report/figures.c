@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-enum { LONGEST_NAME_PART = 60, CROWD = 120 };
+enum { LONGEST_NAME_PART = 60, MANY_SAMPLES = 120 };
 
 /* Letters and digits of any script; runs of anything else become one hyphen. */
 static void add_name_part(Buffer *name, const char *part)
@@ -48,6 +48,17 @@ Figure *figures_add(FigureList *figures, Topic topic, const char *kind, const ch
     return &figures->figures[figures->count++];
 }
 
+const char *figure_text(Figure *figure, const char *format, ...)
+{
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&text, format, arguments);
+    va_end(arguments);
+    name_list_take(&figure->texts, text.bytes);
+    return text.bytes;
+}
+
 Style style_of_suggestion(const ReportData *report, size_t rank)
 {
     const bool exists = rank < report_listed(report);
@@ -57,7 +68,8 @@ Style style_of_suggestion(const ReportData *report, size_t rank)
 
 Style style_of_samples(const ReportData *report, const char *colour, const char *text)
 {
-    return (Style){report->study->samples.count > CROWD ? SHAPE_SPECK : SHAPE_DOT, colour, text};
+    return (Style){report->study->samples.count > MANY_SAMPLES ? SHAPE_SMALL_DOT : SHAPE_DOT,
+                   colour, text};
 }
 
 Style style_of_levels(const Goal *goal)
@@ -74,11 +86,11 @@ void draw_levels(const Chart *chart, const Goal *goal)
     for (size_t i = 0; i < GOAL_LEVELS; i++) {
         const double level = goal_level(goal, i);
         if (isfinite(level))
-            chart_rule(chart, style_of_levels(goal), chart->x.low, level, chart->x.high, level);
+            chart_segment(chart, style_of_levels(goal), chart->x.low, level, chart->x.high, level);
     }
 }
 
-void caption_crowd(Figure *figure, size_t count)
+void caption_subsample(Figure *figure, size_t count)
 {
     if (count > MOST_MARKED)
         buffer_format(&figure->caption, " A random %d of the %zu samples are marked.", MOST_MARKED,
@@ -87,8 +99,8 @@ void caption_crowd(Figure *figure, size_t count)
 
 void caption_winsorised(Figure *figure, const ReportData *report, size_t outcome)
 {
-    const OutcomeModel *outcome_model = report_outcome_model(report, outcome);
-    if (outcome_model && outcome_model->winsorised)
+    const OutcomeModel *model = report_outcome_model(report, outcome);
+    if (model && model->winsorised)
         buffer_format(&figure->caption, " A triangle points to a result beyond the frame.");
 }
 
@@ -110,9 +122,9 @@ void figures_draw(FigureList *figures, const ReportData *report)
         draw_importance(figures, report, outcome);
         draw_effects(figures, report, outcome);
     }
-    if (report->feature_axis_count > 1)
+    if (report->axis_count > 1)
         draw_maps(figures, report);
-    else if (report->outset.scorer.acquisition)
+    else if (report->first_pick.scorer.acquisition)
         draw_score_curve(figures, report);
 }
 
@@ -122,6 +134,7 @@ void figures_release(FigureList *figures)
         buffer_release(&figures->figures[i].name);
         buffer_release(&figures->figures[i].caption);
         buffer_release(&figures->figures[i].svg);
+        name_list_release(&figures->figures[i].texts);
     }
     free(figures->figures);
 }

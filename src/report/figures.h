@@ -11,6 +11,7 @@ typedef struct {
     Topic topic;
     Buffer name; /* of its file, and unlike any other's */
     Buffer caption, svg;
+    NameList texts; /* from figure_text */
 } Figure;
 
 /* Starts as {0}. */
@@ -29,6 +30,9 @@ void figures_release(FigureList *figures);
 Figure *figures_add(FigureList *figures, Topic topic, const char *kind, const char *subject,
                     const char *detail);
 
+/* Formats a title, which lasts as long as the figure. */
+const char *figure_text(Figure *figure, const char *format, ...) PRINTF_LIKE(2);
+
 static inline Chart figure_begin(Figure *figure, const ChartLayout *layout)
 {
     return chart_begin(&figure->svg, layout, buffer_text(&figure->caption).bytes);
@@ -37,7 +41,7 @@ static inline Chart figure_begin(Figure *figure, const ChartLayout *layout)
 /* For the first suggestion and the others, with no text if there is none. */
 Style style_of_suggestion(const ReportData *report, size_t rank);
 
-/* A dot, or a speck if there are many. */
+/* A dot, or a small one if there are many. */
 Style style_of_samples(const ReportData *report, const char *colour, const char *text);
 
 /* Dashed lines across the chart at the goal's value and limits, and their style. */
@@ -45,9 +49,9 @@ void draw_levels(const Chart *chart, const Goal *goal);
 Style style_of_levels(const Goal *goal);
 
 /* Says so in the caption if not all of `count` samples are marked. */
-void caption_crowd(Figure *figure, size_t count);
+void caption_subsample(Figure *figure, size_t count);
 
-/* Explains the mark of an absurd result, if the outcome has one. */
+/* Explains the mark of a winsorised result, if the outcome has one. */
 void caption_winsorised(Figure *figure, const ReportData *report, size_t outcome);
 
 void draw_progress(FigureList *figures, const ReportData *report, size_t outcome);

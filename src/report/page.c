@@ -83,7 +83,7 @@ static void add_best(Buffer *page, const ReportData *report)
 static void add_cautions(Buffer *page, const ReportData *report)
 {
     for (size_t outcome = 0; outcome < report->study->goals.count; outcome++) {
-        const Assessment *assessment = &report->chapters[outcome].assessment;
+        const Assessment *assessment = &report->outcomes[outcome].assessment;
         const char *name = report->study->goals.items[outcome].name;
         const bool poor = assessment->fitted.outcome_model && assessment->accuracy.r_squared <= 0;
         if (!poor && !assessment->suspect_count)
@@ -118,8 +118,8 @@ static void add_summary(Buffer *page, const ReportData *report)
     buffer_format(page, "<dt>Model</dt><dd>%s",
                   !report->models ? "none yet: there are too few results"
                                   : report->strategy->model.type->title);
-    if (report->outset.scorer.acquisition)
-        buffer_format(page, ", scored by %s", report->outset.scorer.acquisition->name);
+    if (report->first_pick.scorer.acquisition)
+        buffer_format(page, ", scored by %s", report->first_pick.scorer.acquisition->name);
     buffer_format(page, "</dd>\n");
     add_cautions(page, report);
     buffer_format(page, "</dl>\n");
@@ -160,7 +160,7 @@ static void add_verdicts(Buffer *page, const ReportData *report)
 {
     const Goals *goals = &report->study->goals;
     for (size_t outcome = 0; outcome < goals->count; outcome++) {
-        const Assessment *assessment = &report->chapters[outcome].assessment;
+        const Assessment *assessment = &report->outcomes[outcome].assessment;
         const char *name = goals->items[outcome].name;
         Buffer verdict = {0};
         if (assessment->fitted.outcome_model)

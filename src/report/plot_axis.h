@@ -25,19 +25,19 @@ typedef struct {
 PlotAxis plot_axis_new(const char *title);
 
 /* Takes no notice of NaN and infinities. */
-void plot_axis_include(PlotAxis *plot_axis, double value);
+void plot_axis_include(PlotAxis *axis, double value);
 
 /* Makes sure of a range, and adds this share of it at both ends. */
-PlotAxis plot_axis_padded(PlotAxis plot_axis, double share);
+PlotAxis plot_axis_padded(PlotAxis axis, double share);
 
 /* From 0 at the low end to 1 at the high, and back. */
-double plot_axis_share(const PlotAxis *plot_axis, double value);
-double plot_axis_value(const PlotAxis *plot_axis, double share);
+double plot_axis_share(const PlotAxis *axis, double value);
+double plot_axis_value(const PlotAxis *axis, double share);
 
 /* 1, 2 or 5 times a power of ten, which cuts the range into at most `parts`. */
-double plot_axis_step(const PlotAxis *plot_axis, double parts);
+double plot_axis_step(const PlotAxis *axis, double parts);
 
-/* For a plot axis of numbers. */
-Ticks plot_axis_ticks(const PlotAxis *plot_axis, double parts);
+/* For an axis of numbers. */
+Ticks plot_axis_ticks(const PlotAxis *axis, double parts);
 
 #endif

@@ -31,40 +31,40 @@ static double *importance_for_labels(const ReportData *report)
     return total;
 }
 
-static bool study_outcome(ReportData *report, size_t outcome, Error *error)
+static bool assess_outcome(ReportData *report, size_t outcome, Error *error)
 {
     const Study *study = report->study;
-    const OutcomeModel *outcome_model = report_outcome_model(report, outcome);
-    Chapter *chapter = &report->chapters[outcome];
-    if (!outcome_model) {
-        chapter->importance = importance_for_labels(report);
+    const OutcomeModel *model = report_outcome_model(report, outcome);
+    OutcomeReport *diagnosis = &report->outcomes[outcome];
+    if (!model) {
+        diagnosis->importance = importance_for_labels(report);
         return true;
     }
-    chapter->importance =
-        importance_of(outcome_model->model, &study->schema, &study->samples, report->runtime);
-    const Fitted fitted = {&study->samples, outcome, outcome_model};
+    diagnosis->importance =
+        importance_of(model->model, &study->schema, &study->samples, report->runtime);
+    const Fitted fitted = {&study->samples, outcome, model};
     const bool ok =
-        count_settings(&outcome_model->data) < FEWEST_SETTINGS ||
-        assess_fit(&fitted, 0, usual_level, report->runtime, &chapter->assessment, error);
-    chapter->margin = calibration_margin(&chapter->assessment.calibration, usual_level);
+        count_settings(&model->data) < FEWEST_SETTINGS ||
+        assess_fit(&fitted, 0, usual_level, report->runtime, &diagnosis->assessment, error);
+    diagnosis->margin = calibration_margin(&diagnosis->assessment.calibration, usual_level);
     return ok;
 }
 
-static bool open_feature_axes(ReportData *report, Error *error)
+static bool open_axes(ReportData *report, Error *error)
 {
     const Study *study = report->study;
     const size_t count = study->schema.feature_count;
     double *shares = allocate(count, sizeof *shares);
     for (size_t outcome = 0; report->models && outcome < study->goals.objectives; outcome++)
         for (size_t i = 0; i < count; i++)
-            shares[i] += report->chapters[outcome].importance[i];
+            shares[i] += report->outcomes[outcome].importance[i];
     /* With no model to ask, numbers make the better picture. */
     for (size_t i = 0; !report->models && i < count; i++)
         shares[i] = study->schema.columns[i].scale != SCALE_CATEGORY;
     size_t *order = importance_order(shares, count);
     bool ok = true;
     for (size_t i = 0; ok && i < MIN(count, MOST_FEATURE_AXES); i++)
-        ok = feature_axis_open(&report->feature_axes[report->feature_axis_count++], study, order[i],
+        ok = feature_axis_open(&report->axes[report->axis_count++], study, order[i],
                                &report->suggestions->rows, report->runtime, error);
     free(shares);
     free(order);
@@ -82,67 +82,64 @@ static void name_classes(ReportData *report)
 bool report_gather(ReportData *report, Error *error)
 {
     const Goals *goals = &report->study->goals;
-    bool ok = outset_find(&report->outset, report->problem, report->strategy, report->suggestions,
-                          report->together, report->runtime, error);
-    report->models = report->outset.scorer.models;
+    bool ok = outset_find(&report->first_pick, report->problem, report->strategy,
+                          report->suggestions, report->together, report->runtime, error);
+    report->models = report->first_pick.scorer.models;
     if (goals->seeking != SEEK_BOUNDARY)
         report->front = pareto_samples(&report->study->samples, goals, &report->front_count);
     else if (report->models)
         name_classes(report);
     for (size_t outcome = 0; ok && report->models && outcome < goals->count; outcome++)
-        ok = study_outcome(report, outcome, error);
-    return ok && open_feature_axes(report, error);
+        ok = assess_outcome(report, outcome, error);
+    return ok && open_axes(report, error);
 }
 
 void report_release(ReportData *report)
 {
     for (size_t outcome = 0; outcome < MOST_OUTCOMES; outcome++) {
-        assessment_release(&report->chapters[outcome].assessment);
-        free(report->chapters[outcome].importance);
+        assessment_release(&report->outcomes[outcome].assessment);
+        free(report->outcomes[outcome].importance);
     }
-    for (size_t i = 0; i < report->feature_axis_count; i++)
-        feature_axis_release(&report->feature_axes[i]);
+    for (size_t i = 0; i < report->axis_count; i++)
+        feature_axis_release(&report->axes[i]);
     for (size_t i = 0; i < report->class_count; i++)
         buffer_release(&report->class_names[i]);
-    outset_release(&report->outset);
+    outset_release(&report->first_pick);
     free(report->front);
 }
 
-PlotAxis report_plot_axis(const ReportData *report, size_t outcome)
+PlotAxis report_result_axis(const ReportData *report, size_t outcome)
 {
     const Goal *goal = &report->study->goals.items[outcome];
     const Samples *samples = &report->study->samples;
-    const OutcomeModel *outcome_model = report_outcome_model(report, outcome);
-    PlotAxis plot_axis = plot_axis_new(goal->name);
-    for (size_t row = 0; outcome_model && row < outcome_model->data.count; row++)
-        plot_axis_include(&plot_axis,
-                          outcome_model_restore(outcome_model, outcome_model->data.values[row]));
-    for (size_t i = 0; !outcome_model && i < samples->count; i++)
-        plot_axis_include(&plot_axis, samples->items[i].results[outcome]);
+    const OutcomeModel *model = report_outcome_model(report, outcome);
+    PlotAxis axis = plot_axis_new(goal->name);
+    for (size_t row = 0; model && row < model->data.count; row++)
+        plot_axis_include(&axis, outcome_model_restore(model, model->data.values[row]));
+    for (size_t i = 0; !model && i < samples->count; i++)
+        plot_axis_include(&axis, samples->items[i].results[outcome]);
     for (size_t i = 0; i < GOAL_LEVELS; i++)
-        plot_axis_include(&plot_axis, goal_level(goal, i));
-    return plot_axis;
+        plot_axis_include(&axis, goal_level(goal, i));
+    return axis;
 }
 
-static void describe_anchor(const ReportData *report, const FeatureAxis *first,
-                            const FeatureAxis *second, const double *point, Buffer *caption)
+static void describe_base_point(const ReportData *report, const FeatureAxis *first,
+                                const FeatureAxis *second, const double *point, Buffer *caption)
 {
     size_t described = 0;
-    for (const FeatureAxis *feature_axis = report->feature_axes;
-         feature_axis < report->feature_axes + report->feature_axis_count &&
-         described < MOST_DESCRIBED;
-         feature_axis++) {
-        if (feature_axis == first || feature_axis == second)
+    for (const FeatureAxis *axis = report->axes;
+         axis < report->axes + report->axis_count && described < MOST_DESCRIBED; axis++) {
+        if (axis == first || axis == second)
             continue;
         buffer_format(caption, described++ ? ", " : ": ");
-        feature_axis_describe(feature_axis, point, caption);
+        feature_axis_describe(axis, point, caption);
     }
     const bool more = described + 1 + (first != second) < report->study->schema.feature_count;
     buffer_format(caption, more ? " and so on." : ".");
 }
 
-const double *report_anchor(const ReportData *report, const FeatureAxis *first,
-                            const FeatureAxis *second, Buffer *caption)
+const double *report_base_point(const ReportData *report, const FeatureAxis *first,
+                                const FeatureAxis *second, Buffer *caption)
 {
     const Samples *samples = &report->study->samples;
     const size_t listed = report_listed(report);
@@ -161,7 +158,7 @@ const double *report_anchor(const ReportData *report, const FeatureAxis *first,
         else
             buffer_format(caption, " The other features are as in line %zu",
                           table_line(report->study->sample_table, samples->items[sample].row));
-        describe_anchor(report, first, second, point, caption);
+        describe_base_point(report, first, second, point, caption);
         return point;
     }
     return NULL;
@@ -169,7 +166,7 @@ const double *report_anchor(const ReportData *report, const FeatureAxis *first,
 
 void report_scores(const ReportData *report, const PosteriorList *posteriors, double *scores)
 {
-    scorer_keys(&report->outset.scorer, posteriors, report->runtime->scratch, scores);
+    scorer_keys(&report->first_pick.scorer, posteriors, report->runtime->scratch, scores);
     for (size_t i = 0; i < posteriors->count; i++)
-        scores[i] = scorer_score(&report->outset.scorer, scores[i]);
+        scores[i] = scorer_score(&report->first_pick.scorer, scores[i]);
 }

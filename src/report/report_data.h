@@ -10,10 +10,10 @@ enum { MOST_LISTED = 100, MOST_MARKED = 600, MOST_FEATURE_AXES = 12 };
 
 /* What is known of one measured column. */
 typedef struct {
-    Assessment assessment; /* with no `fitted.response` if there are too few settings */
+    Assessment assessment; /* with no `fitted.outcome_model` if there are too few settings */
     Margin margin;
     double *importance; /* NULL with no model */
-} Chapter;
+} OutcomeReport;
 
 /* It points into itself, so do not copy it. */
 typedef struct {
@@ -24,11 +24,11 @@ typedef struct {
     bool together; /* the suggestions are a batch */
     const Runtime *runtime;
 
-    Outset outset;
-    const ModelList *models; /* the outset's; NULL with too few results */
-    Chapter chapters[MOST_OUTCOMES];
-    FeatureAxis feature_axes[MOST_FEATURE_AXES]; /* the most important features first */
-    size_t feature_axis_count;
+    Outset first_pick;
+    const ModelList *models; /* those before the first pick; NULL with too few results */
+    OutcomeReport outcomes[MOST_OUTCOMES];
+    FeatureAxis axes[MOST_FEATURE_AXES]; /* the most important features first */
+    size_t axis_count;
     size_t *front, front_count; /* as from pareto_samples; none for a boundary */
     Buffer class_names[MOST_CLASSES];
     size_t class_count; /* of a boundary */
@@ -46,13 +46,13 @@ static inline size_t report_listed(const ReportData *report)
 /* NULL if the outcome has no model of a number. */
 const OutcomeModel *report_outcome_model(const ReportData *report, size_t outcome);
 
-/* Spans an outcome's results, except absurd ones, and the values that they are compared with. */
-PlotAxis report_plot_axis(const ReportData *report, size_t outcome);
+/* Spans an outcome's results, but for winsorised ones, and its aim and limits. */
+PlotAxis report_result_axis(const ReportData *report, size_t outcome);
 
 /* The point through which slices are cut: the first suggestion or else the best sample at which
  * both features are active. NULL if there is none. Appends a sentence that says where it is. */
-const double *report_anchor(const ReportData *report, const FeatureAxis *first,
-                            const FeatureAxis *second, Buffer *caption);
+const double *report_base_point(const ReportData *report, const FeatureAxis *first,
+                                const FeatureAxis *second, Buffer *caption);
 
 /* The acquisition's scores of a block. */
 void report_scores(const ReportData *report, const PosteriorList *posteriors, double *scores);

@@ -57,9 +57,9 @@ TEST(a_label_switches_off_what_its_samples_lack)
     FeatureAxis mixer;
     ck_assert(study && feature_axis_open(&mixer, study, 0, &(Ranking){0}, runtime, &error));
     double point[] = {0, 0.25};
-    feature_axis_turn(&mixer, 1, point);
+    feature_axis_set(&mixer, 1, point);
     assert_near(point[1], 0.25, 0);
-    feature_axis_turn(&mixer, 0, point);
+    feature_axis_set(&mixer, 0, point);
     ck_assert_double_nan(point[1]);
     assert_near(feature_axis_position(&mixer, point), 0, 0);
     feature_axis_release(&mixer);
