@@ -56,8 +56,10 @@ static Value truth_of(const Oracle *oracle, const Replicates *setting, size_t ou
         const Value result = oracle->rows.items[i].results[outcome];
         if (value_is_blank(result))
             continue;
-        count++;
-        truth = label || count == 1 ? result : truth + (result - truth) / count;
+        truth = count == 0 ? result : truth;
+        /* For labels this is Boyer and Moore's majority vote. */
+        count += label && !value_equal(result, truth) ? -1 : 1;
+        truth = label ? truth : truth + (result - truth) / count;
     }
     return truth;
 }

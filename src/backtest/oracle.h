@@ -7,7 +7,7 @@
 /* A distinct setting, whose replicates are consecutive rows. */
 typedef struct {
     size_t first, count;
-    Value truth[MOST_OUTCOMES]; /* the replicates' mean, or a label; empty if there is none */
+    Value truth[MOST_OUTCOMES]; /* the replicates' mean or majority; empty if there is none */
 } Replicates;
 
 typedef struct {

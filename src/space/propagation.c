@@ -45,7 +45,7 @@ static inline Interval term_bounds(const Partial *partial, const Constraint *con
     const Dimension *dimension = &space->dimensions[term.variable];
     const double absent = constraint->is_total ? 0 : (double)NAN;
     Interval values = dimension->parameter.reach;
-    if (space->ranks[term.variable] < partial->filled) {
+    if (partial->row && space->ranks[term.variable] < partial->filled) {
         const Value value = partial->row[term.variable];
         values.low = values.high = isnan(value) ? absent : value;
     } else if (dimension->when && (dimension->decided_by > partial->filled || !partial->row)) {
