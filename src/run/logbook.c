@@ -249,11 +249,6 @@ static void put_state(const Book *book, Buffer *row, const char *outcome, const 
     put_text(book, row, book->reason, reason);
 }
 
-static void claim(Book *book, const Trial *trial)
-{
-    put_state(book, edit_row(book, take_row(book, trial, ROW_UNSTARTED), trial), "running", marker);
-}
-
 /* Beyond what is measured, a finding may fill an empty cell that is not a feature's. */
 static bool may_fill(const Book *book, const Row *found, size_t column)
 {
@@ -298,37 +293,20 @@ static void record(Book *book, const Trial *trial)
     }
 }
 
-static void restore(Book *book, const Trial *trial)
-{
-    if (!take_row(book, trial, ROW_FINISHED))
-        record(book, trial);
-}
-
-static bool amend(const Layout *layout, const Trials *trials, void (*write)(Book *, const Trial *),
-                  const Runtime *runtime, Error *error)
+bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials,
+                   const Runtime *runtime, Error *error)
 {
     Book book;
     bool ok = book_open(&book, layout, runtime, error);
-    for (size_t i = 0; ok && i < trials->count; i++)
-        write(&book, &trials->items[i]);
+    for (size_t i = 0; ok && i < trials->count; i++) {
+        const Trial *trial = &trials->items[i];
+        if (entry == ENTRY_CLAIM)
+            put_state(&book, edit_row(&book, take_row(&book, trial, ROW_UNSTARTED), trial),
+                      "running", marker);
+        else if (entry == ENTRY_RESULT || !take_row(&book, trial, ROW_FINISHED))
+            record(&book, trial);
+    }
     ok = ok && editor_save(book.editor, error);
     book_close(&book);
     return ok;
-}
-
-bool logbook_claim(const Layout *layout, const Trials *trials, const Runtime *runtime, Error *error)
-{
-    return amend(layout, trials, claim, runtime, error);
-}
-
-bool logbook_record(const Layout *layout, const Trials *trials, const Runtime *runtime,
-                    Error *error)
-{
-    return amend(layout, trials, record, runtime, error);
-}
-
-bool logbook_restore(const Layout *layout, const Trials *trials, const Runtime *runtime,
-                     Error *error)
-{
-    return amend(layout, trials, restore, runtime, error);
 }

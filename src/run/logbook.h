@@ -17,16 +17,14 @@ typedef struct {
 bool logbook_survey(const Layout *layout, const JobPool *job_pool, const Runtime *runtime,
                     Backlog *backlog, Error *error);
 
-/* Gives each trial a marked, running row. */
-bool logbook_claim(const Layout *layout, const Trials *trials, const Runtime *runtime,
-                   Error *error);
+typedef enum {
+    ENTRY_CLAIM,  /* a marked, running row */
+    ENTRY_RESULT, /* in its row or, if that has gone or was filled in, in a new one */
+    ENTRY_RESULT_IF_LOST
+} LogEntry;
 
-/* Puts each trial's results in its row or, if that has gone or was filled in, in a new one. */
-bool logbook_record(const Layout *layout, const Trials *trials, const Runtime *runtime,
-                    Error *error);
-
-/* Records again each of these trials whose result the log no longer has. */
-bool logbook_restore(const Layout *layout, const Trials *trials, const Runtime *runtime,
-                     Error *error);
+/* Makes one entry for each trial. */
+bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials,
+                   const Runtime *runtime, Error *error);
 
 #endif

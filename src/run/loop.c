@@ -61,17 +61,18 @@ static bool survey(Loop *loop, Error *error)
 
 static bool claim(Loop *loop, Error *error)
 {
-    return logbook_claim(&loop->layout, &loop->chosen, loop->runtime, error);
+    return logbook_write(&loop->layout, ENTRY_CLAIM, &loop->chosen, loop->runtime, error);
 }
 
 static bool record(Loop *loop, Error *error)
 {
-    return logbook_record(&loop->layout, &loop->unrecorded, loop->runtime, error);
+    return logbook_write(&loop->layout, ENTRY_RESULT, &loop->unrecorded, loop->runtime, error);
 }
 
 static bool restore(Loop *loop, Error *error)
 {
-    return logbook_restore(&loop->layout, &loop->recorded, loop->runtime, error);
+    return logbook_write(&loop->layout, ENTRY_RESULT_IF_LOST, &loop->recorded, loop->runtime,
+                         error);
 }
 
 /* Failures come quickly, so an experiment that is still under way may yet lift this. */

@@ -1,6 +1,7 @@
 #include "run/result.h"
 
 #include <cJSON.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "table/encoding.h"
@@ -105,19 +106,26 @@ static bool read_object(const Layout *layout, const cJSON *object, Trial *trial,
     return ok;
 }
 
-/* JSON has no NaN or Infinity, but Python, C and R print them, so they are read as strings. */
+/* What cJSON would refuse is read as text: the NaN and Infinity of Python, C and R, and the half of
+ * a surrogate pair that Python prints for a byte that is not UTF-8. */
 static cJSON *parse_json(const char *line)
 {
     Buffer json = {0};
-    for (const char *at = line; *at;) {
-        size_t length = MAX(strcspn(at, "\"{}[],: \t"), 1);
-        if (*at == '"')
-            while (at[length] && at[length++] != '"')
-                length += at[length - 1] == '\\' && at[length];
-        const ValueKind kind = value_kind(value_of_word((Text){at, length}));
+    bool quoted = false;
+    for (size_t length = 0; *line; line += length) {
+        quoted ^= *line == '"';
+        length = !quoted                      ? MAX(strcspn(line, "\"{}[],: \t"), 1)
+                 : line[0] == '\\' && line[1] ? 2
+                                              : 1;
+        int pair = 0;
+        if (strncasecmp(line, "\\ud", 3) == 0 && line[3] >= '8') {
+            (void)!sscanf(line + 3, "%*1[89abAB]%*2[0-9a-fA-F]\\u%*1[dD]%*1[c-fC-F]%n", &pair);
+            buffer_add(&json, text_of(pair ? "" : "\\"));
+            length += (size_t)pair;
+        }
+        const ValueKind kind = value_kind(value_of_word((Text){line, length}));
         const char *quote = kind == VALUE_NOT_FINITE || kind == VALUE_UNAVAILABLE ? "\"" : "";
-        buffer_format(&json, "%s%.*s%s", quote, (int)length, at, quote);
-        at += length;
+        buffer_format(&json, "%s%.*s%s", quote, (int)length, line, quote);
     }
     cJSON *parsed = cJSON_ParseWithOpts(json.bytes, NULL, true);
     buffer_release(&json);

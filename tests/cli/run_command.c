@@ -26,6 +26,8 @@ TEST(the_last_line_is_the_result_or_the_reason_for_none)
         {"echo '{\"z\": NaN, \"a\": [-Infinity, nan], \"CO\": \"NaN \\\" inf\", \"y\": 2}'",
          "2,NaN,\"NaN \"\" inf\","},
         {"printf %s '{\"y\": 2, \"z\": \"a\\nb\", \"CO\": [1, true]}'", "2,a\\x0ab,\"[1,true]\","},
+        {"printf %s '{\"y\": 2, \"z\": \"\\udce9\\udce9\\ud83e\\uddea\"}'",
+         "2,\\udce9\\udce9\U0001F9EA,,"},
         {"echo '{\"y\":NaN}'",
          "failed,,,\"no number for y in the last line of output: {\"\"y\"\":NaN}\""},
         {"echo 7; echo first >&2; echo 'no \"pump\"' >&2; exit 3",
