@@ -94,23 +94,25 @@ static Operand calculate(Operation operation, Operand a, Operand b)
     }
 }
 
-static Operand compare(Operation operation, Operand a, Operand b, const Collation *collation)
+static inline Operand compare(Operation operation, Operand a, Operand b)
 {
-    const bool equal =
-        value_equal(a.value, b.value) || fabs(a.value - b.value) <= a.slack + b.slack;
+    if (a.value == b.value || fabs(a.value - b.value) <= a.slack + b.slack)
+        return truth(operation == OP_AT_MOST || operation == OP_AT_LEAST || operation == OP_EQUAL);
+    if (operation >= OP_EQUAL)
+        return truth(operation == OP_UNEQUAL);
+    return truth((a.value < b.value) == (operation <= OP_AT_MOST));
+}
+
+/* For two values that are not both numbers. */
+static Operand compare_labels(Operation operation, Value a, Value b, const Collation *collation)
+{
     const Value undefined = unknown().value;
-    if (operation >= OP_EQUAL && !value_equal(a.value, undefined) &&
-        !value_equal(b.value, undefined))
-        return truth(equal == (operation == OP_EQUAL));
-    if (isnan(a.value) || isnan(b.value)) {
-        a.value = collation ? collation_compare(collation, a.value, b.value) : undefined;
-        b.value = 0;
-        if (isnan(a.value))
-            return unknown();
-    }
-    if (equal)
-        return truth(operation == OP_AT_MOST || operation == OP_AT_LEAST);
-    return truth((a.value < b.value) == (operation == OP_LESS || operation == OP_AT_MOST));
+    if (value_equal(a, undefined) || value_equal(b, undefined))
+        return unknown();
+    if (operation >= OP_EQUAL)
+        return truth(value_equal(a, b) == (operation == OP_EQUAL));
+    const double order = collation ? collation_compare(collation, a, b) : undefined;
+    return isnan(order) ? unknown() : compare(operation, leaf(order), leaf(0));
 }
 
 /* Kleene's logic: a side that is unknown matters only if the other does not decide. */
@@ -127,7 +129,10 @@ static Operand combine(Operation operation, Operand a, Operand b, const Collatio
 {
     if (operation >= OP_AND)
         return join(operation, a, b);
-    return operation >= OP_LESS ? compare(operation, a, b, collation) : calculate(operation, a, b);
+    if (operation < OP_LESS)
+        return calculate(operation, a, b);
+    return isunordered(a.value, b.value) ? compare_labels(operation, a.value, b.value, collation)
+                                         : compare(operation, a, b);
 }
 
 static Operand load(const Instruction *step, const Value *row)
@@ -135,7 +140,9 @@ static Operand load(const Instruction *step, const Value *row)
     if (step->operation == OP_CONSTANT)
         return leaf(step->constant);
     const Value cell = row[step->variable];
-    if (isnan(cell) && step->if_empty == EMPTY_IS_ZERO && value_is_blank(cell))
+    if (!isnan(cell))
+        return leaf(cell);
+    if (step->if_empty == EMPTY_IS_ZERO && value_is_blank(cell))
         return leaf(0);
     return step->if_empty && value_equal(cell, value_empty()) ? unknown() : leaf(cell);
 }

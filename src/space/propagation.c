@@ -161,8 +161,10 @@ static Share fair_share(const Partial *partial, size_t index, Link link, Interva
     double appetite = equality ? 0 : left;
     size_t open = 0;
     for (size_t i = 0; i < constraint->term_count; i++) {
+        if (partial->space->ranks[constraint->terms[i].variable] < partial->filled)
+            continue;
         const Interval term = term_bounds(partial, constraint, constraint->terms[i]);
-        appetite += fmin(term.high - term.low, left);
+        appetite += MIN(term.high - term.low, left);
         open += term.high > term.low;
     }
     if (equality && open == 1 && !isnan(left))
