@@ -9,14 +9,18 @@
 
 enum { CACHE_LINE = 64 };
 
-void out_of_memory(void)
+void fatal(const char *message)
 {
-    /* Only the first thread to run out reports it; the others wait here for the end. */
+    /* Only the first thread reports; the others wait here for the end. */
     flockfile(stderr);
-    fputs("bgo: out of memory; raise the limit (ulimit -v), or ask for fewer rows or --threads\n",
-          stderr);
+    fprintf(stderr, "bgo: %s\n", message);
     /* With exit, OpenBLAS would unmap buffers that other threads are still using. */
     quick_exit(STATUS_DATA);
+}
+
+void out_of_memory(void)
+{
+    fatal("out of memory; raise the limit (ulimit -v), or ask for fewer rows or --threads");
 }
 
 void *allocated(void *pointer)

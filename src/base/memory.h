@@ -9,6 +9,8 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* For the loss of memory, or of the temporary file that stands in for it. */
+_Noreturn void fatal(const char *message);
 _Noreturn void out_of_memory(void);
 
 /* Returns what a library allocated, or exits if that is NULL. */

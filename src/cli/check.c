@@ -74,9 +74,8 @@ static bool check_study(const Invocation *invocation, const Study *study, Error 
         predictor_fit(&predictor, study, &options->target.search.strategy.model, runtime, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = assess(invocation, study, &predictor, i, &findings[i], error);
-    ok = ok &&
-         (!options->save || (predictor_calibrate(&predictor, study, runtime, error) &&
-                             predictor_save(&predictor, study, options->save, runtime, error)));
+    ok = ok && (!options->save || (predictor_calibrate(&predictor, study, runtime, error) &&
+                                   predictor_save(&predictor, study, options->save, error)));
     const Destination destination =
         destination_like(options->target.search.general.output, study->sample_table, NULL);
     console_wipe(invocation->console);

@@ -32,11 +32,10 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
     const Table *table = schema->tables[CANDIDATES];
     const TablePart *part = &table->parts[index];
     double *points = scratch_take(worker->scratch, BLOCK * schema->axes.count, sizeof *points);
-    Rows rows;
+    const Rows rows = table_rows(table, index, worker->scratch);
     Buffer text = {0};
     Record record = {0};
-    const bool ok = table_rows(table, index, worker->scratch, &rows, worker->error) &&
-                    source_read(table->source, part->offset, part->length, &text, worker->error) &&
+    const bool ok = source_read(table->source, part->offset, part->length, &text, worker->error) &&
                     source_check_unchanged(table->source, worker->error);
     for (size_t start = 0; ok && start < rows.count; start += BLOCK) {
         const size_t count = MIN(rows.count - start, BLOCK);
@@ -148,9 +147,9 @@ static bool predict_from_file(const Invocation *invocation, Error *error)
             table_open(invocation->operands.items[0], &settings->table,
                        names_of(&predictor.columns), runtime, error);
     schema.sheets[CANDIDATES] = &sheet;
-    const Inference inference = {&schema, .settings = &settings->columns, .runtime = runtime,
-                                 .error = error};
-    bool ok = sheet.table && sheet_summarise(&sheet, runtime, error) && schema_bind(&inference);
+    if (sheet.table)
+        sheet_summarise(&sheet);
+    bool ok = sheet.table && schema_bind(&schema, &settings->columns, error);
     if (ok)
         summarise_schema(invocation->console, &schema);
     ok = ok && predict_all(invocation, &predictor, &schema, settings->goals.targets, error);
@@ -161,14 +160,14 @@ static bool predict_from_file(const Invocation *invocation, Error *error)
     return ok;
 }
 
-static void warn_of_winsorised(const Study *study, const Fitted *fitted, const Runtime *runtime)
+static void warn_of_winsorised(const Study *study, const Fitted *fitted)
 {
     RowId first = NO_ROW;
     for (size_t row = 0; row < fitted->outcome_model->data.count; row++)
         if (fitted_is_winsorised(fitted, row))
             first = MIN(first, fitted_sample(fitted, row)->row);
     if (first != NO_ROW)
-        table_warn(study->sample_table, first, study->goals.items[fitted->outcome].column, runtime,
+        table_warn(study->sample_table, first, study->goals.items[fitted->outcome].column,
                    "is far beyond the other results; it counts as just beyond them, and the "
                    "intervals do not allow for its like (bgo check lists such rows)");
 }
@@ -186,7 +185,7 @@ static bool predict_from_samples(const Invocation *invocation, Error *error)
     bool ok = predictor_fit(&predictor, study, &options->strategy.model, runtime, error);
     for (size_t i = 0; ok && i < study->goals.count; i++) {
         const Fitted fitted = predictor_fitted(&predictor, study, i);
-        warn_of_winsorised(study, &fitted, runtime);
+        warn_of_winsorised(study, &fitted);
     }
     ok = ok && predictor_calibrate(&predictor, study, runtime, error) &&
          predictor_round_trip(&predictor, runtime, error) &&

@@ -7,8 +7,7 @@ static const Placement placements[] = {
     SUGGEST_PLACEMENTS, {&output_section, 0}, {&general_section, 0}};
 
 static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
-                              const Problem *problem, const Runtime *runtime,
-                              const Suggestions *suggestions, Error *error)
+                              const Problem *problem, const Suggestions *suggestions, Error *error)
 {
     if (suggestions->stopped && suggestions->models->running)
         return FAIL(error, STATUS_EXHAUSTED,
@@ -27,9 +26,7 @@ static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
                     table->name, study->goals.items[0].name);
     if (problem->pool->size == 0 && !study->space)
         return FAIL(error, STATUS_EXHAUSTED, "nothing left to run: %s has no rows", table->name);
-    Coverage coverage = {0};
-    if (!problem_coverage(problem, runtime, &coverage, error))
-        return false;
+    const Coverage coverage = problem_coverage(problem, table->runtime->scratch);
     if (coverage.candidates == 0)
         return FAIL(error, STATUS_EXHAUSTED,
                     "nothing left to run: --where rules out all %zu candidates",
@@ -71,9 +68,9 @@ static bool search_and_present(const Invocation *invocation, const Study *study,
                      error);
     if (ok)
         summarise_search(invocation->console, study, &suggestions, invocation->runtime);
-    ok = ok && present(invocation, study, problem, &suggestions, error) &&
-         (suggestions.rows.count ||
-          fail_as_exhausted(options, study, problem, invocation->runtime, &suggestions, error));
+    ok =
+        ok && present(invocation, study, problem, &suggestions, error) &&
+        (suggestions.rows.count || fail_as_exhausted(options, study, problem, &suggestions, error));
     suggestions_release(&suggestions);
     return ok;
 }

@@ -32,8 +32,7 @@ void summarise_schema(Console *console, const Schema *schema)
         const Reason reason = (Reason)(i % REASONS);
         size_t count = 0;
         list.length = 0;
-        for (const Column *column = schema->columns; column < schema->columns + schema->count;
-             column++) {
+        FOR_EACH_COLUMN (column, schema) {
             if (column->role != role || column->reason != reason || count++ >= MOST_NAMED)
                 continue;
             buffer_format(&list, count > 1 ? ", " : "");

@@ -41,53 +41,49 @@ static void read_unit(Expression *condition, size_t index, const Table *table)
         condition->code[other - condition->code].constant = number;
 }
 
-bool filter_collate(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
+void filter_collate(Filter *filter, const Sheet *sheet)
 {
-    const Sheet whole = {.table = sheet->table};
     Dictionary labels = {0};
-    bool ok = true;
     for (size_t i = 0; i < filter->count; i++) {
         Expression *condition = filter->conditions[i];
         expression_collate(condition, &filter->collation);
-        for (size_t index = 0; ok && index < condition->length; index++) {
+        for (size_t index = 0; index < condition->length; index++) {
             const Instruction *step = &condition->code[index];
-            if (step->operation == OP_VARIABLE)
-                read_unit(condition, index, sheet->table);
-            if (step->operation == OP_VARIABLE && sheet->stats[step->variable].words &&
-                expression_use(condition, index) == USE_ORDER)
-                ok = dictionary_read(&labels, &whole, step->variable, runtime, error);
+            if (step->operation != OP_VARIABLE)
+                continue;
+            read_unit(condition, index, sheet->table);
+            if (sheet->stats[step->variable].words && expression_use(condition, index) == USE_ORDER)
+                dictionary_read(&labels, &(Sheet){.table = sheet->table}, step->variable);
         }
     }
     for (size_t i = 0; i < labels.count; i++)
         collation_add(&filter->collation, labels.entries[i].value, text_of(labels.entries[i].text));
     collation_settle(&filter->collation);
     dictionary_release(&labels);
-    return ok;
 }
 
-static bool check_label(const Sheet *sheet, size_t column, const Instruction *label,
-                        const Runtime *runtime, Error *error)
+static void warn_if_absent(const Sheet *sheet, size_t column, const Instruction *label)
 {
     GroupCounts groups = {0};
-    const Grouping grouping = grouping_by(&column, &groups);
-    const bool ok = group_rows(sheet, &grouping, 1, runtime, error);
-    if (ok && sheet->row_count && group_counts_lacks(&groups, label->constant))
-        runtime_warn(runtime, "--where: no candidate in %s has \"%s\" in column \"%s\"",
-                     sheet->table->name, label->label, sheet->table->columns.items[column]);
+    group_column(sheet, column, &groups);
+    if (sheet->row_count && group_counts_lacks(&groups, label->constant))
+        runtime_warn(sheet->table->runtime,
+                     "--where: no candidate in %s has \"%s\" in column \"%s\"", sheet->table->name,
+                     label->label, sheet->table->columns.items[column]);
     group_counts_release(&groups);
-    return ok;
 }
 
 static bool check_variable(const Expression *condition, size_t index, const Sheet *sheet,
-                           const Runtime *runtime, Error *error)
+                           Error *error)
 {
     const size_t column = condition->code[index].variable;
     const Instruction *other = expression_compared_with(condition, index);
     const ColumnStats *stats = &sheet->stats[column];
     const Use use = expression_use(condition, index);
-    if (use == USE_EQUALITY && other && other->label)
-        return !*other->label || check_label(sheet, column, other, runtime, error);
-    if (use == USE_EQUALITY && !column_stats_is_numeric(stats))
+    const bool labelled = use == USE_EQUALITY && other && other->label;
+    if (labelled && *other->label)
+        warn_if_absent(sheet, column, other);
+    if (labelled || (use == USE_EQUALITY && !column_stats_is_numeric(stats)))
         return true;
     if (use == USE_ORDER && !stats->numbers &&
         (other->label || !sheet->stats[other->variable].numbers))
@@ -99,14 +95,13 @@ static bool check_variable(const Expression *condition, size_t index, const Shee
     return sheet_check_numbers(sheet, column, "--where needs numbers there", error);
 }
 
-bool filter_check(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error)
+bool filter_check(Filter *filter, const Sheet *sheet, Error *error)
 {
-    if (!filter_collate(filter, sheet, runtime, error))
-        return false;
+    filter_collate(filter, sheet);
     for (size_t i = 0; i < filter->count; i++)
         for (size_t index = 0; index < filter->conditions[i]->length; index++)
             if (filter->conditions[i]->code[index].operation == OP_VARIABLE &&
-                !check_variable(filter->conditions[i], index, sheet, runtime, error))
+                !check_variable(filter->conditions[i], index, sheet, error))
                 return false;
     return true;
 }

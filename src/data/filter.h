@@ -17,11 +17,11 @@ bool filter_parse(Filter *filter, Names texts, Names columns, Error *error);
 void filter_release(Filter *filter);
 
 /* Reads the table's labels, where conditions put them in order. The filter must then stay put. */
-bool filter_collate(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error);
+void filter_collate(Filter *filter, const Sheet *sheet);
 
 /* The same, but fails where text would be used as a number, and warns of a label that no row has.
  */
-bool filter_check(Filter *filter, const Sheet *sheet, const Runtime *runtime, Error *error);
+bool filter_check(Filter *filter, const Sheet *sheet, Error *error);
 
 /* False if any condition is; otherwise unknown if any is. */
 Truth filter_test(const Filter *filter, const Value *row);

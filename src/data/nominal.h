@@ -7,7 +7,6 @@
 
 /* Adds a copy of each such sample, at its candidate's point. The samples must still be in the order
  * of their sheet. */
-bool nominal_find(Samples *nominal, const Samples *samples, const Schema *schema,
-                  const Runtime *runtime, Error *error);
+void nominal_find(Samples *nominal, const Samples *samples, const Schema *schema);
 
 #endif

@@ -12,7 +12,6 @@ typedef struct {
     const Sheet *sheet;
     const Schema *schema;
     const SampleColumns *columns;
-    const Runtime *runtime;
     Value *space_row;
     double *point;
     size_t not_finite;
@@ -39,7 +38,7 @@ static void warn_not_finite(Reader *reader, RowId id, size_t column)
 {
     if (++reader->not_finite > MOST_WARNINGS)
         return;
-    table_warn(reader->sheet->table, id, column, reader->runtime, "counts as a failed experiment");
+    table_warn(reader->sheet->table, id, column, "counts as a failed experiment");
 }
 
 static bool read_results(Reader *reader, const Value *row, Sample *sample, Error *error)
@@ -81,9 +80,8 @@ static bool is_in_space(const Space *space, const Value *row)
     return true;
 }
 
-static bool read_row(void *context, RowId id, const Value *row, Error *error)
+static bool read_row(Reader *reader, RowId id, const Value *row, Error *error)
 {
-    Reader *reader = context;
     const SampleColumns *columns = reader->columns;
     Sample sample = {.row = id, .noise = NAN};
     const Space *space = reader->schema->space;
@@ -127,7 +125,7 @@ static void label_failures(Samples *samples)
 }
 
 bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *columns,
-                  const Runtime *runtime, Error *error)
+                  Error *error)
 {
     const Sheet *sheet = schema->sheets[SAMPLES];
     if (sheet->row_count > MOST_SAMPLES)
@@ -139,14 +137,17 @@ bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *c
                      .sheet = sheet,
                      .schema = schema,
                      .columns = columns,
-                     .runtime = runtime,
+
                      .space_row = allocate(schema->space ? schema->space->count : 0, sizeof(Value)),
                      .point = allocate(schema->axes.count, sizeof(double))};
-    const bool ok = sheet_visit(sheet, read_row, &reader, runtime, error);
+    bool ok = true;
+    FOR_EACH_ROW (row, sheet)
+        ok = ok && read_row(&reader, row.id, row.cells, error);
     if (ok && columns->labelled && samples->count)
         label_failures(samples);
     if (ok && reader.not_finite > MOST_WARNINGS)
-        runtime_warn(runtime, "%s: %zu more results are NaN or infinite, and count as failed",
+        runtime_warn(sheet->table->runtime,
+                     "%s: %zu more results are NaN or infinite, and count as failed",
                      sheet->table->name, reader.not_finite - MOST_WARNINGS);
     free(reader.space_row);
     free(reader.point);

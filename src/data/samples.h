@@ -50,7 +50,7 @@ void samples_add(Samples *samples, const Sample *sample, const double *point);
 /* Adds the schema's samples. The outcomes of their sheet become each sample's results, in the same
  * order. */
 bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *columns,
-                  const Runtime *runtime, Error *error);
+                  Error *error);
 
 /* Into an order that looks random and depends on nothing but the samples' settings. */
 void samples_sort(Samples *samples);

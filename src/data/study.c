@@ -124,16 +124,16 @@ static bool open_sheets(const Loader *loader)
         samples->outcomes[i] = study->goals.items[i].column;
     *candidates = *samples;
     candidates->choice = ROWS_UNSTARTED;
-    if (!sheet_summarise(samples, loader->runtime, loader->error))
-        return false;
+    sheet_summarise(samples);
     if (inputs->candidates) {
         study->candidate_table =
             table_open(inputs->candidates, &loader->table, study->sample_table->columns,
                        loader->runtime, loader->error);
         *candidates = (Sheet){.table = study->candidate_table};
     }
-    return study->space ||
-           (candidates->table && sheet_summarise(candidates, loader->runtime, loader->error));
+    if (!study->space && candidates->table)
+        sheet_summarise(candidates);
+    return candidates->table != NULL;
 }
 
 static bool infer_schema(const Loader *loader)
@@ -159,7 +159,7 @@ static bool infer_schema(const Loader *loader)
                                  .noise_column = loader->noise_column,
                                  .labelled = study->goals.items[0].aim == AIM_LABELS,
                                  .may_guess = alone && purpose == STUDY_TO_SUGGEST,
-                                 .runtime = loader->runtime,
+
                                  .error = loader->error};
     const bool ok = schema_infer(&inference);
     name_list_release(&filtered);
@@ -186,8 +186,7 @@ static bool bind_where(const Loader *loader)
         error_prefix(loader->error, "--where ");
         return false;
     }
-    return filter_check(&study->where, study->schema.sheets[CANDIDATES], loader->runtime,
-                        loader->error);
+    return filter_check(&study->where, study->schema.sheets[CANDIDATES], loader->error);
 }
 
 bool study_fixes(const Study *study, const Column *feature, Value *value)
@@ -230,12 +229,10 @@ static bool read_samples(const Loader *loader)
     const SampleColumns columns = {loader->noise_column, study->goals.items[0].aim == AIM_LABELS,
                                    &where, loader->inputs->candidates != NULL};
     study->samples = study->nominal = (Samples){.axes = study->schema.axes};
-    const bool ok =
-        filter_collate(&where, &study->sample_sheet, loader->runtime, loader->error) &&
-        samples_read(&study->samples, &study->schema, &columns, loader->runtime, loader->error) &&
-        (loader->inputs->purpose != STUDY_TO_SUGGEST ||
-         nominal_find(&study->nominal, &study->samples, &study->schema, loader->runtime,
-                      loader->error));
+    filter_collate(&where, &study->sample_sheet);
+    const bool ok = samples_read(&study->samples, &study->schema, &columns, loader->error);
+    if (ok && loader->inputs->purpose == STUDY_TO_SUGGEST)
+        nominal_find(&study->nominal, &study->samples, &study->schema);
     filter_release(&where);
     for (size_t i = 0; !isnan(settings->noise) && i < study->samples.count; i++)
         study->samples.items[i].noise = settings->noise;

@@ -46,8 +46,7 @@ static void save_outcome(const Predictor *predictor, size_t outcome, const size_
     calibration_save(&predictor->calibrations[outcome], object);
 }
 
-bool predictor_save(const Predictor *predictor, const Study *study, const char *path,
-                    const Runtime *runtime, Error *error)
+bool predictor_save(const Predictor *predictor, const Study *study, const char *path, Error *error)
 {
     const Samples *samples = &study->samples;
     RowId *ids = allocate(samples->count, sizeof *ids);
@@ -63,13 +62,13 @@ bool predictor_save(const Predictor *predictor, const Study *study, const char *
     json_add_text(document, "format", "bgo model");
     json_add_number(document, "version", MODEL_VERSION);
     json_add(document, "columns", cJSON_CreateStringArray(columns.items, (int)columns.count));
-    bool ok = schema_save(&study->schema, ids, rows, document, runtime, error);
+    schema_save(&study->schema, ids, rows, document);
     json_add(document, "one_target", cJSON_CreateBool(predictor->one_target));
     cJSON *outcomes = json_add(document, "outcomes", cJSON_CreateArray());
     for (size_t i = 0; i < predictor->targets.count; i++)
         save_outcome(predictor, i, places, rows, json_add(outcomes, NULL, cJSON_CreateObject()));
     json_add_text(document, "checksum", checksum_of(document).digits);
-    ok = ok && json_save(document, path, error);
+    const bool ok = json_save(document, path, error);
     cJSON_Delete(document);
     free(places);
     free(ids);
@@ -114,7 +113,7 @@ static bool load_document(Predictor *predictor, Schema *schema, const cJSON *doc
     const cJSON *outcomes = json_member(document, "outcomes");
     const cJSON *outcome = outcomes ? outcomes->child : document;
     predictor->one_target = !cJSON_IsFalse(json_member(document, "one_target"));
-    double *points = columns ? schema_load(schema, document, &count, runtime, error) : NULL;
+    double *points = columns ? schema_load(schema, document, &count, error) : NULL;
     bool ok = points && (outcome || json_refuse("outcomes", error));
     for (; ok && outcome; outcome = outcome->next)
         ok = load_outcome(predictor, outcome, schema->axes, points, count, runtime, error);

@@ -36,8 +36,7 @@ void predictor_release(Predictor *predictor);
 
 /* The rest is in model_file.c. */
 
-bool predictor_save(const Predictor *predictor, const Study *study, const char *path,
-                    const Runtime *runtime, Error *error);
+bool predictor_save(const Predictor *predictor, const Study *study, const char *path, Error *error);
 
 /* Refuses text that is not a model, is of a later version, or does not match its checksum. The
  * schema is the models' own: release it after them, also after a failure. */

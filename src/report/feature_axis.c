@@ -90,7 +90,7 @@ static void find_inactive(FeatureAxis *axis, const Samples *samples)
 }
 
 bool feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
-                       const Ranking *suggestions, const Runtime *runtime, Error *error)
+                       const Ranking *suggestions, Error *error)
 {
     const Column *own = &study->schema.columns[feature];
     *axis = (FeatureAxis){.feature = own,
@@ -99,10 +99,8 @@ bool feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
         axis->plot = plot_axis_padded(axis->plot, 0);
         return true;
     }
-    const size_t column = names_find(study->sample_table->columns, own->name);
-    if ((column != NOT_FOUND &&
-         !dictionary_read(&axis->dictionary, &study->sample_sheet, column, runtime, error)) ||
-        !add_suggested(axis, study, suggestions, error))
+    dictionary_read(&axis->dictionary, &study->sample_sheet, own->in[SAMPLES]);
+    if (!add_suggested(axis, study, suggestions, error))
         return false;
     choose_labels(axis, &study->samples, suggestions);
     find_inactive(axis, &study->samples);

@@ -23,7 +23,7 @@ typedef struct {
 /* Of too many labels, it shows those of the first suggestions and then the most tried. Release it
  * also after a failure. */
 bool feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
-                       const Ranking *suggestions, const Runtime *runtime, Error *error);
+                       const Ranking *suggestions, Error *error);
 void feature_axis_release(FeatureAxis *axis);
 
 /* NaN if the feature is inactive there, or has a label that is not shown. */

@@ -65,7 +65,7 @@ static bool open_axes(ReportData *report, Error *error)
     bool ok = true;
     for (size_t i = 0; ok && i < MIN(count, MOST_FEATURE_AXES); i++)
         ok = feature_axis_open(&report->axes[report->axis_count++], study, order[i],
-                               &report->suggestions->rows, report->runtime, error);
+                               &report->suggestions->rows, error);
     free(shares);
     free(order);
     return ok;

@@ -29,10 +29,8 @@ typedef struct {
     size_t count, capacity, finished;
 } Book;
 
-static bool note_row(void *context, RowId id, const Value *row, Error *error)
+static void note_row(Book *book, RowId id, const Value *row)
 {
-    (void)error;
-    Book *book = context;
     bool started = false;
     bool finished = false;
     for (size_t i = 0; i < book->layout->outcome_count; i++) {
@@ -45,14 +43,13 @@ static bool note_row(void *context, RowId id, const Value *row, Error *error)
     const bool marked = !is_candidate && book->reason != NOT_FOUND &&
                         value_equal(row[book->reason], value_of_word(text_of(marker)));
     if (!finished && !marked && !is_candidate)
-        return true;
+        return;
     book->rows = reserve(book->rows, &book->capacity, book->count + 1, sizeof(Row));
     book->rows[book->count++] = (Row){id,
                                       finished ? ROW_FINISHED
                                       : marked ? ROW_MARKED
                                                : ROW_UNSTARTED,
                                       duplicate(row, book->table->columns.count, sizeof *row)};
-    return true;
 }
 
 /* Close the book also after a failure. */
@@ -75,7 +72,10 @@ static bool book_open(Book *book, const Layout *layout, const Runtime *runtime, 
             return false;
     book->reason = names_find(book->table->columns, REASON_COLUMN);
     book->mark = destination_like((Destination){0}, book->table, &layout->source).mark;
-    return sheet_visit(&(Sheet){.table = book->table}, note_row, book, runtime, error);
+    const Sheet sheet = {.table = book->table};
+    FOR_EACH_ROW (row, &sheet)
+        note_row(book, row.id, row.cells);
+    return true;
 }
 
 static void book_close(Book *book)

@@ -314,9 +314,10 @@ static bool conclude(Loop *loop, Error *error)
 static bool sift_leftovers(Loop *loop, const Study *study, Error *error)
 {
     Backlog *backlog = &loop->backlog;
-    if (!survey(loop, error) || !resume_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout,
-                                             loop->plan->files->space, study, loop->runtime, error))
+    if (!survey(loop, error))
         return false;
+    resume_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout, loop->plan->files->space,
+                study);
     for (size_t i = 0; i < backlog->ruled_out.count; i++) {
         Buffer text = {0};
         layout_describe_settings(&loop->layout, &backlog->ruled_out.items[i], &text);

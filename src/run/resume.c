@@ -19,11 +19,8 @@ static bool is_same(const Sieve *sieve, const Trial *trial, size_t setting, cons
     return value_equal(row[sieve->sources[setting]], value);
 }
 
-static bool allow_matches(void *context, RowId id, const Value *row, Error *error)
+static void allow_matches(const Sieve *sieve, const Value *row)
 {
-    (void)id;
-    (void)error;
-    const Sieve *sieve = context;
     for (size_t t = 0; t < sieve->trials->count; t++) {
         const Trial *trial = &sieve->trials->items[t];
         bool same = true;
@@ -31,7 +28,6 @@ static bool allow_matches(void *context, RowId id, const Value *row, Error *erro
             same = !sieve->layout->settings[i].feature || is_same(sieve, trial, i, row);
         sieve->allowed[t] |= same && filter_test(sieve->where, row) == TRUTH_TRUE;
     }
-    return true;
 }
 
 static void allow_within(const Sieve *sieve, const Space *space)
@@ -49,19 +45,21 @@ static void allow_within(const Sieve *sieve, const Space *space)
     free(row);
 }
 
-bool resume_sift(Trials *leftovers, Trials *ruled_out, const Layout *layout, const Space *space,
-                 const Study *study, const Runtime *runtime, Error *error)
+void resume_sift(Trials *leftovers, Trials *ruled_out, const Layout *layout, const Space *space,
+                 const Study *study)
 {
     if (leftovers->count == 0)
-        return true;
+        return;
     Sieve sieve = {leftovers, layout, &study->where, allocate(layout->names.count, sizeof(size_t)),
                    allocate(leftovers->count, sizeof(bool))};
     for (size_t i = 0; i < layout->names.count; i++)
         sieve.sources[i] = names_find(study->candidate_names, layout->names.items[i]);
+    const Sheet whole = {.table = study->candidate_table};
     if (space)
         allow_within(&sieve, space);
-    const bool ok = space || sheet_visit(&(Sheet){.table = study->candidate_table}, allow_matches,
-                                         &sieve, runtime, error);
+    else
+        FOR_EACH_ROW (row, &whole)
+            allow_matches(&sieve, row.cells);
     size_t kept = 0;
     for (size_t t = 0; t < leftovers->count; t++) {
         if (sieve.allowed[t])
@@ -72,5 +70,4 @@ bool resume_sift(Trials *leftovers, Trials *ruled_out, const Layout *layout, con
     leftovers->count = kept;
     free(sieve.sources);
     free(sieve.allowed);
-    return ok;
 }

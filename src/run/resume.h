@@ -5,7 +5,7 @@
 #include "run/layout.h"
 
 /* Moves to `ruled_out` each trial that the candidates, the space or --where no longer allow. */
-bool resume_sift(Trials *leftovers, Trials *ruled_out, const Layout *layout, const Space *space,
-                 const Study *study, const Runtime *runtime, Error *error);
+void resume_sift(Trials *leftovers, Trials *ruled_out, const Layout *layout, const Space *space,
+                 const Study *study);
 
 #endif

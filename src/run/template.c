@@ -123,13 +123,12 @@ static bool is_like_an_option(const char *text)
     return text[0] == '-' && text[1] && isnan(value_of(text_of(text)));
 }
 
-static bool check_labels(const Template *template, size_t setting, const Sheet *sheet,
-                         const Runtime *runtime, Error *error)
+static bool check_labels(const Template *template, size_t setting, const Sheet *sheet, Error *error)
 {
     const size_t column = names_find(sheet->table->columns, template->layout->names.items[setting]);
     GroupCounts labels = {0};
-    const Grouping grouping = grouping_by(&column, &labels);
-    bool ok = group_rows(sheet, &grouping, 1, runtime, error);
+    group_column(sheet, column, &labels);
+    bool ok = true;
     RowId first = NO_ROW;
     Record record = {0};
     for (const Group *group = NULL; ok && (group = group_next(&labels, group));) {
@@ -192,7 +191,7 @@ bool template_init(Template *template, Names words, bool allow_options, const La
               (strchr(words.items[0], '{') || process_check_program(words.items[0], error));
     for (size_t i = 0; ok && i < count; i++)
         if (template->guarded[i] && layout->settings[i].labels)
-            ok = check_labels(template, i, &study->candidate_sheet, runtime, error);
+            ok = check_labels(template, i, &study->candidate_sheet, error);
     if (ok)
         name_variables(template, runtime);
     return ok;

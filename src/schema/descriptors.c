@@ -53,24 +53,7 @@ double *descriptors_find(const Descriptors *descriptors, Value label)
                  : NULL;
 }
 
-static bool add_row(void *context, RowId id, const Value *row, Error *error)
-{
-    Properties *properties = context;
-    for (size_t j = 0; j < properties->width; j++) {
-        const Value value = row[properties->columns[j]];
-        if (isnan(value) && !value_is_blank(value) && value_kind(value) != VALUE_NOT_FINITE)
-            return FAIL_AT(properties->table, id, properties->columns[j], error,
-                           "is not a number; correct it, or leave it empty");
-        properties->cells[properties->count * properties->width + j] = value;
-    }
-    properties->labels[properties->count] =
-        (LabelledRow){label_code(row[properties->key]), id, properties->count};
-    properties->count++;
-    return true;
-}
-
-static bool read_properties(Properties *properties, const Sheet *sheet, const Runtime *runtime,
-                            Error *error)
+static bool read_properties(Properties *properties, const Sheet *sheet, Error *error)
 {
     const Table *table = sheet->table;
     properties->columns = allocate(table->columns.count, sizeof(size_t));
@@ -92,7 +75,19 @@ static bool read_properties(Properties *properties, const Sheet *sheet, const Ru
                     table->name, MOST_CELLS);
     properties->labels = allocate(sheet->row_count, sizeof(LabelledRow));
     properties->cells = allocate(sheet->row_count * properties->width, sizeof(double));
-    return sheet_visit(sheet, add_row, properties, runtime, error);
+    FOR_EACH_ROW (row, sheet) {
+        for (size_t j = 0; j < properties->width; j++) {
+            const Value value = row.cells[properties->columns[j]];
+            if (isnan(value) && !value_is_blank(value) && value_kind(value) != VALUE_NOT_FINITE)
+                return FAIL_AT(table, row.id, properties->columns[j], error,
+                               "is not a number; correct it, or leave it empty");
+            properties->cells[properties->count * properties->width + j] = value;
+        }
+        properties->labels[properties->count] =
+            (LabelledRow){label_code(row.cells[properties->key]), row.id, properties->count};
+        properties->count++;
+    }
+    return true;
 }
 
 static int compare_labels(const void *a, const void *b)
@@ -218,19 +213,16 @@ Descriptors *descriptors_read(const char *name, const char *path, const TableSet
     const size_t named = names_find(table->columns, name);
     Sheet sheet = {.table = table};
     Properties properties = {.table = table, .key = named == NOT_FOUND ? 0 : named};
-    bool ok = sheet_summarise(&sheet, runtime, error) &&
-              read_properties(&properties, &sheet, runtime, error) && sort_rows(&properties, error);
-    if (ok) {
+    sheet_summarise(&sheet);
+    if (read_properties(&properties, &sheet, error) && sort_rows(&properties, error)) {
         standardise(&properties, sheet.stats);
         descriptors = reduce(&properties);
-        ok = dictionary_read(&descriptors->labels, &sheet, properties.key, runtime, error);
+        dictionary_read(&descriptors->labels, &sheet, properties.key);
     }
     free(properties.columns);
     free(properties.labels);
     free(properties.cells);
     sheet_release(&sheet);
     table_free(table);
-    if (!ok)
-        descriptors_free(descriptors);
-    return ok ? descriptors : NULL;
+    return descriptors;
 }

@@ -2,14 +2,6 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    Dictionary *dictionary;
-    size_t settled; /* how many entries can be found so far */
-    const Table *table;
-    size_t column;
-    Record record;
-} Reader;
-
 void dictionary_add(Dictionary *dictionary, Value value, Text text)
 {
     dictionary->entries =
@@ -46,34 +38,27 @@ const Label *dictionary_find(const Dictionary *dictionary, double code)
                              : NULL;
 }
 
-static bool read_label(void *context, RowId id, const Value *row, Error *error)
+void dictionary_read(Dictionary *dictionary, const Sheet *sheet, size_t column)
 {
-    Reader *reader = context;
-    Dictionary *dictionary = reader->dictionary;
-    const Value value = row[reader->column];
-    if (dictionary_find(&(Dictionary){dictionary->entries, reader->settled, 0}, label_code(value)))
-        return true;
-    if (!table_record(reader->table, id, &reader->record, error))
-        return false;
-    const Numeral numeral = number_format_exact(isnan(value) ? 0 : value);
-    dictionary_add(dictionary, value,
-                   isnan(value) ? record_cell(&reader->record, reader->column)
-                                : text_of(numeral.text));
-    if (dictionary->count > 2 * reader->settled) {
-        dictionary_settle(dictionary);
-        reader->settled = dictionary->count;
+    size_t settled = 0; /* how many entries can be found so far */
+    Buffer text = {0};
+    FOR_EACH_ROW (row, sheet) {
+        const Value value = row.cells[column];
+        if (dictionary_find(&(Dictionary){dictionary->entries, settled, 0}, label_code(value)))
+            continue;
+        text.length = 0;
+        if (isnan(value))
+            table_cell(sheet->table, row.id, column, &text);
+        else
+            buffer_add(&text, text_of(number_format_exact(value).text));
+        dictionary_add(dictionary, value, buffer_text(&text));
+        if (dictionary->count > 2 * settled) {
+            dictionary_settle(dictionary);
+            settled = dictionary->count;
+        }
     }
-    return true;
-}
-
-bool dictionary_read(Dictionary *dictionary, const Sheet *sheet, size_t column,
-                     const Runtime *runtime, Error *error)
-{
-    Reader reader = {.dictionary = dictionary, .table = sheet->table, .column = column};
-    const bool ok = sheet_visit(sheet, read_label, &reader, runtime, error);
-    record_release(&reader.record);
+    buffer_release(&text);
     dictionary_settle(dictionary);
-    return ok;
 }
 
 void dictionary_release(Dictionary *dictionary)

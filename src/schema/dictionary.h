@@ -24,8 +24,7 @@ void dictionary_add(Dictionary *dictionary, Value value, Text text);
 void dictionary_settle(Dictionary *dictionary);
 
 /* Adds the labels in one of the sheet's columns, and settles. */
-bool dictionary_read(Dictionary *dictionary, const Sheet *sheet, size_t column,
-                     const Runtime *runtime, Error *error);
+void dictionary_read(Dictionary *dictionary, const Sheet *sheet, size_t column);
 
 /* NULL if there is none. */
 const Label *dictionary_find(const Dictionary *dictionary, double code);

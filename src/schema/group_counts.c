@@ -54,7 +54,7 @@ static void rebuild(GroupCounts *counts, size_t capacity)
     counts->slots = allocate(capacity, sizeof(Group));
     counts->capacity = capacity;
     counts->count = 0;
-    for (const Group *group = NULL; (group = group_next(&old, group));) {
+    FOR_EACH_GROUP (group, &old) {
         if (is_sampled(counts, group->key)) {
             *slot_for(counts, group->key) = *group;
             counts->count++;
@@ -115,10 +115,8 @@ static bool count_some(void *context, size_t task, const Worker *worker)
     const Job *job = context;
     const size_t depth = worker->scratch->depth;
     bool unfinished = true;
-    for (size_t part = 0; unfinished && part < sheet_part_count(job->sheet); part++) {
-        Rows rows;
-        if (!sheet_rows(job->sheet, part, worker->scratch, &rows, worker->error))
-            return false;
+    for (size_t part = 0; unfinished && part < job->sheet->table->part_count; part++) {
+        const Rows rows = table_rows(job->sheet->table, part, worker->scratch);
         unfinished = false;
         for (size_t i = task; i < job->count; i += job->tasks) {
             add_rows(job->sheet, &job->groupings[i], &rows);
@@ -129,18 +127,27 @@ static bool count_some(void *context, size_t task, const Worker *worker)
     return true;
 }
 
-bool group_rows(const Sheet *sheet, const Grouping *groupings, size_t count, const Runtime *runtime,
-                Error *error)
+void group_rows(const Sheet *sheet, const Grouping *groupings, size_t count)
 {
-    const size_t threads = MIN(runtime->threads, sheet_part_count(sheet));
+    for (size_t i = 0; sheet->held && i < count; i++)
+        add_rows(sheet, &groupings[i], sheet->held);
+    if (sheet->held)
+        return;
+    const Runtime *runtime = sheet->table->runtime;
+    const size_t threads = MIN(runtime->threads, sheet->table->part_count);
     Job job = {sheet, groupings, count, MIN(count, MIN(threads, MOST_TASKS))};
-    return run_tasks(runtime, NULL, job.tasks, count_some, &job, error);
+    run_tasks(runtime, NULL, job.tasks, count_some, &job, NULL);
+}
+
+void group_column(const Sheet *sheet, size_t column, GroupCounts *counts)
+{
+    group_rows(sheet, &(Grouping){counts, {&column, 1}}, 1);
 }
 
 GroupTotals group_totals(const GroupCounts *counts)
 {
     GroupTotals totals = {0};
-    for (const Group *group = NULL; (group = group_next(counts, group));) {
+    FOR_EACH_GROUP (group, counts) {
         totals.rows += group->rows;
         totals.splits += group->split;
     }
@@ -161,7 +168,7 @@ bool group_counts_lacks(const GroupCounts *counts, Value value)
 size_t group_counts_union(const GroupCounts *fewer, const GroupCounts *more)
 {
     size_t count = group_counts_distinct(more);
-    for (const Group *group = NULL; (group = group_next(fewer, group));)
+    FOR_EACH_GROUP (group, fewer)
         count += group_counts_lacks(more, group->value);
     return count;
 }

@@ -42,14 +42,19 @@ static inline Grouping grouping_by(const size_t *column, GroupCounts *counts)
 }
 
 /* Adds the sheet's rows to each grouping's counts. */
-bool group_rows(const Sheet *sheet, const Grouping *groupings, size_t count, const Runtime *runtime,
-                Error *error);
+void group_rows(const Sheet *sheet, const Grouping *groupings, size_t count);
+
+/* The same for the values of one column. */
+void group_column(const Sheet *sheet, size_t column, GroupCounts *counts);
 
 /* Adds a row of one value, which no table has. */
 void group_counts_add(GroupCounts *counts, Value value);
 
 /* The group after `group`, or the first after NULL; NULL after the last. */
 const Group *group_next(const GroupCounts *counts, const Group *group);
+
+#define FOR_EACH_GROUP(group, counts) \
+    for (const Group *group = NULL; ((group) = group_next(counts, group));)
 
 typedef struct {
     size_t rows, splits; /* among the groups that were kept */

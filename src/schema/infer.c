@@ -52,10 +52,11 @@ static bool adopt_parameter(const Inference *inference, Column *column)
 static bool adopt_space(const Inference *inference)
 {
     const Schema *schema = inference->schema;
-    for (Column *column = schema->columns; column < schema->columns + schema->count; column++)
+    FOR_EACH_COLUMN (column, schema)
         if (column->in[CANDIDATES] != NOT_FOUND && !adopt_parameter(inference, column))
             return false;
-    return count_values(inference, true);
+    count_values(schema, true);
+    return true;
 }
 
 static bool check_setting_count(const Inference *inference)
@@ -64,13 +65,9 @@ static bool check_setting_count(const Inference *inference)
     const Table *const *tables = (const Table *const *)schema->tables;
     size_t settings = 0;
     size_t varying = 0;
-    for (const Column *column = schema->columns; column < schema->columns + schema->count;
-         column++) {
-        const ColumnStats all = schema_all_stats(schema, column);
+    FOR_EACH_COLUMN (column, schema) {
         settings += column_is_feature(column);
-        varying += column_is_feature(column) &&
-                   (column_stats_varies(&all) ||
-                    group_counts_union(&column->values[SAMPLES], &column->values[CANDIDATES]) > 1);
+        varying += column_is_feature(column) && column_varies(schema, column);
     }
     if (varying > MOST_FEATURES)
         return FAIL(inference->error, STATUS_DATA,
@@ -108,8 +105,9 @@ static bool read_descriptors(const Inference *inference, const char *option)
     if (column->descriptors)
         return FAIL(inference->error, STATUS_USAGE, "--descriptors: \"%s\" is given two tables",
                     column->name);
-    column->descriptors = descriptors_read(column->name, equals + 1, inference->table,
-                                           inference->runtime, inference->error);
+    column->descriptors =
+        descriptors_read(column->name, equals + 1, inference->table,
+                         inference->schema->tables[SAMPLES]->runtime, inference->error);
     return column->descriptors != NULL;
 }
 
@@ -144,32 +142,34 @@ bool schema_infer(const Inference *inference)
 {
     const ColumnSettings *settings = inference->settings;
     inference->schema->space = inference->space;
-    bool ok = pair_columns(inference) && read_units(inference) &&
+    bool ok = pair_columns(inference) && read_units(inference->schema, inference->error) &&
               (inference->space ? adopt_space(inference)
                                 : check_unpaired(inference) && decide_roles(inference)) &&
-              check_setting_count(inference) && decide_scales(inference);
+              check_setting_count(inference);
+    if (ok)
+        decide_scales(inference->schema);
     for (size_t i = 0; ok && i < settings->descriptors.count; i++)
         ok = read_descriptors(inference, settings->descriptors.items[i]);
     for (size_t i = 0; ok && i < settings->ranges.count; i++)
         ok = read_range(inference, settings->ranges.items[i]);
     return ok && schema_finish(inference->schema, inference->error) &&
-           schema_validate(inference->schema, inference->runtime, inference->error);
+           schema_validate(inference->schema, inference->error);
 }
 
-bool schema_bind(const Inference *inference)
+bool schema_bind(Schema *schema, const ColumnSettings *settings, Error *error)
 {
-    const Schema *schema = inference->schema;
-    if (!pair_columns(inference))
+    const Table *table = schema->tables[CANDIDATES];
+    if (!pair_columns(&(Inference){schema, .settings = settings, .error = error}))
         return false;
-    for (size_t i = 0; i < schema->feature_count; i++) {
-        const Table *table = schema->tables[CANDIDATES];
-        if (schema->columns[i].in[CANDIDATES] != NOT_FOUND)
+    FOR_EACH_FEATURE (column, schema) {
+        if (column->in[CANDIDATES] != NOT_FOUND)
             continue;
-        error_set(inference->error, STATUS_DATA, "%s: the model needs a column \"%s\"", table->name,
-                  schema->columns[i].name);
-        names_suggest(table->columns, schema->columns[i].name, inference->error);
+        error_set(error, STATUS_DATA, "%s: the model needs a column \"%s\"", table->name,
+                  column->name);
+        names_suggest(table->columns, column->name, error);
         return false;
     }
-    return read_units(inference) && count_values(inference, true) && check_left_out(inference) &&
-           schema_validate(schema, inference->runtime, inference->error);
+    count_values(schema, true);
+    return read_units(schema, error) && check_left_out(schema, error) &&
+           schema_validate(schema, error);
 }

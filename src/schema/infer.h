@@ -21,7 +21,6 @@ typedef struct {
     size_t noise_column;        /* or NOT_FOUND */
     bool labelled;              /* the first outcome holds labels */
     bool may_guess;             /* there is nothing to suggest, so no open role is asked about */
-    const Runtime *runtime;
     Error *error;
 } Inference;
 
@@ -30,7 +29,7 @@ bool schema_infer(const Inference *inference);
 
 /* For a finished schema with no tables: finds its columns in the candidates, whose table and
  * summarised sheet it has been given, and validates them. */
-bool schema_bind(const Inference *inference);
+bool schema_bind(Schema *schema, const ColumnSettings *settings, Error *error);
 
 /* The rest are the steps of those two, by their files. */
 
@@ -44,26 +43,29 @@ bool check_unpaired(const Inference *inference);
 bool decide_roles(const Inference *inference);
 
 /* roles.c: fails if the candidates show a column to be a setting that a saved model left out. */
-bool check_left_out(const Inference *inference);
+bool check_left_out(const Schema *schema, Error *error);
 
 /* roles.c: looks for the setting that decides whether this one's cells are empty, on either side.
  * With `of_candidates`, the candidates must not contradict the samples. */
-bool find_parent(const Inference *inference, Column *column, bool of_candidates);
+void find_parent(const Schema *schema, Column *column, bool of_candidates);
 
 /* measured.c: takes the role of a setting from each column that looks measured. With `zeros_only`,
  * that is for columns in which every candidate has 0. */
-bool doubt_measured(const Inference *inference, bool zeros_only);
+void doubt_measured(const Inference *inference, bool zeros_only);
 
 /* scales.c: reads again, as numbers, each column whose cells have one unit. */
-bool read_units(const Inference *inference);
+bool read_units(const Schema *schema, Error *error);
 
 /* scales.c: whether a column holds labels and not numbers. */
 bool holds_labels(const Schema *schema, const Column *column);
 
+/* scales.c: whether a setting has more than one value, once its labels have been counted. */
+bool column_varies(const Schema *schema, const Column *column);
+
 /* scales.c: counts the values of the settings that are labels, or of those that are numbers. */
-bool count_values(const Inference *inference, bool labels);
+void count_values(const Schema *schema, bool labels);
 
 /* scales.c: gives each setting and each modelled outcome its scale. */
-bool decide_scales(const Inference *inference);
+void decide_scales(const Schema *schema);
 
 #endif

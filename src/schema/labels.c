@@ -141,7 +141,7 @@ static size_t list_words(const Schema *schema, const Column *column, Sighting *w
         if (isnan(column->known.entries[i].value))
             words[count++] = sighting_of(text_of(column->known.entries[i].text));
     for (Side side = SIDES; side-- > SAMPLES;) {
-        for (const Group *group = NULL; (group = group_next(&column->values[side], group));) {
+        FOR_EACH_GROUP (group, &column->values[side]) {
             const Group *offered = group_counts_find(&column->values[CANDIDATES], group->value);
             const Group *sampled = group_counts_find(&column->values[SAMPLES], group->value);
             if (!isnan(group->value) || group->first == NO_ROW || !schema->tables[side] ||

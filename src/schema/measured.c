@@ -14,119 +14,103 @@ static const double close_correlation = 0.95;
 /* Replicates agree if this share of a column's variance, or less, is left among them. */
 static const double replicate_share = 0.25;
 
+/* The samples that have a result, in arrays of `count`. */
 typedef struct {
-    double design; /* a code for the row's levels */
-    double number;
-} Reading;
-
-/* One column beside the target, over the samples that have both. */
-typedef struct {
-    size_t target, place;
-    Places levelled; /* the settings that repeat their values */
     size_t count;
-    Reading *readings;
-    double *results, *numbers, *sums, *work;
-} Comparison;
+    double *results, *numbers, *sums;
+    double *pairs; /* a code for the row's levels, and its number; or room to work */
+} Columns;
 
-static bool collect(void *context, RowId id, const Value *row, Error *error)
+static bool follows_target(const Columns *found, const double *numbers)
 {
-    (void)id;
-    (void)error;
-    Comparison *found = context;
-    if (isnan(row[found->target]))
-        return true;
-    uint64_t design = 0;
-    for (size_t i = 0; i < found->levelled.count; i++)
-        design = hash_add(design, bits_of(row[found->levelled.items[i]]));
-    const double number = isnan(row[found->place]) ? 0 : row[found->place];
-    found->readings[found->count] = (Reading){(double)(design >> 12), number};
-    found->results[found->count] = row[found->target];
-    found->numbers[found->count] = number;
-    found->sums[found->count++] += number;
-    return true;
-}
-
-static bool follows_target(const Comparison *found, const double *numbers)
-{
-    return fabs(gsl_stats_spearman(numbers, 1, found->results, 1, found->count, found->work)) >
+    return fabs(gsl_stats_spearman(numbers, 1, found->results, 1, found->count, found->pairs)) >
            close_correlation;
 }
 
 /* A setting varies freely among rows with the same levels. A measurement does not, and neither does
  * anything if the levels alone tell all the rows apart. */
-static bool is_fixed_by_design(const Comparison *found)
+static bool is_fixed_by_design(const Columns *found)
 {
-    qsort(found->readings, found->count, sizeof(Reading), compare_doubles);
+    double *pairs = found->pairs;
+    qsort(pairs, found->count, 2 * sizeof *pairs, compare_doubles);
     double squares = 0;
     double freedom = 0;
     for (size_t start = 0, end = 0; start < found->count; start = end) {
-        while (end < found->count && found->readings[end].design == found->readings[start].design)
+        while (end < found->count && pairs[2 * end] == pairs[2 * start])
             end++;
-        squares += gsl_stats_tss(&found->readings[start].number, 2, end - start);
+        squares += gsl_stats_tss(pairs + 2 * start + 1, 2, end - start);
         freedom += (double)(end - start - 1);
     }
     return squares <=
            replicate_share * freedom * gsl_stats_variance(found->numbers, 1, found->count);
 }
 
-/* Results stand together at the end of a row. Returns the first of the `count` columns before the
- * target from which they look measured, or `count`. The mean of several readings is in step with
- * their sum. */
-static bool find_derived(const Inference *inference, Column **before, size_t count, size_t *first)
+/* Adds a column to the sums. The first `levelled` settings make the code for a row's levels. */
+static void read_column(const Sheet *sheet, const Column *column, Column **settings,
+                        size_t levelled, Columns *found)
 {
-    const Sheet *sheet = inference->schema->sheets[SAMPLES];
-    const size_t rows = sheet->row_count;
-    GroupCounts *values = allocate(count, sizeof *values);
-    Grouping *groupings = allocate(count, sizeof *groupings);
-    for (size_t i = 0; i < count; i++)
-        groupings[i] = grouping_by(&before[i]->in[SAMPLES], &values[i]);
-    bool ok = group_rows(sheet, groupings, count, inference->runtime, inference->error);
+    found->count = 0;
+    FOR_EACH_ROW (row, sheet) {
+        const double number =
+            isnan(row.cells[column->in[SAMPLES]]) ? 0 : row.cells[column->in[SAMPLES]];
+        uint64_t levels = 0;
+        for (size_t i = 0; i < levelled; i++)
+            levels = hash_add(levels, bits_of(row.cells[settings[i]->in[SAMPLES]]));
+        if (isnan(found->results[found->count] = row.cells[sheet->outcomes[0]]))
+            continue;
+        found->pairs[2 * found->count] = (double)(levels >> 12);
+        found->pairs[2 * found->count + 1] = found->numbers[found->count] = number;
+        found->sums[found->count++] += number;
+    }
+}
 
-    size_t trailing = count;
-    while (trailing > 1 && !holds_labels(inference->schema, before[trailing - 1]) &&
-           4 * group_counts_distinct(&values[trailing - 1]) > 3 * rows)
-        trailing--;
-    size_t *places = allocate(trailing, sizeof *places);
-    bool designed = true;
-    for (size_t i = 0; i < trailing; i++) {
-        places[i] = before[i]->in[SAMPLES];
-        designed &= 2 * group_counts_distinct(&values[i]) <= rows;
+/* Among the last few of the `count` settings before the target, finds those that have a value of
+ * their own in most rows, and that follow the target or the design. The mean of several readings
+ * follows their sum. */
+static void find_derived(const Schema *schema, Column **before, size_t count, bool *derived)
+{
+    const Sheet *sheet = schema->sheets[SAMPLES];
+    const size_t rows = sheet->row_count;
+    bool *many = allocate(count, sizeof *many);
+    size_t levelled = 0; /* the settings at the start that repeat their values */
+    for (size_t i = 0; i < count; i++) {
+        GroupCounts values = {0};
+        if (i == levelled || i + MOST_OUTCOMES >= count)
+            group_column(sheet, before[i]->in[SAMPLES], &values);
+        many[i] = !holds_labels(schema, before[i]) && 2 * group_counts_distinct(&values) > rows;
+        levelled += i == levelled && !many[i];
+        group_counts_release(&values);
     }
     double *storage = allocate(5 * rows, sizeof *storage);
-    Comparison found = {sheet->outcomes[0],
-                        .levelled = {places, trailing},
-                        .readings = allocate(rows, sizeof(Reading)),
-                        .results = storage,
-                        .numbers = storage + rows,
-                        .sums = storage + 2 * rows,
-                        .work = storage + 3 * rows};
-    *first = count;
-    for (size_t i = count; ok && i-- > trailing && count - i <= MOST_OUTCOMES;) {
-        found.place = before[i]->in[SAMPLES];
-        found.count = 0;
-        ok = sheet_visit(sheet, collect, &found, inference->runtime, inference->error);
-        if (found.count >= FEWEST_ROWS &&
-            (follows_target(&found, found.numbers) || follows_target(&found, found.sums) ||
-             (designed && is_fixed_by_design(&found))))
-            *first = i;
+    Columns found = {0, storage, storage + rows, storage + 2 * rows, storage + 3 * rows};
+    bool trailing = true;
+    for (size_t i = count; i-- > 1 && i + MOST_OUTCOMES >= count;) {
+        trailing &= many[i];
+        if (!many[i])
+            continue;
+        read_column(sheet, before[i], before, levelled, &found);
+        if (found.count < FEWEST_ROWS)
+            break;
+        /* Only levels, and then only numbers that all differ, are the layout of a design. */
+        bool designed = levelled > 0 && trailing;
+        for (size_t k = levelled; designed && k < i; k++)
+            designed = many[k];
+        derived[i] =
+            (designed && is_fixed_by_design(&found)) || follows_target(&found, found.numbers);
+        for (size_t k = i; trailing && k < count && follows_target(&found, found.sums); k++)
+            derived[k] = true;
+        trailing &= designed || !derived[i] || follows_target(&found, found.numbers);
     }
-    for (size_t i = 0; i < count; i++)
-        group_counts_release(&values[i]);
-    free(values);
-    free(groupings);
-    free(places);
+    free(many);
     free(storage);
-    free(found.readings);
-    return ok;
 }
 
 static bool is_doubtable(const Schema *schema, const Column *column, bool zeros_only)
 {
     const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
-    const ColumnStats all = schema_all_stats(schema, column);
     return column->reason == REASON_OFFERED &&
            (!zeros_only || (offered->low == 0 && offered->high == 0)) &&
-           (column_stats_varies(&all) || column->values[SAMPLES].count > 1);
+           column_varies(schema, column);
 }
 
 static Reason reason_by_name(const Inference *inference, const Column *column)
@@ -148,16 +132,15 @@ static Reason reason_by_name(const Inference *inference, const Column *column)
                : column->reason;
 }
 
-bool doubt_measured(const Inference *inference, bool zeros_only)
+void doubt_measured(const Inference *inference, bool zeros_only)
 {
     const Schema *schema = inference->schema;
-    const Sheet *sheet = schema->sheets[SAMPLES];
     Column **before = allocate(schema->count, sizeof *before);
     size_t count = 0;
     bool past_target = false;
     bool any_doubtable = false;
     /* The samples' columns come first in the schema, in their own order. */
-    for (Column *column = schema->columns; column < schema->columns + schema->count; column++) {
+    FOR_EACH_COLUMN (column, schema) {
         past_target |= column->reason == REASON_GOAL && count > 0;
         if (is_doubtable(schema, column, zeros_only))
             column_assign(column,
@@ -166,13 +149,12 @@ bool doubt_measured(const Inference *inference, bool zeros_only)
             before[count++] = column;
         any_doubtable |= is_doubtable(schema, column, zeros_only);
     }
-    size_t first = count;
-    const bool ok = !past_target || !any_doubtable || count > MOST_FEATURES ||
-                    sheet->row_count < FEWEST_ROWS ||
-                    find_derived(inference, before, count, &first);
-    for (size_t i = first; i < count; i++)
-        if (is_doubtable(schema, before[i], zeros_only))
+    bool *derived = allocate(count, sizeof *derived);
+    if (past_target && any_doubtable && count <= MOST_FEATURES)
+        find_derived(schema, before, count, derived);
+    for (size_t i = 0; i < count; i++)
+        if (derived[i] && is_doubtable(schema, before[i], zeros_only))
             column_assign(before[i], REASON_DERIVED);
+    free(derived);
     free(before);
-    return ok;
 }

@@ -7,13 +7,6 @@ enum { FEWEST_WITNESSES = 5 };
 
 static const double weighing_error = 0.02;
 
-typedef struct {
-    const Constraint *mixture;
-    size_t misses;
-    RowId first;
-    double sum; /* of the first that misses */
-} Tally;
-
 bool is_mixture(const Constraint *constraint)
 {
     return constraint->test && constraint->linear && constraint->term_count > 1 &&
@@ -28,21 +21,23 @@ bool mixture_is_missed(const Constraint *mixture, const Value *row, double *sum)
     return fabs(*sum - mixture->limits.low) > weighing_error * fabs(mixture->limits.low);
 }
 
-static bool tally_row(void *context, RowId id, const Value *row, Error *error)
+/* Counts the rows that miss the sum, and gives the first of them and its own sum. */
+static size_t count_misses(const Sheet *sheet, const Constraint *mixture, RowId *first,
+                           double *first_sum)
 {
-    (void)error;
-    Tally *tally = context;
-    double sum = 0;
-    if (mixture_is_missed(tally->mixture, row, &sum) && tally->misses++ == 0) {
-        tally->first = id;
-        tally->sum = sum;
+    size_t misses = 0;
+    FOR_EACH_ROW (row, sheet) {
+        double sum = 0;
+        if (mixture_is_missed(mixture, row.cells, &sum) && misses++ == 0) {
+            *first = row.id;
+            *first_sum = sum;
+        }
     }
-    return true;
+    return misses;
 }
 
 /* The mixture's variables are places among the candidates. */
-static bool check_samples(const Schema *schema, Constraint mixture, const Runtime *runtime,
-                          Error *error)
+static bool check_samples(const Schema *schema, Constraint mixture, Error *error)
 {
     const Sheet *sheet = schema->sheets[SAMPLES];
     Term *terms = mixture.terms = duplicate(mixture.terms, mixture.term_count, sizeof(Term));
@@ -54,23 +49,24 @@ static bool check_samples(const Schema *schema, Constraint mixture, const Runtim
         sampled &= column->in[SAMPLES] != NOT_FOUND;
         buffer_format(&names, "%s%s", i ? ", " : "", column->name);
     }
-    Tally tally = {&mixture};
-    bool ok = !sampled || sheet_visit(sheet, tally_row, &tally, runtime, error);
+    RowId first = NO_ROW;
+    double sum = 0;
+    const size_t misses = sampled ? count_misses(sheet, &mixture, &first, &sum) : 0;
     /* If most miss it, the sum has been changed on purpose. */
-    if (ok && tally.misses && 2 * tally.misses < sheet->row_count)
-        ok = FAIL(error, STATUS_DATA,
-                  "%s:%zu: the parts of the mixture (%.300s) add up to %.10g, where the candidates "
-                  "and most samples have %.10g; correct the row, or delete it",
-                  sheet->table->name, table_line(sheet->table, tally.first), names.bytes,
-                  fabs(tally.sum), fabs(mixture.limits.low));
+    const bool ok =
+        !misses || 2 * misses >= sheet->row_count ||
+        FAIL(error, STATUS_DATA,
+             "%s:%zu: the parts of the mixture (%.300s) add up to %.10g, where the candidates "
+             "and most samples have %.10g; correct the row, or delete it",
+             sheet->table->name, table_line(sheet->table, first), names.bytes, fabs(sum),
+             fabs(mixture.limits.low));
     buffer_release(&names);
     free(terms);
     return ok;
 }
 
 /* Tries the runs of numeric settings from one place on whose means add up to 1 or 100. */
-static bool check_runs_from(const Schema *schema, const bool *numeric, size_t first,
-                            const Runtime *runtime, Error *error)
+static bool check_runs_from(const Schema *schema, const bool *numeric, size_t first, Error *error)
 {
     const Sheet *sheet = schema->sheets[CANDIDATES];
     Constraint run = {.terms = allocate(sheet->table->columns.count, sizeof(Term))};
@@ -80,34 +76,31 @@ static bool check_runs_from(const Schema *schema, const bool *numeric, size_t fi
         run.terms[run.term_count++] = (Term){i, 1};
         total += sheet->stats[i].sum / (double)sheet->row_count;
         run.limits.low = total > 10 ? 100 : 1;
-        Tally tally = {&run};
-        if (i == first || fabs(total / run.limits.low - 1) > 1e-3)
-            continue;
-        ok = sheet_visit(sheet, tally_row, &tally, runtime, error) &&
-             (tally.misses || check_samples(schema, run, runtime, error));
+        if (i > first && fabs(total / run.limits.low - 1) < 1e-3 &&
+            !count_misses(sheet, &run, &(RowId){0}, &(double){0}))
+            ok = check_samples(schema, run, error);
     }
     free(run.terms);
     return ok;
 }
 
-bool mixtures_validate(const Schema *schema, const Runtime *runtime, Error *error)
+bool mixtures_validate(const Schema *schema, Error *error)
 {
     const Sheet *sheet = schema->sheets[CANDIDATES];
     bool ok = true;
     for (size_t i = 0; ok && schema->space && i < schema->space->constraints.count; i++)
         if (is_mixture(&schema->space->constraints.items[i]))
-            ok = check_samples(schema, schema->space->constraints.items[i], runtime, error);
+            ok = check_samples(schema, schema->space->constraints.items[i], error);
     if (!sheet || sheet == schema->sheets[SAMPLES] || sheet->row_count < FEWEST_WITNESSES)
         return ok;
     bool *numeric = allocate(sheet->table->columns.count, sizeof *numeric);
-    for (size_t i = 0; i < schema->feature_count; i++) {
-        const Column *column = &schema->columns[i];
+    FOR_EACH_FEATURE (column, schema) {
         numeric[column->in[CANDIDATES]] = column->scale != SCALE_CATEGORY &&
                                           column->empty == EMPTY_REFUSED &&
                                           schema_stats(schema, column, CANDIDATES)->low >= 0;
     }
     for (size_t first = 0; ok && first < sheet->table->columns.count; first++)
-        ok = !numeric[first] || check_runs_from(schema, numeric, first, runtime, error);
+        ok = !numeric[first] || check_runs_from(schema, numeric, first, error);
     free(numeric);
     return ok;
 }

@@ -12,6 +12,6 @@ bool mixture_is_missed(const Constraint *mixture, const Value *row, double *sum)
 
 /* Fails if a sample misses a sum that most samples keep, and that the space asks for or that
  * neighbouring columns have in every candidate. */
-bool mixtures_validate(const Schema *schema, const Runtime *runtime, Error *error);
+bool mixtures_validate(const Schema *schema, Error *error);
 
 #endif

@@ -43,8 +43,9 @@ static Naming bookkeeping_naming(const char *name)
         {NAMED_REPLICATE, " replicate replicates replication rep repl repetition "},
         {NAMED_RUN, " run runid runorder stdorder trial experiment exp expt expid rxn versuch "
                     "entry obs well wells vial barcode "},
-        {NAMED_CIRCUMSTANCE, " plate batch lot day position slot operator user analyst chemist "
-                             "scientist technician instrument repeat "},
+        {NAMED_CIRCUMSTANCE,
+         " plate batch lot day position location slot operator user analyst chemist "
+         "scientist technician instrument repeat "},
         {NAMED_ID, " id no nr num number index idx row rowid sample sampleid specimen serial "
                    "candidate unnamed "},
         {NAMED_PLAINLY, " std order test reaction name case point design s sr sl start end time "
@@ -90,9 +91,10 @@ Naming naming_of(const char *name)
         last = word;
     }
     /* R's readr calls an unnamed column "...1". */
-    if (is_listed(last, " id ") || strcmp(name, "#") == 0 || strncmp(name, "...", 3) == 0 ||
-        (is_listed(last, " order ") && name_includes(name, "std")))
+    if (is_listed(last, " id ") || strcmp(name, "#") == 0 || strncmp(name, "...", 3) == 0)
         return NAMED_ID;
+    if (name_includes(name, "std order"))
+        return NAMED_RUN;
     return is_listed(last, last_results) ? NAMED_RESULT : NAMED_PLAINLY;
 }
 

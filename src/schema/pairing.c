@@ -182,7 +182,7 @@ bool pair_columns(const Inference *inference)
     for (size_t i = 0; i < schema->count; i++)
         if (schema->columns[i].reason == REASON_GOAL)
             name_list_add(&targets, text_of(schema->columns[i].name));
-    for (Column *column = schema->columns; column < schema->columns + schema->count; column++)
+    FOR_EACH_COLUMN (column, schema)
         column_assign(column, first_reason(inference, column, names_of(&targets)));
     name_list_release(&targets);
     return true;
@@ -229,22 +229,22 @@ static bool hold_the_like(const Schema *schema, const Column *sampled, const Col
 }
 
 /* Lists one side's filled columns that have no partner, and counts their labels. */
-static bool list_strays(const Inference *inference, Side side, Column **strays, size_t *count)
+static size_t list_strays(const Schema *schema, Side side, Column **strays)
 {
-    const Schema *schema = inference->schema;
+    size_t count = 0;
     Grouping groupings[MOST_STRAYS];
     size_t labelled = 0;
-    for (size_t i = 0; i < schema->count && *count < MOST_STRAYS; i++) {
+    for (size_t i = 0; i < schema->count && count < MOST_STRAYS; i++) {
         Column *column = &schema->columns[i];
         if (column->reason != (side == SAMPLES ? REASON_LACKING : REASON_UNSAMPLED) ||
             sheet_is_sparse(schema->sheets[side], column->in[side]))
             continue;
-        strays[(*count)++] = column;
+        strays[count++] = column;
         if (!column_stats_is_numeric(schema_stats(schema, column, side)))
             groupings[labelled++] = grouping_by(&column->in[side], &column->values[side]);
     }
-    return group_rows(schema->sheets[side], groupings, labelled, inference->runtime,
-                      inference->error);
+    group_rows(schema->sheets[side], groupings, labelled);
+    return count;
 }
 
 bool check_unpaired(const Inference *inference)
@@ -254,10 +254,8 @@ bool check_unpaired(const Inference *inference)
     size_t count[SIDES] = {0};
     if (inference->settings->features.count)
         return true;
-    if (!list_strays(inference, SAMPLES, strays[SAMPLES], &count[SAMPLES]) ||
-        (count[SAMPLES] &&
-         !list_strays(inference, CANDIDATES, strays[CANDIDATES], &count[CANDIDATES])))
-        return false;
+    count[SAMPLES] = list_strays(schema, SAMPLES, strays[SAMPLES]);
+    count[CANDIDATES] = count[SAMPLES] ? list_strays(schema, CANDIDATES, strays[CANDIDATES]) : 0;
     /* Like names are the better sign, so all pairs are tried for that first. */
     const size_t pairs = count[SAMPLES] * count[CANDIDATES];
     for (size_t i = 0; i < 2 * pairs; i++) {

@@ -5,102 +5,65 @@
 enum { WIDTHS_NEARBY = 2, WIDTHS_IN_GAP = 8, FEWEST_DISTINCT = 5 };
 
 typedef struct {
-    size_t column, count;
-    double *numbers;
     bool log;
-} Collection;
+    double low, high;
+} Range;
 
-static bool collect(void *context, RowId id, const Value *row, Error *error)
+static double span(Range range, double low, double high)
 {
-    (void)id;
-    (void)error;
-    Collection *found = context;
-    if (row[found->column] > (found->log ? 0 : -HUGE_VAL))
-        found->numbers[found->count++] = row[found->column];
-    return true;
+    return range.log ? log(high) - log(low) : high - low;
 }
 
-/* The caller frees the numbers, also after a failure. */
-static bool collect_sorted(const RobustRange *robust, const Runtime *runtime, Collection *found,
-                           Error *error)
+static bool is_near(Range range, double number)
 {
-    const size_t count = robust->samples->stats[robust->column].numbers;
-    *found = (Collection){robust->column, 0, allocate(count, sizeof(double)), robust->log};
-    const bool ok = sheet_visit(robust->samples, collect, found, runtime, error);
-    qsort(found->numbers, found->count, sizeof(double), compare_doubles);
-    return ok;
-}
-
-/* On the column's scale. */
-static double span(const RobustRange *robust, double low, double high)
-{
-    return robust->log ? log(high) - log(low) : high - low;
-}
-
-static bool is_near(const RobustRange *robust, double number)
-{
-    const double room = WIDTHS_NEARBY * span(robust, robust->low, robust->high);
-    return span(robust, number, robust->low) <= room && span(robust, robust->high, number) <= room;
+    const double room = WIDTHS_NEARBY * span(range, range.low, range.high);
+    return span(range, number, range.low) <= room && span(range, range.high, number) <= room;
 }
 
 /* A few numbers beyond a gap draw the mean towards the other end. */
-static bool is_lopsided(const RobustRange *robust, const ColumnStats *stats)
+static bool is_lopsided(Range range, const ColumnStats *stats)
 {
     const double count = (double)stats->numbers;
-    const double mean = robust->log ? exp2(stats->log2_sum / count) : stats->sum / count;
-    const double share = span(robust, stats->low, mean) / span(robust, stats->low, stats->high);
-    return fabs(share - 0.5) > 0.2;
+    const double mean = range.log ? exp2(stats->log2_sum / count) : stats->sum / count;
+    return fabs(span(range, stats->low, mean) / span(range, stats->low, stats->high) - 0.5) > 0.2;
 }
 
 /* Takes the sorted numbers from `first` to `last` as the range, if they stand apart so. */
-static void try_range(RobustRange *robust, const double *sorted, size_t first, size_t last)
+static void try_range(Range *range, const double *sorted, size_t first, size_t last)
 {
-    const double gap = first ? span(robust, sorted[first - 1], sorted[first])
-                             : span(robust, sorted[last], sorted[last + 1]);
-    if (!(gap > WIDTHS_IN_GAP * span(robust, sorted[first], sorted[last])))
+    const double gap = first ? span(*range, sorted[first - 1], sorted[first])
+                             : span(*range, sorted[last], sorted[last + 1]);
+    if (!(gap > WIDTHS_IN_GAP * span(*range, sorted[first], sorted[last])))
         return;
     size_t distinct = 1;
     for (size_t i = first; i < last; i++)
         distinct += sorted[i] != sorted[i + 1];
-    if (distinct >= FEWEST_DISTINCT) {
-        robust->low = sorted[first];
-        robust->high = sorted[last];
-    }
+    if (distinct >= FEWEST_DISTINCT)
+        *range = (Range){range->log, sorted[first], sorted[last]};
 }
 
-bool robust_range_find(RobustRange *robust, const Runtime *runtime, Error *error)
+ColumnStats robust_stats(const Sheet *samples, size_t column, bool log, const ColumnStats *offered)
 {
-    const ColumnStats stats =
-        column_stats_on_scale(&robust->samples->stats[robust->column], robust->log);
-    robust->low = stats.low;
-    robust->high = stats.high;
-    if (stats.numbers <= FEWEST_DISTINCT || !is_lopsided(robust, &stats))
-        return true;
-    Collection found;
-    const bool ok = collect_sorted(robust, runtime, &found, error);
-    for (size_t far = 1; ok && far <= MAX(found.count / 8, 1); far++) {
-        try_range(robust, found.numbers, far, found.count - 1);
-        try_range(robust, found.numbers, 0, found.count - 1 - far);
+    const ColumnStats all = column_stats_on_scale(&samples->stats[column], log);
+    Range range = {log, offered ? offered->low : all.low, offered ? offered->high : all.high};
+    if (offered ? !all.numbers || !column_stats_varies(offered) ||
+                      (is_near(range, all.low) && is_near(range, all.high))
+                : all.numbers <= FEWEST_DISTINCT || !is_lopsided(range, &all))
+        return all;
+    double *sorted = allocate(all.numbers, sizeof *sorted);
+    size_t count = 0;
+    FOR_EACH_ROW (row, samples)
+        if (row.cells[column] > (log ? 0 : -HUGE_VAL))
+            sorted[count++] = row.cells[column];
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    for (size_t far = 1; !offered && far <= MAX(count / 8, 1); far++) {
+        try_range(&range, sorted, far, count - 1);
+        try_range(&range, sorted, 0, count - 1 - far);
     }
-    free(found.numbers);
-    return ok;
-}
-
-bool robust_range_stats(const RobustRange *robust, const Runtime *runtime, ColumnStats *stats,
-                        Error *error)
-{
-    *stats = column_stats_on_scale(&robust->samples->stats[robust->column], robust->log);
-    if (!stats->numbers || !(robust->high > robust->low) ||
-        (is_near(robust, stats->low) && is_near(robust, stats->high)))
-        return true;
-    Collection found;
-    const bool ok = collect_sorted(robust, runtime, &found, error);
     ColumnStats near = no_stats;
-    for (size_t i = 0; i < found.count; i++)
-        if (is_near(robust, found.numbers[i]))
-            column_stats_add(&near, found.numbers[i]);
-    free(found.numbers);
-    if (3 * near.numbers >= 2 * stats->numbers)
-        *stats = near;
-    return ok;
+    for (size_t i = 0; i < count; i++)
+        if (is_near(range, sorted[i]))
+            column_stats_add(&near, sorted[i]);
+    free(sorted);
+    return 3 * near.numbers >= 2 * count && near.numbers < count ? near : all;
 }

@@ -5,19 +5,8 @@
 
 #include "schema/sheet.h"
 
-/* Set the members up to `log`, and then the range. */
-typedef struct {
-    const Sheet *samples;
-    size_t column;
-    bool log;
-    double low, high; /* of interest */
-} RobustRange;
-
-/* With no candidates to go by, the range is that of the samples less any few beyond a huge gap. */
-bool robust_range_find(RobustRange *robust, const Runtime *runtime, Error *error);
-
-/* The statistics of the samples' numbers on that scale, without the far ones. */
-bool robust_range_stats(const RobustRange *robust, const Runtime *runtime, ColumnStats *stats,
-                        Error *error);
+/* The statistics of a column's numbers on a scale, without the far ones. The range of interest is
+ * that of `offered` or, if that is NULL, that of the samples less any few beyond a huge gap. */
+ColumnStats robust_stats(const Sheet *samples, size_t column, bool log, const ColumnStats *offered);
 
 #endif

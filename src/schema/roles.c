@@ -69,173 +69,130 @@ static Reason reason_by_sight(const Schema *schema, const Column *column)
                : REASON_OFFERED;
 }
 
-/* The places of the settings but one on a side, in an array with room for all. */
-static Places setting_places(const Schema *schema, Side side, const Column *except, size_t *room)
+/* Groups the rows of the sides from `first` to `last` by one column and compares the other settings
+ * within each group, or with `by_settings` the other way round. */
+static GroupCounts count_splits(const Schema *schema, const Column *column, bool by_settings,
+                                Side first, Side last)
 {
-    size_t count = 0;
-    for (const Column *column = schema->columns; column < schema->columns + schema->count; column++)
-        if (column_is_feature(column) && column != except)
-            room[count++] = column->in[side];
-    return (Places){room, count};
-}
-
-/* Counts the groups of one column that the other settings split, or with `by_settings` the other
- * way round, over the sides from `first` to `last`. */
-static bool count_splits(const Inference *inference, const Column *column, bool by_settings,
-                         Side first, Side last, GroupCounts *counts)
-{
-    const Schema *schema = inference->schema;
-    size_t *room = allocate(schema->count, sizeof *room);
-    bool ok = true;
-    for (Side side = first; ok && side <= last; side++) {
+    GroupCounts counts = {0};
+    size_t *places = allocate(schema->count, sizeof *places);
+    for (Side side = first; side <= last; side++) {
         const Places own = {&column->in[side], 1};
-        const Places others = setting_places(schema, side, column, room);
-        const Grouping grouping = {counts, by_settings ? others : own, by_settings ? own : others};
-        ok = group_rows(schema->sheets[side], &grouping, 1, inference->runtime, inference->error);
+        Places others = {places, 0};
+        FOR_EACH_COLUMN (other, schema)
+            if (column_is_feature(other) && other != column)
+                places[others.count++] = other->in[side];
+        group_rows(schema->sheets[side],
+                   &(Grouping){&counts, by_settings ? others : own, by_settings ? own : others}, 1);
     }
-    free(room);
-    return ok;
+    free(places);
+    return counts;
 }
 
 /* Whether some value of the column goes with two different settings. */
-static bool find_recurring(const Inference *inference, const Column *column, Side first, Side last,
-                           bool *recurs)
+static bool recurs(const Schema *schema, const Column *column, Side first, Side last)
 {
-    GroupCounts counts = {0};
-    const bool ok = count_splits(inference, column, false, first, last, &counts);
+    GroupCounts counts = count_splits(schema, column, false, first, last);
     const Group *empty = group_counts_find(&counts, value_empty());
-    *recurs = group_totals(&counts).splits > (empty && empty->split);
+    const bool found = group_totals(&counts).splits > (empty && empty->split);
     group_counts_release(&counts);
-    return ok;
+    return found;
 }
 
 /* Whether it is all that many candidates differ in, and not only a few that are listed twice. */
-static bool find_separating(const Inference *inference, const Column *column, Side first,
-                            bool *separates)
+static bool separates(const Schema *schema, const Column *column, Side first)
 {
-    GroupCounts counts = {0};
-    const bool ok = count_splits(inference, column, true, first, CANDIDATES, &counts);
-    *separates = 10 * group_totals(&counts).splits > counts.count;
+    GroupCounts counts = count_splits(schema, column, true, first, CANDIDATES);
+    const bool found = 10 * group_totals(&counts).splits > counts.count;
     group_counts_release(&counts);
-    return ok;
-}
-
-/* The first side that words are compared over: codes count within one file only. */
-static Side first_side_of(const Schema *schema, const Column *column)
-{
-    return column->in[SAMPLES] != NOT_FOUND && schema->tables[SAMPLES] &&
-                   (schema->tables[SAMPLES] == schema->tables[CANDIDATES] ||
-                    first_words_are(schema, column, is_worded))
-               ? SAMPLES
-               : CANDIDATES;
+    return found;
 }
 
 /* Labels name their rows if none goes with two different settings. */
-static bool settle_labels(const Inference *inference, Column *column)
+static bool are_names(const Schema *schema, const Column *column)
 {
-    const Schema *schema = inference->schema;
     const GroupCounts *offered = &column->values[CANDIDATES];
     /* Candidates are not listed twice over, and may be too many to compare without need. */
-    bool recurs = !are_measured(schema) && 2 * offered->count <= group_totals(offered).rows &&
-                  !group_counts_find(offered, value_empty());
-    if ((!recurs && !find_recurring(inference, column, SAMPLES, SAMPLES, &recurs)) ||
-        (!recurs &&
-         !find_recurring(inference, column, first_side_of(schema, column), CANDIDATES, &recurs)))
+    if (!are_measured(schema) && 2 * offered->count <= group_totals(offered).rows &&
+        !group_counts_find(offered, value_empty()))
         return false;
-    if (!recurs)
-        column_assign(column, REASON_UNIQUE);
-    return true;
+    const bool comparable = schema->tables[SAMPLES] == schema->tables[CANDIDATES] ||
+                            first_words_are(schema, column, is_worded);
+    return !recurs(schema, column, SAMPLES, SAMPLES) &&
+           !recurs(schema, column, comparable ? SAMPLES : CANDIDATES, CANDIDATES);
 }
 
 /* Whether a setting's value decides the blanks, in groups that are too large for chance. */
-static bool decides_blanks(const GroupCounts *counts)
+static bool decides_blanks(const Schema *schema, Column *column, const Column *parent, Side side)
 {
+    GroupCounts *counts = &column->parents;
+    group_rows(
+        schema->sheets[side],
+        &(Grouping){counts, {&parent->in[side], 1}, {&column->in[side], 1}, .blanks_only = true},
+        1);
     const size_t rows = group_totals(counts).rows;
     size_t blanks = 0;
-    for (const Group *group = NULL; (group = group_next(counts, group));)
+    FOR_EACH_GROUP (group, counts)
         blanks += group->witness ? group->rows : 0;
     return !counts->abandoned && 2 * counts->count <= rows && blanks >= 2 && blanks < rows;
 }
 
-static bool count_blanks(const Inference *inference, Column *column, const Column *parent,
-                         Side side)
+void find_parent(const Schema *schema, Column *column, bool of_candidates)
 {
-    const Grouping grouping = {
-        &column->parents, {&parent->in[side], 1}, {&column->in[side], 1}, .blanks_only = true};
-    return group_rows(inference->schema->sheets[side], &grouping, 1, inference->runtime,
-                      inference->error);
-}
-
-bool find_parent(const Inference *inference, Column *column, bool of_candidates)
-{
-    const Schema *schema = inference->schema;
-    bool ok = true;
-    for (size_t i = 0; ok && !column->parent && i < SIDES * schema->count; i++) {
+    for (size_t i = 0; !column->parent && i < SIDES * schema->count; i++) {
         const Side side = (i < schema->count) == schema->scaled_by_samples ? SAMPLES : CANDIDATES;
         const Column *parent = &schema->columns[i % schema->count];
-        if (parent == column || !column_is_feature(parent) || !schema->sheets[side])
-            continue;
-        ok = count_blanks(inference, column, parent, side);
-        const bool decides = decides_blanks(&column->parents);
-        if (ok && decides && of_candidates && side == SAMPLES)
-            ok = count_blanks(inference, column, parent, CANDIDATES);
-        if (decides && !column->parents.abandoned)
+        if (parent != column && column_is_feature(parent) && schema->sheets[side] &&
+            decides_blanks(schema, column, parent, side) &&
+            (!of_candidates || side == CANDIDATES ||
+             decides_blanks(schema, column, parent, CANDIDATES)))
             column->parent = parent->name;
         else
             group_counts_release(&column->parents);
     }
-    return ok;
 }
 
 /* A setting may be mostly empty if it is conditional, or if the empty label is its usual one. An
  * outcome is empty in the candidates, or nearly so, whatever their settings. */
-static bool settle_sparse(const Inference *inference, Column *column)
+static Reason reason_for_sparse(const Schema *schema, Column *column)
 {
-    const Schema *schema = inference->schema;
     const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
-    const bool empty = !offered->numbers && !offered->words;
-    bool separates = false;
-    if (!find_parent(inference, column, true) ||
-        (!column->parent && !empty && !find_separating(inference, column, CANDIDATES, &separates)))
-        return false;
-    if (column->parent || (separates && !are_measured(schema)))
-        return true;
-    const bool sampled = !sheet_is_sparse(schema->sheets[SAMPLES], column->in[SAMPLES]);
-    column_assign(column,
-                  empty || (sampled && !are_measured(schema)) ? REASON_LACKING : REASON_SPARSE);
-    return true;
+    find_parent(schema, column, true);
+    if (column->parent)
+        return REASON_OFFERED;
+    if (!offered->numbers && !offered->words)
+        return REASON_LACKING;
+    if (!are_measured(schema) && separates(schema, column, CANDIDATES))
+        return REASON_OFFERED;
+    return are_measured(schema) || sheet_is_sparse(schema->sheets[SAMPLES], column->in[SAMPLES])
+               ? REASON_SPARSE
+               : REASON_LACKING;
 }
 
 /* Whole numbers, each in one candidate, whose gaps the samples fill. */
-static bool settle_counter(const Inference *inference, Column *column)
+static bool is_counter(const Schema *schema, const Column *column)
 {
-    const Schema *schema = inference->schema;
     const ColumnStats all = schema_all_stats(schema, column);
     const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
     const size_t rows = schema->sheets[CANDIDATES]->row_count;
     const double span = offered->high - offered->low + 1;
     if (rows < SHORTEST_RUN || offered->numbers < rows || all.fractions || span < (double)rows ||
         (span > (double)rows && all.high - all.low + 1 > (double)all.numbers))
-        return true;
+        return false;
     GroupCounts counts = {0};
-    const Grouping groupings[SIDES] = {grouping_by(&column->in[SAMPLES], &counts),
-                                       grouping_by(&column->in[CANDIDATES], &counts)};
-    bool ok = group_rows(schema->sheets[CANDIDATES], &groupings[CANDIDATES], 1, inference->runtime,
-                         inference->error);
+    group_column(schema->sheets[CANDIDATES], column->in[CANDIDATES], &counts);
     const bool unique = group_totals(&counts).rows == counts.count;
-    ok = ok && group_rows(schema->sheets[SAMPLES], &groupings[SAMPLES], 1, inference->runtime,
-                          inference->error);
-    if (unique &&
-        (span == (double)rows || counts.halvings || (double)counts.count > all.high - all.low))
-        column_assign(column, REASON_COUNTER);
+    group_column(schema->sheets[SAMPLES], column->in[SAMPLES], &counts);
+    const bool gapless =
+        span == (double)rows || counts.halvings || (double)counts.count > all.high - all.low;
     group_counts_release(&counts);
-    return ok;
+    return unique && gapless;
 }
 
 /* Bookkeeping that is all that many candidates differ in may be a setting after all. Replicates
  * differ in their runs and wells, and once measured in everything else, so of those only numbers
  * that recur are in doubt. */
-static bool settle_bookkeeping(const Inference *inference, Column *column)
+static Reason reason_on_second_look(const Inference *inference, const Column *column)
 {
     const Schema *schema = inference->schema;
     const Reason reason = column->reason;
@@ -243,47 +200,30 @@ static bool settle_bookkeeping(const Inference *inference, Column *column)
     const bool measured = are_measured(schema);
     const bool if_recurring = reason == REASON_ID || (reason == REASON_RUN && naming == NAMED_RUN &&
                                                       !holds_labels(schema, column));
-    const bool anyway =
-        !measured && (reason == REASON_ID || reason == REASON_NOTES || reason == REASON_DATE ||
-                      reason == REASON_UNIQUE ||
-                      (reason == REASON_UNSAMPLED && !inference->settings->features.count &&
-                       !naming_is_counting(naming)));
-    const Side first = reason == REASON_UNIQUE && first_words_are(schema, column, is_worded)
-                           ? SAMPLES
-                           : CANDIDATES;
-    bool separates = false;
-    bool recurs = false;
-    if (((if_recurring || anyway) && !find_separating(inference, column, first, &separates)) ||
-        (separates && !find_recurring(inference, column, CANDIDATES, CANDIDATES, &recurs)))
-        return false;
-    if (recurs && reason == REASON_ID && !measured)
-        column_assign(column, REASON_DISTINGUISHES);
-    else if (recurs || (separates && anyway))
-        column_assign(column, REASON_SEPARATES);
-    return true;
+    const bool unsampled = reason == REASON_UNSAMPLED && !inference->settings->features.count &&
+                           !naming_is_counting(naming);
+    const bool anyway = !measured && (unsampled || reason == REASON_ID || reason == REASON_NOTES ||
+                                      reason == REASON_DATE || reason == REASON_UNIQUE);
+    const bool worded = reason == REASON_UNIQUE && first_words_are(schema, column, is_worded);
+    if (!(if_recurring || anyway) || !separates(schema, column, worded ? SAMPLES : CANDIDATES))
+        return reason;
+    if (!recurs(schema, column, CANDIDATES, CANDIDATES))
+        return anyway ? REASON_SEPARATES : reason;
+    return reason == REASON_ID && !measured ? REASON_DISTINGUISHES : REASON_SEPARATES;
 }
 
 /* Where no other setting varies, a name or a number is all that there is to choose. */
 static void promote_if_alone(const Schema *schema)
 {
     static const Reason choices[] = {REASON_COUNTER, REASON_UNIQUE, REASON_ID, REASON_RUN};
-    for (const Column *column = schema->columns; column < schema->columns + schema->count;
-         column++) {
-        const ColumnStats all = schema_all_stats(schema, column);
-        if (column_is_feature(column) &&
-            (column_stats_varies(&all) ||
-             group_counts_union(&column->values[SAMPLES], &column->values[CANDIDATES]) > 1))
-            return;
-    }
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(choices) && !found; i++) {
-        for (Column *column = schema->columns; column < schema->columns + schema->count; column++) {
-            if (column->reason != choices[i])
-                continue;
-            column_assign(column,
-                          choices[i] == REASON_COUNTER ? REASON_OFFERED : REASON_DISTINGUISHES);
-            found = true;
-        }
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        FOR_EACH_COLUMN (column, schema)
+            if (column_is_feature(column) &&
+                (column_varies(schema, column) || column->reason == REASON_DISTINGUISHES))
+                return;
+        FOR_EACH_COLUMN (column, schema)
+            if (column->reason == choices[i])
+                column_assign(column, i == 0 ? REASON_OFFERED : REASON_DISTINGUISHES);
     }
 }
 
@@ -314,14 +254,12 @@ static void list_name(Buffer *list, const char *name)
 }
 
 /* One message names every column whose role is a guess, and the options that settle them. */
-static bool ask(const Inference *inference)
+static bool ask(const Schema *schema, Error *error)
 {
-    const Schema *schema = inference->schema;
     Buffer doubts = {0};
     Buffer ignored = {0};
     Buffer settings = {0};
-    for (const Column *column = schema->columns; column < schema->columns + schema->count;
-         column++) {
+    FOR_EACH_COLUMN (column, schema) {
         const bool doubted = column->reason >= REASON_AFTER_TARGET;
         const bool sampled = column->in[SAMPLES] != NOT_FOUND || !schema->tables[SAMPLES];
         if (doubted && doubts.length < LONGEST_LIST)
@@ -336,7 +274,7 @@ static bool ask(const Inference *inference)
     }
     const bool sure = doubts.length == 0;
     if (!sure)
-        error_set(inference->error, STATUS_DATA,
+        error_set(error, STATUS_DATA,
                   "%s: it is not clear which columns are settings, since %s. Add --ignore '%.*s' "
                   "to leave them out, or list the settings%s, as in --features '%.*s'",
                   schema->tables[CANDIDATES]->name, doubts.bytes, LONGEST_LIST, ignored.bytes,
@@ -351,45 +289,39 @@ static bool ask(const Inference *inference)
 bool decide_roles(const Inference *inference)
 {
     const Schema *schema = inference->schema;
-    Column *const end = schema->columns + schema->count;
-    for (Column *column = schema->columns; column < end; column++)
+    if (!inference->settings->features.count && !check_named(inference))
+        return false;
+    FOR_EACH_COLUMN (column, schema)
         if (is_open(column))
             column_assign(column, reason_by_sight(schema, column));
-    bool ok = (inference->settings->features.count || check_named(inference)) &&
-              count_values(inference, true);
-    for (Column *column = schema->columns; ok && column < end; column++)
-        if (is_open(column) && !holds_labels(schema, column))
-            ok = settle_counter(inference, column);
-    for (Column *column = schema->columns; ok && column < end; column++)
+    count_values(schema, true);
+    FOR_EACH_COLUMN (column, schema)
+        if (is_open(column) && !holds_labels(schema, column) && is_counter(schema, column))
+            column_assign(column, REASON_COUNTER);
+    FOR_EACH_COLUMN (column, schema)
         if (is_open(column) && holds_labels(schema, column) &&
-            schema_stats(schema, column, CANDIDATES)->words)
-            ok = settle_labels(inference, column);
-    for (Column *column = schema->columns; ok && column < end; column++)
+            schema_stats(schema, column, CANDIDATES)->words && are_names(schema, column))
+            column_assign(column, REASON_UNIQUE);
+    FOR_EACH_COLUMN (column, schema)
         if (is_open(column) && sheet_is_sparse(schema->sheets[CANDIDATES], column->in[CANDIDATES]))
-            ok = settle_sparse(inference, column);
+            column_assign(column, reason_for_sparse(schema, column));
     promote_if_alone(schema);
-    for (Column *column = schema->columns; ok && column < end; column++)
-        ok = settle_bookkeeping(inference, column);
-    ok = ok && doubt_measured(inference, !are_measured(schema));
-    for (Column *column = schema->columns; are_measured(schema) && column < end; column++)
-        if (is_open(column))
+    FOR_EACH_COLUMN (column, schema)
+        column_assign(column, reason_on_second_look(inference, column));
+    doubt_measured(inference, !are_measured(schema));
+    FOR_EACH_COLUMN (column, schema)
+        if (is_open(column) && are_measured(schema))
             column_assign(column, REASON_ASSUMED);
-    return ok && (inference->may_guess || ask(inference)) && count_values(inference, true);
+    count_values(schema, true);
+    return inference->may_guess || ask(schema, inference->error);
 }
 
-bool check_left_out(const Inference *inference)
+bool check_left_out(const Schema *schema, Error *error)
 {
-    const Schema *schema = inference->schema;
-    for (Column *column = schema->columns; column < schema->columns + schema->count; column++) {
-        bool recurs = false;
-        bool separates = false;
-        if (column->reason != REASON_UNIQUE || column->in[CANDIDATES] == NOT_FOUND)
-            continue;
-        if (!find_recurring(inference, column, CANDIDATES, CANDIDATES, &recurs) ||
-            !find_separating(inference, column, CANDIDATES, &separates))
-            return false;
-        if (recurs || separates)
+    FOR_EACH_COLUMN (column, schema)
+        if (column->reason == REASON_UNIQUE && column->in[CANDIDATES] != NOT_FOUND &&
+            (recurs(schema, column, CANDIDATES, CANDIDATES) ||
+             separates(schema, column, CANDIDATES)))
             column_assign(column, REASON_SEPARATES);
-    }
-    return ask(inference);
+    return ask(schema, error);
 }

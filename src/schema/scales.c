@@ -98,11 +98,10 @@ static void note_unit(const Schema *schema, Column *column)
     }
 }
 
-bool read_units(const Inference *inference)
+bool read_units(const Schema *schema, Error *error)
 {
-    const Schema *schema = inference->schema;
     bool changed[SIDES] = {false, false};
-    for (Column *column = schema->columns; column < schema->columns + schema->count; column++) {
+    FOR_EACH_COLUMN (column, schema) {
         const bool quantities = holds_quantities(schema, column);
         for (Side side = SAMPLES; quantities && side < SIDES; side++) {
             if (spellings_on(schema, column, side)) {
@@ -115,13 +114,10 @@ bool read_units(const Inference *inference)
             note_unit(schema, column);
     }
     for (Side side = SAMPLES; side < SIDES; side++) {
-        if (changed[side] &&
-            !table_reread(schema->tables[side], inference->runtime, inference->error))
+        if (changed[side] && !table_reread(schema->tables[side], error))
             return false;
-        const bool stale =
-            changed[side] || (changed[SAMPLES] && schema->tables[side] == schema->tables[SAMPLES]);
-        if (stale && !sheet_summarise(schema->sheets[side], inference->runtime, inference->error))
-            return false;
+        if (changed[side] || (changed[SAMPLES] && schema->tables[side] == schema->tables[SAMPLES]))
+            sheet_summarise(schema->sheets[side]);
     }
     return true;
 }
@@ -137,16 +133,21 @@ static void list_choices(const Parameter *parameter, Column *column)
     dictionary_settle(&column->known);
 }
 
-bool count_values(const Inference *inference, bool labels)
+bool column_varies(const Schema *schema, const Column *column)
 {
-    const Schema *schema = inference->schema;
+    const ColumnStats all = schema_all_stats(schema, column);
+    return column_stats_varies(&all) ||
+           group_counts_union(&column->values[SAMPLES], &column->values[CANDIDATES]) > 1;
+}
+
+void count_values(const Schema *schema, bool labels)
+{
     Grouping *groupings = allocate(schema->count, sizeof *groupings);
-    bool ok = true;
     /* Of numbers, only those that the scale is to cover are wanted. */
-    for (Side side = labels || schema->scaled_by_samples ? SAMPLES : CANDIDATES; ok && side < SIDES;
-         side++) {
+    const Side scaled = schema->scaled_by_samples ? SAMPLES : CANDIDATES;
+    for (Side side = labels ? SAMPLES : scaled; side <= (labels ? CANDIDATES : scaled); side++) {
         size_t count = 0;
-        for (Column *column = schema->columns; column < schema->columns + schema->count; column++) {
+        FOR_EACH_COLUMN (column, schema) {
             const Parameter *parameter = side == CANDIDATES ? parameter_of(schema, column) : NULL;
             if (!column_is_feature(column) || holds_labels(schema, column) != labels ||
                 column->values[side].slots)
@@ -156,13 +157,10 @@ bool count_values(const Inference *inference, bool labels)
             groupings[count] = grouping_by(&column->in[side], &column->values[side]);
             groupings[count++].limit = labels ? 0 : MOST_LEVELS;
         }
-        ok = !schema->sheets[side] || group_rows(schema->sheets[side], groupings, count,
-                                                 inference->runtime, inference->error);
-        if (!labels)
-            break;
+        if (schema->sheets[side])
+            group_rows(schema->sheets[side], groupings, count);
     }
     free(groupings);
-    return ok;
 }
 
 static void list_levels(Column *column, const GroupCounts *values)
@@ -206,47 +204,36 @@ static double input_warp_for(const ColumnStats *stats)
 
 /* The numbers that the scale is to cover: the candidates' or the space's, and the samples' unless
  * they are far. On a log scale they are the positive ones. */
-static bool find_covered(const Inference *inference, const Column *column, bool log,
-                         ColumnStats *covered)
+static ColumnStats covered_stats(const Schema *schema, const Column *column, bool log)
 {
-    const Schema *schema = inference->schema;
     const Parameter *parameter = parameter_of(schema, column);
+    const Sheet *samples = schema->sheets[SAMPLES];
+    if (schema->scaled_by_samples)
+        return robust_stats(samples, column->in[SAMPLES], log, NULL);
     ColumnStats offered = column_stats_on_scale(schema_stats(schema, column, CANDIDATES), log);
     if (parameter) {
         column_stats_add(&offered, parameter->range.low);
         column_stats_add(&offered, parameter->range.high);
     }
-    RobustRange robust = {schema->sheets[SAMPLES], column->in[SAMPLES], log, offered.low,
-                          column_stats_varies(&offered) ? offered.high : offered.low};
-    const bool ok = (!schema->scaled_by_samples ||
-                     robust_range_find(&robust, inference->runtime, inference->error)) &&
-                    robust_range_stats(&robust, inference->runtime, covered, inference->error);
-    if (ok && !schema->scaled_by_samples)
-        *covered = column_stats_merge(*covered, offered);
-    return ok;
+    return column_stats_merge(robust_stats(samples, column->in[SAMPLES], log, &offered), offered);
 }
 
-static bool scale_numbers(const Inference *inference, Column *column)
+static void scale_numbers(const Schema *schema, Column *column)
 {
-    const Schema *schema = inference->schema;
     const Parameter *parameter = parameter_of(schema, column);
     const Side side = schema->scaled_by_samples ? SAMPLES : CANDIDATES;
     const ColumnStats *samples = schema_stats(schema, column, SAMPLES);
+    const ColumnStats *own = schema_stats(schema, column, side);
     const ColumnStats all = side == SAMPLES ? *samples : schema_all_stats(schema, column);
-    ColumnStats covered;
+    ColumnStats covered = covered_stats(schema, column, false);
     list_levels(column, &column->values[side]);
-    if (!find_covered(inference, column, false, &covered))
-        return false;
     const bool free_choice = !parameter && !(column->declared & (DECLARED_LOG | DECLARED_LINEAR));
     bool log = parameter ? parameter->log : column->declared & DECLARED_LOG;
     /* Far samples alone do not make a scale logarithmic, if there are enough others to tell. */
     if (free_choice)
-        log = is_spread_in_logs(&all) &&
-              (samples->numbers < FEWEST_TO_TELL || is_spread_in_logs(&covered)) &&
-              (schema_stats(schema, column, side)->low > 0 ||
-               is_series(column, schema_stats(schema, column, side)));
-    if (log && !find_covered(inference, column, true, &covered))
-        return false;
+        log = is_spread_in_logs(&all) && (own->low > 0 || is_series(column, own)) &&
+              (samples->numbers < FEWEST_TO_TELL || is_spread_in_logs(&covered));
+    covered = log ? covered_stats(schema, column, true) : covered;
     column->scale = log ? SCALE_LOG : SCALE_LINEAR;
     column->low = covered.numbers ? covered.low : 1;
     column->high = column_stats_varies(&covered) ? covered.high : column->low;
@@ -254,10 +241,9 @@ static bool scale_numbers(const Inference *inference, Column *column)
         column->low = column->zero = column->low / 10;
     if (!log && free_choice && column_stats_varies(&covered))
         column->input_warp = input_warp_for(&covered);
-    if (!parameter && all.first_blank != NO_ROW && !find_parent(inference, column, false))
-        return false;
+    if (!parameter && all.first_blank != NO_ROW)
+        find_parent(schema, column, false);
     column->empty = column->parent ? EMPTY_INACTIVE : EMPTY_REFUSED;
-    return true;
 }
 
 static void scale_labels(const Schema *schema, Column *column)
@@ -301,13 +287,11 @@ static void make_constant(const Schema *schema, Column *column)
     buffer_release(&text);
 }
 
-bool decide_scales(const Inference *inference)
+void decide_scales(const Schema *schema)
 {
-    const Schema *schema = inference->schema;
-    Column *const end = schema->columns + schema->count;
     size_t features = 0;
-    bool ok = count_values(inference, false);
-    for (Column *column = schema->columns; ok && column < end; column++) {
+    count_values(schema, false);
+    FOR_EACH_COLUMN (column, schema) {
         const bool conditional = column_is_feature(column) && schema->space &&
                                  schema->space->dimensions[column->in[CANDIDATES]].when;
         if (conditional && holds_labels(schema, column))
@@ -317,17 +301,16 @@ bool decide_scales(const Inference *inference)
         else if (column_is_feature(column) && holds_labels(schema, column))
             scale_labels(schema, column);
         else if (column_is_feature(column))
-            ok = scale_numbers(inference, column);
+            scale_numbers(schema, column);
         column->empty = conditional ? EMPTY_INACTIVE : column->empty;
         features += column_is_feature(column);
     }
     /* A constant tells a model nothing, but there must be some axis. */
-    for (Column *column = schema->columns; ok && column < end && features > 1; column++) {
-        if (column_is_feature(column) && column->label_count <= 1 && column->high == column->low &&
-            column->empty != EMPTY_INACTIVE) {
+    FOR_EACH_COLUMN (column, schema) {
+        if (features > 1 && column_is_feature(column) && column->label_count <= 1 &&
+            column->high == column->low && column->empty != EMPTY_INACTIVE) {
             make_constant(schema, column);
             features--;
         }
     }
-    return ok;
 }

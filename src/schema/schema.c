@@ -33,7 +33,7 @@ static const struct {
     [REASON_UNIQUE] = {ROLE_BOOKKEEPING, "never the same for two different settings"},
     [REASON_AFTER_TARGET] = {ROLE_OUTCOME, "to the right of the target"},
     [REASON_RESULT_NAME] = {ROLE_OUTCOME, "named like a result"},
-    [REASON_DERIVED] = {ROLE_OUTCOME, "in step with the target or fixed by the other columns"},
+    [REASON_DERIVED] = {ROLE_OUTCOME, "filled like a result"},
     [REASON_CIRCUMSTANCE] = {ROLE_BOOKKEEPING, "named like a record of when, where or by whom"},
     [REASON_COUNTER] = {ROLE_BOOKKEEPING, "like a running number"},
     [REASON_SPARSE] = {ROLE_BOOKKEEPING, "mostly empty"},
@@ -114,8 +114,7 @@ bool schema_finish(Schema *schema, Error *error)
 
 void schema_release(Schema *schema)
 {
-    for (size_t i = 0; i < schema->count; i++) {
-        Column *column = &schema->columns[i];
+    FOR_EACH_COLUMN (column, schema) {
         free(column->name);
         free(column->unit);
         free(column->levels);

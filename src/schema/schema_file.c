@@ -51,61 +51,45 @@ static void save_column(const Column *column, cJSON *object)
     json_add(object, "conditional", cJSON_CreateBool(column->empty == EMPTY_INACTIVE));
 }
 
-/* The features' cells in every sample, each row after its id. */
-typedef struct {
-    const Schema *schema;
-    Buffer rows;
-} Cache;
-
-static bool keep_row(void *context, RowId id, const Value *row, Error *error)
+static void save_features(const Schema *schema, const RowId *rows, size_t count, cJSON *array)
 {
-    (void)error;
-    Cache *cache = context;
-    buffer_add(&cache->rows, (Text){(const char *)&id, sizeof id});
-    for (size_t i = 0; i < cache->schema->feature_count; i++)
-        buffer_add(&cache->rows,
-                   (Text){(const char *)&row[cache->schema->columns[i].in[SAMPLES]], sizeof *row});
-    return true;
-}
-
-static bool save_features(const Schema *schema, const RowId *rows, size_t count, cJSON *array,
-                          const Runtime *runtime, Error *error)
-{
+    /* Each sample's id, and then the cells of its features. */
     const Sheet *sheet = schema->sheets[SAMPLES];
     const size_t size = sizeof(RowId) + schema->feature_count * sizeof(Value);
-    Cache cache = {schema};
-    bool ok = sheet_visit(sheet, keep_row, &cache, runtime, error);
-    for (size_t i = 0; ok && i < schema->feature_count; i++) {
-        const Column *column = &schema->columns[i];
+    Buffer cache = {0};
+    FOR_EACH_ROW (row, sheet) {
+        buffer_add(&cache, (Text){(const char *)&row.id, sizeof row.id});
+        FOR_EACH_FEATURE (column, schema)
+            buffer_add(&cache,
+                       (Text){(const char *)&row.cells[column->in[SAMPLES]], sizeof(Value)});
+    }
+    FOR_EACH_FEATURE (column, schema) {
         cJSON *object = json_add(array, NULL, cJSON_CreateObject());
         save_column(column, object);
         cJSON *values = json_add(object, "values", cJSON_CreateArray());
         Dictionary labels = {0};
-        ok = column->scale != SCALE_CATEGORY ||
-             dictionary_read(&labels, sheet, column->in[SAMPLES], runtime, error);
-        for (size_t row = 0; ok && row < count; row++) {
+        if (column->scale == SCALE_CATEGORY)
+            dictionary_read(&labels, sheet, column->in[SAMPLES]);
+        for (size_t row = 0; row < count; row++) {
             const Value *cached =
-                bsearch(&rows[row], cache.rows.bytes, sheet->row_count, size, compare_row_ids);
+                bsearch(&rows[row], cache.bytes, sheet->row_count, size, compare_row_ids);
+            const Value value = cached[1 + (column - schema->columns)];
             if (column->scale == SCALE_CATEGORY)
-                add_label(values, NULL, dictionary_find(&labels, label_code(cached[1 + i])));
+                add_label(values, NULL, dictionary_find(&labels, label_code(value)));
             else
-                json_add_number(values, NULL, cached[1 + i]);
+                json_add_number(values, NULL, value);
         }
         dictionary_release(&labels);
     }
-    buffer_release(&cache.rows);
-    return ok;
+    buffer_release(&cache);
 }
 
-bool schema_save(const Schema *schema, const RowId *rows, size_t count, cJSON *document,
-                 const Runtime *runtime, Error *error)
+void schema_save(const Schema *schema, const RowId *rows, size_t count, cJSON *document)
 {
-    const bool ok = save_features(
-        schema, rows, count, json_add(document, "features", cJSON_CreateArray()), runtime, error);
+    save_features(schema, rows, count, json_add(document, "features", cJSON_CreateArray()));
     cJSON *constants = json_add(document, "constants", cJSON_CreateArray());
     cJSON *left_out = json_add(document, "left_out", cJSON_CreateArray());
-    for (const Column *column = schema->columns; column < schema->columns + schema->count;
-         column++) {
+    FOR_EACH_COLUMN (column, schema) {
         if (column->reason == REASON_UNIQUE ||
             (column->reason == REASON_LACKING && column->in[CANDIDATES] != NOT_FOUND &&
              schema->scaled_by_samples))
@@ -118,7 +102,6 @@ bool schema_save(const Schema *schema, const RowId *rows, size_t count, cJSON *d
         if (column->unit)
             json_add_text(object, "unit", column->unit);
     }
-    return ok;
 }
 
 /* A string is a word, whatever it looks like. */
@@ -257,8 +240,7 @@ static size_t count_rows(const cJSON *features, Error *error)
     return rows;
 }
 
-double *schema_load(Schema *schema, const cJSON *document, size_t *count, const Runtime *runtime,
-                    Error *error)
+double *schema_load(Schema *schema, const cJSON *document, size_t *count, Error *error)
 {
     size_t width = 0;
     const cJSON *features = json_array(document, "features", &width, error);
@@ -282,8 +264,7 @@ double *schema_load(Schema *schema, const cJSON *document, size_t *count, const 
         if (column->in[SAMPLES] != i || (i && strcmp(column->name, column[-1].name) == 0))
             ok = json_refuse("features", error);
         else if (column->empty == EMPTY_INACTIVE)
-            ok = find_parent(&(Inference){schema, .runtime = runtime, .error = error}, column,
-                             false);
+            find_parent(schema, column, false);
     }
     double *points = ok ? allocate(*count * schema->axes.count, sizeof *points) : NULL;
     for (size_t row = 0; ok && row < *count; row++)

@@ -7,12 +7,10 @@
 #include "schema/schema.h"
 
 /* Adds the members, with the settings of these rows of the samples. */
-bool schema_save(const Schema *schema, const RowId *rows, size_t count, cJSON *document,
-                 const Runtime *runtime, Error *error);
+void schema_save(const Schema *schema, const RowId *rows, size_t count, cJSON *document);
 
 /* Makes a finished schema with no tables, and trusts nothing in the document. Returns the rows'
  * points as an allocated array, or NULL. Release the schema also after a failure. */
-double *schema_load(Schema *schema, const cJSON *document, size_t *count, const Runtime *runtime,
-                    Error *error);
+double *schema_load(Schema *schema, const cJSON *document, size_t *count, Error *error);
 
 #endif

@@ -128,9 +128,7 @@ ColumnStats column_stats_merge(ColumnStats a, ColumnStats b)
 static bool column_stats_part(void *context, size_t part, const Worker *worker)
 {
     const Job *job = context;
-    Rows rows;
-    if (!table_rows(job->sheet->table, part, worker->scratch, &rows, worker->error))
-        return false;
+    const Rows rows = table_rows(job->sheet->table, part, worker->scratch);
     size_t *chosen = scratch_take(worker->scratch, rows.count, sizeof *chosen);
     size_t count = 0;
     for (size_t row = 0; row < rows.count; row++)
@@ -145,15 +143,15 @@ static bool column_stats_part(void *context, size_t part, const Worker *worker)
     return true;
 }
 
-bool sheet_summarise(Sheet *sheet, const Runtime *runtime, Error *error)
+void sheet_summarise(Sheet *sheet)
 {
+    const Runtime *runtime = sheet->table->runtime;
     const size_t columns = sheet->table->columns.count;
     Job job = {sheet, allocate(runtime->threads * columns, sizeof(ColumnStats)),
                allocate(runtime->threads, sizeof(size_t))};
     for (size_t i = 0; i < runtime->threads * columns; i++)
         job.stats[i] = no_stats;
-    const bool ok =
-        run_tasks(runtime, "summarising", sheet->table->part_count, column_stats_part, &job, error);
+    run_tasks(runtime, "summarising", sheet->table->part_count, column_stats_part, &job, NULL);
     sheet->row_count = job.rows[0];
     for (size_t thread = 1; thread < runtime->threads; thread++) {
         sheet->row_count += job.rows[thread];
@@ -164,7 +162,6 @@ bool sheet_summarise(Sheet *sheet, const Runtime *runtime, Error *error)
     free(sheet->stats);
     sheet->stats = job.stats;
     free(job.rows);
-    return ok;
 }
 
 void sheet_release(Sheet *sheet)
@@ -173,27 +170,21 @@ void sheet_release(Sheet *sheet)
     sheet->stats = NULL;
 }
 
-bool sheet_rows(const Sheet *sheet, size_t part, Scratch *scratch, Rows *rows, Error *error)
+bool cursor_next(RowCursor *cursor)
 {
-    if (sheet->held)
-        *rows = *sheet->held;
-    return sheet->held || table_rows(sheet->table, part, scratch, rows, error);
-}
-
-bool sheet_visit(const Sheet *sheet, RowVisitor *visit, void *context, const Runtime *runtime,
-                 Error *error)
-{
-    const size_t depth = runtime->scratch->depth;
-    bool ok = true;
-    for (size_t part = 0; ok && part < sheet->table->part_count; part++) {
-        Rows rows;
-        ok = table_rows(sheet->table, part, runtime->scratch, &rows, error);
-        for (size_t row = 0; ok && row < rows.count; row++)
-            if (sheet_has(sheet, rows_at(&rows, row)))
-                ok = visit(context, rows.ids[row], rows_at(&rows, row), error);
-        runtime->scratch->depth = depth;
-    }
-    return ok;
+    const Table *table = cursor->sheet->table;
+    do {
+        while (cursor->next_row == cursor->rows.count) {
+            table->runtime->scratch->depth = cursor->depth;
+            if (cursor->next_part == table->part_count)
+                return false;
+            cursor->rows = table_rows(table, cursor->next_part++, table->runtime->scratch);
+            cursor->next_row = 0;
+        }
+        cursor->id = cursor->rows.ids[cursor->next_row];
+        cursor->cells = rows_at(&cursor->rows, cursor->next_row++);
+    } while (!sheet_has(cursor->sheet, cursor->cells));
+    return true;
 }
 
 bool column_stats_varies(const ColumnStats *stats)

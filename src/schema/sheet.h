@@ -22,7 +22,7 @@ extern const ColumnStats no_stats;
 
 typedef struct {
     const Table *table;
-    const Rows *held; /* in place of a table */
+    const Rows *held; /* in place of a table, for group_rows alone */
     RowChoice choice;
     size_t outcomes[MOST_OUTCOMES], outcome_count; /* a row has started if any is filled in */
     size_t row_count;
@@ -39,23 +39,26 @@ static inline bool sheet_has(const Sheet *sheet, const Value *row)
     return started == (sheet->choice == ROWS_STARTED);
 }
 
-static inline size_t sheet_part_count(const Sheet *sheet)
-{
-    return sheet->held ? 1 : sheet->table->part_count;
-}
-
-/* As table_rows. Not all of them need be the sheet's. */
-bool sheet_rows(const Sheet *sheet, size_t part, Scratch *scratch, Rows *rows, Error *error);
-
 /* Fills in `row_count` and `stats`, on all cores. */
-bool sheet_summarise(Sheet *sheet, const Runtime *runtime, Error *error);
+void sheet_summarise(Sheet *sheet);
 void sheet_release(Sheet *sheet);
 
-typedef bool RowVisitor(void *context, RowId id, const Value *row, Error *error);
+/* One of a sheet's rows, and the place in the sheet. */
+typedef struct {
+    RowId id;
+    const Value *cells;
+    const Sheet *sheet;
+    size_t depth, next_part, next_row;
+    Rows rows;
+} RowCursor;
 
-/* Visits the sheet's rows in order, until the visitor fails. */
-bool sheet_visit(const Sheet *sheet, RowVisitor *visit, void *context, const Runtime *runtime,
-                 Error *error);
+bool cursor_next(RowCursor *cursor);
+
+/* Goes through a sheet's rows in order. Leaving early keeps one array of the first thread's
+ * scratch. */
+#define FOR_EACH_ROW(row, of)                                                            \
+    for (RowCursor row = {.sheet = (of), .depth = (of)->table->runtime->scratch->depth}; \
+         cursor_next(&(row));)
 
 /* Whether a column is empty in most of the rows. */
 static inline bool sheet_is_sparse(const Sheet *sheet, size_t column)

@@ -78,8 +78,7 @@ static bool check_empty_label(const Validator *validator, const Column *column, 
                "--categorical if it means none");
 }
 
-static bool check_column(const Validator *validator, const Column *column, const Runtime *runtime,
-                         Error *error)
+static bool check_column(const Validator *validator, const Column *column, Error *error)
 {
     const Sheet *sheet = validator->schema->sheets[validator->side];
     const size_t place = column->in[validator->side];
@@ -92,7 +91,7 @@ static bool check_column(const Validator *validator, const Column *column, const
     if (column->scale == SCALE_CATEGORY)
         return true;
     if (column->scale == SCALE_LOG && column->zero == 0 && stats->low == 0)
-        table_warn(sheet->table, stats->first_not_positive, place, runtime,
+        table_warn(sheet->table, stats->first_not_positive, place,
                    "is unlike every sample on the model's log scale, so its prediction says "
                    "little; for a closer one, fit with --linear for this column");
     return sheet_check_numbers(sheet, place,
@@ -108,7 +107,7 @@ void schema_space_row(const Schema *schema, const Value *sample, Value *row)
     const Space *space = schema->space;
     for (size_t i = 0; i < space->count; i++)
         row[i] = space_is_constant(space, i) ? parameter_value(space_parameter(space, i), 0) : 0;
-    for (const Column *column = schema->columns; column < schema->columns + schema->count; column++)
+    FOR_EACH_COLUMN (column, schema)
         if (column->role == ROLE_SETTING && column->in[SAMPLES] != NOT_FOUND)
             row[column->in[CANDIDATES]] = column_nominal(column, sample[column->in[SAMPLES]]);
     for (size_t rank = 0; rank < space->count; rank++)
@@ -203,14 +202,15 @@ static bool check_cell(Validator *validator, size_t index, RowId id, const Value
                    "or, if they differ, add a letter, as in v3.10");
 }
 
-static bool check_row(void *context, RowId id, const Value *row, Error *error)
+static bool check_rows(Validator *validator, const Sheet *sheet, Error *error)
 {
-    Validator *validator = context;
-    if (validator->space_row)
-        schema_space_row(validator->schema, row, validator->space_row);
-    for (size_t i = 0; i < validator->count; i++)
-        if (!check_cell(validator, i, id, row, error))
-            return false;
+    FOR_EACH_ROW (row, sheet) {
+        if (validator->space_row)
+            schema_space_row(validator->schema, row.cells, validator->space_row);
+        for (size_t i = 0; i < validator->count; i++)
+            if (!check_cell(validator, i, row.id, row.cells, error))
+                return false;
+    }
     return true;
 }
 
@@ -234,7 +234,7 @@ static const Column *parent_of(const Schema *schema, const Column *column)
     return NULL;
 }
 
-static bool check_sheet(const Schema *schema, Side side, const Runtime *runtime, Error *error)
+static bool check_sheet(const Schema *schema, Side side, Error *error)
 {
     const Sheet *sheet = schema->sheets[side];
     const Column **storage = allocate(2 * schema->count, sizeof *storage);
@@ -251,14 +251,14 @@ static bool check_sheet(const Schema *schema, Side side, const Runtime *runtime,
         if (column->in[side] == NOT_FOUND ||
             !(column->role == ROLE_SETTING || (column_is_modelled(column) && side == SAMPLES)))
             continue;
-        ok = check_column(&validator, column, runtime, error);
+        ok = check_column(&validator, column, error);
         validator.checked[validator.count] = column;
         validator.parents[validator.count] = parent_of(schema, column);
         validator.count += needs_each_cell(schema, column, &sheet->stats[column->in[side]]);
     }
     for (size_t i = 0; ok && i < schema->feature_count; i++)
         ok = check_empty_label(&validator, &schema->columns[i], error);
-    ok = ok && (!validator.count || sheet_visit(sheet, check_row, &validator, runtime, error));
+    ok = ok && (!validator.count || check_rows(&validator, sheet, error));
     free(storage);
     free(validator.space_row);
     return ok;
@@ -274,7 +274,7 @@ static bool check_choices_described(const Schema *schema, const Column *column, 
     return true;
 }
 
-bool schema_validate(const Schema *schema, const Runtime *runtime, Error *error)
+bool schema_validate(const Schema *schema, Error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < schema->feature_count; i++) {
@@ -286,6 +286,6 @@ bool schema_validate(const Schema *schema, const Runtime *runtime, Error *error)
     for (Side side = SAMPLES; ok && side < SIDES; side++)
         if (schema->tables[side] &&
             (side == SAMPLES || schema->sheets[side] != schema->sheets[SAMPLES]))
-            ok = check_sheet(schema, side, runtime, error);
-    return ok && (!schema->tables[SAMPLES] || mixtures_validate(schema, runtime, error));
+            ok = check_sheet(schema, side, error);
+    return ok && (!schema->tables[SAMPLES] || mixtures_validate(schema, error));
 }

@@ -6,7 +6,7 @@
 #include "schema/schema.h"
 
 /* For a finished schema. Fails at the first cell that could be misread. */
-bool schema_validate(const Schema *schema, const Runtime *runtime, Error *error);
+bool schema_validate(const Schema *schema, Error *error);
 
 /* Turns a sample into a row of the schema's space, with each number at its nominal level. */
 void schema_space_row(const Schema *schema, const Value *sample, Value *row);

@@ -4,18 +4,15 @@
 
 enum { PART_SIZE = BLOCK };
 
-static bool read_memory(const Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
-                        Error *error)
+static PoolPart read_memory(const Pool *pool, size_t index, Scratch *scratch)
 {
-    (void)error;
     const MemoryPool *memory = (const MemoryPool *)pool;
     const size_t start = index * PART_SIZE;
     const size_t count = MIN(pool->size - start, PART_SIZE);
     uint64_t *ids = scratch_take(scratch, count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
         ids[i] = memory->ids ? memory->ids[start + i] : start + i;
-    *part = (PoolPart){count, memory->points + start * pool->axes.count, ids};
-    return true;
+    return (PoolPart){count, memory->points + start * pool->axes.count, ids};
 }
 
 MemoryPool memory_pool(Axes axes, const double *points, const uint64_t *ids, size_t count)
@@ -28,13 +25,10 @@ MemoryPool memory_pool(Axes axes, const double *points, const uint64_t *ids, siz
                         ids};
 }
 
-static bool read_sheet(const Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
-                       Error *error)
+static PoolPart read_sheet(const Pool *pool, size_t index, Scratch *scratch)
 {
     const SheetPool *source = (const SheetPool *)pool;
-    Rows rows;
-    if (!table_rows(source->sheet->table, index, scratch, &rows, error))
-        return false;
+    const Rows rows = table_rows(source->sheet->table, index, scratch);
     double *points = scratch_take(scratch, rows.count * pool->axes.count, sizeof *points);
     uint64_t *ids = scratch_take(scratch, rows.count, sizeof *ids);
     size_t count = 0;
@@ -46,8 +40,7 @@ static bool read_sheet(const Pool *pool, size_t index, Scratch *scratch, PoolPar
         schema_encode(source->schema, CANDIDATES, row, points + count * pool->axes.count);
         ids[count++] = rows.ids[i];
     }
-    *part = (PoolPart){count, points, ids};
-    return true;
+    return (PoolPart){count, points, ids};
 }
 
 SheetPool sheet_pool(const Sheet *sheet, const Schema *schema, const Filter *where)

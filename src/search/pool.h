@@ -19,8 +19,7 @@ typedef struct Pool {
     Axes axes;
     size_t part_count;
     size_t size; /* at most */
-    bool (*read)(const struct Pool *pool, size_t index, Scratch *scratch, PoolPart *part,
-                 Error *error);
+    PoolPart (*read)(const struct Pool *pool, size_t index, Scratch *scratch);
 
     /* NULL if `read` gives every candidate. Otherwise it is called after each scan, and
      * replaces the ranking with the best that it can find under the scan's rules. */

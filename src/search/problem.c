@@ -81,9 +81,9 @@ void problem_free(Problem *problem)
     free(storage);
 }
 
-bool problem_coverage(const Problem *problem, const Runtime *runtime, Coverage *coverage,
-                      Error *error)
+Coverage problem_coverage(const Problem *problem, Scratch *scratch)
 {
+    Coverage coverage = {0};
     const Pool *pool = problem->pool;
     const size_t total = problem->samples->count + problem->nominal->count;
     PointSet *tried = point_set_new(pool->axes, total);
@@ -94,22 +94,20 @@ bool problem_coverage(const Problem *problem, const Runtime *runtime, Coverage *
         states[point_set_count(tried)] = samples->items[index].state;
         point_set_add(tried, samples_point(samples, index));
     }
-    const size_t depth = runtime->scratch->depth;
-    bool ok = true;
-    for (size_t index = 0; ok && index < pool->part_count; index++) {
-        PoolPart part = {0};
-        ok = pool->read(pool, index, runtime->scratch, &part, error);
-        coverage->candidates += part.count;
+    const size_t depth = scratch->depth;
+    for (size_t index = 0; index < pool->part_count; index++) {
+        const PoolPart part = pool->read(pool, index, scratch);
+        coverage.candidates += part.count;
         for (size_t i = 0; i < part.count; i++) {
             const size_t found = point_set_find(tried, part.points + i * pool->axes.count);
             if (found != NOT_FOUND)
-                coverage->states[states[found]]++;
+                coverage.states[states[found]]++;
         }
-        runtime->scratch->depth = depth;
+        scratch->depth = depth;
     }
     point_set_free(tried);
     free(states);
-    return ok;
+    return coverage;
 }
 
 static RowId first_with_label(const Study *study, Value class)

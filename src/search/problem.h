@@ -14,8 +14,7 @@ typedef struct {
     size_t candidates, states[SAMPLE_FAILED + 1];
 } Coverage;
 
-bool problem_coverage(const Problem *problem, const Runtime *runtime, Coverage *coverage,
-                      Error *error);
+Coverage problem_coverage(const Problem *problem, Scratch *scratch);
 
 /* Writes the text of each of a boundary's classes, and returns how many there are. */
 size_t study_class_names(const Study *study, const ModelList *models, Buffer names[MOST_CLASSES]);

@@ -144,9 +144,7 @@ static bool scan_part(void *context, size_t index, const Worker *worker)
 {
     const Job *job = context;
     const Pool *pool = job->scan->pool;
-    PoolPart part;
-    if (!pool->read(pool, index, worker->scratch, &part, worker->error))
-        return false;
+    const PoolPart part = pool->read(pool, index, worker->scratch);
     for (size_t start = 0; start < part.count; start += BLOCK) {
         const PoolPart block = {MIN(part.count - start, BLOCK),
                                 part.points + start * pool->axes.count, part.ids + start};

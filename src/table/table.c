@@ -48,8 +48,9 @@ static bool read_header(Table *table, Error *error)
     return check_names_differ(table, error);
 }
 
-bool table_reread(Table *table, const Runtime *runtime, Error *error)
+bool table_reread(Table *table, Error *error)
 {
+    const Runtime *runtime = table->runtime;
     if (!parse_values(table, table->given_mark, runtime, error))
         return false;
     bool groups = false;
@@ -68,26 +69,26 @@ static void set_reading(const Table *table, Names names, CellReading reading)
     }
 }
 
-static bool read_values(Table *table, const TableSettings *settings, const Runtime *runtime,
-                        Error *error)
+static bool read_values(Table *table, const TableSettings *settings, Error *error)
 {
     table->given_mark = settings->mark;
     table->readings = allocate(table->header.count, sizeof(CellReading));
     set_reading(table, settings->tuples, READ_TUPLES);
     set_reading(table, settings->quantities, READ_QUANTITIES);
-    return parse_cut_parts(table, error) && table_reread(table, runtime, error);
+    return parse_cut_parts(table, error) && table_reread(table, error);
 }
 
 Table *table_open(const char *path, const TableSettings *settings, Names expected,
                   const Runtime *runtime, Error *error)
 {
     Table *table = allocate(1, sizeof *table);
+    table->runtime = runtime;
     const SourceSettings reading = {settings->encoding, LONGEST_ROW, settings->snapshot};
     table->source = source_open(path, &reading, error);
     if (table->source) {
         table->name = table->source->name;
         if (dialect_detect(table->source, expected, &table->dialect, error) &&
-            read_header(table, error) && read_values(table, settings, runtime, error))
+            read_header(table, error) && read_values(table, settings, error))
             return table;
     }
     table_free(table);
@@ -107,7 +108,7 @@ void table_free(Table *table)
     free(table);
 }
 
-bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, Error *error)
+Rows table_rows(const Table *table, size_t part, Scratch *scratch)
 {
     const TablePart *where = &table->parts[part];
     const size_t id_bytes = where->row_count * sizeof(RowId);
@@ -115,13 +116,13 @@ bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, E
     const void *stored = spool_peek(where->spool, where->spooled_at, bytes);
     if (!stored) {
         void *copy = scratch_take(scratch, bytes, 1);
-        if (!spool_read(where->spool, where->spooled_at, bytes, copy, error))
-            return false;
+        Error error;
+        if (!spool_read(where->spool, where->spooled_at, bytes, copy, &error))
+            fatal(error.message);
         stored = copy;
     }
     const void *values = (const char *)stored + id_bytes;
-    *rows = (Rows){where->row_count, table->columns.count, stored, values};
-    return true;
+    return (Rows){where->row_count, table->columns.count, stored, values};
 }
 
 bool table_record(const Table *table, RowId row, Record *record, Error *error)
@@ -207,15 +208,14 @@ void table_blame(const Table *table, RowId row, size_t column, Error *error, con
     va_end(arguments);
 }
 
-void table_warn(const Table *table, RowId row, size_t column, const Runtime *runtime,
-                const char *format, ...)
+void table_warn(const Table *table, RowId row, size_t column, const char *format, ...)
 {
     Error warning;
     va_list arguments;
     va_start(arguments, format);
     blame(table, row, column, &warning, format, arguments);
     va_end(arguments);
-    runtime_warn(runtime, "%s", warning.message);
+    runtime_warn(table->runtime, "%s", warning.message);
 }
 
 int compare_row_ids(const void *a, const void *b)

@@ -55,6 +55,7 @@ typedef struct {
 
 typedef struct {
     Source *source;
+    const Runtime *runtime; /* borrowed, for passes over the rows and for warnings */
     const char *name;
     Dialect dialect;
     DecimalMark given_mark;
@@ -110,10 +111,10 @@ Table *table_open(const char *path, const TableSettings *settings, Names expecte
 void table_free(Table *table);
 
 /* Parses the cells again, after a change to `readings`. */
-bool table_reread(Table *table, const Runtime *runtime, Error *error);
+bool table_reread(Table *table, Error *error);
 
 /* The rows last until the scratch that was taken for them is given back. */
-bool table_rows(const Table *table, size_t part, Scratch *scratch, Rows *rows, Error *error);
+Rows table_rows(const Table *table, size_t part, Scratch *scratch);
 
 /* A row's cells as they were typed. */
 bool table_record(const Table *table, RowId row, Record *record, Error *error);
@@ -135,8 +136,8 @@ void table_blame(const Table *table, RowId row, size_t column, Error *error, con
 #define FAIL_AT(...) (table_blame(__VA_ARGS__), false)
 
 /* The same, as a warning. */
-void table_warn(const Table *table, RowId row, size_t column, const Runtime *runtime,
-                const char *format, ...) PRINTF_LIKE(5);
+void table_warn(const Table *table, RowId row, size_t column, const char *format, ...)
+    PRINTF_LIKE(4);
 
 /* For qsort and bsearch, on anything that starts with a RowId. */
 int compare_row_ids(const void *a, const void *b);

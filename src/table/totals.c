@@ -61,9 +61,7 @@ static bool check_captioned(const Table *table, RowId id, const Value *row, size
         tallies[column] = (Tally){.low = HUGE_VAL, .high = -HUGE_VAL};
     for (size_t part = 0; part < table->part_count; part++) {
         const size_t depth = scratch->depth;
-        Rows rows;
-        if (!table_rows(table, part, scratch, &rows, error))
-            return false;
+        const Rows rows = table_rows(table, part, scratch);
         for (size_t i = 0; i < rows.count && rows.ids[i] < id; i++) {
             if (value_equal(rows_at(&rows, i)[caption], row[caption]))
                 return true;
@@ -83,10 +81,9 @@ bool totals_check(const Table *table, Scratch *scratch, Error *error)
     size_t seen = 0;
     bool ok = true;
     for (size_t part = table->part_count; ok && seen < ROWS_SEEN && part-- > 0;) {
-        Rows rows;
-        ok = table_rows(table, part, scratch, &rows, error);
+        const Rows rows = table_rows(table, part, scratch);
         const size_t rows_depth = scratch->depth;
-        for (size_t i = ok ? rows.count : 0; ok && seen < ROWS_SEEN && i-- > 0; seen++) {
+        for (size_t i = rows.count; ok && seen < ROWS_SEEN && i-- > 0; seen++) {
             ok = table_record(table, rows.ids[i], &record, error);
             const size_t caption = find_caption(&record);
             if (ok && caption < table->columns.count)

@@ -7,13 +7,18 @@
 #include "platform/io.h"
 #include "schema/sheet.h"
 
-static bool read_again(void *table, RowId id, const Value *row, Error *error)
+static void read_again(Sheet *sheet)
 {
-    (void)row;
     Record record = {0};
-    const bool ok = table_record(table, id, &record, error) && table_line(table, id) > 1;
+    Error error;
+    sheet_summarise(sheet);
+    if (sheet->row_count != sheet->table->row_count)
+        abort();
+    FOR_EACH_ROW (row, sheet)
+        if (!table_record(sheet->table, row.id, &record, &error) ||
+            table_line(sheet->table, row.id) <= 1)
+            abort();
     record_release(&record);
-    return ok;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -29,10 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error;
     Table *table = table_open(path, &settings, (Names){&target, 1}, runtime, &error);
     Sheet sheet = {.table = table};
-    if (table &&
-        !(sheet_summarise(&sheet, runtime, &error) && sheet.row_count == table->row_count &&
-          sheet_visit(&sheet, read_again, table, runtime, &error)))
-        abort();
+    if (table)
+        read_again(&sheet);
     sheet_release(&sheet);
     table_free(table);
     runtime_free(runtime);

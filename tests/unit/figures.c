@@ -55,7 +55,7 @@ TEST(a_label_switches_off_what_its_samples_lack)
     Study *study = study_open(&(StudyInputs){.samples = "runs.csv", .purpose = STUDY_TO_REPLAY},
                               &settings, runtime, &error);
     FeatureAxis mixer;
-    ck_assert(study && feature_axis_open(&mixer, study, 0, &(Ranking){0}, runtime, &error));
+    ck_assert(study && feature_axis_open(&mixer, study, 0, &(Ranking){0}, &error));
     double point[] = {0, 0.25};
     feature_axis_set(&mixer, 1, point);
     assert_near(point[1], 0.25, 0);

@@ -75,23 +75,6 @@ static Table *open_text(Buffer *text, const Runtime *runtime)
     return table;
 }
 
-typedef struct {
-    const Table *table;
-    size_t rows;
-} Walk;
-
-static bool check_row(void *context, RowId id, const Value *row, Error *error)
-{
-    (void)error;
-    Walk *walk = context;
-    assert_near(row[0], (double)walk->rows, 0);
-    assert_near(row[2], (double)walk->rows + 0.5, 0);
-    if (walk->rows % 499 == 0)
-        ck_assert_uint_eq(table_line(walk->table, id), 2 + 2 * walk->rows);
-    walk->rows++;
-    return true;
-}
-
 /* The header's length moves every byte of a row on to a boundary in turn. An inch mark upsets
  * the count of quotes. */
 TEST_EACH(quoted_line_breaks_survive_the_cut_into_parts, 27)
@@ -106,9 +89,16 @@ TEST_EACH(quoted_line_breaks_survive_the_cut_into_parts, 27)
     Runtime *runtime = runtime_new(2, (Monitor){0});
     Table *table = open_text(&text, runtime);
     ck_assert_uint_gt(table->part_count, 2);
-    Walk walk = {table, 0};
-    ck_assert(sheet_visit(&(Sheet){.table = table}, check_row, &walk, runtime, NULL));
-    ck_assert_uint_eq(walk.rows, ROWS);
+    const Sheet sheet = {.table = table};
+    size_t rows = 0;
+    FOR_EACH_ROW (row, &sheet) {
+        assert_near(row.cells[0], (double)rows, 0);
+        assert_near(row.cells[2], (double)rows + 0.5, 0);
+        if (rows % 499 == 0)
+            ck_assert_uint_eq(table_line(table, row.id), 2 + 2 * rows);
+        rows++;
+    }
+    ck_assert_uint_eq(rows, ROWS);
     table_free(table);
     runtime_free(runtime);
 }
@@ -128,7 +118,7 @@ TEST(group_counts_are_exact_when_small_and_close_when_large)
     Grouping groupings[3];
     for (size_t i = 0; i < 3; i++)
         groupings[i] = (Grouping){&counts[i], {&columns[i], 1}, {&columns[1], 1}};
-    ck_assert(group_rows(&(Sheet){.table = table}, groupings, 3, runtime, NULL));
+    group_rows(&(Sheet){.table = table}, groupings, 3);
     assert_near((double)group_counts_distinct(&counts[0]), ROWS, 0.03 * ROWS);
     ck_assert_uint_eq(group_counts_distinct(&counts[1]), 3);
     ck_assert_uint_eq(group_counts_find(&counts[1], 0.3)->rows, ROWS / 2);
