@@ -195,7 +195,7 @@ static bool overwrite(File *file, Text before, Text after)
     bool ok = output && output_commit(output, file->error);
     output_free(output);
     sync_folder(file);
-    if (ok && !(ok = check_starts_with(file, (Text){journal.bytes + end, end})))
+    if (ok && !(ok = check_starts_with(file, text_after(buffer_text(&journal), end))))
         unlink(file->journal);
     ok = ok && write_changes(file, (Text){journal.bytes, end});
     buffer_release(&journal);

@@ -14,9 +14,9 @@ typedef struct {
 struct Editor {
     const char *path, *encoding;
     Table *table;
-    Buffer bytes; /* as they are in the file */
     Buffer text, header;
-    size_t width; /* the number of cells in a new row */
+    Buffer encoded; /* the text as it is in the file, if that has an encoding */
+    size_t width;   /* the number of cells in a new row */
     Change *changes;
     size_t count, capacity;
 };
@@ -30,13 +30,21 @@ static bool encode(const char *path, Text text, const char *encoding, Buffer *by
     return false;
 }
 
-static bool check_reversible(const Editor *editor, Error *error)
+static Text file_bytes(const Editor *editor)
+{
+    return buffer_text(editor->encoding ? &editor->encoded : &editor->text);
+}
+
+static bool check_reversible(Editor *editor, Error *error)
 {
     Source *raw = source_open(editor->path, NULL, error);
     Buffer bytes = {0};
     const bool ok =
-        raw && source_read(raw, 0, editor->bytes.length, &bytes, error) &&
-        (text_equal(buffer_text(&editor->bytes), buffer_text(&bytes)) ||
+        raw &&
+        encode(editor->path, buffer_text(&editor->text), editor->encoding, &editor->encoded,
+               error) &&
+        source_read(raw, 0, editor->encoded.length, &bytes, error) &&
+        (text_equal(file_bytes(editor), buffer_text(&bytes)) ||
          FAIL(error, STATUS_DATA,
               "%s: writing it as %s would change it; name the byte order too, as in UTF-16BE or "
               "UTF-16LE, or save it as UTF-8",
@@ -56,7 +64,6 @@ Editor *editor_open(const char *path, const TableSettings *settings, Names expec
     Editor *editor = allocate(1, sizeof *editor);
     *editor = (Editor){.path = path, .encoding = settings->encoding, .table = table};
     if (!table || !source_read(table->source, 0, SIZE_MAX, &editor->text, error) ||
-        !encode(path, buffer_text(&editor->text), editor->encoding, &editor->bytes, error) ||
         (editor->encoding && !check_reversible(editor, error))) {
         editor_free(editor);
         return NULL;
@@ -73,7 +80,7 @@ void editor_free(Editor *editor)
     for (size_t i = 0; i < editor->count; i++)
         buffer_release(&editor->changes[i].text);
     free(editor->changes);
-    buffer_release(&editor->bytes);
+    buffer_release(&editor->encoded);
     buffer_release(&editor->text);
     buffer_release(&editor->header);
     table_free(editor->table);
@@ -180,9 +187,9 @@ static bool compose_in_place(Editor *editor, size_t end, size_t last, Buffer *by
         end = last - 1 - (text[last - 1] == '\n' && text[last - 2] == '\r');
     if (!compose(editor, end, bytes, error))
         return false;
-    if (bytes->length >= editor->bytes.length)
+    if (bytes->length >= file_bytes(editor).length)
         return true;
-    const size_t missing = editor->bytes.length - bytes->length;
+    const size_t missing = file_bytes(editor).length - bytes->length;
     memset(buffer_extend(&editor->changes[editor->count - 1].text, missing), ' ', missing);
     return compose(editor, end, bytes, error);
 }
@@ -198,12 +205,12 @@ bool editor_save(Editor *editor, Error *error)
     qsort(editor->changes, editor->count, sizeof(Change), compare_row_ids);
     Buffer after = {0};
     Buffer in_place = {0};
-    const bool ok = compose(editor, end, &after, error) &&
-                    compose_in_place(editor, end, last, &in_place, error) &&
-                    rewrite_file(editor->path,
-                                 &(Revision){buffer_text(&editor->bytes), buffer_text(&after),
-                                             buffer_text(&in_place)},
-                                 error);
+    const bool ok =
+        compose(editor, end, &after, error) &&
+        compose_in_place(editor, end, last, &in_place, error) &&
+        rewrite_file(editor->path,
+                     &(Revision){file_bytes(editor), buffer_text(&after), buffer_text(&in_place)},
+                     error);
     buffer_release(&after);
     buffer_release(&in_place);
     return ok;

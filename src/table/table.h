@@ -96,13 +96,12 @@ static inline Names table_headings(const Table *table)
 static inline size_t table_header_at(const Table *table, Text text)
 {
     const Buffer *header = &table->header.raw;
-    const size_t bom = text.bytes[0] == BOM[0] && text_starts_with(text, BOM) ? strlen(BOM) : 0;
-    const size_t length = bom + header->length;
-    return length <= text.length && text.bytes[bom] == header->bytes[0] &&
-                   memcmp(text.bytes + bom, header->bytes, header->length) == 0 &&
-                   strchr("\r\n", text.bytes[length])
-               ? length
-               : 0;
+    const size_t bom = text_starts_with(text, BOM) ? strlen(BOM) : 0;
+    const Text line = text_after(text, bom);
+    if (line.bytes[0] != header->bytes[0] || line.length < header->length ||
+        memcmp(line.bytes, header->bytes, header->length) != 0)
+        return 0;
+    return strcspn(line.bytes + header->length, "\r\n") == 0 ? bom + header->length : 0;
 }
 
 /* `expected` are names likely to be in the header. */

@@ -163,7 +163,7 @@ TEST_EACH(a_colleague_resumes_a_killed_run, 2)
         return;
     output_of("echo x,y > log.csv; chown 60001:60000 log.csv; chmod 660 log.csv");
     shell("umask 077; " AS(60001) RUN
-          "--budget 3 -- sh -c 'kill -9 $(cut -d\" \" -f4 /proc/$PPID/stat); sleep 9'");
+          "--budget 3 -- sh -c 'kill -9 $(cut -d\" \" -f4 /proc/$PPID/stat); sleep 9'; :");
     output_of("test -e .log.csv.bgo-lock; " AS(60002) RUN "--budget 3 -- " PEAK);
     ck_assert_str_eq(output_of("stat -c '%%u %%g %%a' log.csv"), "60001 60000 660\n");
     output_of("sed -i 's/ *$//' log.csv");
