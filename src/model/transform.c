@@ -59,8 +59,7 @@ static double winsorising_limit(const Goal *goal, const double *sorted, size_t c
     return sign * limit;
 }
 
-/* Sets the warp, the centre and the size of the scale, which is no less than a linear one's noise.
- */
+/* Sets the warp, the centre and the scale's size. A linear scale is no finer than the noise. */
 static Transform standardised(Transform transform, Warp warp, const double *results, size_t count,
                               double noise)
 {
@@ -195,7 +194,7 @@ double transform_apply(const Transform *transform, double result)
 double transform_undo(const Transform *transform, double value)
 {
     return clamp(warp_undo(&transform->warp, transform->center + transform->scale * value),
-                 transform->low, transform->high);
+                 fmax(transform->low, -DBL_MAX), fmin(transform->high, DBL_MAX));
 }
 
 double transform_confine(const Transform *transform, double value)

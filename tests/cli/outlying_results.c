@@ -110,3 +110,32 @@ TEST(a_noise_of_0_or_none_is_not_known)
     write_file("runs.csv", formatted("%s1,2,-1\n", rows));
     assert_refused(1, "is not a standard deviation", "%s", line);
 }
+
+TEST(log_and_linear_set_the_scale_of_an_outcome)
+{
+    write_file("runs.csv", "x,y\n0,1\n1,2\n2,4\n3,8\n4,16\n5,32\n");
+    write_file("new.csv", "x\n5.5\n");
+    const char *line = "bgo predict runs.csv new.csv --target y";
+    const char *logs = output_of("%s --log y", line);
+    assert_near(csv_number(logs, 0, "mean"), pow(2, 5.5), 3);
+    assert_near(csv_number(logs, 0, "low") * csv_number(logs, 0, "high") /
+                    pow(csv_number(logs, 0, "mean"), 2),
+                1, 1e-4);
+    write_file("runs.csv", "x,y\n0,1e-3\n1,1e-2\n2,0.1\n3,1\n4,10\n5,100\n");
+    const char *linear = output_of("%s --linear y", line);
+    assert_near((csv_number(linear, 0, "low") + csv_number(linear, 0, "high")) / 2,
+                csv_number(linear, 0, "mean"), 1e-2);
+    write_file("runs.csv", "x,y\n0,0\n1,2\n2,4\n");
+    assert_refused(1, "log", "%s --log y", line);
+}
+
+TEST(a_prediction_at_the_end_of_a_range_keeps_an_interval)
+{
+    write_file("runs.csv", "x,y\n0,21\n1,39\n2,62\n3,79\n4,97\n");
+    write_file("new.csv", "x\n5\n");
+    const char *rows = output_of("bgo predict runs.csv new.csv --target y --range y=0:100");
+    assert_near(csv_number(rows, 0, "mean"), 100, 0);
+    assert_near(csv_number(rows, 0, "high"), 100, 0);
+    assert_between(csv_number(rows, 0, "low"), 50, 99);
+    assert_between(csv_number(rows, 0, "std"), 0.5, 10);
+}

@@ -74,7 +74,8 @@ static Samples samples_of(Kind kind, size_t outcomes, gsl_rng *random)
 static bool case_make(Case *made, size_t index)
 {
     const Kind kind = (Kind)(index % KINDS);
-    gsl_rng *random = seeded(index);
+    /* A further model leaves the data of the others as they are. */
+    gsl_rng *random = seeded(index / cases_of_a_name() * 2 * KINDS + index % cases_of_a_name());
     *made = (Case){
         .goals = goals_of(kind),
         .strategy = {.model = {model_type_at(index % cases_of_a_name() / KINDS), .gamma = NAN},

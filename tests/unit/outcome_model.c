@@ -215,26 +215,25 @@ TEST(the_largest_penalties_leave_the_other_results_apart)
     }
 }
 
-TEST_EACH(the_noise_is_learned_and_left_out_of_the_std, 2)
+TEST_EACH(the_noise_is_learned_and_left_out_of_the_std, 4)
 {
     enum { MANY = 300 };
     gsl_rng *random = seeded(5);
     double *points = random_points(random, line_axes, MANY, 0);
     double *results = zeros(MANY);
     for (size_t row = 0; row < MANY; row++) {
-        points[row] = _i ? round(30 * points[row]) / 30 : points[row];
+        points[row] = _i / 2 ? round(30 * points[row]) / 30 : points[row];
         results[row] = 2 * points[row] + random_normal(random);
     }
     Samples samples = samples_from(line_axes, points, results, MANY, 1);
-    for (size_t i = 0; model_type_at(i); i++) {
-        OutcomeModel model = fit(&samples, goals_of(PREDICTED, NAN), model_type_at(i));
-        assert_near(model.unit * sqrt(model.model->noise), 1, 0.2);
-        double std = 0;
-        for (size_t row = 0; row < 20; row++)
-            std += predict(&model, points + row).std / 20;
-        assert_between(std, 0.03, 0.6);
-        outcome_model_release(&model);
-    }
+    OutcomeModel model =
+        fit(&samples, goals_of(PREDICTED, NAN), model_type_named(_i % 2 ? "tpe" : "gp"));
+    assert_near(model.unit * sqrt(model.model->noise), 1, 0.2);
+    double std = 0;
+    for (size_t row = 0; row < 20; row++)
+        std += predict(&model, points + row).std / 20;
+    assert_between(std, 0.03, 0.6);
+    outcome_model_release(&model);
     samples_release(&samples);
 }
 
