@@ -148,18 +148,18 @@ Incumbent incumbent_new(const Samples *samples, const Goals *goals,
     if (goals->seeking == SEEK_BOUNDARY)
         return incumbent;
     double *known[MOST_OUTCOMES] = {0};
-    for (size_t j = 0; j < goals->count; j++) {
+    for (size_t j = 0; j < MOST_OUTCOMES; j++) {
         const Model *model = outcome_models[j].model;
         known[j] =
             duplicate(outcome_models[j].data.values, outcome_models[j].data.count, sizeof(double));
-        if (best.kind == BEST_FITTED && model->type->at_samples)
+        if (best.kind == BEST_FITTED && model && model->type->at_samples)
             model->type->at_samples(model, known[j], NULL);
     }
     size_t next[MOST_OUTCOMES] = {0};
     for (size_t i = 0; i < samples->count; i++)
         if (has_any_result(&samples->items[i], goals))
             add_sample(&incumbent, samples, i, known, next, scratch);
-    for (size_t j = 0; j < goals->count; j++)
+    for (size_t j = 0; j < MOST_OUTCOMES; j++)
         free(known[j]);
     for (size_t j = 0; j < goals->objectives && goals->seeking != SEEK_COMPROMISE; j++)
         incumbent.unit *= outcome_models[j].unit;

@@ -71,8 +71,11 @@ static void add_chance(PosteriorList *posteriors, const Posterior *posterior, si
 static void weigh_limit(const Goal *goal, const OutcomeModel *outcome_model,
                         const Posterior *posterior, PosteriorList *posteriors)
 {
-    const double a = outcome_model_standardise(outcome_model, goal->low);
-    const double b = outcome_model_standardise(outcome_model, goal->high);
+    /* What the model expects beyond an end of the range is at that end, and meets a limit there. */
+    const Transform *transform = &outcome_model->transform;
+    const double a = transform_apply(transform, goal->low > transform->low ? goal->low : -HUGE_VAL);
+    const double b =
+        transform_apply(transform, goal->high < transform->high ? goal->high : HUGE_VAL);
     for (size_t i = 0; i < posteriors->count; i++)
         add_chance(posteriors, posterior, i,
                    normal_log_between((MIN(a, b) - posterior->mean[i]) / posterior->std[i],

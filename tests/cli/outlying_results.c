@@ -139,3 +139,12 @@ TEST(a_prediction_at_the_end_of_a_range_keeps_an_interval)
     assert_between(csv_number(rows, 0, "low"), 50, 99);
     assert_between(csv_number(rows, 0, "std"), 0.5, 10);
 }
+
+TEST(a_limit_at_the_end_of_a_range_excludes_nothing)
+{
+    write_file("runs.csv", "x,y,purity\n0,1,21\n1,2,39\n2,3,62\n3,4,79\n4,5,97\n");
+    write_file("new.csv", "x\n5\n");
+    const char *rows = output_of("bgo suggest runs.csv new.csv --maximize y --range purity=0:100 "
+                                 "--require '90 <= purity <= 100'");
+    assert_between(csv_number(rows, 0, "feasible"), 0.95, 1);
+}
