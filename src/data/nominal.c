@@ -1,6 +1,8 @@
-#include "data/nominal.h"
-
+/* The candidates that samples stand for although their numbers differ a little: 90.2 as it was read
+ * where 90 was set, or 0.33 as a spreadsheet saved a third. */
 #include <stdlib.h>
+
+#include "data/samples.h"
 
 /* A number that has moved by more than this share of its range has not merely been rounded. */
 static const double largest_rounding = 0.01;

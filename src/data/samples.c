@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "schema/mixture.h"
 #include "schema/validate.h"
 
 enum { MOST_WARNINGS = 10 };

@@ -52,6 +52,10 @@ void samples_add(Samples *samples, const Sample *sample, const double *point);
 bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *columns,
                   Error *error);
 
+/* Adds a copy of each sample that stands for a candidate with slightly different numbers, at that
+ * candidate's point. The samples must still be in the order of their sheet. */
+void nominal_find(Samples *nominal, const Samples *samples, const Schema *schema);
+
 /* Into an order that looks random and depends on nothing but the samples' settings. */
 void samples_sort(Samples *samples);
 

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "data/nominal.h"
-
 typedef struct {
     Study *study;
     const StudyInputs *inputs;

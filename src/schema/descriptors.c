@@ -10,18 +10,9 @@
 
 enum { MOST_COMPONENTS = 6, MOST_CELLS = 50000000 };
 
+/* The table's numeric columns that vary, label by label. */
 typedef struct {
-    double code;
-    RowId id;
-    size_t row;
-} LabelledRow;
-
-/* The table's numeric columns that vary, row by row. */
-typedef struct {
-    const Table *table;
-    size_t key;
     size_t *columns, width;
-    LabelledRow *labels;
     double *cells;
     size_t count;
 } Properties;
@@ -53,14 +44,14 @@ double *descriptors_find(const Descriptors *descriptors, Value label)
                  : NULL;
 }
 
-static bool read_properties(Properties *properties, const Sheet *sheet, Error *error)
+static bool choose_columns(Properties *properties, const Sheet *sheet, size_t key, Error *error)
 {
     const Table *table = sheet->table;
     properties->columns = allocate(table->columns.count, sizeof(size_t));
     for (size_t column = 0; column < table->columns.count; column++) {
         const ColumnStats *stats = &sheet->stats[column];
         const char *name = table->columns.items[column];
-        if (column == properties->key || !*name || naming_is_counting(naming_of(name)) ||
+        if (column == key || !*name || naming_is_counting(naming_of(name)) ||
             !column_stats_is_numeric(stats) || !column_stats_varies(stats))
             continue;
         if (!spelling_check(table, column, error))
@@ -70,56 +61,36 @@ static bool read_properties(Properties *properties, const Sheet *sheet, Error *e
     if (properties->width == 0)
         return FAIL(error, STATUS_DATA, "%s: no column of numbers differs between the labels",
                     table->name);
-    if (sheet->row_count * properties->width > MOST_CELLS)
-        return FAIL(error, STATUS_DATA, "%s: more than %d descriptors in all; keep fewer columns",
-                    table->name, MOST_CELLS);
-    properties->labels = allocate(sheet->row_count, sizeof(LabelledRow));
-    properties->cells = allocate(sheet->row_count * properties->width, sizeof(double));
-    FOR_EACH_ROW (row, sheet) {
-        for (size_t j = 0; j < properties->width; j++) {
-            const Value value = row.cells[properties->columns[j]];
-            if (isnan(value) && !value_is_blank(value) && value_kind(value) != VALUE_NOT_FINITE)
-                return FAIL_AT(table, row.id, properties->columns[j], error,
-                               "is not a number; correct it, or leave it empty");
-            properties->cells[properties->count * properties->width + j] = value;
-        }
-        properties->labels[properties->count] =
-            (LabelledRow){label_code(row.cells[properties->key]), row.id, properties->count};
-        properties->count++;
-    }
-    return true;
+    return sheet->row_count * properties->width <= MOST_CELLS ||
+           FAIL(error, STATUS_DATA, "%s: more than %d descriptors in all; keep fewer columns",
+                table->name, MOST_CELLS);
 }
 
-static int compare_labels(const void *a, const void *b)
+/* In the order of the dictionary, so that the order of the file does not matter. */
+static bool read_rows(Properties *properties, const Sheet *sheet, size_t key,
+                      const Dictionary *labels, Error *error)
 {
-    const LabelledRow *left = a;
-    const LabelledRow *right = b;
-    return left->code != right->code ? compare_doubles(&left->code, &right->code)
-           : left->id < right->id    ? -1
-                                     : 1;
-}
-
-/* Sorts the rows by label, so that their order in the file does not matter. */
-static bool sort_rows(Properties *properties, Error *error)
-{
-    const size_t bytes = properties->width * sizeof(double);
-    qsort(properties->labels, properties->count, sizeof(LabelledRow), compare_labels);
-    double *sorted = allocate(properties->count, bytes);
-    size_t kept = 0;
+    properties->count = labels->count;
+    properties->cells = allocate(labels->count * properties->width, sizeof(double));
+    bool *seen = allocate(labels->count, sizeof *seen);
     bool ok = true;
-    for (size_t i = 0; ok && i < properties->count; i++) {
-        const LabelledRow label = properties->labels[i];
-        double *row = memcpy(sorted + kept * properties->width,
-                             properties->cells + label.row * properties->width, bytes);
-        if (kept == 0 || label.code != properties->labels[kept - 1].code)
-            properties->labels[kept++] = label;
-        else if (memcmp(row, row - properties->width, bytes) != 0)
-            ok = FAIL_AT(properties->table, label.id, properties->key, error,
-                         "is listed twice with different numbers; keep one row");
+    FOR_EACH_ROW (row, sheet) {
+        const size_t label =
+            (size_t)(dictionary_find(labels, label_code(row.cells[key])) - labels->entries);
+        for (size_t j = 0; ok && j < properties->width; j++) {
+            const Value value = row.cells[properties->columns[j]];
+            double *cell = &properties->cells[label * properties->width + j];
+            if (isnan(value) && !value_is_blank(value) && value_kind(value) != VALUE_NOT_FINITE)
+                ok = FAIL_AT(sheet->table, row.id, properties->columns[j], error,
+                             "is not a number; correct it, or leave it empty");
+            else if (seen[label] && !value_equal(*cell, value))
+                ok = FAIL_AT(sheet->table, row.id, key, error,
+                             "is listed twice with different numbers; keep one row");
+            *cell = value;
+        }
+        seen[label] = true;
     }
-    free(properties->cells);
-    properties->cells = sorted;
-    properties->count = kept;
+    free(seen);
     return ok;
 }
 
@@ -177,11 +148,11 @@ static double *principal_scores(const Properties *properties, size_t *components
 }
 
 /* One factor scales all components, so that the widest spans [0, 1] and lesser ones count less. */
-static Descriptors *reduce(const Properties *properties)
+static Descriptors *reduce(const Properties *properties, const char *source)
 {
     size_t width = 0;
     double *scores = principal_scores(properties, &width);
-    Descriptors *descriptors = descriptors_new(properties->table->name, properties->count, width);
+    Descriptors *descriptors = descriptors_new(source, properties->count, width);
     double middles[MOST_COMPONENTS];
     double span = 0;
     for (size_t k = 0; k < width; k++) {
@@ -211,16 +182,21 @@ Descriptors *descriptors_read(const char *name, const char *path, const TableSet
         return NULL;
     Descriptors *descriptors = NULL;
     const size_t named = names_find(table->columns, name);
+    const size_t key = named == NOT_FOUND ? 0 : named;
     Sheet sheet = {.table = table};
-    Properties properties = {.table = table, .key = named == NOT_FOUND ? 0 : named};
+    Properties properties = {0};
+    Dictionary labels = {0};
     sheet_summarise(&sheet);
-    if (read_properties(&properties, &sheet, error) && sort_rows(&properties, error)) {
+    dictionary_read(&labels, &sheet, key);
+    if (choose_columns(&properties, &sheet, key, error) &&
+        read_rows(&properties, &sheet, key, &labels, error)) {
         standardise(&properties, sheet.stats);
-        descriptors = reduce(&properties);
-        dictionary_read(&descriptors->labels, &sheet, properties.key);
+        descriptors = reduce(&properties, table->name);
+        descriptors->labels = labels;
+    } else {
+        dictionary_release(&labels);
     }
     free(properties.columns);
-    free(properties.labels);
     free(properties.cells);
     sheet_release(&sheet);
     table_free(table);

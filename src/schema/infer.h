@@ -68,4 +68,9 @@ void count_values(const Schema *schema, bool labels);
 /* scales.c: gives each setting and each modelled outcome its scale. */
 void decide_scales(const Schema *schema);
 
+/* robust_range.c: the statistics of a column's numbers on a scale, without the far ones. The range
+ * of interest is that of `offered` or, if that is NULL, that of the samples less any few beyond a
+ * huge gap. */
+ColumnStats robust_stats(const Sheet *samples, size_t column, bool log, const ColumnStats *offered);
+
 #endif

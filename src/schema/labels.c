@@ -1,4 +1,4 @@
-#include "schema/labels.h"
+#include "schema/validate.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "schema/mixture.h"
+#include "schema/validate.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,8 @@
-#include "schema/robust_range.h"
-
+/* A few samples from far outside the range of interest are left out of their column's scale, since
+ * covering them would squeeze all the others into less than any length scale. */
 #include <stdlib.h>
+
+#include "schema/infer.h"
 
 enum { WIDTHS_NEARBY = 2, WIDTHS_IN_GAP = 8, FEWEST_DISTINCT = 5 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "schema/infer.h"
-#include "schema/labels.h"
 #include "schema/naming.h"
+#include "schema/validate.h"
 
 enum { SHORTEST_RUN = 4, LONGEST_LIST = 260 };
 

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "schema/labels.h"
-#include "schema/mixture.h"
 #include "table/spelling.h"
 
 /* A reading may stray beyond its range by this share of the range or of the results' spread. */
@@ -64,18 +62,23 @@ static bool check_commas(const Table *table, size_t place, Error *error)
                    "--decimal comma, or write the labels without commas");
 }
 
-/* An empty cell is a label, but in a single row it is more likely a slip, a note or a sum. */
-static bool check_empty_label(const Validator *validator, const Column *column, Error *error)
+/* An empty cell is a label. But it is more likely a slip, a note or a sum if it is in a single row,
+ * and a gap in the records if a list of candidates never has it. */
+static bool check_empty_label(const Schema *schema, const Column *column, Side side, Error *error)
 {
-    const Side side = validator->side;
     const Group *own = group_counts_find(&column->values[side], value_empty());
-    const bool alone = validator->schema->sheets[SAMPLES] == validator->schema->sheets[CANDIDATES];
-    return column->empty != EMPTY_LABEL || (column->declared & DECLARED_CATEGORY) || !own ||
-           own->rows > 1 || (!alone && group_counts_find(&column->values[!side], value_empty())) ||
-           FAIL_AT(
-               validator->table, own->first, column->in[side], error,
-               "is in no other row; fill it in, delete the row if it is a note or a sum, or give "
-               "--categorical if it means none");
+    if (column->empty != EMPTY_LABEL || (column->declared & DECLARED_CATEGORY) || !own ||
+        (schema->sheets[SAMPLES] != schema->sheets[CANDIDATES] &&
+         group_counts_find(&column->values[!side], value_empty())))
+        return true;
+    const bool unlisted = side == SAMPLES && !schema->scaled_by_samples &&
+                          schema->tables[SAMPLES] != schema->tables[CANDIDATES] &&
+                          column->values[CANDIDATES].count;
+    return (own->rows > 1 && !unlisted) ||
+           FAIL_AT(schema->tables[side], own->first, column->in[side], error,
+                   "is in no %s; fill it in, delete the row if it is a note or a sum, or give "
+                   "--categorical if it means none",
+                   own->rows > 1 ? "candidate" : "other row");
 }
 
 static bool check_column(const Validator *validator, const Column *column, Error *error)
@@ -238,13 +241,8 @@ static bool check_sheet(const Schema *schema, Side side, Error *error)
 {
     const Sheet *sheet = schema->sheets[side];
     const Column **storage = allocate(2 * schema->count, sizeof *storage);
-    Validator validator = {
-        schema,
-        side,
-        sheet->table,
-        storage,
-        storage + schema->count,
-        .space_row = schema->space ? allocate(schema->space->count, sizeof(Value)) : NULL};
+    Validator validator = {schema, side, sheet->table, storage, storage + schema->count};
+    validator.space_row = schema->space ? allocate(schema->space->count, sizeof(Value)) : NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < schema->count; i++) {
         const Column *column = &schema->columns[i];
@@ -257,7 +255,7 @@ static bool check_sheet(const Schema *schema, Side side, Error *error)
         validator.count += needs_each_cell(schema, column, &sheet->stats[column->in[side]]);
     }
     for (size_t i = 0; ok && i < schema->feature_count; i++)
-        ok = check_empty_label(&validator, &schema->columns[i], error);
+        ok = check_empty_label(schema, &schema->columns[i], side, error);
     ok = ok && (!validator.count || check_rows(&validator, sheet, error));
     free(storage);
     free(validator.space_row);

@@ -190,6 +190,13 @@ TEST(none_and_empty_are_labels)
     assert_refused(1, "s.csv:3: column \"salt\": an empty cell is in no other row", SUGGEST);
 }
 
+TEST(labels_that_were_not_recorded_are_no_label)
+{
+    write_file("s.csv", "heat,salt,gloss\n10,,3\n20,,5\n30,KCl,4\n");
+    write_file("c.csv", "heat,salt\n10,NaCl\n20,NaCl\n20,KCl\n10,KCl\n");
+    assert_refused(1, "s.csv:2: column \"salt\": an empty cell is in no candidate", SUGGEST);
+}
+
 TEST(among_the_candidates_only_symbols_may_differ_in_case)
 {
     write_file("s.csv", "heat,gas,gloss\n10,Ar,3\n20,CO,5\n30,Ar,4\n");

@@ -3,9 +3,9 @@
 
 #include "data/study.h"
 #include "harness.h"
-#include "schema/labels.h"
 #include "schema/naming.h"
 #include "schema/schema_file.h"
+#include "schema/validate.h"
 #include "table/quantity.h"
 
 static Runtime *runtime;
