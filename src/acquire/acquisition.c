@@ -4,10 +4,6 @@
 
 #include "base/normal.h"
 
-/* What a certain failure costs, in standard units. Were it free, a search that had found all there
- * is would go on trying where it expects to fail, since only there is any gain left to expect. */
-static const double failure_cost = 0.25;
-
 /* The fall in a logarithmic key for each unit of risk that is not worth taking: beyond any tail. */
 static const double penalty_slope = 1e8;
 
@@ -91,19 +87,20 @@ void scorer_release(Scorer *scorer)
     scorer->state = NULL;
 }
 
-/* The part of a point's risk that its expected gain does not pay for. That gain is the key's own
- * where the key is one, or where there is no one merit to improve. */
+/* The part of a point's risk that its expected gain does not pay for. Were failures free, a search
+ * that had found all there is would go on where it expects to fail, since only there is any gain
+ * left to expect. The key serves as the gain if it is one, or if there is no one merit. */
 static double unpaid_risk(const Scorer *scorer, const PosteriorList *posteriors, size_t i,
                           double key)
 {
-    if (posteriors->risk[i] == 0)
+    if (posteriors->risk[i] == 0 || scorer->models->failure_cost == 0)
         return 0;
     const Posterior *merit = posteriors->merit;
     if (scorer->acquisition->key != KEY_LOG_GAIN &&
         (FOR_ONE_MERIT & 1U << scorer->models->goals->seeking))
         key = log_improvement(merit->mean[i], merit->conditioned_std[i], scorer->level);
     const double gain = exp(key + posteriors->log_chance[i] + posteriors->log_overlap[i]);
-    return fmax(posteriors->risk[i] - gain / failure_cost, 0);
+    return fmax(posteriors->risk[i] - gain / scorer->models->failure_cost, 0);
 }
 
 static double weigh(const Scorer *scorer, const PosteriorList *posteriors, size_t i, double key)

@@ -39,13 +39,14 @@ static bool fit_outcomes(ModelList *models, const Samples *samples, const ModelS
     return one_vs_rest_fit(&models->one_vs_rest, samples, settings, runtime, error);
 }
 
-/* The samples are in a random order, so the first block of successes is a fair one. */
-static double usual_chance(const Model *success, const Samples *samples, Scratch *scratch)
+/* The average over samples in one state. Their order is random, so the first BLOCK will do. */
+static double mean_chance(const Model *success, const Samples *samples, SampleState state,
+                          Scratch *scratch)
 {
     double sum = 0;
     size_t count = 0;
     for (size_t i = 0; i < samples->count && count < BLOCK; i++) {
-        if (samples->items[i].state != SAMPLE_MEASURED)
+        if (samples->items[i].state != state)
             continue;
         Posterior latent;
         success->type->predict(success, samples_point(samples, i), 1, scratch, &latent);
@@ -67,9 +68,16 @@ static bool fit_success(ModelList *models, const Samples *samples, const ModelSe
         labels[i] = label_of[samples->items[i].state];
     models->success = classifier_fit(samples, labels, settings, runtime, error);
     free(labels);
-    if (models->success)
-        models->usual_chance = usual_chance(models->success, samples, runtime->scratch);
-    return models->success != NULL;
+    if (!models->success)
+        return false;
+    /* Failures that strike anywhere cannot be avoided, and trying would only hem the search in. So
+     * their cost falls steeply with the classifier's coefficient of discrimination (Tjur 2009). */
+    models->usual_chance = mean_chance(models->success, samples, SAMPLE_MEASURED, runtime->scratch);
+    const double discrimination =
+        models->usual_chance -
+        mean_chance(models->success, samples, SAMPLE_FAILED, runtime->scratch);
+    models->failure_cost = pow(fmax(discrimination, 0), 3);
+    return true;
 }
 
 static bool fit_ranker(ModelList *models, const Samples *samples, const ModelSettings *settings,
@@ -149,8 +157,7 @@ void model_list_impute(ModelList *models, double *points, size_t count, Scratch 
         for (size_t j = 0; j < models->goals->objectives; j++)
             posterior_list_merit(&posteriors, models, j, 0, &row->merits[j], &variance);
     }
-    if (incumbent_is_imputed(&models->incumbent))
-        incumbent_update(&models->incumbent);
+    incumbent_update(&models->incumbent);
 }
 
 static void condition_on(ModelList *models, const double *point, Scratch *scratch)
@@ -184,8 +191,6 @@ bool model_list_prepare(ModelList *models, const Samples *samples, const ModelSe
 {
     if (!fit_ranker(models, samples, settings, runtime, error))
         return false;
-    if (!incumbent_is_imputed(&models->incumbent))
-        models->incumbent.count = models->incumbent.measured; /* the rest were for the ranker */
     for (size_t i = 0; i < samples->count; i++) {
         const Sample *sample = &samples->items[i];
         if (sample->state != SAMPLE_RUNNING)

@@ -12,6 +12,7 @@ typedef struct {
     OneVsRest one_vs_rest;
     Model *success;      /* NULL if nothing has failed */
     double usual_chance; /* of success, on average at the samples that succeeded */
+    double failure_cost; /* in standard units */
     Model *ranker;       /* TPE's split of the samples, where that is not by one column's results */
     Incumbent incumbent;
     double *imputed; /* the points of the incumbent's imputed rows */

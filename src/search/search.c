@@ -108,21 +108,19 @@ static bool assess(const Search *search, const Strategy *strategy, Request reque
 }
 
 /* What the excluded samples say about the candidates reaches the incumbent through the model. One
- * merit needs the best predicted candidate. A front and TPE's split need a spread of them, which
- * shrinks as samples take their places. */
+ * merit needs the best predicted candidate; a front and TPE's split need a spread of them. */
 static bool impute(const Search *search, const ModelType *type)
 {
     const Incumbent *incumbent = &search->models->incumbent;
+    if (!incumbent_is_imputed(incumbent))
+        return true;
     const bool front = incumbent->goals->seeking == SEEK_FRONT;
-    const bool is_imputed = incumbent_is_imputed(incumbent);
-    const size_t lacking = incumbent->excluded - MIN(incumbent->measured, incumbent->excluded);
+    const size_t count = MIN(incumbent->excluded, MOST_IMPUTED);
     Ranking spread = ranking_new(search->scan.pool->axes, 0, 0);
     Ranking best = spread;
-    bool ok = true;
-    if (lacking && ((type->traits & MODEL_DENSITIES) || (front && is_imputed)))
-        ok = rank_by(search, NULL, true, MIN(lacking, MOST_IMPUTED), &spread, NULL);
-    if (is_imputed && !front)
-        ok = ok && rank_by(search, &posterior_mean, false, 1, &best, NULL);
+    const bool ok = (!(front || type->traits & MODEL_DENSITIES) ||
+                     rank_by(search, NULL, true, count, &spread, NULL)) &&
+                    (front || rank_by(search, &posterior_mean, false, 1, &best, NULL));
     if (best.count)
         ranking_append(&spread, &best, 0);
     model_list_impute(search->models, ranking_points(&spread), spread.count,
