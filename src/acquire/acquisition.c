@@ -26,7 +26,7 @@ static const Acquisition *const registry[] = {
     &posterior_std,
     &label_entropy,
     &label_margin,
-    &label_doubt,
+    &label_least_confident,
 };
 
 const char *acquisition_name_at(size_t index)

@@ -13,9 +13,9 @@ typedef enum {
 } KeyKind;
 
 typedef enum {
-    ACQUISITION_BOUNDED = 1 << 0,   /* given upper bounds, `score` gives one too */
-    ACQUISITION_USES_BEST = 1 << 1, /* --best and --xi apply */
-    ACQUISITION_WANES = 1 << 2,     /* a pending point raises no key, unless a goal is a match */
+    ACQUISITION_BOUNDED = 1 << 0,     /* given upper bounds, `score` gives one too */
+    ACQUISITION_USES_BEST = 1 << 1,   /* --best and --xi apply */
+    ACQUISITION_DIMINISHING = 1 << 2, /* a pending point raises no key, unless a goal is a match */
 } AcquisitionTrait;
 
 typedef enum {
@@ -35,7 +35,7 @@ typedef struct {
     unsigned goals;
     unsigned traits;
     KeyKind key;
-    size_t support; /* how many promising candidates it wants to look at together */
+    size_t support; /* how many candidates it wants the joint posterior of */
 
     /* Does all that is random or can fail, and leaves the result in `state`. May be NULL. */
     bool (*prepare)(Scorer *scorer, const Runtime *runtime, Error *error);
@@ -58,7 +58,7 @@ struct Scorer {
     const Acquisition *acquisition;
     const AcquisitionSettings *settings;
     const ModelList *models;
-    const double *support; /* promising candidates, the most promising first */
+    const double *support; /* candidates, drawn in proportion to expected improvement */
     size_t support_count;
     uint64_t seed;
 
@@ -70,7 +70,7 @@ extern const Acquisition expected_improvement, probability_of_improvement, augme
     quantile_improvement, reinterpolated_improvement, upper_confidence_bound, posterior_mean,
     posterior_std, predictive_entropy_search, max_value_entropy_search, knowledge_gradient,
     thompson_sampling, density_ratio, probability_of_good, hypervolume_improvement, label_entropy,
-    label_margin, label_doubt;
+    label_margin, label_least_confident;
 
 /* Each name once; NULL past the last. */
 const char *acquisition_name_at(size_t index);

@@ -13,7 +13,7 @@ static void score_upper(const Scorer *scorer, const PosteriorList *posteriors, S
 
 const Acquisition upper_confidence_bound = {.name = "ucb",
                                             .goals = FOR_ONE_MERIT,
-                                            .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
+                                            .traits = ACQUISITION_BOUNDED | ACQUISITION_DIMINISHING,
                                             .key = KEY_LEVEL,
                                             .score = score_upper};
 
@@ -27,7 +27,7 @@ static void score_mean(const Scorer *scorer, const PosteriorList *posteriors, Sc
 
 const Acquisition posterior_mean = {.name = "mean",
                                     .goals = FOR_ONE_MERIT,
-                                    .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
+                                    .traits = ACQUISITION_BOUNDED | ACQUISITION_DIMINISHING,
                                     .key = KEY_LEVEL,
                                     .score = score_mean};
 
@@ -42,6 +42,6 @@ static void score_std(const Scorer *scorer, const PosteriorList *posteriors, Scr
 
 const Acquisition posterior_std = {.name = "std",
                                    .goals = FOR_ONE_MERIT,
-                                   .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
+                                   .traits = ACQUISITION_BOUNDED | ACQUISITION_DIMINISHING,
                                    .key = KEY_LOG_GAIN,
                                    .score = score_std};

@@ -126,7 +126,7 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
 const Acquisition hypervolume_improvement = {.name = "ei",
                                              .goals = FOR_MATCH | FOR_FRONT,
                                              .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST |
-                                                       ACQUISITION_WANES,
+                                                       ACQUISITION_DIMINISHING,
                                              .key = KEY_LOG_GAIN,
                                              .prepare = prepare,
                                              .release = release,

@@ -20,7 +20,7 @@ static void score_expected(const Scorer *scorer, const PosteriorList *posteriors
 const Acquisition expected_improvement = {.name = "ei",
                                           .goals = FOR_OPTIMUM | FOR_COMPROMISE,
                                           .traits = ACQUISITION_BOUNDED | ACQUISITION_USES_BEST |
-                                                    ACQUISITION_WANES,
+                                                    ACQUISITION_DIMINISHING,
                                           .key = KEY_LOG_GAIN,
                                           .score = score_expected};
 

@@ -1,5 +1,6 @@
-/* All that is believed about an experiment before it is run: its outcomes, whether it meets the
- * limits, and whether it works at all. A merit is in standard units, and larger is better. */
+/* The models of all that is unknown about an experiment before it is run: its outcomes, whether it
+ * meets the limits, and whether it works at all. A merit is in standard units, and larger is
+ * better. */
 #ifndef BGO_ACQUIRE_MODEL_LIST_H
 #define BGO_ACQUIRE_MODEL_LIST_H
 

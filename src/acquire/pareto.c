@@ -52,11 +52,11 @@ static size_t peel(const double *merits, size_t width, size_t *left, size_t *lef
     for (size_t i = 0; i < *left_count; i++) {
         /* With two merits, a point that the newest of the front does not dominate is on it. */
         const size_t oldest = width <= 2 && size ? size - 1 : 0;
-        size_t rival = size;
-        while (rival > oldest &&
-               !dominates(merits + front[rival - 1] * width, merits + left[i] * width, width))
-            rival--;
-        if (rival > oldest)
+        size_t other = size;
+        while (other > oldest &&
+               !dominates(merits + front[other - 1] * width, merits + left[i] * width, width))
+            other--;
+        if (other > oldest)
             left[kept++] = left[i];
         else
             front[size++] = left[i];

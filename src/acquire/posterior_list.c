@@ -1,4 +1,4 @@
-/* Brings a model list's models together into one posterior list for a block of points. */
+/* The posteriors of all the models at a block of points, and what follows from them together. */
 #include "acquire/model_list.h"
 #include "base/normal.h"
 
@@ -112,8 +112,8 @@ void posterior_list_consult(const PosteriorList *posteriors, const Model *model,
         model->type->predict(model, posteriors->points, posteriors->count, scratch, posterior);
 }
 
-static void look(const ModelList *models, const double *points, size_t count, bool is_bound,
-                 Scratch *scratch, PosteriorList *posteriors)
+static void predict_or_bound(const ModelList *models, const double *points, size_t count,
+                             bool is_bound, Scratch *scratch, PosteriorList *posteriors)
 {
     const Goals *goals = models->goals;
     posteriors->points = points;
@@ -144,7 +144,7 @@ static void look(const ModelList *models, const double *points, size_t count, bo
 void model_list_predict(const ModelList *models, const double *points, size_t count,
                         Scratch *scratch, PosteriorList *posteriors)
 {
-    look(models, points, count, false, scratch, posteriors);
+    predict_or_bound(models, points, count, false, scratch, posteriors);
     weigh_chances(models, scratch, posteriors);
 }
 
@@ -160,5 +160,5 @@ void model_list_bound(const ModelList *models, size_t tier, const double *points
                       Scratch *scratch, PosteriorList *posteriors)
 {
     posteriors->tier = tier;
-    look(models, points, count, true, scratch, posteriors);
+    predict_or_bound(models, points, count, true, scratch, posteriors);
 }

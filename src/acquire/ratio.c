@@ -12,7 +12,7 @@ static void score_ratio(const Scorer *scorer, const PosteriorList *posteriors, S
 const Acquisition density_ratio = {.name = "ei",
                                    .needs = MODEL_DENSITIES,
                                    .goals = FOR_ONE_MERIT | FOR_FRONT,
-                                   .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
+                                   .traits = ACQUISITION_BOUNDED | ACQUISITION_DIMINISHING,
                                    .key = KEY_LOG,
                                    .score = score_ratio};
 
@@ -28,6 +28,6 @@ static void score_good(const Scorer *scorer, const PosteriorList *posteriors, Sc
 const Acquisition probability_of_good = {.name = "pi",
                                          .needs = MODEL_DENSITIES,
                                          .goals = FOR_ONE_MERIT | FOR_FRONT,
-                                         .traits = ACQUISITION_BOUNDED | ACQUISITION_WANES,
+                                         .traits = ACQUISITION_BOUNDED | ACQUISITION_DIMINISHING,
                                          .key = KEY_LOG_ODDS,
                                          .score = score_good};

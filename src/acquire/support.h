@@ -10,7 +10,7 @@
  * each row's conditioned `std`, unless that is NULL. */
 double *support_incumbent_means(const ModelList *models, double *std);
 
-/* The joint posterior over the scorer's promising candidates and the best of the samples. */
+/* The joint posterior over the scorer's support and the best of the samples. */
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime);
 
 /* The same without candidates that will probably fail or break a limit. */

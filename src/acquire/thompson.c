@@ -1,4 +1,4 @@
-/* Thompson sampling (1933): one joint draw of the response over the support. Any other candidate
+/* Thompson sampling (1933): one joint draw of the outcome over the support. Any other candidate
  * gets its expected value given that draw. */
 #include "acquire/support.h"
 

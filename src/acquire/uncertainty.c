@@ -52,16 +52,16 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
 
 const Acquisition label_entropy = {.name = "entropy",
                                    .goals = FOR_BOUNDARY,
-                                   .traits = ACQUISITION_WANES,
+                                   .traits = ACQUISITION_DIMINISHING,
                                    .key = KEY_LOG,
                                    .score = score};
 const Acquisition label_margin = {.name = "margin",
                                   .goals = FOR_BOUNDARY,
-                                  .traits = ACQUISITION_WANES,
+                                  .traits = ACQUISITION_DIMINISHING,
                                   .key = KEY_LOG,
                                   .score = score};
-const Acquisition label_doubt = {.name = "least-confident",
-                                 .goals = FOR_BOUNDARY,
-                                 .traits = ACQUISITION_WANES,
-                                 .key = KEY_LOG,
-                                 .score = score};
+const Acquisition label_least_confident = {.name = "least-confident",
+                                           .goals = FOR_BOUNDARY,
+                                           .traits = ACQUISITION_DIMINISHING,
+                                           .key = KEY_LOG,
+                                           .score = score};

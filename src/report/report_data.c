@@ -82,8 +82,8 @@ static void name_classes(ReportData *report)
 bool report_gather(ReportData *report, Error *error)
 {
     const Goals *goals = &report->study->goals;
-    bool ok = outset_find(&report->first_pick, report->problem, report->strategy,
-                          report->suggestions, report->together, report->runtime, error);
+    bool ok = first_pick_find(&report->first_pick, report->problem, report->strategy,
+                              report->suggestions, report->together, report->runtime, error);
     report->models = report->first_pick.scorer.models;
     if (goals->seeking != SEEK_BOUNDARY)
         report->front = pareto_samples(&report->study->samples, goals, &report->front_count);
@@ -104,7 +104,7 @@ void report_release(ReportData *report)
         feature_axis_release(&report->axes[i]);
     for (size_t i = 0; i < report->class_count; i++)
         buffer_release(&report->class_names[i]);
-    outset_release(&report->first_pick);
+    first_pick_release(&report->first_pick);
     free(report->front);
 }
 

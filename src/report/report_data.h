@@ -24,7 +24,7 @@ typedef struct {
     bool together; /* the suggestions are a batch */
     const Runtime *runtime;
 
-    Outset first_pick;
+    FirstPick first_pick;
     const ModelList *models; /* those before the first pick; NULL with too few results */
     OutcomeReport outcomes[MOST_OUTCOMES];
     FeatureAxis axes[MOST_FEATURE_AXES]; /* the most important features first */

@@ -61,21 +61,21 @@ static bool rescore(const Search *search, const Ranking *stale, size_t first, si
     return ok;
 }
 
-static bool keys_wane(const Search *search)
+static bool keys_diminish(const Search *search)
 {
     const Goals *goals = search->models->goals;
     for (size_t i = 0; i < goals->objectives; i++)
         if (goals->items[i].aim == AIM_MATCH)
             return false;
-    return search->scorer.acquisition->traits & ACQUISITION_WANES;
+    return search->scorer.acquisition->traits & ACQUISITION_DIMINISHING;
 }
 
-/* Where keys wane, an old one is an upper bound, so the leaders need to be scored again only until
- * one of them beats all the old keys that are left (Minoux 1978). */
+/* Where keys diminish, an old one is an upper bound, so the leaders need to be scored again only
+ * until one of them beats all the old keys that are left (Minoux 1978). */
 static bool update_leaders(const Search *search, Ranking *leaders)
 {
     Ranking fresh = ranking_new(leaders->axes, leaders->wanted, leaders->details);
-    const size_t fewest = keys_wane(search) ? 2 * (size_t)BLOCK : leaders->count;
+    const size_t fewest = keys_diminish(search) ? 2 * (size_t)BLOCK : leaders->count;
     bool ok = true;
     size_t done = 0;
     while (ok && done < leaders->count &&
@@ -92,20 +92,21 @@ static bool update_leaders(const Search *search, Ranking *leaders)
     return ok;
 }
 
-/* Where keys wane, a longer list costs little and changes no pick, so one follows each that runs
- * out. Every thread fills a list of its own first. */
+/* Where keys diminish, a longer list costs little and changes no pick, so one follows each that
+ * runs out. Every thread fills a list of its own first. */
 static bool renew_leaders(const Search *search, Leaders *leaders)
 {
     Scan scan = search->scan;
-    const size_t most = keys_wane(search) ? MOST_LEADERS / MAX(search->runtime->threads, 2) : 0;
+    const size_t most = keys_diminish(search) ? MOST_LEADERS / MAX(search->runtime->threads, 2) : 0;
     scan.wanted = MAX(MIN(4 * leaders->ranking.wanted, most), SHORTLIST);
     ranking_release(&leaders->ranking);
     const bool ok = scan_run(&scan, search->runtime, &leaders->ranking, search->error);
-    leaders->cutoff = search->promising.points ? -HUGE_VAL : leaders->ranking.threshold;
+    leaders->cutoff = search->support.points ? -HUGE_VAL : leaders->ranking.threshold;
     return ok;
 }
 
-/* A leader that beats the cutoff stands for the best of the whole pool, as it is if keys wane. */
+/* A leader that beats the cutoff stands for the best of the whole pool, as it is if keys diminish.
+ */
 static bool pick_leader(const Search *search, Leaders *leaders, Ranking *best)
 {
     Ranking *ranking = &leaders->ranking;
@@ -120,12 +121,12 @@ static bool pick_leader(const Search *search, Leaders *leaders, Ranking *best)
     return refine(search, search->scan, best);
 }
 
-/* After the first pick, an acquisition with a support stays among the promising candidates. */
+/* After the first pick, an acquisition with a support stays within it. */
 static bool next_pick(const Search *search, size_t pick, Leaders *leaders, Ranking *best)
 {
-    if (pick && search->promising.points) {
+    if (pick && search->support.points) {
         Scan scan = search->scan;
-        scan.pool = &search->promising.pool.base;
+        scan.pool = &search->support.pool.base;
         if (!search_rank(search, scan, 1, best))
             return false;
         if (best->count)
@@ -135,7 +136,7 @@ static bool next_pick(const Search *search, size_t pick, Leaders *leaders, Ranki
     return pick_leader(search, leaders, best);
 }
 
-static bool count_on(Search *search, const double *point, size_t pick)
+static bool add_pending(Search *search, const double *point, size_t pick)
 {
     point_set_add(search->taken, point);
     model_list_add_pending(search->models, point, search->runtime->scratch);
@@ -153,7 +154,7 @@ bool batch_pick(Search *search, size_t count, Ranking *rows)
     for (size_t pick = 0; ok && pick < count && pick == rows->count; pick++) {
         runtime_progress(search->runtime, "picking", (double)pick / (double)count);
         Ranking best = ranking_new(axes, 1, 0);
-        ok = (pick == 0 || count_on(search, picked + (pick - 1) * axes.count, pick)) &&
+        ok = (pick == 0 || add_pending(search, picked + (pick - 1) * axes.count, pick)) &&
              next_pick(search, pick, &leaders, &best);
         if (ok && best.count) {
             memcpy(picked + pick * axes.count, ranking_point(&best, 0),

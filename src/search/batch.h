@@ -19,7 +19,7 @@ typedef struct {
     PointSet *taken;
     ModelList *models;
     Scorer scorer;
-    Shortlist promising; /* for an acquisition with a support */
+    Shortlist support; /* for an acquisition with a support */
     const Runtime *runtime;
     Error *error;
 } Search;
@@ -30,7 +30,7 @@ void shortlist_release(Shortlist *shortlist);
 /* The best `count` of the pool, refined if the pool can do that. */
 bool search_rank(const Search *search, Scan scan, size_t count, Ranking *ranking);
 
-/* Picks rows one at a time, each time counting on those before. */
+/* Picks rows one at a time, each with those before it pending. */
 bool batch_pick(Search *search, size_t count, Ranking *rows);
 
 /* Chooses what the rows of a batch will share, by how good the best `count` with each value are.

@@ -8,14 +8,14 @@
 #include "space/propagation.h"
 
 enum {
-    TPE_DRAWS = 24,     /* from l(x) */
-    NEARBY_DRAWS = 512, /* around the best samples, of which there are */
-    BEST_SAMPLES = 5,
-    STARTS = 8,  /* of climbs, chosen among the best */
-    FIELD = 256, /* candidates */
+    TPE_DRAWS = 24, /* from l(x) */
+    NEARBY_DRAWS = 512,
+    BEST_SAMPLES = 5,  /* that those lie around */
+    STARTS = 8,        /* of local searches */
+    FEWEST_KEPT = 256, /* candidates, to choose the starts and the rows from */
     CANDIDATES_A_ROW = 4,
     TRIES_A_DRAW = 20,
-    LARGE_MODEL = 250, /* from this many samples on, there are fewer draws and climbs */
+    LARGE_MODEL = 250, /* from this many samples on, there are fewer draws and local searches */
     LONGEST_DESIGN = 10
 };
 
@@ -26,7 +26,7 @@ static const double start_spacing = 0.1, row_spacing = 0.05, unfinished_spacing 
 typedef struct {
     Stock *stock;
     Stock winners;
-} Finds;
+} History;
 
 struct ContinuousPool {
     Pool base;
@@ -34,7 +34,7 @@ struct ContinuousPool {
     const SpaceEncoder *encoder;
     const Samples *samples;
     double *points;
-    Finds *finds;
+    History *history;
 };
 
 /* One call of `refine`. */
@@ -46,112 +46,114 @@ typedef struct {
     const Runtime *runtime;
     Error *error;
     gsl_rng *random;
-    Value *pins; /* NULL pins unless the scan has a restriction */
-    Ranking field;
-    size_t scored; /* the stock's rows before this have been offered to the field */
+    Value *pins; /* NULL unless the scan has a restriction */
+    Ranking best;
+    size_t scored; /* the stock's rows before this have been scored */
     double effort; /* up to 1 */
     double *positions, *point;
     Value *row;
-} Dig;
+} Pass;
 
-static bool offer_pool(Dig *dig, const Pool *pool)
+static bool offer_pool(Pass *pass, const Pool *pool)
 {
-    Scan scan = dig->scan;
+    Scan scan = pass->scan;
     scan.pool = pool;
-    scan.wanted = dig->field.wanted;
+    scan.wanted = pass->best.wanted;
     Ranking found;
-    const bool ok = scan_run(&scan, dig->runtime, &found, dig->error);
-    ranking_merge(&dig->field, &found);
-    ranking_trim(&dig->field);
+    const bool ok = scan_run(&scan, pass->runtime, &found, pass->error);
+    ranking_merge(&pass->best, &found);
+    ranking_trim(&pass->best);
     return ok;
 }
 
-static bool offer_new_rows(Dig *dig)
+static bool offer_new_rows(Pass *pass)
 {
-    const size_t count = dig->stock->count - dig->scored;
-    double *points = space_encoder_points(dig->continuous->encoder, dig->stock, dig->scored);
+    const size_t count = pass->stock->count - pass->scored;
+    double *points = space_encoder_points(pass->continuous->encoder, pass->stock, pass->scored);
     uint64_t *ids = allocate(count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
-        ids[i] = dig->scored++;
-    const MemoryPool pool = memory_pool(dig->field.axes, points, ids, count);
-    const bool ok = offer_pool(dig, &pool.base);
+        ids[i] = pass->scored++;
+    const MemoryPool pool = memory_pool(pass->best.axes, points, ids, count);
+    const bool ok = offer_pool(pass, &pool.base);
     free(points);
     free(ids);
     return ok;
 }
 
 /* The shared values are those of a row that an earlier scan returned. */
-static void find_pins(Dig *dig)
+static void find_pins(Pass *pass)
 {
-    const SpaceEncoder *encoder = dig->continuous->encoder;
-    const Restriction *same = &dig->scan.same;
-    for (size_t id = dig->stock->count; same->point && !dig->pins && id--;) {
-        const Value *row = stock_row(dig->stock, id);
-        space_encoder_encode(encoder, row, dig->point);
-        if (!restriction_allows(same, dig->point))
+    const SpaceEncoder *encoder = pass->continuous->encoder;
+    const Restriction *same = &pass->scan.same;
+    for (size_t id = pass->stock->count; same->point && !pass->pins && id--;) {
+        const Value *row = stock_row(pass->stock, id);
+        space_encoder_encode(encoder, row, pass->point);
+        if (!restriction_allows(same, pass->point))
             continue;
-        dig->pins = allocate(dig->space->count, sizeof(Value));
-        for (size_t i = 0; i < dig->space->count; i++)
-            dig->pins[i] = value_empty();
+        pass->pins = allocate(pass->space->count, sizeof(Value));
+        for (size_t i = 0; i < pass->space->count; i++)
+            pass->pins[i] = value_empty();
         for (size_t i = 0; i < encoder->schema->feature_count; i++)
             for (size_t k = 0; k < same->count; k++)
                 if (encoder->schema->columns[i].axis == same->axes[k])
-                    dig->pins[encoder->schema->columns[i].in[CANDIDATES]] =
+                    pass->pins[encoder->schema->columns[i].in[CANDIDATES]] =
                         row[encoder->schema->columns[i].in[CANDIDATES]];
     }
 }
 
 /* The sample, and more like it if that is not enough or does not share what must be shared. */
-static bool offer_everywhere(Dig *dig)
+static bool offer_everywhere(Pass *pass)
 {
-    if (!offer_pool(dig, &dig->continuous->sample.base))
+    if (!offer_pool(pass, &pass->continuous->sample.base))
         return false;
-    if (dig->pins || 2 * dig->field.wanted > DESIGN_CHOICE)
-        space_draw(dig->space,
-                   &(DrawSettings){CUBE_BALANCED, MAX(dig->field.wanted, LARGE_DESIGN),
-                                   gsl_rng_get(dig->random), dig->pins},
-                   dig->stock);
-    return offer_new_rows(dig);
+    if (pass->pins || 2 * pass->best.wanted > DESIGN_CHOICE)
+        space_draw(pass->space,
+                   &(DrawSettings){CUBE_BALANCED, MAX(pass->best.wanted, LARGE_DESIGN),
+                                   gsl_rng_get(pass->random), pass->pins},
+                   pass->stock);
+    return offer_new_rows(pass);
 }
 
-static bool add_placed(Dig *dig)
+static bool add_placed(Pass *pass)
 {
-    const bool ok = space_place(dig->space, dig->positions, dig->pins, dig->row);
+    const bool ok = space_place(pass->space, pass->positions, pass->pins, pass->row);
     if (ok)
-        stock_add(dig->stock, dig->row);
+        stock_add(pass->stock, pass->row);
     return ok;
 }
 
-static bool offer_from_good_density(Dig *dig)
+static bool offer_from_good_density(Pass *pass)
 {
-    const Model *model = model_list_model(dig->scan.scorer->models);
-    const size_t count = MAX(TPE_DRAWS, CANDIDATES_A_ROW * dig->scan.wanted);
+    const Model *model = model_list_model(pass->scan.scorer->models);
+    const size_t count = MAX(TPE_DRAWS, CANDIDATES_A_ROW * pass->scan.wanted);
     for (size_t tries = 0, added = 0; added < count && tries < TRIES_A_DRAW * count; tries++) {
-        model->type->draw(model, dig->random, dig->point);
-        space_encoder_locate(dig->continuous->encoder, dig->point, dig->random, dig->positions);
-        added += add_placed(dig);
+        model->type->draw(model, pass->random, pass->point);
+        space_encoder_locate(pass->continuous->encoder, pass->point, pass->random, pass->positions);
+        added += add_placed(pass);
     }
-    return offer_new_rows(dig) && (dig->field.count >= dig->scan.wanted || offer_everywhere(dig));
+    return offer_new_rows(pass) &&
+           (pass->best.count >= pass->scan.wanted || offer_everywhere(pass));
 }
 
 /* Moves some of the parameters, on a scale from a hundredth to a third of their reach. */
-static void jostle(Dig *dig)
+static void perturb(Pass *pass)
 {
-    const size_t width = dig->space->count;
-    const double scale = 0.01 * pow(30, gsl_rng_uniform(dig->random));
+    const size_t width = pass->space->count;
+    const double scale = 0.01 * pow(30, gsl_rng_uniform(pass->random));
     for (size_t i = 0; i < width; i++) {
-        double *position = &dig->positions[i];
-        const double luck = gsl_rng_uniform(dig->random);
-        if (space_parameter(dig->space, i)->kind == PARAMETER_LABELS)
-            *position = luck * (double)MAX(width, 4) < 1 ? gsl_rng_uniform(dig->random) : *position;
+        double *position = &pass->positions[i];
+        const double luck = gsl_rng_uniform(pass->random);
+        if (space_parameter(pass->space, i)->kind == PARAMETER_LABELS)
+            *position =
+                luck * (double)MAX(width, 4) < 1 ? gsl_rng_uniform(pass->random) : *position;
         else if (luck * (double)width < 10)
-            *position = clamp(*position + scale * random_normal(dig->random), 0, 1);
+            *position = clamp(*position + scale * random_normal(pass->random), 0, 1);
     }
 }
 
-static bool offer_near_best(Dig *dig)
+static bool offer_near_best(Pass *pass)
 {
-    const Incumbent *incumbent = &dig->scan.scorer->models->incumbent;
+    const Incumbent *incumbent = &pass->scan.scorer->models->incumbent;
     size_t located = incumbent->count; /* pending points come after them */
     while (located && !incumbent->rows[located - 1].point)
         located--;
@@ -162,13 +164,13 @@ static bool offer_near_best(Dig *dig)
     double *grades = incumbent_grades(incumbent);
     gsl_sort_largest_index(best, count, grades, 1, located);
     free(grades);
-    for (size_t i = 0; (double)i < dig->effort * NEARBY_DRAWS; i++) {
+    for (size_t i = 0; (double)i < pass->effort * NEARBY_DRAWS; i++) {
         const IncumbentRow *row = &incumbent->rows[best[i % 3 ? i % count : 0]];
-        space_encoder_locate(dig->continuous->encoder, row->point, dig->random, dig->positions);
-        jostle(dig);
-        add_placed(dig);
+        space_encoder_locate(pass->continuous->encoder, row->point, pass->random, pass->positions);
+        perturb(pass);
+        add_placed(pass);
     }
-    return offer_new_rows(dig);
+    return offer_new_rows(pass);
 }
 
 /* `others` holds positions, with -1 for an inactive parameter. */
@@ -188,95 +190,95 @@ static bool is_apart(const Space *space, const double *positions, const Stock *o
     return true;
 }
 
-static const double *locate(const Dig *dig, const Value *row)
+static const double *locate(const Pass *pass, const Value *row)
 {
-    for (size_t i = 0; i < dig->space->count; i++)
-        dig->positions[i] = -1;
-    space_locate(dig->space, row, dig->positions);
-    return dig->positions;
+    for (size_t i = 0; i < pass->space->count; i++)
+        pass->positions[i] = -1;
+    space_locate(pass->space, row, pass->positions);
+    return pass->positions;
 }
 
-/* Adds the field's best entries that are apart from each other and from the unfinished rows. */
-static void thin_out(const Dig *dig, size_t count, double spacing, const Stock *unfinished,
+/* Keeps the best entries that are apart from each other and from the unfinished rows. */
+static void thin_out(const Pass *pass, size_t count, double spacing, const Stock *unfinished,
                      Ranking *kept)
 {
-    const Ranking *field = &dig->field;
-    Stock places = {.width = dig->space->count};
-    *kept = ranking_new(field->axes, count, field->details);
-    for (size_t i = 0; i < field->count && kept->count < count; i++) {
-        const double *positions = locate(dig, stock_row(dig->stock, field->entries[i].id));
+    const Ranking *best = &pass->best;
+    Stock places = {.width = pass->space->count};
+    *kept = ranking_new(best->axes, count, best->details);
+    for (size_t i = 0; i < best->count && kept->count < count; i++) {
+        const double *positions = locate(pass, stock_row(pass->stock, best->entries[i].id));
         if (spacing > 0 &&
-            !(is_apart(dig->space, positions, &places, spacing) &&
-              is_apart(dig->space, positions, unfinished, fmin(spacing, unfinished_spacing))))
+            !(is_apart(pass->space, positions, &places, spacing) &&
+              is_apart(pass->space, positions, unfinished, fmin(spacing, unfinished_spacing))))
             continue;
         stock_add(&places, positions);
-        ranking_append(kept, field, i);
+        ranking_append(kept, best, i);
     }
     stock_release(&places);
 }
 
 typedef struct {
-    Slope slope;
+    LocalProblem problem;
     uint64_t seed;
     Stock starts;
-} Climbs;
+} Multistart;
 
-static bool climb_one(void *job, size_t task, const Worker *worker)
+static bool search_locally(void *job, size_t task, const Worker *worker)
 {
-    const Climbs *climbs = job;
-    pattern_search(&climbs->slope, hash_add(climbs->seed, task), worker->scratch,
-                   climbs->starts.cells + task * climbs->starts.width);
+    const Multistart *multistart = job;
+    pattern_search(&multistart->problem, hash_add(multistart->seed, task), worker->scratch,
+                   multistart->starts.cells + task * multistart->starts.width);
     return true;
 }
 
-static bool offer_summits(Dig *dig)
+static bool offer_local_maxima(Pass *pass)
 {
-    Climbs climbs = {{dig->continuous->encoder, &dig->scan, dig->pins},
-                     gsl_rng_get(dig->random),
-                     {.width = dig->space->count}};
+    Multistart multistart = {{pass->continuous->encoder, &pass->scan, pass->pins},
+                             gsl_rng_get(pass->random),
+                             {.width = pass->space->count}};
     Ranking starts;
-    thin_out(dig, (size_t)ceil(dig->effort * STARTS), start_spacing, &climbs.starts, &starts);
+    thin_out(pass, (size_t)ceil(pass->effort * STARTS), start_spacing, &multistart.starts, &starts);
     for (size_t i = 0; i < starts.count; i++)
-        stock_add(&climbs.starts, stock_row(dig->stock, starts.entries[i].id));
-    run_tasks(dig->runtime, NULL, starts.count, climb_one, &climbs, NULL);
+        stock_add(&multistart.starts, stock_row(pass->stock, starts.entries[i].id));
+    run_tasks(pass->runtime, NULL, starts.count, search_locally, &multistart, NULL);
     for (size_t i = 0; i < starts.count; i++)
-        stock_add(dig->stock, stock_row(&climbs.starts, i));
+        stock_add(pass->stock, stock_row(&multistart.starts, i));
     ranking_release(&starts);
-    stock_release(&climbs.starts);
-    return offer_new_rows(dig);
+    stock_release(&multistart.starts);
+    return offer_new_rows(pass);
 }
 
 /* The positions of samples that are running or have failed, and of a batch's earlier picks. */
-static Stock list_unfinished(Dig *dig)
+static Stock list_unfinished(Pass *pass)
 {
-    const ContinuousPool *continuous = dig->continuous;
-    Stock places = {.width = dig->space->count};
+    const ContinuousPool *continuous = pass->continuous;
+    Stock places = {.width = pass->space->count};
     for (size_t i = 0; i < continuous->samples->count; i++) {
         if (continuous->samples->items[i].state == SAMPLE_MEASURED)
             continue;
         space_encoder_locate(continuous->encoder, samples_point(continuous->samples, i),
-                             dig->random, dig->positions);
-        if (space_place(dig->space, dig->positions, NULL, dig->row))
-            stock_add(&places, locate(dig, dig->row));
+                             pass->random, pass->positions);
+        if (space_place(pass->space, pass->positions, NULL, pass->row))
+            stock_add(&places, locate(pass, pass->row));
     }
-    const Stock *winners = &continuous->finds->winners;
+    const Stock *winners = &continuous->history->winners;
     for (size_t i = 0; i < winners->count; i++) {
-        space_encoder_encode(continuous->encoder, stock_row(winners, i), dig->point);
-        if (point_set_find(dig->scan.taken, dig->point) != NOT_FOUND)
-            stock_add(&places, locate(dig, stock_row(winners, i)));
+        space_encoder_encode(continuous->encoder, stock_row(winners, i), pass->point);
+        if (point_set_find(pass->scan.taken, pass->point) != NOT_FOUND)
+            stock_add(&places, locate(pass, stock_row(winners, i)));
     }
     return places;
 }
 
 /* Rows are kept as far apart as still leaves enough of them. */
-static void choose(Dig *dig, Ranking *ranking)
+static void choose(Pass *pass, Ranking *ranking)
 {
-    const size_t wanted = MIN(dig->scan.wanted, dig->field.count);
-    Stock unfinished = list_unfinished(dig);
-    double spacing = dig->scan.scatter ? 0 : row_spacing;
+    const size_t wanted = MIN(pass->scan.wanted, pass->best.count);
+    Stock unfinished = list_unfinished(pass);
+    double spacing = pass->scan.scatter ? 0 : row_spacing;
     do {
         ranking_release(ranking);
-        thin_out(dig, dig->scan.wanted, spacing, &unfinished, ranking);
+        thin_out(pass, pass->scan.wanted, spacing, &unfinished, ranking);
         spacing = spacing > 1e-3 ? spacing / 2 : 0;
     } while (ranking->count < wanted);
     ranking_settle(ranking);
@@ -300,26 +302,26 @@ static void drop_unranked(Stock *stock, size_t first, Ranking *ranking)
     stock_release(&kept);
 }
 
-static bool fill_field(Dig *dig)
+static bool offer_candidates(Pass *pass)
 {
-    const Scorer *scorer = dig->scan.scorer;
-    if (!scorer && dig->scan.wanted < LARGE_DESIGN && !dig->pins) {
-        const DrawSettings design = {CUBE_BALANCED, dig->scan.wanted, gsl_rng_get(dig->random),
+    const Scorer *scorer = pass->scan.scorer;
+    if (!scorer && pass->scan.wanted < LARGE_DESIGN && !pass->pins) {
+        const DrawSettings design = {CUBE_BALANCED, pass->scan.wanted, gsl_rng_get(pass->random),
                                      NULL};
-        space_design(dig->space, &design, dig->stock);
-        return offer_new_rows(dig);
+        space_design(pass->space, &design, pass->stock);
+        return offer_new_rows(pass);
     }
     if (scorer && (scorer->acquisition->needs & MODEL_DENSITIES))
-        return offer_from_good_density(dig);
-    return offer_everywhere(dig) &&
-           (!scorer || (offer_near_best(dig) && (dig->scan.scatter || offer_summits(dig))));
+        return offer_from_good_density(pass);
+    return offer_everywhere(pass) &&
+           (!scorer || (offer_near_best(pass) && (pass->scan.scatter || offer_local_maxima(pass))));
 }
 
 static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error *error)
 {
     const ContinuousPool *continuous = (const ContinuousPool *)scan->pool;
     const Space *space = continuous->encoder->space;
-    Stock *stock = continuous->finds->stock;
+    Stock *stock = continuous->history->stock;
     if (scan->wanted > MOST_CONTINUOUS_ROWS)
         return FAIL(error, STATUS_USAGE,
                     "this space is too large to rank whole; ask for --top %d or fewer, or list "
@@ -327,32 +329,33 @@ static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, E
                     MOST_CONTINUOUS_ROWS);
     const size_t first = stock->count;
     const size_t taken = point_set_count(scan->taken);
-    const size_t field = scan->scatter ? scan->wanted : MAX(FIELD, CANDIDATES_A_ROW * scan->wanted);
-    Dig dig = {.continuous = continuous,
-               .space = space,
-               .stock = stock,
-               .scan = *scan,
-               .runtime = runtime,
-               .error = error,
-               .random = random_new(hash_add(scan->seed, taken)),
-               .field = ranking_new(ranking->axes, field, ranking->details),
-               .scored = first,
-               .effort = fmax(LARGE_MODEL / fmax((double)taken, LARGE_MODEL), 0.25),
-               .positions = allocate(space->count, sizeof(double)),
-               .point = allocate(ranking->axes.count, sizeof(double)),
-               .row = allocate(space->count, sizeof(Value))};
-    find_pins(&dig);
-    const bool ok = fill_field(&dig);
-    choose(&dig, ranking);
+    const size_t kept =
+        scan->scatter ? scan->wanted : MAX(FEWEST_KEPT, CANDIDATES_A_ROW * scan->wanted);
+    Pass pass = {.continuous = continuous,
+                 .space = space,
+                 .stock = stock,
+                 .scan = *scan,
+                 .runtime = runtime,
+                 .error = error,
+                 .random = random_new(hash_add(scan->seed, taken)),
+                 .best = ranking_new(ranking->axes, kept, ranking->details),
+                 .scored = first,
+                 .effort = fmax(LARGE_MODEL / fmax((double)taken, LARGE_MODEL), 0.25),
+                 .positions = allocate(space->count, sizeof(double)),
+                 .point = allocate(ranking->axes.count, sizeof(double)),
+                 .row = allocate(space->count, sizeof(Value))};
+    find_pins(&pass);
+    const bool ok = offer_candidates(&pass);
+    choose(&pass, ranking);
     drop_unranked(stock, first, ranking);
     if (ranking->count)
-        stock_add(&continuous->finds->winners, stock_row(stock, ranking->entries[0].id));
-    ranking_release(&dig.field);
-    gsl_rng_free(dig.random);
-    free(dig.pins);
-    free(dig.positions);
-    free(dig.point);
-    free(dig.row);
+        stock_add(&continuous->history->winners, stock_row(stock, ranking->entries[0].id));
+    ranking_release(&pass.best);
+    gsl_rng_free(pass.random);
+    free(pass.pins);
+    free(pass.positions);
+    free(pass.point);
+    free(pass.row);
     return ok;
 }
 
@@ -373,8 +376,8 @@ ContinuousPool *continuous_pool_new(const SpaceEncoder *encoder, const Samples *
         .encoder = encoder,
         .samples = samples,
         .points = points,
-        .finds = allocate(1, sizeof(Finds))};
-    *continuous->finds = (Finds){stock, {.width = stock->width}};
+        .history = allocate(1, sizeof(History))};
+    *continuous->history = (History){stock, {.width = stock->width}};
     return continuous;
 }
 
@@ -382,8 +385,8 @@ void continuous_pool_free(ContinuousPool *continuous)
 {
     if (!continuous)
         return;
-    stock_release(&continuous->finds->winners);
-    free(continuous->finds);
+    stock_release(&continuous->history->winners);
+    free(continuous->history);
     free(continuous->points);
     free(continuous);
 }

@@ -10,9 +10,9 @@ typedef struct {
     const SpaceEncoder *encoder;
     const Scan *scan;
     const Value *pins; /* as for space_place */
-} Slope;
+} LocalProblem;
 
 /* Replaces a row that the scan allows with the best one that is reached from it. */
-void pattern_search(const Slope *slope, uint64_t seed, Scratch *scratch, Value *row);
+void pattern_search(const LocalProblem *problem, uint64_t seed, Scratch *scratch, Value *row);
 
 #endif

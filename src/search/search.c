@@ -65,12 +65,12 @@ static bool find_top_score(const Search *search, const Acquisition *acquisition,
 
 /* Drawn in proportion to expected improvement, so that a dense pool does not fill the list with
  * one peak's neighbours. */
-static bool find_promising(Search *search, size_t count)
+static bool draw_support(Search *search, size_t count)
 {
     Ranking ranking;
     const bool ok = rank_by(search, &expected_improvement, true, count, &ranking, NULL);
-    shortlist_set(&search->promising, &ranking);
-    search->scorer.support = search->promising.points;
+    shortlist_set(&search->support, &ranking);
+    search->scorer.support = search->support.points;
     search->scorer.support_count = ranking.count;
     ranking_release(&ranking);
     return ok;
@@ -148,7 +148,7 @@ static bool choose(Search *search, const Problem *problem, Request request, doub
     const size_t support = search->scorer.acquisition->support;
     const bool batch = request.together && request.count > 1;
     search->scan.scorer = &search->scorer;
-    if (support && !find_promising(search, batch ? MAX(support, SHORTLIST / 2) : support))
+    if (support && !draw_support(search, batch ? MAX(support, SHORTLIST / 2) : support))
         return false;
     if (support && search->scorer.support_count == 0)
         return true; /* no candidate is left */
@@ -205,7 +205,7 @@ static Search search_begin(const Problem *problem, const Strategy *strategy, siz
 static void search_end(Search *search)
 {
     scorer_release(&search->scorer);
-    shortlist_release(&search->promising);
+    shortlist_release(&search->support);
     point_set_free(search->taken);
 }
 
@@ -225,33 +225,34 @@ bool search(const Problem *problem, const Strategy *strategy, Request request,
     return ok;
 }
 
-bool outset_find(Outset *outset, const Problem *problem, const Strategy *strategy,
-                 const Suggestions *suggestions, bool together, const Runtime *runtime,
-                 Error *error)
+bool first_pick_find(FirstPick *first_pick, const Problem *problem, const Strategy *strategy,
+                     const Suggestions *suggestions, bool together, const Runtime *runtime,
+                     Error *error)
 {
-    *outset = (Outset){0};
+    *first_pick = (FirstPick){0};
     if (!suggestions->models)
         return true;
     Search state = search_begin(problem, strategy, 0, runtime, error);
     state.scorer.models = state.models = suggestions->models;
-    /* Picking a batch leaves the model list counting on its rows. */
+    /* Picking a batch leaves its rows pending in the model list. */
     bool ok = state.scorer.acquisition && (!together || find_model_list(&state, problem, strategy));
     const size_t support = ok ? state.scorer.acquisition->support : 0;
     if (ok && suggestions->rows.count)
-        ok = (!support || find_promising(&state, support)) &&
+        ok = (!support || draw_support(&state, support)) &&
              scorer_prepare(&state.scorer, runtime, error);
-    *outset = (Outset){state.scorer, state.models == suggestions->models ? NULL : state.models,
-                       state.promising.points};
-    state.scorer.state = state.promising.points = NULL;
+    *first_pick =
+        (FirstPick){state.scorer, state.models == suggestions->models ? NULL : state.models,
+                    state.support.points};
+    state.scorer.state = state.support.points = NULL;
     search_end(&state);
     return ok;
 }
 
-void outset_release(Outset *outset)
+void first_pick_release(FirstPick *first_pick)
 {
-    scorer_release(&outset->scorer);
-    model_list_free(outset->own_models);
-    free(outset->support);
+    scorer_release(&first_pick->scorer);
+    model_list_free(first_pick->own_models);
+    free(first_pick->support);
 }
 
 void suggestions_release(Suggestions *suggestions)

@@ -32,7 +32,7 @@ typedef struct {
     ModelList *models; /* NULL if there were too few results */
     double gain;       /* the most expected improvement that any candidate has, in users' units */
     double ratio;      /* TPE's largest l(x) / g(x) */
-    bool stopped;      /* by `stop_below` */
+    bool stopped;      /* by `stop_below`; only for now, if the models know of running samples */
 } Suggestions;
 
 /* Fails, with the reason, on a combination that makes no sense. */
@@ -44,18 +44,18 @@ bool search(const Problem *problem, const Strategy *strategy, Request request,
 
 void suggestions_release(Suggestions *suggestions);
 
-/* What a search believed before its first pick, and how it scored then. */
+/* The models and the scorer of a search, as they were before its first pick. */
 typedef struct {
     Scorer scorer; /* with no model list if the search had none; prepared if it found rows */
     ModelList *own_models;
     double *support;
-} Outset;
+} FirstPick;
 
-/* `together` is as it was requested. Release the outset also after a failure. */
-bool outset_find(Outset *outset, const Problem *problem, const Strategy *strategy,
-                 const Suggestions *suggestions, bool together, const Runtime *runtime,
-                 Error *error);
-void outset_release(Outset *outset);
+/* `together` is as it was requested. Release it also after a failure. */
+bool first_pick_find(FirstPick *first_pick, const Problem *problem, const Strategy *strategy,
+                     const Suggestions *suggestions, bool together, const Runtime *runtime,
+                     Error *error);
+void first_pick_release(FirstPick *first_pick);
 
 /* Whether the search looks to have little left to find. */
 bool suggestions_look_converged(const Suggestions *suggestions);

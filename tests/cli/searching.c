@@ -113,7 +113,8 @@ TEST(a_batchs_second_row_is_what_follows_once_its_first_is_running)
     }
 }
 
-/* In these, a batch's picks differ from running rows in nothing. Only the first's scores wane. */
+/* In these, a batch's picks differ from running rows in nothing. Only the first's scores diminish.
+ */
 static const char *const fixed_levels[] = {"--maximize y --best 1.5",
                                            "--maximize y --best 1 --acq pi",
                                            "--match y=1 --acq ucb --beta 0.3"};

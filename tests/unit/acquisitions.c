@@ -304,7 +304,8 @@ TEST_EACH(thompson_draws_have_the_posterior_covariance, 2)
 
 TEST(boundary_scores_follow_their_definitions)
 {
-    static const Acquisition *const acquisitions[] = {&label_entropy, &label_margin, &label_doubt};
+    static const Acquisition *const acquisitions[] = {&label_entropy, &label_margin,
+                                                      &label_least_confident};
     const double doubtful[] = {-0.2 * log(0.2) - 0.5 * log(0.5) - 0.3 * log(0.3), 0.8, 0.5};
     const double certain[] = {log(2 * 901) - 900, log(3) - 900, log(2) - 900};
     const PosteriorList posteriors = {.count = 3,
