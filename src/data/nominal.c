@@ -15,28 +15,48 @@ typedef struct {
     double *center, *reach, *match; /* points */
 } Rounded;
 
+/* How the samples have a feature written, beside the candidates. */
+typedef struct {
+    double finest; /* the last digit that any candidate has */
+    bool levelled; /* most are at or near a level */
+    bool rounded;  /* many have fewer digits */
+} Habit;
+
 typedef struct {
     Samples *nominal;
     const Samples *samples;
     const Schema *schema;
-    double *finest; /* for each feature, the last digit that any candidate has */
-    bool *levelled; /* and whether the samples keep to its levels */
+    Habit *habits; /* for each feature */
     double *point;
     Rounded *rounded;
     size_t count, capacity, key_axis;
     double key_reach;
 } Finder;
 
-/* Unless most samples keep to the levels, one that is close to a level is so by chance. */
-static bool keeps_to_levels(const Sheet *samples, const Column *column)
+static bool is_shorter(double number, double finest)
 {
+    return finest < 1 && last_digit(number, 10 * finest) > finest * 2 &&
+           !is_meant_whole(number, finest);
+}
+
+/* By chance, a fifth of all numbers lie near a level, and a tenth end in 0. */
+static Habit find_habit(const Schema *schema, const Column *column)
+{
+    const GroupCounts *offered = &column->values[CANDIDATES];
+    const Sheet *samples = schema->sheets[SAMPLES];
+    Habit habit = {.finest = 1};
+    FOR_EACH_GROUP (group, offered)
+        habit.finest = last_digit(group->value, habit.finest);
     size_t near = 0;
+    size_t shorter = 0;
     FOR_EACH_ROW (row, samples) {
         const Value value = row.cells[column->in[SAMPLES]];
-        near += isnan(value) ||
-                group_counts_find(&column->values[CANDIDATES], column_nominal(column, value));
+        near += isnan(value) || group_counts_find(offered, column_nominal(column, value));
+        shorter += is_shorter(value, habit.finest);
     }
-    return 2 * near > samples->row_count;
+    habit.levelled = column->level_count && 2 * near > samples->row_count;
+    habit.rounded = !schema->space && 3 * shorter > samples->row_count;
+    return habit;
 }
 
 /* Moves each number of a sample to its level, or else says how far rounding may have moved it. */
@@ -53,15 +73,15 @@ static void place_sample(Finder *finder, size_t sample, const Value *row)
         const Value value = row[column->in[SAMPLES]];
         if (column->scale == SCALE_CATEGORY || isnan(value))
             continue;
-        const Value level = finder->levelled[i] ? column_nominal(column, value) : value;
+        const Value level = finder->habits[i].levelled ? column_nominal(column, value) : value;
         center[column->axis] =
             level == value ? center[column->axis] : column_coordinate(column, level);
         moved |= level != value;
         if (level != value || group_counts_find(&column->values[CANDIDATES], value))
             continue;
-        const double digit = last_digit(value);
+        const double digit = last_digit(value, 1);
         const bool shorter =
-            digit > 2 * finder->finest[i] && !is_meant_whole(value, finder->finest[i]);
+            finder->habits[i].rounded && is_shorter(value, finder->habits[i].finest);
         if (!shorter && !column->values[CANDIDATES].abandoned)
             return; /* it is like no candidate */
         const double step = column_coordinate(column, value - 0.501 * digit) - center[column->axis];
@@ -129,30 +149,23 @@ static void match_rounded(Finder *finder)
 
 void nominal_find(Samples *nominal, const Samples *samples, const Schema *schema)
 {
-    Finder finder = {nominal,
-                     samples,
-                     schema,
-                     allocate(schema->feature_count, sizeof(double)),
-                     allocate(schema->feature_count, sizeof(bool)),
+    Finder finder = {nominal, samples, schema, allocate(schema->feature_count, sizeof(Habit)),
                      allocate(3 * schema->axes.count, sizeof(double))};
+    bool any = false;
     for (size_t i = 0; i < schema->feature_count; i++) {
-        const GroupCounts *values = &schema->columns[i].values[CANDIDATES];
-        finder.levelled[i] = schema->columns[i].level_count &&
-                             keeps_to_levels(schema->sheets[SAMPLES], &schema->columns[i]);
-        finder.finest[i] = 1;
-        for (const Group *group = NULL; !schema->space && (group = group_next(values, group));)
-            if (!isnan(group->value))
-                finder.finest[i] = fmin(finder.finest[i], last_digit(group->value));
+        if (schema->columns[i].scale != SCALE_CATEGORY)
+            finder.habits[i] = find_habit(schema, &schema->columns[i]);
+        any |= finder.habits[i].levelled || finder.habits[i].rounded;
     }
     size_t sample = 0;
-    FOR_EACH_ROW (row, schema->sheets[SAMPLES])
-        place_sample(&finder, sample++, row.cells);
+    if (any)
+        FOR_EACH_ROW (row, schema->sheets[SAMPLES])
+            place_sample(&finder, sample++, row.cells);
     if (finder.count)
         match_rounded(&finder);
     for (size_t i = 0; i < finder.count; i++)
         free(finder.rounded[i].center);
     free(finder.rounded);
-    free(finder.finest);
-    free(finder.levelled);
+    free(finder.habits);
     free(finder.point);
 }

@@ -54,7 +54,7 @@ void group_counts_add(GroupCounts *counts, Value value);
 const Group *group_next(const GroupCounts *counts, const Group *group);
 
 #define FOR_EACH_GROUP(group, counts) \
-    for (const Group *group = NULL; ((group) = group_next(counts, group));)
+    for (const Group *(group) = NULL; ((group) = group_next(counts, group));)
 
 typedef struct {
     size_t rows, splits; /* among the groups that were kept */

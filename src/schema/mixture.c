@@ -21,21 +21,6 @@ bool mixture_is_missed(const Constraint *mixture, const Value *row, double *sum)
     return fabs(*sum - mixture->limits.low) > weighing_error * fabs(mixture->limits.low);
 }
 
-/* Counts the rows that miss the sum, and gives the first of them and its own sum. */
-static size_t count_misses(const Sheet *sheet, const Constraint *mixture, RowId *first,
-                           double *first_sum)
-{
-    size_t misses = 0;
-    FOR_EACH_ROW (row, sheet) {
-        double sum = 0;
-        if (mixture_is_missed(mixture, row.cells, &sum) && misses++ == 0) {
-            *first = row.id;
-            *first_sum = sum;
-        }
-    }
-    return misses;
-}
-
 /* The mixture's variables are places among the candidates. */
 static bool check_samples(const Schema *schema, Constraint mixture, Error *error)
 {
@@ -51,7 +36,14 @@ static bool check_samples(const Schema *schema, Constraint mixture, Error *error
     }
     RowId first = NO_ROW;
     double sum = 0;
-    const size_t misses = sampled ? count_misses(sheet, &mixture, &first, &sum) : 0;
+    size_t misses = 0;
+    FOR_EACH_ROW (row, sheet) {
+        double own = 0;
+        if (sampled && mixture_is_missed(&mixture, row.cells, &own) && misses++ == 0) {
+            first = row.id;
+            sum = own;
+        }
+    }
     /* If most miss it, the sum has been changed on purpose. */
     const bool ok =
         !misses || 2 * misses >= sheet->row_count ||
@@ -65,6 +57,15 @@ static bool check_samples(const Schema *schema, Constraint mixture, Error *error
     return ok;
 }
 
+static bool is_always_met(const Sheet *sheet, const Constraint *mixture)
+{
+    double sum = 0;
+    FOR_EACH_ROW (row, sheet)
+        if (mixture_is_missed(mixture, row.cells, &sum))
+            return cursor_stop(&row);
+    return true;
+}
+
 /* Tries the runs of numeric settings from one place on whose means add up to 1 or 100. */
 static bool check_runs_from(const Schema *schema, const bool *numeric, size_t first, Error *error)
 {
@@ -76,8 +77,7 @@ static bool check_runs_from(const Schema *schema, const bool *numeric, size_t fi
         run.terms[run.term_count++] = (Term){i, 1};
         total += sheet->stats[i].sum / (double)sheet->row_count;
         run.limits.low = total > 10 ? 100 : 1;
-        if (i > first && fabs(total / run.limits.low - 1) < 1e-3 &&
-            !count_misses(sheet, &run, &(RowId){0}, &(double){0}))
+        if (i > first && fabs(total / run.limits.low - 1) < 1e-3 && is_always_met(sheet, &run))
             ok = check_samples(schema, run, error);
     }
     free(run.terms);

@@ -1,9 +1,8 @@
 #include "schema/schema.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <strings.h>
-
-enum { MOST_DECIMALS = 10 };
 
 static const double farthest_coordinate = 1e9;
 
@@ -192,10 +191,12 @@ void column_encode(const Column *column, Value value, double *point)
         point[1 + k] = found ? found[k] : (double)NAN;
 }
 
-void schema_encode(const Schema *schema, Side side, const Value *row, double *point)
+/* Every candidate comes through here. */
+__attribute__((flatten)) void schema_encode(const Schema *schema, Side side, const Value *row,
+                                            double *point)
 {
-    for (size_t i = 0; i < schema->feature_count; i++)
-        column_encode(&schema->columns[i], row[schema->columns[i].in[side]], point);
+    FOR_EACH_FEATURE (column, schema)
+        column_encode(column, row[column->in[side]], point);
 }
 
 bool schema_encode_any(const Schema *schema, Side side, const Value *row, double *point)
@@ -212,17 +213,19 @@ bool schema_encode_any(const Schema *schema, Side side, const Value *row, double
     return covered;
 }
 
-double last_digit(double number)
+double last_digit(double number, double most)
 {
-    double digit = number == 0 ? 1 : fmin(pow(10, floor(log10(fabs(number)))), 1);
-    for (int i = 0; i < MOST_DECIMALS && fabs(remainder(number, digit)) > 1e-12 * fabs(number); i++)
+    double digit = most;
+    while (digit > DBL_MIN &&
+           fabs(number / digit - nearbyint(number / digit)) > 1e-12 * fabs(number / digit))
         digit /= 10;
     return digit;
 }
 
 Value column_nominal(const Column *column, Value value)
 {
-    if (column->level_count < 2 || isnan(value))
+    if (column->level_count < 2 || isnan(value) ||
+        group_counts_find(&column->values[CANDIDATES], value))
         return value;
     const double *levels = column->levels;
     size_t upper = 1;
@@ -238,7 +241,7 @@ Value column_nominal(const Column *column, Value value)
         step = fmin(step, at - on_scale(column, levels[nearest - 1]));
     if (nearest + 1 < column->level_count)
         step = fmin(step, on_scale(column, levels[nearest + 1]) - at);
-    return fabs(x - at) < 0.0999 * step && !is_meant_whole(value, last_digit(levels[nearest]))
+    return fabs(x - at) < 0.0999 * step && !is_meant_whole(value, last_digit(levels[nearest], 1))
                ? levels[nearest]
                : value;
 }

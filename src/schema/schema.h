@@ -106,11 +106,11 @@ typedef struct {
     Axis *axis_storage;
 } Schema;
 
-#define FOR_EACH_COLUMN(column, schema)                                                      \
-    for (Column *column = (schema)->columns; (column) < (schema)->columns + (schema)->count; \
+#define FOR_EACH_COLUMN(column, schema)                                                         \
+    for (Column * (column) = (schema)->columns; (column) < (schema)->columns + (schema)->count; \
          (column)++)
-#define FOR_EACH_FEATURE(column, schema)           \
-    for (const Column *column = (schema)->columns; \
+#define FOR_EACH_FEATURE(column, schema)             \
+    for (const Column *(column) = (schema)->columns; \
          (column) < (schema)->columns + (schema)->feature_count; (column)++)
 
 /* Copies the name. The column lasts until the next is added. */
@@ -155,8 +155,8 @@ void column_encode(const Column *column, Value value, double *point);
 double column_coordinate(const Column *column, double number);
 double column_number(const Column *column, double coordinate);
 
-/* The size of a number's last decimal, and 1 for a whole number. */
-double last_digit(double number);
+/* The size of a number's last decimal, or `most` if that is less. It must be a power of ten. */
+double last_digit(double number, double most);
 
 /* Whether a whole number differs on purpose from one with such a last digit. Beside 33.3333, 33 has
  * been rounded; beside 10.01, which is as short as people type, 10 has not. */

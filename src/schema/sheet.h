@@ -54,8 +54,14 @@ typedef struct {
 
 bool cursor_next(RowCursor *cursor);
 
-/* Goes through a sheet's rows in order. Leaving early keeps one array of the first thread's
- * scratch. */
+/* For leaving a loop early, other than on an error: gives its scratch back, and returns false. */
+static inline bool cursor_stop(const RowCursor *cursor)
+{
+    cursor->sheet->table->runtime->scratch->depth = cursor->depth;
+    return false;
+}
+
+/* Goes through a sheet's rows in order, on the first thread. */
 #define FOR_EACH_ROW(row, of)                                                            \
     for (RowCursor row = {.sheet = (of), .depth = (of)->table->runtime->scratch->depth}; \
          cursor_next(&(row));)
