@@ -58,7 +58,7 @@ static bool open_sample_table(const Loader *loader)
                    loader->error);
     const bool ok =
         table && goals_resolve(&study->goals, &loader->settings->goals, table, loader->error);
-    if (table && !ok && loader->inputs->purpose == STUDY_TO_SUGGEST &&
+    if (table && !ok && measured.count && loader->inputs->purpose == STUDY_TO_SUGGEST &&
         names_find(table->columns, measured.items[0]) == NOT_FOUND &&
         !names_nearest(table->columns, measured.items[0]) && loader->error->status == STATUS_DATA)
         error_append(loader->error, "; to start a campaign, add it as an empty column");

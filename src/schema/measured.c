@@ -6,7 +6,7 @@
 #include "schema/infer.h"
 #include "schema/naming.h"
 
-enum { FEWEST_ROWS = 8 };
+enum { FEWEST_ROWS = 8, FEWEST_WELLS = 12 };
 
 /* The rank correlation with the target from which a column is in step with it. */
 static const double close_correlation = 0.95;
@@ -113,7 +113,31 @@ static bool is_doubtable(const Schema *schema, const Column *column, bool zeros_
            column_varies(schema, column);
 }
 
-static Reason reason_by_name(const Inference *inference, const Column *column)
+/* Whether every label is like A1 to P24, with several rows and columns of a plate among them. */
+static bool holds_wells(const Schema *schema, const Column *column)
+{
+    uint32_t rows = 0;
+    uint32_t columns = 0;
+    bool wells = false;
+    Buffer cell = {0};
+    FOR_EACH_GROUP (group, &column->values[SAMPLES]) {
+        cell.length = 0;
+        table_cell(schema->tables[SAMPLES], group->first, column->in[SAMPLES], &cell);
+        char *end = cell.bytes;
+        const long number = cell.length > 1 ? strtol(cell.bytes + 1, &end, 10) : 0;
+        wells =
+            number >= 1 && number <= 24 && !*end && cell.bytes[0] >= 'A' && cell.bytes[0] <= 'P';
+        if (!wells)
+            break;
+        rows |= 1U << (cell.bytes[0] - 'A');
+        columns |= 1U << number;
+    }
+    buffer_release(&cell);
+    return wells && (rows & (rows - 1)) && (columns & (columns - 1)) &&
+           column->values[SAMPLES].count >= FEWEST_WELLS;
+}
+
+static Reason reason_by_looks(const Inference *inference, const Column *column)
 {
     const Schema *schema = inference->schema;
     const Sheet *sheet = schema->sheets[SAMPLES];
@@ -125,9 +149,10 @@ static Reason reason_by_name(const Inference *inference, const Column *column)
     }
     if (like_result && !holds_labels(schema, column))
         return REASON_RESULT_NAME;
+    const bool like_record =
+        naming == NAMED_CIRCUMSTANCE || naming_is_counting(naming) || holds_wells(schema, column);
     /* Whoever picks a lot with --where means the model to tell the lots apart. */
-    return naming == NAMED_CIRCUMSTANCE &&
-                   names_find(inference->filtered, column->name) == NOT_FOUND
+    return like_record && names_find(inference->filtered, column->name) == NOT_FOUND
                ? REASON_CIRCUMSTANCE
                : column->reason;
 }
@@ -144,7 +169,7 @@ void doubt_measured(const Inference *inference, bool zeros_only)
         past_target |= column->reason == REASON_GOAL && count > 0;
         if (is_doubtable(schema, column, zeros_only))
             column_assign(column,
-                          past_target ? REASON_AFTER_TARGET : reason_by_name(inference, column));
+                          past_target ? REASON_AFTER_TARGET : reason_by_looks(inference, column));
         if (column_is_feature(column) && !past_target)
             before[count++] = column;
         any_doubtable |= is_doubtable(schema, column, zeros_only);

@@ -40,11 +40,12 @@ static Naming bookkeeping_naming(const char *name)
     } kinds[] = {
         {NAMED_NOTES, " note notes comment comments remark remarks status done "},
         {NAMED_DATE, " date dates datum datetime timestamp "},
-        {NAMED_REPLICATE, " replicate replicates replication rep repl repetition "},
+        {NAMED_REPLICATE,
+         " replicate replicates replication rep repl repetition replica duplicate dup "},
         {NAMED_RUN, " run runid runorder stdorder trial experiment exp expt expid rxn versuch "
                     "entry obs well wells vial barcode "},
         {NAMED_CIRCUMSTANCE,
-         " plate batch lot day position location slot operator user analyst chemist "
+         " plate batch lot day position location slot col operator user analyst chemist "
          "scientist technician instrument repeat "},
         {NAMED_ID, " id no nr num number index idx row rowid sample sampleid specimen serial "
                    "candidate unnamed "},

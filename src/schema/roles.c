@@ -60,7 +60,8 @@ static Reason reason_by_sight(const Schema *schema, const Column *column)
         return REASON_NOTES;
     if (naming == NAMED_DATE || (!all.numbers && first_words_are(schema, column, label_is_date)))
         return REASON_DATE;
-    const bool coded = !all.fractions && !first_words_are(schema, column, is_worded);
+    const bool coded = !all.fractions &&
+                       (naming == NAMED_REPLICATE || !first_words_are(schema, column, is_worded));
     if (coded && naming_is_counting(naming))
         return naming == NAMED_ID ? REASON_ID : REASON_RUN;
     return all.numbers && !offered->numbers && first_words_are(schema, column, is_placeholder) &&
@@ -139,16 +140,20 @@ static bool decides_blanks(const Schema *schema, Column *column, const Column *p
 
 void find_parent(const Schema *schema, Column *column, bool of_candidates)
 {
-    for (size_t i = 0; !column->parent && i < SIDES * schema->count; i++) {
-        const Side side = (i < schema->count) == schema->scaled_by_samples ? SAMPLES : CANDIDATES;
-        const Column *parent = &schema->columns[i % schema->count];
-        if (parent != column && column_is_feature(parent) && schema->sheets[side] &&
-            decides_blanks(schema, column, parent, side) &&
-            (!of_candidates || side == CANDIDATES ||
-             decides_blanks(schema, column, parent, CANDIDATES)))
-            column->parent = parent->name;
-        else
-            group_counts_release(&column->parents);
+    const Side first = schema->scaled_by_samples ? SAMPLES : CANDIDATES;
+    for (size_t turn = 0; turn < SIDES; turn++) {
+        const Side side = (Side)((first + turn) % SIDES);
+        FOR_EACH_COLUMN (parent, schema) {
+            if (column->parent || parent == column || !column_is_feature(parent) ||
+                !schema->sheets[side])
+                continue;
+            if (decides_blanks(schema, column, parent, side) &&
+                (!of_candidates || side == CANDIDATES ||
+                 decides_blanks(schema, column, parent, CANDIDATES)))
+                column->parent = parent->name;
+            else
+                group_counts_release(&column->parents);
+        }
     }
 }
 

@@ -33,7 +33,7 @@ static const struct {
     [REASON_AFTER_TARGET] = {ROLE_OUTCOME, "to the right of the target"},
     [REASON_RESULT_NAME] = {ROLE_OUTCOME, "named like a result"},
     [REASON_DERIVED] = {ROLE_OUTCOME, "filled like a result"},
-    [REASON_CIRCUMSTANCE] = {ROLE_BOOKKEEPING, "named like a record of when, where or by whom"},
+    [REASON_CIRCUMSTANCE] = {ROLE_BOOKKEEPING, "like a record of when, where or by whom"},
     [REASON_COUNTER] = {ROLE_BOOKKEEPING, "like a running number"},
     [REASON_SPARSE] = {ROLE_BOOKKEEPING, "mostly empty"},
     [REASON_SEPARATES] = {ROLE_BOOKKEEPING, "like bookkeeping, yet all that some rows differ in"},

@@ -41,7 +41,7 @@ static void save_column(const Column *column, cJSON *object)
         save_descriptors(column->descriptors,
                          json_add(object, "descriptors", cJSON_CreateObject()));
     if (column->scale == SCALE_CATEGORY) {
-        json_add(object, "as_typed", cJSON_CreateBool(column->declared & DECLARED_CATEGORY));
+        json_add(object, "as_typed", cJSON_CreateBool((column->declared & DECLARED_CATEGORY) != 0));
         return;
     }
     json_add_number(object, "low", column->low);
@@ -71,8 +71,8 @@ static void save_features(const Schema *schema, const RowId *rows, size_t count,
         if (column->scale == SCALE_CATEGORY)
             dictionary_read(&labels, sheet, column->in[SAMPLES]);
         for (size_t row = 0; row < count; row++) {
-            const Value *cached =
-                bsearch(&rows[row], cache.bytes, sheet->row_count, size, compare_row_ids);
+            const Value *cached = bsearch(&rows[row], buffer_text(&cache).bytes, sheet->row_count,
+                                          size, compare_row_ids);
             const Value value = cached[1 + (column - schema->columns)];
             if (column->scale == SCALE_CATEGORY)
                 add_label(values, NULL, dictionary_find(&labels, label_code(value)));

@@ -25,7 +25,9 @@ static void write_design(const char *header, Cells *cells)
     Buffer text = {0};
     buffer_format(&text, "%s\n", header);
     for (size_t row = 0; row < 24; row++) {
-        Run run = {row, 40 + 20 * (double)(row / 6), 1 + (double)(row / 2 % 3)};
+        const size_t setting = row / 2;
+        const size_t oven = setting / 3;
+        Run run = {row, 40 + 20 * (double)oven, 1 + (double)(setting % 3)};
         run.y = run.heat / 2 + 9 * run.time + 6 * noise(row, 0);
         buffer_format(&text, "%s\n", cells(run));
     }
@@ -65,6 +67,12 @@ static const char *counted(Run run)
     return formatted("%g,%g,%zu,%.2f", run.heat, run.time, 1 + run.row % 2, run.y);
 }
 
+static const char *in_wells(Run run)
+{
+    return formatted("%g,%g,%c%zu,%.2f", run.heat, run.time, "ABC"[run.row % 3], 1 + run.row % 4,
+                     run.y);
+}
+
 static const struct {
     const char *header;
     Cells *cells;
@@ -75,7 +83,8 @@ static const struct {
     {"heat,time,haze,y", of_the_design, "\"haze\" is filled like a result"},
     {"heat,time,purity,y", unrelated, "\"purity\" is named like a result"},
     {"heat,flow,a,b,y", readings, "Add --ignore 'a,b'"},
-    {"heat,time,plate,y", counted, "\"plate\" is named like a record"},
+    {"heat,time,plate,y", counted, "\"plate\" is like a record"},
+    {"heat,time,place,y", in_wells, "\"place\" is like a record"},
     {"heat,time,run,y", counted, "\"run\" is like bookkeeping"},
 };
 
@@ -108,9 +117,9 @@ TEST(a_finished_sheet_has_nothing_to_ask_and_vouches_for_no_guess)
 
 static const char *half_run(Run run)
 {
-    return run.row % 3
-               ? formatted("%g,%g,%.2f,%.2f", run.heat, run.time + run.row % 2, run.y, run.y / 2)
-               : formatted("%g,%g,,0", run.heat, run.time + run.row % 2);
+    return run.row % 3 ? formatted("%g,%g,%.2f,%.2f", run.heat, run.time + (double)(run.row % 2),
+                                   run.y, run.y / 2)
+                       : formatted("%g,%g,,0", run.heat, run.time + (double)(run.row % 2));
 }
 
 TEST(a_formula_that_shows_zero_until_a_row_is_run_is_no_setting)
