@@ -173,8 +173,9 @@ bool results_show_cliff(const Goal *goal, const double *results, size_t count)
         keep_distinct(&(Transform){.floor = -HUGE_VAL, .ceiling = HUGE_VAL}, values, count);
     if (direction_of(goal) < 0)
         reverse(values, distinct);
-    const Warp warp = warp_for_gap(values, distinct);
-    const bool shown = warp.width > 0 && warp.start != values[1];
+    bool shown = false;
+    for (size_t poor = 2; poor <= distinct / 2 && distinct - poor > 2; poor++)
+        shown |= fabs(values[poor] - values[poor - 1]) > fabs(values[distinct - 1] - values[poor]);
     free(values);
     return shown;
 }

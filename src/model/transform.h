@@ -23,8 +23,8 @@ enum { MOST_TRANSFORMS = 6 };
 size_t transforms_for(const Goal *goal, const double *results, size_t count, double noise,
                       Transform transforms[MOST_TRANSFORMS]);
 
-/* Whether poor results lie beyond a wide gap and differ from each other, as measurements do and
- * penalties do not. */
+/* Whether poor results lie beyond a gap that is wider than the range of all the better ones, and
+ * differ from each other, as measurements do and penalties do not. */
 bool results_show_cliff(const Goal *goal, const double *results, size_t count);
 
 double transform_winsorise(const Transform *transform, double result);

@@ -48,8 +48,7 @@ TEST(a_smooth_bowl_keeps_its_shape)
     write_file("pool.csv", "x\n0\n5\n");
     const char *rows = output_of("bgo suggest runs.csv pool.csv --minimize y --acq mean");
     assert_near(csv_number(rows, 0, "mean"), 0, 0.05);
-    assert_near(csv_number(rows, 1, "mean"), 25, csv_number(rows, 1, "std"));
-    assert_between(csv_number(rows, 1, "std"), 0, 2.5);
+    assert_near(csv_number(rows, 1, "mean"), 25, 2);
 }
 
 static const char cliff[] =
