@@ -220,3 +220,13 @@ double *sorted_copy(const double *numbers, size_t count)
     qsort(sorted, count, sizeof *sorted, compare_doubles);
     return sorted;
 }
+
+size_t sort_distinct(double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_doubles);
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || numbers[i] != numbers[distinct - 1])
+            numbers[distinct++] = numbers[i];
+    return distinct;
+}

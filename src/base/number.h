@@ -53,4 +53,7 @@ int compare_doubles(const void *a, const void *b);
 /* An allocated array, from the least. */
 double *sorted_copy(const double *numbers, size_t count);
 
+/* Sorts, keeps one of each number, and returns how many are left. */
+size_t sort_distinct(double *numbers, size_t count);
+
 #endif

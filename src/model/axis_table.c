@@ -2,74 +2,70 @@
 
 #include <stdlib.h>
 
-static AxisTable tabulate_labels(const double *codes, size_t count, const double *weights,
-                                 double apart)
-{
-    AxisTable table = {.labels = sorted_copy(codes, count)};
-    double total = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || table.labels[i] != table.labels[table.count - 1])
-            table.labels[table.count++] = table.labels[i];
-        total += weights[i];
-    }
-    table.sums = allocate(table.count + 1, sizeof(double));
-    for (size_t label = 0; label <= table.count; label++)
-        table.sums[label] = total * apart;
-    for (size_t i = 0; i < count; i++)
-        table.sums[axis_table_label(&table, codes[i])] += weights[i] * (1 - apart);
-    return table;
-}
+enum { INTERVALS_PER_RATE = 32 };
 
-AxisTable axis_table_new(const Kernel *kernel, const Panel *panel, size_t axis,
-                         const double *weights, size_t fineness)
+AxisTable axis_table_new(const Kernel *kernel, size_t axis)
 {
     if (kernel->axes.items[axis].categorical)
-        return tabulate_labels(panel->cells + axis * panel->stride, panel->count, weights,
-                               kernel->apart[axis]);
-    AxisTable table = {.count = (size_t)((double)fineness * (kernel->rates[axis] + 1))};
-    table.sums = allocate(table.count + 2, sizeof(double));
-    for (size_t i = 0; i < table.count + 2; i++)
-        table.sums[i] =
-            kernel_axis_sum(kernel, panel, axis, (double)i / (double)table.count, weights);
-    return table;
+        return (AxisTable){allocate(1, sizeof(double)), allocate(1, sizeof(double)), 0};
+    const size_t count = (size_t)(INTERVALS_PER_RATE * (kernel->rates[axis] + 1));
+    return (AxisTable){allocate(round_up(count + 2, LANES), sizeof(double)), NULL, count};
 }
 
 /* A new label starts from the sum that any other has. */
-static size_t admit_label(AxisTable *table, double code)
+static void add_labels(AxisTable *table, const double *codes, size_t stride, double apart,
+                       const double *weights, size_t count)
 {
-    size_t place = axis_table_label(table, code);
-    if (place < table->count)
-        return place;
-    table->count++;
-    table->labels = reallocate(table->labels, table->count, sizeof code);
-    table->sums = reallocate(table->sums, table->count + 1, sizeof code);
-    table->sums[table->count] = table->sums[place];
-    for (; place && table->labels[place - 1] > code; place--) {
-        table->labels[place] = table->labels[place - 1];
-        table->sums[place] = table->sums[place - 1];
+    AxisTable old = *table;
+    table->labels = allocate(old.count + count + 1, sizeof(double));
+    memcpy(table->labels, old.labels, old.count * sizeof(double));
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        table->labels[old.count + i] = codes[i * stride];
+        total += weights[i];
     }
-    table->labels[place] = code;
-    table->sums[place] = table->sums[table->count];
-    return place;
+    table->count = sort_distinct(table->labels, old.count + count);
+    table->labels[table->count] = NAN;
+    table->sums = allocate(table->count + 1, sizeof(double));
+    for (size_t label = 0; label <= table->count; label++)
+        table->sums[label] = old.sums[axis_table_label(&old, table->labels[label])] + total * apart;
+    for (size_t i = 0; i < count; i++)
+        table->sums[axis_table_label(table, codes[i * stride])] += weights[i] * (1 - apart);
+    axis_table_release(&old);
 }
 
-void axis_table_add(AxisTable *table, const Kernel *kernel, size_t axis, double x, double weight)
+INLINE void add_number(KernelShape shape, const AxisTable *table, double x, double rate,
+                       double weight)
 {
-    if (table->labels) {
-        const size_t own = admit_label(table, x);
-        for (size_t label = 0; label <= table->count; label++)
-            table->sums[label] += weight * (label == own ? 1 : kernel->apart[axis]);
-        return;
+    const int nodes = (int)whole_lanes(table->count + 2);
+    const double step = 1 / (double)table->count;
+#pragma omp simd
+    for (int node = 0; node < nodes; node++) {
+        const double distance = fabs(node * step - x) * rate;
+        table->sums[node] += weight * kernel_profile(shape, distance, distance * distance);
     }
-    for (size_t i = 0; i < table->count + 2; i++) {
-        const double distance = fabs((double)i / (double)table->count - x) * kernel->rates[axis];
-        table->sums[i] += weight * kernel_profile(kernel->shape, distance, distance * distance);
+}
+
+VECTORISED static void add_numbers(const AxisTable *table, const Kernel *kernel, size_t axis,
+                                   const double *points, const double *weights, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double x = kernel_coordinate(points[i * kernel->axes.count + axis]);
+        FOR_SHAPE(kernel->shape, add_number, table, x, kernel->rates[axis], weights[i])
     }
+}
+
+void axis_table_add(AxisTable *table, const Kernel *kernel, size_t axis, const double *points,
+                    const double *weights, size_t count)
+{
+    if (table->labels)
+        add_labels(table, points + axis, kernel->axes.count, kernel->apart[axis], weights, count);
+    else
+        add_numbers(table, kernel, axis, points, weights, count);
 }
 
 void axis_table_release(AxisTable *table)
 {
     free(table->sums);
     free(table->labels);
-    *table = (AxisTable){0};
 }

@@ -10,13 +10,12 @@ typedef struct {
     size_t count;   /* of intervals in [0, 1], or of labels */
 } AxisTable;
 
-/* Tabulates Σ weights[i] φ(|x - panel[i]|), with `fineness` intervals in the kernel's width.
- * Weights past the panel's count must be 0. */
-AxisTable axis_table_new(const Kernel *kernel, const Panel *panel, size_t axis,
-                         const double *weights, size_t fineness);
+/* An empty sum. */
+AxisTable axis_table_new(const Kernel *kernel, size_t axis);
 
-/* Adds the term of one more point. */
-void axis_table_add(AxisTable *table, const Kernel *kernel, size_t axis, double x, double weight);
+/* Adds Σ weights[i] φ(|x - point i|) along the table's axis. */
+void axis_table_add(AxisTable *table, const Kernel *kernel, size_t axis, const double *points,
+                    const double *weights, size_t count);
 
 void axis_table_release(AxisTable *table);
 

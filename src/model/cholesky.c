@@ -12,9 +12,9 @@ typedef struct {
 } Step;
 
 /* LAPACK's own blocking is tuned for large matrices; small ones gain from small tiles. */
-static size_t tile_side(size_t order)
+static Step first_step(Matrix matrix)
 {
-    return order > 2048 ? 256 : order > 400 ? 128 : 32;
+    return (Step){matrix, matrix.order > 2048 ? 256 : matrix.order > 400 ? 128 : 32, 0};
 }
 
 static double *cell(const Step *step, size_t row, size_t column)
@@ -66,32 +66,25 @@ static bool update_column(void *job, size_t task, const Worker *worker)
     return true;
 }
 
-/* Threads cost more than they save on a small matrix. */
-static Runtime runtime_for(Matrix matrix, const Runtime *runtime)
+/* Runs a task for each tile to the right. Threads cost more than they save on a small matrix. */
+static void sweep(Step *step, const char *stage, Task *task, const Runtime *runtime)
 {
     Runtime chosen = *runtime;
-    if (tile_side(matrix.order) < 128)
+    if (step->tile < 128)
         chosen.threads = 1;
-    return chosen;
-}
-
-static void report(const Runtime *runtime, const char *stage, const Step *step)
-{
-    if (step->tile >= 128)
+    else
         runtime_progress(runtime, stage, (double)step->start / (double)step->matrix.order);
+    run_tasks(&chosen, NULL, tiles_to_the_right(step), task, step, NULL);
 }
 
 bool cholesky_factor(Matrix matrix, const Runtime *runtime)
 {
-    const Runtime chosen = runtime_for(matrix, runtime);
-    for (Step step = {matrix, tile_side(matrix.order), 0}; step.start < matrix.order;
-         step.start += step.tile) {
-        report(runtime, "factoring", &step);
+    for (Step step = first_step(matrix); step.start < matrix.order; step.start += step.tile) {
         if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', side(&step, step.start),
                                 cell(&step, step.start, step.start), (int)matrix.stride) != 0)
             return false;
-        run_tasks(&chosen, NULL, tiles_to_the_right(&step), solve_row_tile, &step, NULL);
-        run_tasks(&chosen, NULL, tiles_to_the_right(&step), update_column, &step, NULL);
+        sweep(&step, "factoring", solve_row_tile, runtime);
+        sweep(&step, "factoring", update_column, runtime);
     }
     /* dpotrf reports success on NaN, which always reaches the last cell. */
     return matrix.order == 0 || isfinite(matrix_column(matrix, matrix.order - 1)[matrix.order - 1]);
@@ -115,18 +108,15 @@ static bool eliminate_column(void *job, size_t task, const Worker *worker)
 /* Block Gauss-Jordan elimination, whose updates are independent across columns. */
 void cholesky_invert_factor(Matrix matrix, const Runtime *runtime)
 {
-    const Runtime chosen = runtime_for(matrix, runtime);
     const int stride = (int)matrix.stride;
-    for (Step step = {matrix, tile_side(matrix.order), 0}; step.start < matrix.order;
-         step.start += step.tile) {
-        report(runtime, "inverting", &step);
+    for (Step step = first_step(matrix); step.start < matrix.order; step.start += step.tile) {
         double *diagonal = cell(&step, step.start, step.start);
         const int width = side(&step, step.start);
         LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', width, diagonal, stride);
         cblas_dtrmm(CblasColMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit,
                     (int)step.start, width, -1, diagonal, stride, cell(&step, 0, step.start),
                     stride);
-        run_tasks(&chosen, NULL, tiles_to_the_right(&step), eliminate_column, &step, NULL);
+        sweep(&step, "inverting", eliminate_column, runtime);
     }
 }
 

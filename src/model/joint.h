@@ -1,33 +1,17 @@
-/* A model's joint posterior over a set of points, the support, given its results and pending
- * points. Matrices are column-major. */
+/* The joint posterior of a MODEL_GAUSSIAN over a set of points, the support, given its results and
+ * pending points. Matrices are column-major. */
 #ifndef BGO_MODEL_JOINT_H
 #define BGO_MODEL_JOINT_H
 
 #include "model/cholesky.h"
 #include "model/model.h"
 
-/* Each model's own struct begins with this. */
 typedef struct {
     const Model *model;
     size_t count, stride; /* of the support, and of every matrix here */
     double *mean;
     Matrix root; /* U, where the covariance is UᵀU */
 } Joint;
-
-/* What a model supplies for the functions below. */
-struct JointType {
-    Joint *(*create)(const Model *model, const double *points, size_t count,
-                     const Runtime *runtime);
-    void (*destroy)(Joint *joint);
-    double *(*covariances)(const Joint *joint, const double *points, size_t count,
-                           Scratch *scratch);
-
-    /* The first takes over a weight for each point of the support, once. The second adds each
-     * point's weighted sum of covariances with the support. */
-    void (*set_weights)(Joint *joint, double *weights);
-    void (*add_weighted)(const Joint *joint, const double *points, size_t count, Scratch *scratch,
-                         double *sums);
-};
 
 /* It is valid until the model changes. */
 Joint *joint_new(const Model *model, const double *points, size_t count, const Runtime *runtime);

@@ -72,14 +72,6 @@ bool kernel_load(Kernel *kernel, const cJSON *fit, Axes axes, Error *error)
     return ok;
 }
 
-bool kernel_has_only(const Kernel *kernel, unsigned terms)
-{
-    for (size_t term = 0; term < KERNEL_TERMS; term++)
-        if (kernel->variances[term] != 0 && !(terms & 1U << term))
-            return false;
-    return true;
-}
-
 /* -2 dφ/d(squared). Times an axis's share of `squared`, it is dφ/d(log length scale). */
 INLINE double profile_slope(KernelShape shape, double distance, double squared)
 {
@@ -124,11 +116,6 @@ INLINE void sum_axes(KernelShape shape, const Kernel *kernel, const Panel *panel
     }
 }
 
-INLINE size_t whole_lanes(size_t count)
-{
-    return (count + LANES - 1) & ~(size_t)(LANES - 1);
-}
-
 INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t count,
                      const double *point, double *row)
 {
@@ -136,12 +123,11 @@ INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel
     const double each = kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
     _Alignas(64) double squared[RUN];
     _Alignas(64) double additive[RUN];
-    const bool joint_only = each == 0;
-    if (joint_only)
+    if (each == 0)
         memset(additive, 0, sizeof additive);
     for (size_t start = 0; start < count; start += RUN) {
         const size_t run = whole_lanes(MIN(count - start, RUN));
-        if (!joint_only)
+        if (each != 0)
             sum_axes(shape, kernel, panel, start, run, point, squared, additive);
         else
             sum_axes(shape, kernel, panel, start, run, point, squared, NULL);
@@ -152,6 +138,7 @@ INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel
     }
 }
 
+/* Clang 14 cannot call a VECTORISED function from another file, so each has a plain wrapper. */
 VECTORISED static void vector_row(const Kernel *kernel, const Panel *panel, size_t count,
                                   const double *point, double *row)
 {
@@ -164,11 +151,29 @@ void kernel_row(const Kernel *kernel, const Panel *panel, size_t count, const do
     vector_row(kernel, panel, count, point, row);
 }
 
-double kernel_weighted_sum(const Kernel *kernel, const Panel *panel, size_t count,
-                           const double *point, const double *weights, double *row)
+double *kernel_columns(const Kernel *kernel, const Panel *panel, size_t rows, const double *points,
+                       size_t count, Scratch *scratch)
 {
-    vector_row(kernel, panel, count, point, row);
-    return cblas_ddot((int)count, row, 1, weights, 1);
+    const size_t stride = panel->stride;
+    const size_t padded = round_up(count, LANES);
+    double *columns = scratch_take(scratch, stride * padded, sizeof *columns);
+    memset(columns + count * stride, 0, (padded - count) * stride * sizeof *columns);
+    for (size_t i = 0; i < count; i++)
+        vector_row(kernel, panel, rows, points + i * kernel->axes.count, columns + i * stride);
+    return columns;
+}
+
+void kernel_add_weighted(const Kernel *kernel, const Panel *panel, size_t rows,
+                         const double *weights, const double *points, size_t count,
+                         Scratch *scratch, double *sums)
+{
+    const size_t depth = scratch->depth;
+    double *row = scratch_take(scratch, panel->stride, sizeof *row);
+    for (size_t i = 0; i < count; i++) {
+        vector_row(kernel, panel, rows, points + i * kernel->axes.count, row);
+        sums[i] += cblas_ddot((int)rows, row, 1, weights, 1);
+    }
+    scratch->depth = depth;
 }
 
 VECTORISED static void vector_distances(const Kernel *kernel, const Panel *panel,
@@ -254,35 +259,6 @@ void kernel_row_gradient(const Kernel *kernel, const Panel *panel, size_t count,
                          const double *point, const double *weights, double *sums)
 {
     vector_gradient(kernel, panel, count, point, weights, sums);
-}
-
-INLINE void sum_along(KernelShape shape, const Kernel *kernel, const Panel *panel, size_t axis,
-                      double x, const double *weights, double *total)
-{
-    const double *cells = panel->cells + axis * panel->stride;
-    const double rate = kernel->rates[axis];
-    const size_t count = whole_lanes(panel->count);
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++) {
-        const double distance = fabs(cells[i] - x) * rate;
-        sum += weights[i] * kernel_profile(shape, distance, distance * distance);
-    }
-    *total = sum;
-}
-
-VECTORISED static double vector_axis_sum(const Kernel *kernel, const Panel *panel, size_t axis,
-                                         double x, const double *weights)
-{
-    double total = 0;
-    FOR_SHAPE(kernel->shape, sum_along, kernel, panel, axis, x, weights, &total)
-    return total;
-}
-
-double kernel_axis_sum(const Kernel *kernel, const Panel *panel, size_t axis, double x,
-                       const double *weights)
-{
-    return vector_axis_sum(kernel, panel, axis, x, weights);
 }
 
 void panel_add(Panel *panel, Axes axes, const double *point)

@@ -37,9 +37,6 @@ void kernel_set_lengthscale(Kernel *kernel, size_t axis, double lengthscale);
 void kernel_save(const Kernel *kernel, cJSON *fit);
 bool kernel_load(Kernel *kernel, const cJSON *fit, Axes axes, Error *error);
 
-/* Whether all terms are off but those whose bits are set in `terms`. */
-bool kernel_has_only(const Kernel *kernel, unsigned terms);
-
 static inline double kernel_variance(const Kernel *kernel)
 {
     double sum = 0;
@@ -76,15 +73,26 @@ INLINE double kernel_profile(KernelShape shape, double distance, double squared)
         break;                                  \
     }
 
+INLINE size_t whole_lanes(size_t count)
+{
+    return (count + LANES - 1) & ~(size_t)(LANES - 1);
+}
+
 /* The functions below write whole LANES, so arrays need `count` rounded up to a multiple. */
 
 /* k between a point and the panel's first `count`. */
 void kernel_row(const Kernel *kernel, const Panel *panel, size_t count, const double *point,
                 double *row);
 
-/* The same, and returns the row's dot product with the weights. */
-double kernel_weighted_sum(const Kernel *kernel, const Panel *panel, size_t count,
-                           const double *point, const double *weights, double *row);
+/* Column i, in scratch and at the panel's stride, is k between point i and the panel's first
+ * `rows`. BLAS rounds differently in a ragged last tile, so zero columns fill up the last LANES. */
+double *kernel_columns(const Kernel *kernel, const Panel *panel, size_t rows, const double *points,
+                       size_t count, Scratch *scratch);
+
+/* Adds the dot product of each such column with the weights to `sums`. */
+void kernel_add_weighted(const Kernel *kernel, const Panel *panel, size_t rows,
+                         const double *weights, const double *points, size_t count,
+                         Scratch *scratch, double *sums);
 
 /* Squared distances, multiplied by the rates, to all of the panel's points. */
 void kernel_distances(const Kernel *kernel, const Panel *panel, const double *point, double *row);
@@ -93,10 +101,6 @@ void kernel_distances(const Kernel *kernel, const Panel *panel, const double *po
  * length scale and then for the log of each term's variance. Weights past `count` must be 0. */
 void kernel_row_gradient(const Kernel *kernel, const Panel *panel, size_t count,
                          const double *point, const double *weights, double *sums);
-
-/* Σ weights[i] φ(|x - panel[i]|) along a numeric axis. Weights past the count must be 0. */
-double kernel_axis_sum(const Kernel *kernel, const Panel *panel, size_t axis, double x,
-                       const double *weights);
 
 /* In scratch, with room for BLOCK points. */
 Panel panel_of_block(Axes axes, const double *points, size_t count, Scratch *scratch);

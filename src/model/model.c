@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/number.h"
-
 /* The registry: a line for each model. */
 // clang-format off
 #define MODEL_TYPES(X) \

@@ -19,8 +19,7 @@ typedef struct {
     size_t count;
     const double *points;
     const double *values; /* 1 or -1 for a classifier */
-    const double
-        *noise; /* each value's variance, or NaN where it is to be learned; NULL if all are */
+    const double *noise;  /* each value's variance, or NaN if unknown; NULL if all are unknown */
 } Dataset;
 
 /* The median of the given variances, or NaN if there are none. */
@@ -37,7 +36,6 @@ bool dataset_varies(const Dataset *data);
 enum { MOST_TIERS = 3 };
 
 typedef struct ModelType ModelType;
-typedef struct JointType JointType;
 
 typedef struct {
     const ModelType *type;
@@ -67,7 +65,7 @@ typedef struct {
 } Posterior;
 
 typedef enum {
-    MODEL_GAUSSIAN = 1 << 0, /* has `joint`, `at_samples` and `reinterpolate` */
+    MODEL_GAUSSIAN = 1 << 0, /* is a Gp: has model/joint.h, `at_samples` and `reinterpolate` */
     MODEL_DENSITIES = 1 << 1 /* has `draw`, and fills in `log_ratio` */
 } ModelTrait;
 
@@ -92,8 +90,7 @@ struct ModelType {
 
     /* Any member below may be NULL. */
 
-    /* Write and read the hyperparameters; `load` trusts nothing. Without them, loading is fitting.
-     */
+    /* Write and read the hyperparameters, trusting nothing. Without them, loading is fitting. */
     void (*save)(const Model *model, cJSON *fit);
     Model *(*load)(const cJSON *fit, const Dataset *data, const Runtime *runtime, Error *error);
 
@@ -128,8 +125,6 @@ struct ModelType {
     /* Draws a point from l(x). An axis is NaN where the draw is uniform, since only the caller
      * knows all that a parameter can be. */
     void (*draw)(const Model *model, gsl_rng *random, double *point);
-
-    const JointType *joint; /* see model/joint.h */
 
     /* The posterior mean and conditioned std at each row of the data. `std` may be NULL. */
     void (*at_samples)(const Model *model, double *mean, double *std);

@@ -1,5 +1,3 @@
-#include "model/gp/classifier.h"
-#include "model/gp/likelihood.h"
 #include "model/joint.h"
 #include "references.h"
 #include "textbook.h"
@@ -144,7 +142,10 @@ TEST(leaving_one_out_agrees_with_a_new_factorisation)
     gp_model.add_pending(model, reference_queries + 3, test_runtime()->scratch);
     double mean[ROWS];
     double std[ROWS];
-    gp_leave_one_out(as_gp(model), mean, std);
+    size_t starts[ROWS + 1];
+    for (size_t row = 0; row <= ROWS; row++)
+        starts[row] = row;
+    gp_model.leave_out(model, starts, ROWS, test_runtime()->scratch, mean, std);
     for (size_t row = 0; row < ROWS; row++) {
         Dataset rest = data;
         double *noise = keep(duplicate(data.noise, ROWS, sizeof *noise));
@@ -232,8 +233,6 @@ TEST_EACH(bounds_hold_for_each_kernel_term_or_are_off, KERNEL_TERMS)
         Hyperparameters fixed = plain_hyperparameters((KernelShape)shape, mixed_axes, 0.4, 0.01);
         for (int term = 0; term < KERNEL_TERMS; term++)
             fixed.kernel.variances[term] = term == _i ? 2 : 0;
-        ck_assert(kernel_has_only(&fixed.kernel, 1U << _i));
-        ck_assert(!kernel_has_only(&fixed.kernel, ~(1U << _i)));
         Model *model = process(&data, &fixed);
         ck_assert(model->tiers || _i > TERM_ADDITIVE);
         for (int round = 0; model->tiers && round < 10; round++)

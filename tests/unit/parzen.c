@@ -1,20 +1,19 @@
-#include "model/tpe/parzen.h"
-
+#include "model/tpe/tpe.h"
 #include "textbook.h"
 
 enum { ROWS = 40, LABELS = 4 };
 
 static Density random_density(Axes axes, double *points)
 {
-    return density_new(axes, points, random_points(seeded(1), line_axes, ROWS, 0), ROWS,
+    return density_new(&(Dataset){axes, ROWS, points, random_points(seeded(1), line_axes, ROWS, 0)},
                        (Bandwidth){.number = 0.12, .label = 0.3}, test_runtime());
 }
 
 /* One row's kernel on one axis, relative to the uniform density. */
 static double direct_kernel(const Density *density, size_t row, size_t axis, double x)
 {
-    const Axes axes = density->kernel.axes;
-    const double center = density->points[row * axes.count + axis];
+    const Axes axes = density->terms.kernel.axes;
+    const double center = density->terms.points[row * axes.count + axis];
     const double width = density->bandwidth.number;
     if (axes.items[axis].categorical)
         return density->bandwidth.label + (x == center) * LABELS * (1 - density->bandwidth.label);
@@ -32,10 +31,10 @@ static Panel block_of(Axes axes, const double *points, size_t count)
 
 static double joint_at(const Density *density, const double *point)
 {
-    const Panel block = block_of(density->kernel.axes, point, 1);
+    const Panel block = block_of(density->terms.kernel.axes, point, 1);
     Moments moments;
     moments_start(&moments, -1000);
-    density_add_joint(density, &block, &moments);
+    moments_add(&moments, &density->terms, &block);
     return exp(moments.shift[0]) * moments.total[0];
 }
 
@@ -103,9 +102,12 @@ TEST(each_axis_integrates_to_the_weight_of_its_active_rows)
 TEST(adding_rows_one_by_one_gives_the_same_density)
 {
     Density whole = random_density(mixed_axes, random_points(seeded(6), mixed_axes, ROWS, LABELS));
-    Density grown = density_new(mixed_axes, NULL, NULL, 0, whole.bandwidth, test_runtime());
+    Density grown = density_new(&(Dataset){mixed_axes}, whole.bandwidth, test_runtime());
     for (size_t row = 0; row < ROWS; row++)
-        density_add_row(&grown, whole.points + row * mixed_axes.count, whole.weights[row]);
+        density_add(&grown,
+                    &(Dataset){mixed_axes, 1, whole.terms.points + row * mixed_axes.count,
+                               whole.weights + row},
+                    test_runtime());
     for (size_t query = 0; query < 20; query++) {
         const double *point = random_points(seeded(query), mixed_axes, 1, LABELS + 1);
         assert_near(joint_at(&grown, point) / joint_at(&whole, point), 1, 1e-12);

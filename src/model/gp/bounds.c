@@ -1,14 +1,12 @@
-#include "model/gp/bounds.h"
-
+/* Upper bounds on a Gaussian process's mean and standard deviation, at a small part of the cost of
+ * the values: one single-precision kernel row for each point, and no matrix product. */
 #include <cblas.h>
 #include <stdlib.h>
 
 #include "model/axis_table.h"
+#include "model/gp/gp.h"
 
-enum {
-    TERMS_PER_SUM = 16, /* added in single precision before the sum moves to double */
-    INTERVALS_PER_RATE = 32
-};
+enum { TERMS_PER_SUM = 16 }; /* added in single precision before the sum moves to double */
 
 /* In standard units. With little noise the weights are huge, and single precision is worse. */
 static const double widest_margin = 0.1;
@@ -56,18 +54,19 @@ static double share_of_axis(const Kernel *kernel)
     return kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
 }
 
-GpBounds *gp_bounds_new(const Gp *gp)
+void gp_add_bounds(Gp *gp)
 {
     const Kernel *kernel = &gp->kernel;
-    if (!kernel_has_only(kernel, 1U << TERM_JOINT | 1U << TERM_ADDITIVE))
-        return NULL;
-    GpBounds *bounds = allocate(1, sizeof *bounds);
+    if (kernel_variance(kernel) != kernel->variances[TERM_JOINT] + kernel->variances[TERM_ADDITIVE])
+        return;
+    GpBounds *bounds = gp->bounds = allocate(1, sizeof *bounds);
     *bounds = (GpBounds){
         .gp = gp, .tables = allocate(kernel->axes.count, sizeof(AxisTable)), .offset = gp->mean};
     double squared_rates = 0;
     for (size_t axis = 0; axis < kernel->axes.count; axis++) {
-        bounds->tables[axis] =
-            axis_table_new(kernel, &gp->inputs, axis, gp->weights, INTERVALS_PER_RATE);
+        bounds->tables[axis] = axis_table_new(kernel, axis);
+        axis_table_add(&bounds->tables[axis], kernel, axis, gp->points, gp->weights,
+                       gp->inputs.count);
         if (!kernel->axes.items[axis].categorical) {
             bounds->offset += share_of_axis(kernel) * interpolation_margin(&bounds->tables[axis]);
             squared_rates += kernel->rates[axis] * kernel->rates[axis];
@@ -81,7 +80,7 @@ GpBounds *gp_bounds_new(const Gp *gp)
     bounds->precise = margin > widest_margin;
     bounds->offset += bounds->precise ? 1e-7 * margin : margin;
     gp_bounds_update(bounds);
-    return bounds;
+    gp->base.tiers = gp->measured < 96 ? 1 : gp->measured < 400 ? 2 : 3;
 }
 
 void gp_bounds_update(GpBounds *bounds)
@@ -210,21 +209,8 @@ INLINE void sweep(KernelShape shape, const GpBounds *bounds, const float *block,
 }
 
 VECTORISED static void vector_sweep(const GpBounds *bounds, const float *block,
-                                    Posterior *posterior)
-{
-    FOR_SHAPE(bounds->gp->kernel.shape, sweep, bounds, block, posterior)
-}
-
-static void add_precise_means(const Gp *gp, const double *points, size_t count, Scratch *scratch,
-                              double *mean)
-{
-    Kernel joint = gp->kernel;
-    joint.variances[TERM_ADDITIVE] = 0;
-    double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
-    for (size_t i = 0; i < count; i++)
-        mean[i] += kernel_weighted_sum(&joint, &gp->inputs, gp->measured,
-                                       points + i * joint.axes.count, gp->weights, row);
-}
+                                    Posterior *posterior){
+    FOR_SHAPE(bounds->gp->kernel.shape, sweep, bounds, block, posterior)}
 
 /* Lays out one axis of the points for the sweep, and adds its part of the additive mean. */
 VECTORISED static void take_axis(const GpBounds *bounds, size_t axis, const double *points,
@@ -251,19 +237,41 @@ VECTORISED static void take_axis(const GpBounds *bounds, size_t axis, const doub
     }
 }
 
-void gp_bounds_at(const GpBounds *bounds, const double *points, size_t count, Scratch *scratch,
-                  Posterior *posterior)
+/* The variance given only the first samples. Their order is random, so they are spread like the
+ * rest, and a quarter of them cost a sixteenth. In tier 2 the mean is exact. */
+static void tighten(const Gp *gp, size_t tier, const double *points, size_t count, Scratch *scratch,
+                    Posterior *posterior)
 {
-    const Axes axes = bounds->gp->base.axes;
+    const size_t first =
+        tier == 1 ? MIN(gp->measured / 4, 40 + gp->measured / 32) : gp->measured / 4;
+    const double *column =
+        gp_project(gp, first, points, count, scratch, tier == 1 ? NULL : posterior->mean);
+    const double variance = kernel_variance(&gp->kernel) * (1 + 1e-10);
+    for (size_t i = 0; i < count; i++, column += gp->inputs.stride) {
+        const double std = gp_std(gp, variance - cblas_ddot((int)first, column, 1, column, 1));
+        posterior->conditioned_std[i] = fmin(posterior->conditioned_std[i], std);
+    }
+}
+
+void gp_bound(const Model *model, size_t tier, const double *points, size_t count, Scratch *scratch,
+              Posterior *posterior)
+{
+    const Gp *gp = as_gp(model);
     const size_t depth = scratch->depth;
-    float *block = scratch_take(scratch, axes.count * BLOCK, sizeof *block);
-    memset(block, 0, axes.count * BLOCK * sizeof *block);
+    float *block = scratch_take(scratch, model->axes.count * BLOCK, sizeof *block);
+    memset(block, 0, model->axes.count * BLOCK * sizeof *block);
     for (size_t i = 0; i < BLOCK; i++)
-        posterior->mean[i] = bounds->offset;
-    for (size_t axis = 0; axis < axes.count; axis++)
-        take_axis(bounds, axis, points, count, block + axis * BLOCK, posterior->mean);
-    vector_sweep(bounds, block, posterior);
-    if (bounds->precise)
-        add_precise_means(bounds->gp, points, count, scratch, posterior->mean);
+        posterior->mean[i] = gp->bounds->offset;
+    for (size_t axis = 0; axis < model->axes.count; axis++)
+        take_axis(gp->bounds, axis, points, count, block + axis * BLOCK, posterior->mean);
+    vector_sweep(gp->bounds, block, posterior);
+    if (gp->bounds->precise) {
+        Kernel joint = gp->kernel;
+        joint.variances[TERM_ADDITIVE] = 0;
+        kernel_add_weighted(&joint, &gp->inputs, gp->measured, gp->weights, points, count, scratch,
+                            posterior->mean);
+    }
+    if (tier > 0)
+        tighten(gp, tier, points, count, scratch, posterior);
     scratch->depth = depth;
 }

@@ -1,10 +1,10 @@
-#include "model/gp/classifier.h"
-
+/* A Gaussian process classifier with a probit link, by expectation propagation (Rasmussen and
+ * Williams 2006, section 3.6). The result is a regression on the sites, so it predicts as any. */
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
 #include "base/normal.h"
-#include "model/gp/fit.h"
+#include "model/gp/gp.h"
 
 enum {
     MOST_SWEEPS = 40,
@@ -21,35 +21,33 @@ static const double least_precision = 1e-8;
 /* Each label acts as a measurement of the latent function, with a value and a variance. */
 typedef struct {
     const double *labels;
-    Dataset data;
     double *values, *noise;
-    double *cavity_mean, *cavity_std;
+    double *diagonal; /* of (K + noise)⁻¹ */
+    Dataset data;
 } Sites;
 
-static Sites sites_new(const Dataset *data)
+static Sites sites_new(const Dataset *data, size_t count)
 {
-    double *arrays = allocate(4 * data->count, sizeof *arrays);
-    Sites sites = {data->values,
-                   *data,
-                   arrays,
-                   arrays + data->count,
-                   arrays + 2 * data->count,
-                   arrays + 3 * data->count};
-    sites.data.values = sites.values;
-    sites.data.noise = sites.noise;
-    for (size_t i = 0; i < data->count; i++) {
-        sites.values[i] = 2 * data->values[i];
-        sites.noise[i] = 4;
+    double *values = allocate(3 * count, sizeof *values);
+    double *noise = values + count;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = 2 * data->values[i];
+        noise[i] = 4;
     }
-    return sites;
+    return (Sites){data->values,
+                   values,
+                   noise,
+                   noise + count,
+                   {data->axes, count, data->points, values, noise}};
 }
 
-/* Matches the moments of the cavity times the probit (equation 3.58); returns the change. */
-static double update_site(Sites *sites, size_t i)
+/* Matches the moments of the cavity times the probit (equation 3.58); returns the change. The
+ * cavity is the posterior without this site (equation 5.12). */
+static double update_site(Sites *sites, size_t i, const Gp *gp)
 {
     const double label = sites->labels[i];
-    const double mean = sites->cavity_mean[i];
-    const double variance = sites->cavity_std[i] * sites->cavity_std[i];
+    const double mean = gp->values[i] - gp->weights[i] / sites->diagonal[i];
+    const double variance = pow(gp_std(gp, 1 / sites->diagonal[i] - gp->noise[i]), 2);
     const double root = sqrt(1 + variance);
     const double z = label * mean / root;
     const double ratio = exp(normal_log_density(z) - normal_log_cdf(z));
@@ -65,7 +63,7 @@ static double update_site(Sites *sites, size_t i)
     return fmax(fabs(precision - old_precision), fabs(shift - old_shift));
 }
 
-/* All sites move at once (van Gerven et al. 2009): the cavities are leave-one-out posteriors. */
+/* All sites move at once (van Gerven et al. 2009). */
 static Model *propagate(Sites *sites, const Hyperparameters *hyperparameters,
                         const Runtime *runtime, Error *error)
 {
@@ -73,10 +71,10 @@ static Model *propagate(Sites *sites, const Hyperparameters *hyperparameters,
         Model *model = gp_new(&sites->data, hyperparameters, runtime, error);
         if (!model)
             return NULL;
-        gp_leave_one_out(as_gp(model), sites->cavity_mean, sites->cavity_std);
+        cholesky_inverse_diagonal(as_gp(model)->whitener, sites->diagonal);
         double change = 0;
         for (size_t i = 0; i < sites->data.count; i++)
-            change = fmax(change, update_site(sites, i));
+            change = fmax(change, update_site(sites, i, as_gp(model)));
         if (change < settled || sweep == MOST_SWEEPS)
             return model;
         model_free(model);
@@ -86,7 +84,7 @@ static Model *propagate(Sites *sites, const Hyperparameters *hyperparameters,
 Model *gp_classifier_new(const Dataset *data, const Hyperparameters *hyperparameters,
                          const Runtime *runtime, Error *error)
 {
-    Sites sites = sites_new(data);
+    Sites sites = sites_new(data, MIN(data->count, MOST_ROWS));
     Model *model = propagate(&sites, hyperparameters, runtime, error);
     free(sites.values);
     return model;
@@ -106,20 +104,17 @@ Model *gp_classifier_fit(const Dataset *data, const ModelSettings *settings, con
                          Error *error)
 {
     const double mean = base_rate_mean(data);
-    Dataset part = *data;
-    part.count = 0;
     Hyperparameters fitted;
-    bool ok = gp_fit_latent(&fitted, &part, settings->kernel, mean, runtime, error);
-    part.count = MIN(data->count, MOST_FOR_HYPERPARAMETERS);
-    Sites sites = sites_new(&part);
+    bool ok =
+        gp_fit_latent(&fitted, &(Dataset){data->axes}, settings->kernel, mean, runtime, error);
+    Sites sites = sites_new(data, MIN(data->count, MOST_FOR_HYPERPARAMETERS));
     for (int round = 0; ok && round < ROUNDS; round++) {
         model_free(propagate(&sites, &fitted, runtime, error));
         kernel_release(&fitted.kernel);
         ok = gp_fit_latent(&fitted, &sites.data, settings->kernel, mean, runtime, error);
     }
     free(sites.values);
-    part.count = MIN(data->count, MOST_ROWS);
-    Model *model = ok ? gp_classifier_new(&part, &fitted, runtime, error) : NULL;
+    Model *model = ok ? gp_classifier_new(data, &fitted, runtime, error) : NULL;
     kernel_release(&fitted.kernel);
     return model;
 }

@@ -1,15 +1,12 @@
-#include "model/gp/fit.h"
-
+/* Chooses a Gaussian process's hyperparameters, by maximum a posteriori. */
 #include <nlopt.h>
 #include <stdlib.h>
 
-#include "base/number.h"
-#include "model/gp/likelihood.h"
+#include "model/gp/gp.h"
 
 enum {
     /* Larger datasets are cut into groups whose likelihoods are multiplied (Deisenroth and Ng
-     * 2015), so that a fit costs in proportion to the samples. The posterior still uses them all.
-     */
+     * 2015), so that a fit's cost is linear in the samples. The posterior still uses them all. */
     LARGEST_GROUP = 340,
     MOST_GROUPS = 12,
     MOST_EVALUATIONS = 80,
@@ -222,25 +219,28 @@ static bool fit_with(Hyperparameters *fitted, const Dataset *data, KernelShape s
     return ok;
 }
 
-bool gp_fit(Hyperparameters *fitted, const Dataset *data, const ModelSettings *settings,
-            const Runtime *runtime, Error *error)
+Model *gp_fit(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
+              const Runtime *runtime, Error *error)
 {
     Prior *priors = usual_priors(data->axes);
     Prior *further = priors + data->axes.count;
     if (settings->favour_best)
         further[BY_LOG_SCATTER] = log_normal(0.03, 1.8, 1e-8, 1);
     /* A result without a given noise is probably like those that have one. */
-    const double typical = dataset_typical_noise(data);
+    const double typical = dataset_typical_noise(tuning);
     Prior *noise = &further[BY_LOG_NOISE];
     if (!isnan(typical))
         noise->center = clamp(log(typical), noise->low, noise->high);
     bool all_given = !isnan(typical);
-    for (size_t row = 0; all_given && row < data->count; row++)
-        all_given = !isnan(data->noise[row]);
-    const bool ok = fit_with(fitted, data, settings->kernel, priors, runtime, error);
+    for (size_t row = 0; all_given && row < tuning->count; row++)
+        all_given = !isnan(tuning->noise[row]);
+    Hyperparameters fitted;
+    const bool ok = fit_with(&fitted, tuning, settings->kernel, priors, runtime, error);
     if (all_given)
-        fitted->noise = typical;
-    return ok;
+        fitted.noise = typical;
+    Model *model = ok ? gp_new(data, &fitted, runtime, error) : NULL;
+    kernel_release(&fitted.kernel);
+    return model;
 }
 
 bool gp_fit_latent(Hyperparameters *fitted, const Dataset *data, KernelShape shape, double mean,

@@ -4,9 +4,6 @@
 #include <stdlib.h>
 
 #include "base/normal.h"
-#include "model/gp/bounds.h"
-#include "model/gp/classifier.h"
-#include "model/gp/fit.h"
 #include "table/json.h"
 
 enum { MOST_GP_SAMPLES = 20000, COLUMNS_PER_TASK = 256, JITTER_TRIES = 6 };
@@ -46,16 +43,6 @@ bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, 
     return true;
 }
 
-static double *resized(double *old, size_t kept, size_t capacity)
-{
-    double *array = allocate_aligned(capacity, sizeof *array);
-    memset(array, 0, capacity * sizeof *array);
-    if (kept)
-        memcpy(array, old, kept * sizeof *array);
-    free(old);
-    return array;
-}
-
 /* Moves everything to arrays with room for `capacity` points. */
 static void make_room(Gp *gp, size_t capacity)
 {
@@ -64,10 +51,10 @@ static void make_room(Gp *gp, size_t capacity)
     free(gp->inputs.cells);
     gp->inputs = panel_new(axes, gp->points, count, capacity);
     const size_t stride = gp->inputs.stride;
-    gp->points = resized(gp->points, count * axes.count, stride * axes.count);
-    gp->values = resized(gp->values, count, stride);
-    gp->noise = resized(gp->noise, count, stride);
-    gp->weights = resized(gp->weights, count, stride);
+    gp->points = reallocate(gp->points, stride * axes.count, sizeof(double));
+    gp->values = reallocate(gp->values, stride, sizeof(double));
+    gp->noise = reallocate(gp->noise, stride, sizeof(double));
+    gp->weights = reallocate(gp->weights, stride, sizeof(double));
     const Matrix old = gp->whitener;
     gp->whitener = (Matrix){allocate_aligned(stride * stride, sizeof(double)), count, stride};
     for (size_t j = 0; j < count; j++)
@@ -83,6 +70,7 @@ static void append(Gp *gp, const double *point, double value, double noise)
     panel_add(&gp->inputs, axes, point);
     gp->values[row] = value;
     gp->noise[row] = noise + gp_least_noise;
+    gp->weights[row] = row < gp->measured ? value - gp->mean : 0;
 }
 
 static void destroy(Model *model)
@@ -125,11 +113,9 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
                .scatter = hyperparameters->scatter,
                .measured = data->count};
     make_room(gp, data->count + data->count / 64 + 1);
-    for (size_t i = 0; i < data->count; i++) {
+    for (size_t i = 0; i < data->count; i++)
         append(gp, data->points + i * data->axes.count, data->values[i],
                gp_noise_of(hyperparameters, data, i));
-        gp->weights[i] = data->values[i] - gp->mean;
-    }
     if (!factor(gp, runtime)) {
         error_set(error, STATUS_DATA,
                   "the Gaussian process is singular; give a larger --noise, or --model tpe");
@@ -140,49 +126,30 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
     return &gp->base;
 }
 
-static void add_bounds(Gp *gp)
-{
-    gp->bounds = gp_bounds_new(gp);
-    gp->base.tiers = !gp->bounds ? 0 : gp->measured < 96 ? 1 : gp->measured < 400 ? 2 : 3;
-}
-
 static void prepare_search(Model *model, const Dataset *data, const ModelSettings *settings,
                            const Runtime *runtime)
 {
     (void)data;
     (void)settings;
     (void)runtime;
-    add_bounds((Gp *)model);
+    gp_add_bounds((Gp *)model);
 }
 
-/* Only the first `whitened` entries of each column are projected. They are what they would be if
- * the later inputs did not exist. */
-static double *project_first(const Gp *gp, size_t whitened, const double *points, size_t count,
-                             Scratch *scratch, double *mean)
+double *gp_project(const Gp *gp, size_t whitened, const double *points, size_t count,
+                   Scratch *scratch, double *mean)
 {
     const size_t rows = mean ? MAX(whitened, gp->measured) : whitened;
     const size_t stride = gp->inputs.stride;
-    /* BLAS rounds differently in a ragged last tile, so there is none. */
-    const size_t padded = round_up(count, LANES);
-    double *columns = scratch_take(scratch, stride * padded, sizeof *columns);
-    memset(columns + count * stride, 0, (padded - count) * stride * sizeof *columns);
-    for (size_t i = 0; i < count; i++) {
-        double *column = columns + i * stride;
-        kernel_row(&gp->kernel, &gp->inputs, rows, points + i * gp->base.axes.count, column);
-        if (mean)
-            mean[i] = gp->mean + cblas_ddot((int)gp->measured, column, 1, gp->weights, 1);
-    }
+    double *columns = kernel_columns(&gp->kernel, &gp->inputs, rows, points, count, scratch);
+    for (size_t i = 0; mean && i < count; i++)
+        mean[i] = gp->mean + cblas_ddot((int)gp->measured, columns + i * stride, 1, gp->weights, 1);
     cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)whitened,
-                (int)padded, 1, gp->whitener.cells, (int)stride, columns, (int)stride);
+                (int)round_up(count, LANES), 1, gp->whitener.cells, (int)stride, columns,
+                (int)stride);
     return columns;
 }
 
-double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch, double *mean)
-{
-    return project_first(gp, gp->inputs.count, points, count, scratch, mean);
-}
-
-static double safe_root(const Gp *gp, double variance)
+double gp_std(const Gp *gp, double variance)
 {
     return sqrt(fmax(variance, least_variance * kernel_variance(&gp->kernel)));
 }
@@ -193,15 +160,16 @@ static void predict(const Model *model, const double *points, size_t count, Scra
     const Gp *gp = as_gp(model);
     const size_t depth = scratch->depth;
     const int pending = (int)(gp->inputs.count - gp->measured);
-    const double *columns = gp_project(gp, points, count, scratch, posterior->mean);
+    const double *columns =
+        gp_project(gp, gp->inputs.count, points, count, scratch, posterior->mean);
     for (size_t i = 0; i < count; i++) {
         const double *column = columns + i * gp->inputs.stride;
         const double *rest = column + gp->measured;
         const double variance =
             kernel_variance(&gp->kernel) - cblas_ddot((int)gp->measured, column, 1, column, 1);
-        posterior->std[i] = safe_root(gp, variance);
+        posterior->std[i] = gp_std(gp, variance);
         posterior->conditioned_std[i] =
-            pending ? safe_root(gp, variance - cblas_ddot(pending, rest, 1, rest, 1))
+            pending ? gp_std(gp, variance - cblas_ddot(pending, rest, 1, rest, 1))
                     : posterior->std[i];
     }
     scratch->depth = depth;
@@ -211,36 +179,10 @@ static void means(const Model *model, const double *points, size_t count, Scratc
                   double *mean)
 {
     const Gp *gp = as_gp(model);
-    const size_t depth = scratch->depth;
-    double *row = scratch_take(scratch, gp->inputs.stride, sizeof *row);
     for (size_t i = 0; i < count; i++)
-        mean[i] = gp->mean + kernel_weighted_sum(&gp->kernel, &gp->inputs, gp->measured,
-                                                 points + i * model->axes.count, gp->weights, row);
-    scratch->depth = depth;
-}
-
-/* Past tier 0, the variance is that given only the first samples. Their order is random, so
- * they are spread like the rest, and a quarter of them cost a sixteenth. In tier 2 the mean is
- * exact. */
-static void bound(const Model *model, size_t tier, const double *points, size_t count,
-                  Scratch *scratch, Posterior *posterior)
-{
-    const Gp *gp = as_gp(model);
-    gp_bounds_at(gp->bounds, points, count, scratch, posterior);
-    if (tier == 0)
-        return;
-    const size_t depth = scratch->depth;
-    const size_t first =
-        tier == 1 ? MIN(gp->measured / 4, 40 + gp->measured / 32) : gp->measured / 4;
-    const double *columns =
-        project_first(gp, first, points, count, scratch, tier == 1 ? NULL : posterior->mean);
-    const double variance = kernel_variance(&gp->kernel) * (1 + 1e-10);
-    for (size_t i = 0; i < count; i++) {
-        const double *column = columns + i * gp->inputs.stride;
-        const double std = safe_root(gp, variance - cblas_ddot((int)first, column, 1, column, 1));
-        posterior->conditioned_std[i] = fmin(posterior->conditioned_std[i], std);
-    }
-    scratch->depth = depth;
+        mean[i] = gp->mean;
+    kernel_add_weighted(&gp->kernel, &gp->inputs, gp->measured, gp->weights, points, count, scratch,
+                        mean);
 }
 
 /* The point is believed to turn out at its mean (Ginsbourger, Le Riche and Carraro 2010), which
@@ -274,20 +216,8 @@ static void add_pending(Model *model, const double *point, Scratch *scratch)
     scratch->depth = depth;
 }
 
-/* Rasmussen and Williams (2006), equation 5.12. */
-void gp_leave_one_out(const Gp *gp, double *mean, double *std)
-{
-    double *precisions = std;
-    cholesky_inverse_diagonal((Matrix){gp->whitener.cells, gp->measured, gp->whitener.stride},
-                              precisions);
-    for (size_t i = 0; i < gp->measured; i++) {
-        mean[i] = gp->values[i] - gp->weights[i] / precisions[i];
-        std[i] = safe_root(gp, 1 / precisions[i] - gp->noise[i]);
-    }
-}
-
-/* Replicates act as one measurement at their weighted mean, so the same equation holds with K⁻¹
- * and the weights summed over the group. */
+/* Rasmussen and Williams (2006), equation 5.12. Replicates act as one measurement at their weighted
+ * mean, so it holds with K⁻¹ and the weights summed over the group. */
 static void leave_out(const Model *model, const size_t *starts, size_t count, Scratch *scratch,
                       double *mean, double *std)
 {
@@ -342,7 +272,7 @@ static void at_samples(const Model *model, double *mean, double *std)
     double *precisions = allocate(gp->inputs.count, sizeof *precisions);
     cholesky_inverse_diagonal(gp->whitener, precisions);
     for (size_t i = 0; i < gp->measured; i++)
-        std[i] = safe_root(gp, gp->noise[i] * (1 - gp->noise[i] * precisions[i]));
+        std[i] = gp_std(gp, gp->noise[i] * (1 - gp->noise[i] * precisions[i]));
     free(precisions);
 }
 
@@ -363,20 +293,9 @@ static Model *reinterpolate(const Model *model, const Runtime *runtime, Error *e
     const Dataset data = {model->axes, count, gp->points, values, NULL};
     Model *interpolant = gp_new(&data, &smooth, runtime, error);
     if (interpolant)
-        add_bounds((Gp *)interpolant);
+        gp_add_bounds((Gp *)interpolant);
     free(values);
     return interpolant;
-}
-
-static Model *fit(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
-                  const Runtime *runtime, Error *error)
-{
-    Hyperparameters fitted;
-    Model *model = gp_fit(&fitted, tuning, settings, runtime, error)
-                       ? gp_new(data, &fitted, runtime, error)
-                       : NULL;
-    kernel_release(&fitted.kernel);
-    return model;
 }
 
 static void save(const Model *model, cJSON *object)
@@ -413,7 +332,7 @@ const ModelType gp_model = {.name = "gp",
                             .title = "Gaussian process",
                             .traits = MODEL_GAUSSIAN,
                             .most_samples = MOST_GP_SAMPLES,
-                            .fit = fit,
+                            .fit = gp_fit,
                             .destroy = destroy,
                             .predict = predict,
                             .add_pending = add_pending,
@@ -425,7 +344,6 @@ const ModelType gp_model = {.name = "gp",
                             .fit_classifier = gp_classifier_fit,
                             .log_chance = log_chance,
                             .prepare_search = prepare_search,
-                            .bound = bound,
-                            .joint = &gp_joint,
+                            .bound = gp_bound,
                             .at_samples = at_samples,
                             .reinterpolate = reinterpolate};

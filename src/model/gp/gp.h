@@ -43,13 +43,12 @@ typedef struct {
     Panel inputs;
     double *points; /* the same, point by point */
     double *values, *noise;
-    double *weights;  /* (K + noise)⁻¹ (values - mean), and 0 beyond */
+    double *weights;  /* (K + noise)⁻¹ (values - mean), and 0 for a pending row */
     Matrix whitener;  /* W, where (K + noise)⁻¹ = WWᵀ */
     GpBounds *bounds; /* NULL if it offers no bounds */
 } Gp;
 
 extern const ModelType gp_model;
-extern const JointType gp_joint;
 
 static inline const Gp *as_gp(const Model *model)
 {
@@ -64,12 +63,46 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
 bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, const double *noise,
                const Runtime *runtime, Matrix matrix);
 
-/* Column i of the result is Wᵀ k(inputs, point i), and its stride is the panel's. The columns are
- * scratch. `mean` may be NULL. */
-double *gp_project(const Gp *gp, const double *points, size_t count, Scratch *scratch,
-                   double *mean);
+/* Column i of the result is the first `whitened` entries of Wᵀ k(inputs, point i), which are what
+ * they would be if the later inputs did not exist. It is laid out as by kernel_columns. `mean` may
+ * be NULL. */
+double *gp_project(const Gp *gp, size_t whitened, const double *points, size_t count,
+                   Scratch *scratch, double *mean);
 
-/* The posterior at each measured point from all the others. */
-void gp_leave_one_out(const Gp *gp, double *mean, double *std);
+/* The root of a variance that may have been lost in rounding. */
+double gp_std(const Gp *gp, double variance);
+
+/* After the log of each length scale and of each kernel term's variance, a gradient has these. */
+enum { BY_LOG_NOISE = KERNEL_TERMS, BY_LOG_SCATTER, BY_MEAN, FURTHER_PARAMETERS };
+
+/* Rasmussen and Williams (2006), equations 5.8 and 5.9. Returns -inf if K is singular. `inputs`
+ * holds the dataset's points. The runtime's first scratch is used. */
+double log_likelihood(const Dataset *data, const Panel *inputs,
+                      const Hyperparameters *hyperparameters, const Runtime *runtime,
+                      double *gradient);
+
+/* For a classifier's latent function. With no data, gives the medians of the priors. Release the
+ * fitted kernel, also after a failure. */
+bool gp_fit_latent(Hyperparameters *fitted, const Dataset *data, KernelShape shape, double mean,
+                   const Runtime *runtime, Error *error);
+
+/* A classifier at given hyperparameters. */
+Model *gp_classifier_new(const Dataset *data, const Hyperparameters *hyperparameters,
+                         const Runtime *runtime, Error *error);
+
+/* Sets `bounds` and `tiers`, unless the kernel has a term that the bounds do not allow for. */
+void gp_add_bounds(Gp *gp);
+void gp_bounds_free(GpBounds *bounds);
+
+/* Takes in the pending points that have been added. */
+void gp_bounds_update(GpBounds *bounds);
+
+/* Members of gp_model. */
+Model *gp_fit(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
+              const Runtime *runtime, Error *error);
+Model *gp_classifier_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
+                         Error *error);
+void gp_bound(const Model *model, size_t tier, const double *points, size_t count, Scratch *scratch,
+              Posterior *posterior);
 
 #endif

@@ -1,4 +1,3 @@
-/* A Gaussian process's joint posterior. */
 #include "model/joint.h"
 
 #include <cblas.h>
@@ -6,33 +5,13 @@
 
 #include "model/gp/gp.h"
 
-/* A weighted sum of covariances is k(x, support) · on_support - k(x, inputs) · on_inputs. */
+/* Given a draw, the mean moves by k(x, support) · on_support + k(x, inputs) · on_inputs. */
 typedef struct {
     Joint base;
     Panel support;
     double *projected; /* gp_project of the support */
     double *on_support, *on_inputs;
 } GpJoint;
-
-static double *covariances(const Joint *joint, const double *points, size_t count, Scratch *scratch)
-{
-    const GpJoint *own = (const GpJoint *)joint;
-    const Gp *gp = as_gp(joint->model);
-    const size_t stride = joint->stride;
-    const size_t padded = round_up(count, LANES);
-    double *columns = scratch_take(scratch, stride * padded, sizeof *columns);
-    memset(columns + count * stride, 0, (padded - count) * stride * sizeof *columns);
-    for (size_t i = 0; i < count; i++)
-        kernel_row(&gp->kernel, &own->support, joint->count, points + i * gp->base.axes.count,
-                   columns + i * stride);
-    const size_t depth = scratch->depth;
-    const double *projected = gp_project(gp, points, count, scratch, NULL);
-    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)joint->count, (int)padded,
-                (int)gp->inputs.count, -1, own->projected, (int)gp->inputs.stride, projected,
-                (int)gp->inputs.stride, 1, columns, (int)stride);
-    scratch->depth = depth;
-    return columns;
-}
 
 static void factor_covariance(const GpJoint *own, const double *points, const Runtime *runtime)
 {
@@ -52,27 +31,27 @@ static void factor_covariance(const GpJoint *own, const double *points, const Ru
     } while (!cholesky_factor(root, runtime) && isfinite(jitter));
 }
 
-static Joint *create(const Model *model, const double *points, size_t count, const Runtime *runtime)
+Joint *joint_new(const Model *model, const double *points, size_t count, const Runtime *runtime)
 {
     const Gp *gp = as_gp(model);
     GpJoint *own = allocate(1, sizeof *own);
     own->support = panel_new(model->axes, points, count, 0);
     const size_t stride = own->support.stride;
-    own->base = (Joint){model,
-                        count,
-                        stride,
-                        allocate(count, sizeof(double)),
-                        {allocate_aligned(stride * count, sizeof(double)), count, stride}};
+    const Matrix root = {allocate_aligned(stride * count, sizeof(double)), count, stride};
+    own->base = (Joint){model, count, stride, allocate(count, sizeof(double)), root};
     const size_t depth = runtime->scratch->depth;
-    own->projected = duplicate(gp_project(gp, points, count, runtime->scratch, own->base.mean),
-                               count * gp->inputs.stride, sizeof(double));
+    own->projected =
+        duplicate(gp_project(gp, gp->inputs.count, points, count, runtime->scratch, own->base.mean),
+                  count * gp->inputs.stride, sizeof(double));
     runtime->scratch->depth = depth;
     factor_covariance(own, points, runtime);
     return &own->base;
 }
 
-static void destroy(Joint *joint)
+void joint_free(Joint *joint)
 {
+    if (!joint)
+        return;
     GpJoint *own = (GpJoint *)joint;
     free(joint->mean);
     free(joint->root.cells);
@@ -83,31 +62,85 @@ static void destroy(Joint *joint)
     free(own);
 }
 
-static void set_weights(Joint *joint, double *weights)
+double *joint_covariances(const Joint *joint, const double *points, size_t count, Scratch *scratch)
+{
+    const GpJoint *own = (const GpJoint *)joint;
+    const Gp *gp = as_gp(joint->model);
+    double *columns =
+        kernel_columns(&gp->kernel, &own->support, joint->count, points, count, scratch);
+    const size_t depth = scratch->depth;
+    const double *projected = gp_project(gp, gp->inputs.count, points, count, scratch, NULL);
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)joint->count,
+                (int)round_up(count, LANES), (int)gp->inputs.count, -1, own->projected,
+                (int)gp->inputs.stride, projected, (int)gp->inputs.stride, 1, columns,
+                (int)joint->stride);
+    scratch->depth = depth;
+    return columns;
+}
+
+double *joint_loadings(const Joint *joint, const double *points, size_t count, Scratch *scratch)
+{
+    double *columns = joint_covariances(joint, points, count, scratch);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)joint->count,
+                (int)round_up(count, LANES), 1, joint->root.cells, (int)joint->root.stride, columns,
+                (int)joint->stride);
+    return columns;
+}
+
+double *joint_normals(const Joint *joint, size_t draws, uint64_t seed)
+{
+    const size_t stride = joint->stride;
+    const size_t half = stride * draws / 2;
+    double *normals = allocate(2 * half, sizeof *normals);
+    gsl_rng *random = random_new(seed);
+    for (size_t start = 0; start < half; start += stride) {
+        for (size_t i = start; i < start + joint->count; i++) {
+            normals[i] = random_normal(random);
+            normals[half + i] = -normals[i];
+        }
+    }
+    gsl_rng_free(random);
+    return normals;
+}
+
+double *joint_values(const Joint *joint, const double *normals, size_t draws)
+{
+    const size_t stride = joint->stride;
+    const size_t half = stride * draws / 2;
+    double *values = duplicate(normals, 2 * half, sizeof *values);
+    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)joint->count,
+                (int)(draws / 2), 1, joint->root.cells, (int)joint->root.stride, values,
+                (int)stride);
+    for (size_t start = 0; start < half; start += stride) {
+        for (size_t i = 0; i < joint->count; i++) {
+            values[half + start + i] = joint->mean[i] - values[start + i];
+            values[start + i] += joint->mean[i];
+        }
+    }
+    return values;
+}
+
+void joint_fix_draw(Joint *joint, uint64_t seed)
 {
     GpJoint *own = (GpJoint *)joint;
     const Gp *gp = as_gp(joint->model);
-    own->on_support = weights;
+    own->on_support = joint_normals(joint, 2, seed);
     own->on_inputs = allocate(gp->inputs.count, sizeof(double));
-    cblas_dgemv(CblasColMajor, CblasNoTrans, (int)gp->inputs.count, (int)joint->count, 1,
-                own->projected, (int)gp->inputs.stride, weights, 1, 0, own->on_inputs, 1);
+    cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)joint->count,
+                joint->root.cells, (int)joint->root.stride, own->on_support, 1);
+    cblas_dgemv(CblasColMajor, CblasNoTrans, (int)gp->inputs.count, (int)joint->count, -1,
+                own->projected, (int)gp->inputs.stride, own->on_support, 1, 0, own->on_inputs, 1);
     cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)gp->inputs.count,
                 gp->whitener.cells, (int)gp->whitener.stride, own->on_inputs, 1);
 }
 
-static void add_weighted(const Joint *joint, const double *points, size_t count, Scratch *scratch,
-                         double *sums)
+void joint_add_draw(const Joint *joint, const double *points, size_t count, Scratch *scratch,
+                    double *mean)
 {
     const GpJoint *own = (const GpJoint *)joint;
     const Gp *gp = as_gp(joint->model);
-    double *row = scratch_take(scratch, MAX(joint->stride, gp->inputs.stride), sizeof *row);
-    for (size_t i = 0; i < count; i++) {
-        const double *point = points + i * gp->base.axes.count;
-        sums[i] += kernel_weighted_sum(&gp->kernel, &own->support, joint->count, point,
-                                       own->on_support, row) -
-                   kernel_weighted_sum(&gp->kernel, &gp->inputs, gp->inputs.count, point,
-                                       own->on_inputs, row);
-    }
+    kernel_add_weighted(&gp->kernel, &own->support, joint->count, own->on_support, points, count,
+                        scratch, mean);
+    kernel_add_weighted(&gp->kernel, &gp->inputs, gp->inputs.count, own->on_inputs, points, count,
+                        scratch, mean);
 }
-
-const JointType gp_joint = {create, destroy, covariances, set_weights, add_weighted};

@@ -1,6 +1,5 @@
-#include "model/gp/likelihood.h"
-
-#include <cblas.h>
+/* A Gaussian process's log marginal likelihood and its gradient. */
+#include "model/gp/gp.h"
 
 /* With M = ααᵀ - K⁻¹, the derivative by any parameter is half the sum of M times ∂K. */
 static void find_gradient(const Dataset *data, const Panel *inputs,

@@ -1,19 +1,27 @@
-#include "model/tpe/parzen.h"
-
 #include <stdlib.h>
 
 #include "base/normal.h"
+#include "model/tpe/tpe.h"
 
-enum { TERMS_PER_SHIFT = 16, INTERVALS_PER_RATE = 32, MANY_ROWS = 400 };
+enum { TERMS_PER_SHIFT = 16, MANY_ROWS = 400 };
 
 /* Keeps the tables small. */
 static const double least_width = 0.001;
 
-typedef struct {
-    Density *density;
-    Panel panel;
-    double *peaks; /* axis by axis, each row's kernel at its own centre */
-} Builder;
+Terms terms_new(Kernel kernel, const Dataset *data)
+{
+    return (Terms){kernel, data->count,
+                   duplicate(data->points, data->count * data->axes.count, sizeof(double)), NULL,
+                   duplicate(data->values, data->count, sizeof(double))};
+}
+
+void terms_release(Terms *terms)
+{
+    kernel_release(&terms->kernel);
+    free(terms->points);
+    free(terms->log_weights);
+    free(terms->values);
+}
 
 void moments_start(Moments *moments, double log_weight)
 {
@@ -64,8 +72,8 @@ void moments_add(Moments *moments, const Terms *terms, const Panel *block)
     for (size_t start = 0; start < terms->count; start += TERMS_PER_SHIFT) {
         const size_t count = MIN(terms->count - start, TERMS_PER_SHIFT);
         for (size_t row = 0; row < count; row++)
-            kernel_distances(terms->kernel, block,
-                             terms->points + (start + row) * terms->kernel->axes.count, costs[row]);
+            kernel_distances(&terms->kernel, block,
+                             terms->points + (start + row) * terms->kernel.axes.count, costs[row]);
         add_run(moments, terms, start, count, round_up(block->count, LANES), costs);
     }
 }
@@ -75,148 +83,120 @@ static double label_peak(const Axis *axis, Bandwidth bandwidth)
     return (double)MAX(axis->labels, 2) * (1 - bandwidth.label) + bandwidth.label;
 }
 
-static double number_peak(double center, double width)
-{
-    const double mass = normal_cdf((1 - center) / width) - normal_cdf(-center / width);
-    return 1 / (sqrt(2 * M_PI) * width * fmax(mass, 0.1));
-}
-
 /* A row's kernel at its own centre; 1 where the row is inactive. */
 static double peak_at(const Density *density, size_t axis, double x)
 {
-    const Axis *own = &density->kernel.axes.items[axis];
-    if (own->categorical)
-        return label_peak(own, density->bandwidth);
-    return isnan(x) ? 1 : number_peak(x, density->kernel.lengthscales[axis]);
-}
-
-static bool build_axis(void *job, size_t axis, const Worker *worker)
-{
-    const Builder *builder = job;
-    Density *density = builder->density;
-    const size_t stride = builder->panel.stride;
-    double *peaks = builder->peaks + axis * density->count;
-    double *weights =
-        memset(scratch_take(worker->scratch, stride, sizeof *weights), 0, stride * sizeof *weights);
-    for (size_t row = 0; row < density->count; row++) {
-        const double x = density->points[row * density->kernel.axes.count + axis];
-        const double weight = isnan(x) ? 0 : density->weights[row];
-        peaks[row] = peak_at(density, axis, x);
-        weights[row] = weight * peaks[row];
-        density->axis_weights[axis] += weight;
-    }
-    density->tables[axis] =
-        axis_table_new(&density->kernel, &builder->panel, axis, weights, INTERVALS_PER_RATE);
-    return true;
+    const Kernel *kernel = &density->terms.kernel;
+    if (isnan(x))
+        return 1;
+    if (kernel->axes.items[axis].categorical)
+        return label_peak(&kernel->axes.items[axis], density->bandwidth);
+    const double width = kernel->lengthscales[axis];
+    const double mass = normal_cdf((1 - x) / width) - normal_cdf(-x / width);
+    return 1 / (sqrt(2 * M_PI) * width * fmax(mass, 0.1));
 }
 
 /* The active rows' standard deviation over that of a uniform density, which few rows are taken to
  * be closer to. */
-static double relative_spread(const Density *density, size_t axis)
+static double relative_spread(const Dataset *rows, size_t axis)
 {
     double weight = 0;
     double mean = 0;
     double squares = 0;
-    for (size_t row = 0; row < density->count; row++) {
-        const double x = density->points[row * density->kernel.axes.count + axis];
-        if (isnan(x) || !(density->weights[row] > 0))
+    for (size_t row = 0; row < rows->count; row++) {
+        const double x = rows->points[row * rows->axes.count + axis];
+        if (isnan(x) || !(rows->values[row] > 0))
             continue;
         const double gap = x - mean;
-        weight += density->weights[row];
-        mean += gap * density->weights[row] / weight;
-        squares += density->weights[row] * gap * (x - mean);
+        weight += rows->values[row];
+        mean += gap * rows->values[row] / weight;
+        squares += rows->values[row] * gap * (x - mean);
     }
     const double doubt = 1.5 / fmax(weight, 1);
     return fmin(sqrt((12 * squares + doubt) / (weight + doubt)), 1);
 }
 
-static double lengthscale_for(const Density *density, size_t axis)
+static double lengthscale_for(const Dataset *rows, Bandwidth bandwidth, size_t axis)
 {
-    const Bandwidth bandwidth = density->bandwidth;
-    const Axis *own = &density->kernel.axes.items[axis];
+    const Axis *own = &rows->axes.items[axis];
     if (own->categorical)
         return sqrt(0.5 / log(label_peak(own, bandwidth) / bandwidth.label));
-    return fmax(bandwidth.number * (bandwidth.narrows ? relative_spread(density, axis) : 1),
+    return fmax(bandwidth.number * (bandwidth.narrows ? relative_spread(rows, axis) : 1),
                 least_width);
 }
 
-Density density_new(Axes axes, const double *points, const double *weights, size_t count,
-                    Bandwidth bandwidth, const Runtime *runtime)
+Density density_new(const Dataset *rows, Bandwidth bandwidth, const Runtime *runtime)
 {
     Density density = {.bandwidth = bandwidth,
-                       .kernel = kernel_new(KERNEL_RBF, axes),
-                       .count = count,
-                       .capacity = count,
-                       .points = duplicate(points, count * axes.count, sizeof *points),
-                       .weights = duplicate(weights, count, sizeof *weights),
-                       .log_weights = allocate(count, sizeof(double)),
-                       .tables = allocate(axes.count, sizeof(AxisTable)),
-                       .axis_weights = allocate(axes.count, sizeof(double))};
-    for (size_t axis = 0; axis < axes.count; axis++)
-        kernel_set_lengthscale(&density.kernel, axis, lengthscale_for(&density, axis));
-    Builder builder = {&density, panel_new(axes, points, count, 0),
-                       allocate(axes.count * count, sizeof(double))};
-    Runtime chosen = *runtime;
-    chosen.threads = count > MANY_ROWS ? runtime->threads : 1;
-    run_tasks(&chosen, NULL, axes.count, build_axis, &builder, NULL);
-    for (size_t row = 0; row < count; row++) {
-        density.weight += weights[row];
-        density.log_weights[row] = log(weights[row]);
-        for (size_t axis = 0; axis < axes.count; axis++)
-            density.log_weights[row] += log(builder.peaks[axis * count + row]);
+                       .terms = {kernel_new(KERNEL_RBF, rows->axes)},
+                       .tables = allocate(rows->axes.count, sizeof(AxisTable)),
+                       .axis_weights = allocate(rows->axes.count, sizeof(double))};
+    for (size_t axis = 0; axis < rows->axes.count; axis++) {
+        kernel_set_lengthscale(&density.terms.kernel, axis, lengthscale_for(rows, bandwidth, axis));
+        density.tables[axis] = axis_table_new(&density.terms.kernel, axis);
     }
-    free(builder.panel.cells);
-    free(builder.peaks);
+    density_add(&density, rows, runtime);
     return density;
 }
 
-void density_add_row(Density *density, const double *point, double weight)
+typedef struct {
+    const Density *density;
+    const Dataset *rows;
+    double *heights; /* axis by axis, each row's weight times its peak */
+} Addition;
+
+static bool add_to_table(void *job, size_t axis, const Worker *worker)
 {
-    const size_t width = density->kernel.axes.count;
-    const size_t row = density->count++;
-    if (row == density->capacity) {
-        density->points =
-            reserve(density->points, &density->capacity, row + 1, width * sizeof *point);
-        density->weights = reallocate(density->weights, density->capacity, sizeof weight);
-        density->log_weights = reallocate(density->log_weights, density->capacity, sizeof weight);
+    (void)worker;
+    const Addition *addition = job;
+    const Dataset *rows = addition->rows;
+    axis_table_add(&addition->density->tables[axis], &addition->density->terms.kernel, axis,
+                   rows->points, addition->heights + axis * rows->count, rows->count);
+    return true;
+}
+
+void density_add(Density *density, const Dataset *rows, const Runtime *runtime)
+{
+    Terms *terms = &density->terms;
+    const size_t width = rows->axes.count;
+    const size_t total = terms->count + rows->count;
+    terms->points = reallocate(terms->points, total * width, sizeof(double));
+    terms->log_weights = reallocate(terms->log_weights, total, sizeof(double));
+    density->weights = reallocate(density->weights, total, sizeof(double));
+    double *heights = allocate(width * rows->count, sizeof *heights);
+    for (size_t i = 0; i < rows->count; i++) {
+        const size_t row = terms->count++;
+        density->weights[row] = rows->values[i];
+        density->weight += rows->values[i];
+        terms->log_weights[row] = log(rows->values[i]);
+        for (size_t axis = 0; axis < width; axis++) {
+            const double x = terms->points[row * width + axis] = rows->points[i * width + axis];
+            const double weight = isnan(x) ? 0 : rows->values[i];
+            const double peak = peak_at(density, axis, x);
+            terms->log_weights[row] += log(peak);
+            density->axis_weights[axis] += weight;
+            heights[axis * rows->count + i] = weight * peak;
+        }
     }
-    memcpy(density->points + row * width, point, width * sizeof *point);
-    density->weight += weight;
-    density->weights[row] = weight;
-    density->log_weights[row] = log(weight);
-    for (size_t axis = 0; axis < width; axis++) {
-        if (isnan(point[axis]))
-            continue;
-        const double peak = peak_at(density, axis, point[axis]);
-        density->log_weights[row] += log(peak);
-        density->axis_weights[axis] += weight;
-        axis_table_add(&density->tables[axis], &density->kernel, axis, point[axis], weight * peak);
-    }
+    Runtime chosen = *runtime;
+    chosen.threads = rows->count > MANY_ROWS ? runtime->threads : 1;
+    run_tasks(&chosen, NULL, width, add_to_table, &(Addition){density, rows, heights}, NULL);
+    free(heights);
 }
 
 void density_release(Density *density)
 {
-    for (size_t axis = 0; axis < density->kernel.axes.count; axis++)
+    for (size_t axis = 0; axis < density->terms.kernel.axes.count; axis++)
         axis_table_release(&density->tables[axis]);
-    kernel_release(&density->kernel);
-    free(density->points);
+    terms_release(&density->terms);
     free(density->weights);
-    free(density->log_weights);
     free(density->tables);
     free(density->axis_weights);
-    *density = (Density){0};
-}
-
-void density_add_joint(const Density *density, const Panel *block, Moments *moments)
-{
-    const Terms terms = {&density->kernel, density->count, density->points, density->log_weights,
-                         NULL};
-    moments_add(moments, &terms, block);
 }
 
 double density_along(const Density *density, size_t axis, double x)
 {
-    if (density->count == 0)
+    if (density->terms.count == 0)
         return 0;
     const AxisTable *table = &density->tables[axis];
     return table->labels ? table->sums[axis_table_label(table, x)] : axis_table_at(table, x);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "data/samples.h"
-#include "model/tpe/smoother.h"
+#include "model/tpe/tpe.h"
 #include "table/json.h"
 
 extern const ModelType tpe_model;
@@ -37,10 +37,9 @@ static const Recipe for_spaces = {.gamma = 0.12,
                                   .joint_share = 0.8};
 
 typedef struct {
-    Model base;
+    Smoother smoother;
     double joint_share;
     Density good, bad, pending;
-    Smoother smoother;
 } Tpe;
 
 static size_t good_count(size_t results, double gamma, const Recipe *recipe)
@@ -90,18 +89,18 @@ static Density density_of(const Dataset *data, double threshold, bool good, Smoo
     Bandwidth bandwidth = smoothing.single;
     bandwidth.number *= shrink;
     bandwidth.label *= shrink;
-    const Density density = density_new(data->axes, points, weights, count, bandwidth, runtime);
+    const Dataset rows = {data->axes, count, points, weights, NULL};
+    const Density density = density_new(&rows, bandwidth, runtime);
     free(points);
     free(weights);
     return density;
 }
 
-static Model *tpe_new(const Dataset *data, Tuning tuning)
+static Model *tpe_new(const Dataset *data, Kernel kernel, double noise)
 {
     Tpe *tpe = allocate(1, sizeof *tpe);
-    tpe->smoother = smoother_new(data, tuning);
-    tpe->base = (Model){.type = &tpe_model, .axes = data->axes, .noise = tpe->smoother.noise};
-    return &tpe->base;
+    tpe->smoother = (Smoother){{&tpe_model, data->axes, noise}, terms_new(kernel, data)};
+    return &tpe->smoother.base;
 }
 
 static Model *fit(const Dataset *data, const Dataset *tuning, const ModelSettings *settings,
@@ -109,23 +108,26 @@ static Model *fit(const Dataset *data, const Dataset *tuning, const ModelSetting
 {
     (void)settings;
     (void)error;
-    return tpe_new(data, smoother_tune(tuning, runtime->scratch));
+    double noise = 0;
+    const Kernel kernel = smoother_tune(tuning, runtime->scratch, &noise);
+    return tpe_new(data, kernel, noise);
 }
 
 static void save(const Model *model, cJSON *object)
 {
-    kernel_save(&((const Tpe *)model)->smoother.kernel, object);
+    kernel_save(&((const Tpe *)model)->smoother.terms.kernel, object);
     json_add_number(object, "noise_variance", model->noise);
 }
 
 static Model *load(const cJSON *object, const Dataset *data, const Runtime *runtime, Error *error)
 {
     (void)runtime;
-    Tuning saved;
-    if (kernel_load(&saved.kernel, object, data->axes, error) &&
-        json_number(object, "noise_variance", 0, 1e12, &saved.noise, error))
-        return tpe_new(data, saved);
-    kernel_release(&saved.kernel);
+    Kernel kernel;
+    double noise = 0;
+    if (kernel_load(&kernel, object, data->axes, error) &&
+        json_number(object, "noise_variance", 0, 1e12, &noise, error))
+        return tpe_new(data, kernel, noise);
+    kernel_release(&kernel);
     return NULL;
 }
 
@@ -145,9 +147,9 @@ static void prepare_search(Model *model, const Dataset *data, const ModelSetting
     tpe->good = density_of(&believed, threshold, true, recipe->good, runtime);
     tpe->bad = density_of(&believed, threshold, false, recipe->bad, runtime);
     free(values);
-    tpe->base.log_odds_of_good =
+    model->log_odds_of_good =
         log((flat_weight + tpe->good.weight) / (flat_weight + tpe->bad.weight));
-    tpe->base.tiers = 1;
+    model->tiers = 1;
 }
 
 static void destroy(Model *model)
@@ -156,28 +158,23 @@ static void destroy(Model *model)
     density_release(&tpe->good);
     density_release(&tpe->bad);
     density_release(&tpe->pending);
-    smoother_release(&tpe->smoother);
+    terms_release(&tpe->smoother.terms);
     free(tpe);
-}
-
-static double axis_weight(const Density *density, size_t axis)
-{
-    return density->count ? density->axis_weights[axis] : 0;
 }
 
 static double independent_log_ratio(const Tpe *tpe, const double *point)
 {
     double log_ratio = 0;
     double ratio = 1;
-    for (size_t axis = 0; axis < tpe->base.axes.count; axis++) {
+    for (size_t axis = 0; axis < tpe->smoother.base.axes.count; axis++) {
         const double x = point[axis];
         if (isnan(x))
             continue;
         const double good = flat_weight + density_along(&tpe->good, axis, x);
         const double bad =
             flat_weight + density_along(&tpe->bad, axis, x) + density_along(&tpe->pending, axis, x);
-        ratio *= good * (flat_weight + axis_weight(&tpe->bad, axis)) /
-                 (bad * (flat_weight + axis_weight(&tpe->good, axis)));
+        ratio *= good * (flat_weight + tpe->bad.axis_weights[axis]) /
+                 (bad * (flat_weight + tpe->good.axis_weights[axis]));
         if (ratio > 1e100 || ratio < 1e-100) {
             log_ratio += log(ratio);
             ratio = 1;
@@ -192,63 +189,57 @@ static void find_log_ratios(const Tpe *tpe, const double *points, const Panel *b
                             double *log_ratios)
 {
     for (size_t i = 0; i < block->count; i++)
-        log_ratios[i] = independent_log_ratio(tpe, points + i * tpe->base.axes.count);
+        log_ratios[i] = independent_log_ratio(tpe, points + i * tpe->smoother.base.axes.count);
     if (tpe->joint_share == 0)
         return;
     Moments good;
     Moments bad;
     moments_start(&good, log(flat_weight));
     moments_start(&bad, log(flat_weight));
-    density_add_joint(&tpe->good, block, &good);
-    density_add_joint(&tpe->pending, block, &bad);
+    moments_add(&good, &tpe->good.terms, block);
+    moments_add(&bad, &tpe->pending.terms, block);
     if (exact)
-        density_add_joint(&tpe->bad, block, &bad);
+        moments_add(&bad, &tpe->bad.terms, block);
     for (size_t i = 0; i < block->count; i++) {
         const double joint = good.shift[i] - bad.shift[i] + log(good.total[i] / bad.total[i]) -
-                             tpe->base.log_odds_of_good;
+                             tpe->smoother.base.log_odds_of_good;
         log_ratios[i] = log_ratios[i] + tpe->joint_share * (joint - log_ratios[i]);
     }
-}
-
-static void posterior_block(const Model *model, const double *points, size_t count, bool exact,
-                            Scratch *scratch, Posterior *posterior)
-{
-    const Tpe *tpe = (const Tpe *)model;
-    const size_t depth = scratch->depth;
-    const Panel block = panel_of_block(model->axes, points, count, scratch);
-    if (tpe->bad.count)
-        find_log_ratios(tpe, points, &block, exact, posterior->log_ratio);
-    if (exact) {
-        Moments near;
-        smoother_predict(&tpe->smoother, &block, posterior->mean, posterior->std);
-        /* What is uncertain where an experiment is pending will not be for long. */
-        const Terms pending = {&tpe->smoother.kernel, tpe->pending.count, tpe->pending.points, NULL,
-                               NULL};
-        moments_start(&near, log(0.1));
-        moments_add(&near, &pending, &block);
-        for (size_t i = 0; i < count; i++)
-            posterior->conditioned_std[i] = posterior->std[i];
-        for (size_t i = 0; pending.count && i < count; i++)
-            posterior->conditioned_std[i] *= sqrt(0.1 * exp(-near.shift[i]) / near.total[i]);
-    }
-    scratch->depth = depth;
 }
 
 static void predict(const Model *model, const double *points, size_t count, Scratch *scratch,
                     Posterior *posterior)
 {
-    posterior_block(model, points, count, true, scratch, posterior);
+    const Tpe *tpe = (const Tpe *)model;
+    const size_t depth = scratch->depth;
+    const Panel block = panel_of_block(model->axes, points, count, scratch);
+    if (tpe->bad.terms.count)
+        find_log_ratios(tpe, points, &block, true, posterior->log_ratio);
+    smoother_predict(&tpe->smoother, &block, NULL, posterior->mean, posterior->std);
+    memcpy(posterior->conditioned_std, posterior->std, count * sizeof(double));
+    /* What is uncertain where an experiment is pending will not be for long. */
+    const Terms pending = {tpe->smoother.terms.kernel, tpe->pending.terms.count,
+                           tpe->pending.terms.points};
+    Moments near;
+    moments_start(&near, log(0.1));
+    moments_add(&near, &pending, &block);
+    for (size_t i = 0; pending.count && i < count; i++)
+        posterior->conditioned_std[i] *= sqrt(0.1 * exp(-near.shift[i]) / near.total[i]);
+    scratch->depth = depth;
 }
 
 static void bound(const Model *model, size_t tier, const double *points, size_t count,
                   Scratch *scratch, Posterior *posterior)
 {
     (void)tier;
-    posterior_block(model, points, count, false, scratch, posterior);
+    const size_t depth = scratch->depth;
+    const Panel block = panel_of_block(model->axes, points, count, scratch);
+    find_log_ratios((const Tpe *)model, points, &block, false, posterior->log_ratio);
     for (size_t i = 0; i < count; i++) {
         posterior->mean[i] = posterior->conditioned_std[i] = 1e30;
         posterior->log_ratio[i] += 1e-9;
     }
+    scratch->depth = depth;
 }
 
 /* A pending row counts as bad, and heavily, or it would be lost among the many that are. Its kernel
@@ -256,23 +247,24 @@ static void bound(const Model *model, size_t tier, const double *points, size_t 
 static void add_pending(Model *model, const double *point, Scratch *scratch)
 {
     Tpe *tpe = (Tpe *)model;
-    if (tpe->pending.count == 0) {
-        const Runtime alone = {.threads = 1, .scratch = scratch};
-        Bandwidth bandwidth = tpe->good.count ? tpe->good.bandwidth : for_lists.good.single;
+    const Runtime alone = {.threads = 1, .scratch = scratch};
+    if (tpe->pending.terms.count == 0) {
+        Bandwidth bandwidth = tpe->good.terms.count ? tpe->good.bandwidth : for_lists.good.single;
         bandwidth.number *= 0.4;
-        tpe->pending = density_new(model->axes, NULL, NULL, 0, bandwidth, &alone);
+        tpe->pending = density_new(&(Dataset){model->axes}, bandwidth, &alone);
     }
-    density_add_row(&tpe->pending, point, exp(-0.5 * model->log_odds_of_good));
+    const double weight = exp(-0.5 * model->log_odds_of_good);
+    density_add(&tpe->pending, &(Dataset){model->axes, 1, point, &weight, NULL}, &alone);
 }
 
 /* A good row by its weight, or NULL for the flat component. */
 static const double *draw_row(const Density *good, gsl_rng *random)
 {
     double left = gsl_rng_uniform(random) * (good->weight + flat_weight);
-    for (size_t row = 0; row < good->count; row++) {
+    for (size_t row = 0; row < good->terms.count; row++) {
         left -= good->weights[row];
         if (left < 0)
-            return good->points + row * good->kernel.axes.count;
+            return good->terms.points + row * good->terms.kernel.axes.count;
     }
     return NULL;
 }
@@ -293,14 +285,8 @@ static void draw(const Model *model, gsl_rng *random, double *point)
         }
         while (!(point[axis] >= 0 && point[axis] <= 1))
             point[axis] = clamp(row[axis], 0, 1) +
-                          tpe->good.kernel.lengthscales[axis] * random_normal(random);
+                          tpe->good.terms.kernel.lengthscales[axis] * random_normal(random);
     }
-}
-
-static void leave_out(const Model *model, const size_t *starts, size_t count, Scratch *scratch,
-                      double *mean, double *std)
-{
-    smoother_leave_out(&((const Tpe *)model)->smoother, starts, count, scratch, mean, std);
 }
 
 const ModelType tpe_model = {.name = "tpe",
@@ -313,7 +299,7 @@ const ModelType tpe_model = {.name = "tpe",
                              .add_pending = add_pending,
                              .save = save,
                              .load = load,
-                             .leave_out = leave_out,
+                             .leave_out = smoother_leave_out,
                              .prepare_search = prepare_search,
                              .bound = bound,
                              .draw = draw};
