@@ -3,7 +3,6 @@
 #include "cli/findings.h"
 #include "cli/predictions.h"
 #include "cli/summary.h"
-#include "diagnose/importance.h"
 
 enum { MOST_FOLDS = 1000 };
 
@@ -37,14 +36,14 @@ static bool assess(const Invocation *invocation, const Study *study, Predictor *
                    size_t outcome, Findings *findings, Error *error)
 {
     const CheckOptions *options = invocation->settings;
-    const Fitted fitted = predictor_fitted(predictor, study, outcome);
-    const size_t settings = count_settings(&fitted.outcome_model->data);
+    const OutcomeModel *fitted = &predictor->models[outcome];
+    const size_t settings = count_settings(&fitted->data);
     *findings = (Findings){study, options->folds, options->target.level};
     if (options->folds > settings)
         return FAIL(error, STATUS_DATA,
                     "%s: %zu distinct settings cannot make %zu folds; give fewer",
                     study->sample_table->name, settings, options->folds);
-    if (!assess_fit(&fitted, options->folds, options->target.level, invocation->runtime,
+    if (!assess_fit(fitted, options->folds, options->target.level, invocation->runtime,
                     &findings->assessment, error))
         return false;
     /* Saved intervals rest on leaving one setting out, however the figures were found. */
@@ -56,8 +55,8 @@ static bool assess(const Invocation *invocation, const Study *study, Predictor *
     }
     if (options->residuals)
         return true;
-    findings->importance = importance_of(fitted.outcome_model->model, &study->schema,
-                                         &study->samples, invocation->runtime);
+    findings->importance =
+        importance_of(fitted->model, &study->schema, &study->samples, invocation->runtime);
     findings->order = importance_order(findings->importance, study->schema.feature_count);
     return true;
 }
@@ -74,7 +73,7 @@ static bool check_study(const Invocation *invocation, const Study *study, Error 
         predictor_fit(&predictor, study, &options->target.search.strategy.model, runtime, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = assess(invocation, study, &predictor, i, &findings[i], error);
-    ok = ok && (!options->save || (predictor_calibrate(&predictor, study, runtime, error) &&
+    ok = ok && (!options->save || (predictor_calibrate(&predictor, runtime, error) &&
                                    predictor_save(&predictor, study, options->save, error)));
     const Destination destination =
         destination_like(options->target.search.general.output, study->sample_table, NULL);

@@ -19,7 +19,7 @@ static Figures figures_of(const Findings *findings)
     const Assessment *found = &findings->assessment;
     const Accuracy *accuracy = &found->accuracy;
     return (Figures){
-        {{"results", (double)found->fitted.outcome_model->data.count},
+        {{"results", (double)found->fitted->data.count},
          {"validated", (double)found->validation.count},
          {"settings", (double)found->validation.settings},
          {"folds", (double)(findings->folds ? findings->folds : found->validation.settings)},
@@ -40,7 +40,7 @@ static Figures figures_of(const Findings *findings)
 
 static const Goal *goal_of(const Findings *findings)
 {
-    return &findings->study->goals.items[findings->assessment.fitted.outcome];
+    return &findings->study->goals.items[findings->assessment.fitted->outcome];
 }
 
 /* It is allocated. */
@@ -78,7 +78,7 @@ static cJSON *json_of(const Findings *findings)
     const Figures figures = figures_of(findings);
     cJSON *document = allocated(cJSON_CreateObject());
     json_add_text(document, "target", goal_of(findings)->name);
-    json_add_text(document, "model", assessment->fitted.outcome_model->settings.type->name);
+    json_add_text(document, "model", assessment->fitted->settings.type->name);
     char *verdict = verdict_of(findings);
     json_add_text(document, "verdict", verdict);
     free(verdict);
@@ -95,7 +95,7 @@ static cJSON *json_of(const Findings *findings)
         const Suspect *suspect = &assessment->suspects[i];
         cJSON *object = json_add(suspects, NULL, cJSON_CreateObject());
         json_add_number(object, "line", (double)line_of(findings, suspect));
-        json_add_number(object, "result", fitted_result(&assessment->fitted, suspect->row));
+        json_add_number(object, "result", assessment->fitted->results[suspect->row]);
         add_rounded(object, "expected", suspect->expected.mean,
                     number_digits(suspect->expected.mean, suspect->expected.std));
     }
@@ -148,7 +148,7 @@ static bool tabulate(void *job, size_t outcome, Pen *pen, const Worker *worker)
     for (size_t i = 0; i < assessment->suspect_count; i++) {
         const Suspect *suspect = &assessment->suspects[i];
         const size_t line = line_of(findings, suspect);
-        write_row(pen, "suspect", target, line, fitted_result(&assessment->fitted, suspect->row),
+        write_row(pen, "suspect", target, line, assessment->fitted->results[suspect->row],
                   ALL_DIGITS - 2);
         write_row(pen, "expected", target, line, suspect->expected.mean,
                   number_digits(suspect->expected.mean, suspect->expected.std));
@@ -187,7 +187,7 @@ static void add_noise(const Assessment *found, Buffer *page)
 {
     if (!isnan(found->noise))
         buffer_format(page, "%-18s%s, %s\n", "noise", brief_number(found->noise).text,
-                      found->fitted.outcome_model->data.noise ? "as given" : "as fitted");
+                      found->fitted->data.noise ? "as given" : "as fitted");
     if (!isnan(found->replicate_noise))
         buffer_format(page, "%-18s%s between replicates\n", isnan(found->noise) ? "noise" : "",
                       brief_number(found->replicate_noise).text);
@@ -232,7 +232,7 @@ static bool write_page(const Findings *all, size_t count, const char *path, Erro
         buffer_add_printable(&page, text_of(verdict));
         free(verdict);
         buffer_format(&page, "\n\n%-18s%s\n", "model",
-                      findings->assessment.fitted.outcome_model->model->type->name);
+                      findings->assessment.fitted->model->type->name);
         add_accuracy(findings, &page);
         add_noise(&findings->assessment, &page);
         add_importance(findings, &page);

@@ -160,12 +160,12 @@ static bool predict_from_file(const Invocation *invocation, Error *error)
     return ok;
 }
 
-static void warn_of_winsorised(const Study *study, const Fitted *fitted)
+static void warn_of_winsorised(const Study *study, const OutcomeModel *fitted)
 {
     RowId first = NO_ROW;
-    for (size_t row = 0; row < fitted->outcome_model->data.count; row++)
-        if (fitted_is_winsorised(fitted, row))
-            first = MIN(first, fitted_sample(fitted, row)->row);
+    for (size_t row = 0; row < fitted->data.count; row++)
+        if (outcome_model_winsorises(fitted, row))
+            first = MIN(first, fitted->ids[row]);
     if (first != NO_ROW)
         table_warn(study->sample_table, first, study->goals.items[fitted->outcome].column,
                    "is far beyond the other results; it counts as just beyond them, and the "
@@ -183,12 +183,9 @@ static bool predict_from_samples(const Invocation *invocation, Error *error)
     summarise_study(invocation->console, study);
     Predictor predictor = {0};
     bool ok = predictor_fit(&predictor, study, &options->strategy.model, runtime, error);
-    for (size_t i = 0; ok && i < study->goals.count; i++) {
-        const Fitted fitted = predictor_fitted(&predictor, study, i);
-        warn_of_winsorised(study, &fitted);
-    }
-    ok = ok && predictor_calibrate(&predictor, study, runtime, error) &&
-         predictor_round_trip(&predictor, runtime, error) &&
+    for (size_t i = 0; ok && i < study->goals.count; i++)
+        warn_of_winsorised(study, &predictor.models[i]);
+    ok = ok && predictor_calibrate(&predictor, runtime, error) &&
          predict_all(invocation, &predictor, &study->schema, (Names){0}, error);
     predictor_release(&predictor);
     study_free(study);

@@ -24,7 +24,7 @@ static void pen_residual(Pen *pen, const Assessment *assessment, size_t row)
     const Prediction prediction =
         row ? assessment_prediction(assessment, row - 1) : (Prediction){NAN, NAN, NAN, NAN};
     pen_prediction(pen, prediction);
-    pen_number(pen, (row ? fitted_result(&assessment->fitted, row - 1) : 0) - prediction.mean,
+    pen_number(pen, (row ? assessment->fitted->results[row - 1] : 0) - prediction.mean,
                USUAL_DIGITS);
     pen_text(pen, text_of(!row ? "" : assessment_suspects(assessment, row - 1) ? "yes" : "no"));
 }
@@ -78,8 +78,8 @@ bool write_residuals(const Destination *destination, const Findings *findings, s
     for (size_t k = 0; k < count; k++) {
         const Assessment *assessment = &findings[k].assessment;
         for (size_t row = 0; row < assessment->validation.count; row++) {
-            Placed *placed = &samples[assessment->fitted.outcome_model->samples[row]];
-            placed->id = fitted_sample(&assessment->fitted, row)->row;
+            Placed *placed = &samples[assessment->fitted->samples[row]];
+            placed->id = assessment->fitted->ids[row];
             placed->rows[k] = row + 1;
         }
     }

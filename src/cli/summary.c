@@ -86,11 +86,10 @@ static void note_best(Console *console, const Study *study)
     free(front);
 }
 
-static void note_fit(Console *console, const char *name, const Fitted *fitted,
+static void note_fit(Console *console, const char *name, const OutcomeModel *outcome_model,
                      const Runtime *runtime)
 {
-    const OutcomeModel *outcome_model = fitted->outcome_model;
-    const double r_squared = fitted_r_squared(fitted, runtime);
+    const double r_squared = fitted_r_squared(outcome_model, runtime);
     if (!dataset_varies(&outcome_model->data))
         console_note(console, "fit", "every %s is the same, so the search explores", name);
     else if (!isnan(r_squared))
@@ -120,8 +119,7 @@ void summarise_search(Console *console, const Study *study, const Suggestions *s
                      study->goals.items[0].name);
     for (size_t outcome = 0; outcome < study->goals.count; outcome++)
         if (models->outcome_models[outcome].model)
-            note_fit(console, study->goals.items[outcome].name,
-                     &(Fitted){&study->samples, outcome, &models->outcome_models[outcome]},
+            note_fit(console, study->goals.items[outcome].name, &models->outcome_models[outcome],
                      runtime);
     if (!suggestions_look_converged(suggestions))
         return;

@@ -33,10 +33,10 @@ static Errors errors_of(double *measured, double *guessed, size_t count)
                     unit * sqrt(gsl_stats_tss(measured, 1, count) / (double)count)};
 }
 
-static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
+static Accuracy accuracy_of(const OutcomeModel *fitted, const Validation *validation,
                             bool with_winsorised)
 {
-    const Transform *transform = &fitted->outcome_model->transform;
+    const Transform *transform = &fitted->transform;
     const size_t rows = validation->count;
     double *results = allocate(4 * rows, sizeof *results);
     double *predictions = results + rows;
@@ -44,9 +44,9 @@ static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
     double *means = values + rows;
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
-        if (!with_winsorised && fitted_is_winsorised(fitted, row))
+        if (!with_winsorised && outcome_model_winsorises(fitted, row))
             continue;
-        results[count] = fitted_result(fitted, row);
+        results[count] = fitted->results[row];
         values[count] = transform_apply(transform, results[count]);
         means[count] = transform_confine(transform, validation->guesses[row].mean);
         predictions[count] = transform_undo(transform, means[count]);
@@ -54,7 +54,7 @@ static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
     }
     const Errors plain = errors_of(results, predictions, count);
     const Errors standard = errors_of(values, means, count);
-    const bool varied = dataset_varies(&fitted->outcome_model->data) && plain.average_rmse > 0;
+    const bool varied = dataset_varies(&fitted->data) && plain.average_rmse > 0;
     const Accuracy accuracy = {
         .count = count,
         .r_squared = varied ? 1 - pow(standard.rmse / standard.average_rmse, 2) : (double)NAN,
@@ -71,11 +71,11 @@ static Accuracy accuracy_of(const Fitted *fitted, const Validation *validation,
 
 static void find_coverage(Assessment *assessment)
 {
-    const Fitted *fitted = &assessment->fitted;
+    const OutcomeModel *fitted = assessment->fitted;
     for (size_t row = 0; row < assessment->validation.count; row++) {
-        if (fitted_is_winsorised(fitted, row))
+        if (outcome_model_winsorises(fitted, row))
             continue;
-        const double result = fitted_result(fitted, row);
+        const double result = fitted->results[row];
         const Prediction prediction = assessment_prediction(assessment, row);
         assessment->coverage += result >= prediction.low && result <= prediction.high;
         assessment->plain_coverage +=
@@ -88,7 +88,7 @@ static void find_coverage(Assessment *assessment)
 
 static double replicate_noise(const Assessment *assessment)
 {
-    const Fitted *fitted = &assessment->fitted;
+    const OutcomeModel *fitted = assessment->fitted;
     const Validation *validation = &assessment->validation;
     double *values = allocate(validation->count, sizeof *values);
     double squares = 0;
@@ -96,23 +96,23 @@ static double replicate_noise(const Assessment *assessment)
     for (size_t setting = 0; setting < validation->settings; setting++) {
         size_t count = 0;
         for (size_t row = validation->starts[setting]; row < validation->starts[setting + 1]; row++)
-            if (!fitted_is_winsorised(fitted, row))
-                values[count++] = fitted_result(fitted, row) / fitted->outcome_model->unit;
+            if (!outcome_model_winsorises(fitted, row))
+                values[count++] = fitted->results[row] / fitted->unit;
         squares += count > 1 ? gsl_stats_tss(values, 1, count) : 0;
         freedom += count > 1 ? count - 1 : 0;
     }
     free(values);
-    return freedom ? fitted->outcome_model->unit * sqrt(squares / (double)freedom) : (double)NAN;
+    return freedom ? fitted->unit * sqrt(squares / (double)freedom) : (double)NAN;
 }
 
 /* A result that a replicate bears out is a surprise, and no slip. */
 static bool is_borne_out(const Assessment *assessment, size_t setting, size_t row)
 {
     const size_t *starts = assessment->validation.starts;
-    const double result = fitted_result(&assessment->fitted, row);
+    const double result = assessment->fitted->results[row];
     const double error = fabs(result - assessment_prediction(assessment, row).mean);
     for (size_t other = starts[setting]; other < starts[setting + 1]; other++)
-        if (other != row && fabs(fitted_result(&assessment->fitted, other) - result) < error / 3)
+        if (other != row && fabs(assessment->fitted->results[other] - result) < error / 3)
             return true;
     return false;
 }
@@ -120,7 +120,7 @@ static bool is_borne_out(const Assessment *assessment, size_t setting, size_t ro
 static bool is_far_out(const Assessment *assessment, size_t row, Guess guess)
 {
     const Margin usual = calibration_margin(&assessment->calibration, 0.8);
-    const double surprise = guess_surprise(&assessment->fitted, row, guess);
+    const double surprise = guess_surprise(assessment->fitted, row, guess);
     return assessment->validation.settings >= FEW_SETTINGS &&
            surprise > suspect_surprise * fmax(usual.factor / usual.plain, 1) &&
            surprise * guess.spread > suspect_distance;
@@ -129,38 +129,35 @@ static bool is_far_out(const Assessment *assessment, size_t row, Guess guess)
 /* One slip spoils the guesses at its neighbours, so all are judged again by a model without any. */
 static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error *error)
 {
-    const Fitted *fitted = &assessment->fitted;
+    const OutcomeModel *fitted = assessment->fitted;
     const Validation *validation = &assessment->validation;
-    bool *held = allocate(validation->count, sizeof *held);
+    bool *held = allocate(fitted->data.count, sizeof *held);
     Guess *guesses = allocate(validation->count, sizeof *guesses);
     size_t count = 0;
     for (size_t row = 0, setting = 0; row < validation->count; row++) {
         setting += row == validation->starts[setting + 1];
-        held[row] = fitted_is_winsorised(fitted, row) ||
+        held[row] = outcome_model_winsorises(fitted, row) ||
                     (is_far_out(assessment, row, validation->guesses[row]) &&
                      !is_borne_out(assessment, setting, row));
         count += held[row];
     }
-    const bool ok =
-        !count || guess_held_rows(fitted, held, validation->count, runtime, guesses, error);
+    const bool ok = !count || guess_held_rows(fitted, held, runtime, guesses, error);
     assessment->suspects = allocate(count, sizeof(Suspect));
     for (size_t row = 0; ok && row < validation->count; row++)
         if (held[row] &&
-            (fitted_is_winsorised(fitted, row) || is_far_out(assessment, row, guesses[row])))
-            assessment->suspects[assessment->suspect_count++] =
-                (Suspect){fitted_sample(fitted, row)->row, row,
-                          prediction_of(fitted->outcome_model, assessment->margin, guesses[row])};
+            (outcome_model_winsorises(fitted, row) || is_far_out(assessment, row, guesses[row])))
+            assessment->suspects[assessment->suspect_count++] = (Suspect){
+                fitted->ids[row], row, prediction_of(fitted, assessment->margin, guesses[row])};
     qsort(assessment->suspects, assessment->suspect_count, sizeof(Suspect), compare_row_ids);
     free(held);
     free(guesses);
     return ok;
 }
 
-bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime *runtime,
+bool assess_fit(const OutcomeModel *fitted, size_t folds, double level, const Runtime *runtime,
                 Assessment *assessment, Error *error)
 {
-    const OutcomeModel *outcome_model = fitted->outcome_model;
-    *assessment = (Assessment){.fitted = *fitted};
+    *assessment = (Assessment){.fitted = fitted};
     if (!validate(fitted, folds, runtime, &assessment->validation, error))
         return false;
     assessment->calibration = calibrate(fitted, &assessment->validation);
@@ -168,17 +165,16 @@ bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime 
     assessment->accuracy = accuracy_of(fitted, &assessment->validation, false);
     assessment->accuracy_all = accuracy_of(fitted, &assessment->validation, true);
     find_coverage(assessment);
-    const double noise = outcome_model->model->noise;
-    const bool is_known = outcome_model->data.noise || (noise > 0 && assessment->calibration.count);
-    assessment->noise =
-        is_known ? outcome_model_spread(outcome_model, 0, sqrt(noise)) : (double)NAN;
+    const double noise = fitted->model->noise;
+    const bool is_known = fitted->data.noise || (noise > 0 && assessment->calibration.count);
+    assessment->noise = is_known ? outcome_model_spread(fitted, 0, sqrt(noise)) : (double)NAN;
     assessment->replicate_noise = replicate_noise(assessment);
     return find_suspects(assessment, runtime, error);
 }
 
-double fitted_r_squared(const Fitted *fitted, const Runtime *runtime)
+double fitted_r_squared(const OutcomeModel *fitted, const Runtime *runtime)
 {
-    const Dataset *data = &fitted->outcome_model->data;
+    const Dataset *data = &fitted->data;
     Validation validation = {0};
     Error ignored;
     const bool ok = dataset_varies(data) && count_settings(data) >= FEWEST_SETTINGS &&
@@ -193,7 +189,6 @@ void assessment_release(Assessment *assessment)
     validation_release(&assessment->validation);
     free(assessment->calibration.scores);
     free(assessment->suspects);
-    *assessment = (Assessment){0};
 }
 
 bool assessment_suspects(const Assessment *assessment, size_t row)
@@ -235,7 +230,7 @@ void assessment_verdict(const Assessment *assessment, const char *target, Buffer
                   : r_squared >= 0.25 ? "roughly"
                   : r_squared > 0     ? "little better than the average"
                                       : "no better than the average");
-    const Transform *transform = &assessment->fitted.outcome_model->transform;
+    const Transform *transform = &assessment->fitted->transform;
     add_error(transform, accuracy->standard_rmse, sentence);
     buffer_format(sentence, " Always guessing the average would give ");
     add_error(transform, accuracy->standard_average_rmse, sentence);

@@ -21,7 +21,7 @@ typedef struct {
 } Suspect;
 
 typedef struct {
-    Fitted fitted;
+    const OutcomeModel *fitted;
     Validation validation;
     Calibration calibration;
     Margin margin;
@@ -34,17 +34,17 @@ typedef struct {
 } Assessment;
 
 /* `folds` is as for validate. Release it also after a failure. */
-bool assess_fit(const Fitted *fitted, size_t folds, double level, const Runtime *runtime,
+bool assess_fit(const OutcomeModel *fitted, size_t folds, double level, const Runtime *runtime,
                 Assessment *assessment, Error *error);
 void assessment_release(Assessment *assessment);
 
 /* The R² that assess_fit gives with 0 folds, without the rest. NaN if the results are all the same,
  * or cannot be cross-validated. */
-double fitted_r_squared(const Fitted *fitted, const Runtime *runtime);
+double fitted_r_squared(const OutcomeModel *fitted, const Runtime *runtime);
 
 static inline Prediction assessment_prediction(const Assessment *assessment, size_t row)
 {
-    return prediction_of(assessment->fitted.outcome_model, assessment->margin,
+    return prediction_of(assessment->fitted, assessment->margin,
                          assessment->validation.guesses[row]);
 }
 
@@ -52,6 +52,13 @@ bool assessment_suspects(const Assessment *assessment, size_t row);
 
 /* Appends a few plain sentences. */
 void assessment_verdict(const Assessment *assessment, const char *target, Buffer *sentence);
+
+/* Each feature's share of the model's variation, as an allocated array; all 0 if it is flat. */
+double *importance_of(const Model *model, const Schema *schema, const Samples *samples,
+                      const Runtime *runtime);
+
+/* The features' indices, the most important first, as an allocated array. */
+size_t *importance_order(const double *shares, size_t count);
 
 /* For prose: three digits, but whole hundreds and thousands are written out. */
 Numeral brief_number(double number);

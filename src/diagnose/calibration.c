@@ -23,14 +23,14 @@ static double tempered(double spread, double typical)
 }
 
 /* Gives a setting's rows a weight of 1 between them, and returns how many there were. */
-static size_t score_setting(const Fitted *fitted, const Validation *validation, size_t setting,
-                            double typical, Scored *scored)
+static size_t score_setting(const OutcomeModel *fitted, const Validation *validation,
+                            size_t setting, double typical, Scored *scored)
 {
     size_t count = 0;
     for (size_t row = validation->starts[setting]; row < validation->starts[setting + 1]; row++) {
         Guess guess = validation->guesses[row];
         guess.spread = tempered(guess.spread, typical);
-        if (!fitted_is_winsorised(fitted, row))
+        if (!outcome_model_winsorises(fitted, row))
             scored[count++].score = guess_surprise(fitted, row, guess);
     }
     for (size_t i = 0; i < count; i++)
@@ -38,10 +38,10 @@ static size_t score_setting(const Fitted *fitted, const Validation *validation, 
     return count;
 }
 
-Calibration calibrate(const Fitted *fitted, const Validation *validation)
+Calibration calibrate(const OutcomeModel *fitted, const Validation *validation)
 {
     Calibration calibration = {.scores = allocate(validation->settings, sizeof(double))};
-    if (!dataset_varies(&fitted->outcome_model->data))
+    if (!dataset_varies(&fitted->data))
         return calibration;
     double squares = 0;
     for (size_t row = 0; row < validation->count; row++) {

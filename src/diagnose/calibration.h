@@ -19,7 +19,7 @@ typedef struct {
 } Margin;
 
 /* Winsorised results are left out. Free the scores. */
-Calibration calibrate(const Fitted *fitted, const Validation *validation);
+Calibration calibrate(const OutcomeModel *fitted, const Validation *validation);
 
 /* Add "calibration" to the object, and read it. Free the scores, also after a failure. */
 void calibration_save(const Calibration *calibration, cJSON *object);

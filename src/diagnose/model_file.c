@@ -9,10 +9,6 @@
 
 enum { MODEL_VERSION = 2, LARGEST_FILE_MB = 1024 };
 
-typedef struct {
-    char digits[17];
-} Checksum;
-
 /* Of the content, so that spacing, line ends and the order of keys are free to change. */
 static uint64_t hash_item(const cJSON *item)
 {
@@ -26,10 +22,10 @@ static uint64_t hash_item(const cJSON *item)
     return hash;
 }
 
-static Checksum checksum_of(const cJSON *document)
+static Numeral checksum_of(const cJSON *document)
 {
-    Checksum checksum;
-    snprintf(checksum.digits, sizeof checksum.digits, "%016" PRIx64, hash_item(document));
+    Numeral checksum;
+    snprintf(checksum.text, sizeof checksum.text, "%016" PRIx64, hash_item(document));
     return checksum;
 }
 
@@ -67,7 +63,7 @@ bool predictor_save(const Predictor *predictor, const Study *study, const char *
     cJSON *outcomes = json_add(document, "outcomes", cJSON_CreateArray());
     for (size_t i = 0; i < predictor->targets.count; i++)
         save_outcome(predictor, i, places, rows, json_add(outcomes, NULL, cJSON_CreateObject()));
-    json_add_text(document, "checksum", checksum_of(document).digits);
+    json_add_text(document, "checksum", checksum_of(document).text);
     const bool ok = json_save(document, path, error);
     cJSON_Delete(document);
     free(places);
@@ -83,20 +79,9 @@ static bool load_outcome(Predictor *predictor, const cJSON *object, Axes axes, c
     if (!target || outcome == MOST_OUTCOMES)
         return json_refuse("target", error);
     name_list_add(&predictor->targets, text_of(target));
-    size_t count = rows;
-    const bool some = json_member(object, "rows") != NULL;
-    if (some && (!json_array(object, "rows", &count, error) || count == 0 || count > rows))
-        return json_refuse("rows", error);
-    double *own = allocate(count * (axes.count + 1), sizeof *own);
-    double *places = own + count * axes.count;
-    bool ok = !some || json_numbers(object, "rows", 0, (double)rows - 1, count, places, error);
-    for (size_t row = 0; ok && row < count; row++)
-        memcpy(own + row * axes.count, points + (some ? (size_t)places[row] : row) * axes.count,
-               axes.count * sizeof *own);
-    ok = ok && calibration_load(&predictor->calibrations[outcome], object, error) &&
-         outcome_model_load(&predictor->models[outcome], object, axes, own, count, runtime, error);
-    free(own);
-    return ok;
+    return calibration_load(&predictor->calibrations[outcome], object, error) &&
+           outcome_model_load(&predictor->models[outcome], object, axes, points, rows, runtime,
+                              error);
 }
 
 /* In version 1, the members of the one outcome stood in the document itself. */
@@ -134,7 +119,7 @@ static bool check_envelope(cJSON *document, Error *error)
     cJSON *checksum = cJSON_DetachItemFromObjectCaseSensitive(document, "checksum");
     const bool intact =
         !checksum || (cJSON_IsString(checksum) &&
-                      strcmp(checksum->valuestring, checksum_of(document).digits) == 0);
+                      strcmp(checksum->valuestring, checksum_of(document).text) == 0);
     cJSON_Delete(checksum);
     return intact || FAIL(error, STATUS_DATA,
                           "the model is damaged: it has changed since it was saved; copy or save "

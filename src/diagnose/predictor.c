@@ -33,37 +33,19 @@ bool predictor_fit(Predictor *predictor, const Study *study, const ModelSettings
     return true;
 }
 
-bool predictor_calibrate(Predictor *predictor, const Study *study, const Runtime *runtime,
-                         Error *error)
+bool predictor_calibrate(Predictor *predictor, const Runtime *runtime, Error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < predictor->targets.count; i++) {
-        const Fitted fitted = predictor_fitted(predictor, study, i);
+        const OutcomeModel *fitted = &predictor->models[i];
         Validation validation = {0};
         if (!predictor->calibrations[i].scores &&
-            (ok = validate(&fitted, 0, runtime, &validation, error)))
-            predictor->calibrations[i] = calibrate(&fitted, &validation);
+            (ok = validate(fitted, 0, runtime, &validation, error)))
+            predictor->calibrations[i] = calibrate(fitted, &validation);
         if (ok && predictor->calibrations[i].count == 0)
             runtime_warn(runtime, "every \"%s\" is the same, so the intervals are a guess",
                          predictor->targets.items[i]);
         validation_release(&validation);
-    }
-    return ok;
-}
-
-bool predictor_round_trip(Predictor *predictor, const Runtime *runtime, Error *error)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < predictor->targets.count; i++) {
-        OutcomeModel *model = &predictor->models[i];
-        const Dataset data = model->data;
-        double *points = duplicate(data.points, data.count * data.axes.count, sizeof *points);
-        cJSON *object = allocated(cJSON_CreateObject());
-        outcome_model_save(model, object);
-        outcome_model_release(model);
-        ok = outcome_model_load(model, object, data.axes, points, data.count, runtime, error);
-        cJSON_Delete(object);
-        free(points);
     }
     return ok;
 }

@@ -19,18 +19,8 @@ typedef struct {
 bool predictor_fit(Predictor *predictor, const Study *study, const ModelSettings *settings,
                    const Runtime *runtime, Error *error);
 
-static inline Fitted predictor_fitted(const Predictor *predictor, const Study *study,
-                                      size_t outcome)
-{
-    return (Fitted){&study->samples, outcome, &predictor->models[outcome]};
-}
-
 /* Calibrates each outcome that has no calibration yet, by leaving one setting out. */
-bool predictor_calibrate(Predictor *predictor, const Study *study, const Runtime *runtime,
-                         Error *error);
-
-/* Rebuilds each model from what would be saved of it, so that the two agree to the last digit. */
-bool predictor_round_trip(Predictor *predictor, const Runtime *runtime, Error *error);
+bool predictor_calibrate(Predictor *predictor, const Runtime *runtime, Error *error);
 
 void predictor_release(Predictor *predictor);
 

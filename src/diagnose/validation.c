@@ -16,31 +16,21 @@ enum {
 /* Keeps a score finite where the model is certain. */
 static const double least_noise = 1e-9;
 
+/* Some settings, and a model to guess them by. */
 typedef struct {
-    const Fitted *fitted;
+    const OutcomeModel *fitted;
     Validation *validation;
     size_t parts;
-    bool in_closed_form;
-} Job;
+    bool in_closed_form; /* the model has their rows, and leaves them out itself */
+    size_t first, end;
+    Model *model;
+    double center; /* what was taken from the model's values */
+} Part;
 
-/* The rows that are not held, and after them room for all the rows. Values are centred on the
- * former, since the overall mean too would give a held result away. */
-typedef struct {
-    Dataset kept, all;
-    double center;
-    double *storage;
-} Split;
-
-bool fitted_is_winsorised(const Fitted *fitted, size_t row)
+double guess_surprise(const OutcomeModel *fitted, size_t row, Guess guess)
 {
-    const double result = fitted_result(fitted, row);
-    return transform_winsorise(&fitted->outcome_model->transform, result) != result;
-}
-
-double guess_surprise(const Fitted *fitted, size_t row, Guess guess)
-{
-    const Transform *transform = &fitted->outcome_model->transform;
-    const double value = transform_apply(transform, fitted_result(fitted, row));
+    const Transform *transform = &fitted->transform;
+    const double value = transform_apply(transform, fitted->results[row]);
     return fabs(value - transform_confine(transform, guess.mean)) / guess.spread;
 }
 
@@ -59,142 +49,113 @@ size_t count_settings(const Dataset *data)
     return count;
 }
 
-static Split split_off(const Dataset *data, const bool *held, size_t count)
+/* Chooses the hyperparameters without the held rows, and leaves them out of the model too unless
+ * that is done in closed form. Values are centred on the others, since the overall mean too would
+ * give a held result away. */
+static bool refit(Part *part, const bool *held, const Runtime *runtime, Error *error)
 {
+    const Dataset *data = &part->fitted->data;
     const size_t width = data->axes.count;
-    Split split = {.storage = allocate(data->count * (width + 3), sizeof(double))};
-    double *all_values = split.storage;
-    double *values = all_values + data->count;
+    double *centred = allocate(data->count * (width + 3), sizeof *centred);
+    double *values = centred + data->count;
     double *noise = values + data->count;
     double *points = noise + data->count;
-    size_t kept = 0;
+    Dataset kept = {data->axes, 0, points, values, data->noise ? noise : NULL};
     for (size_t row = 0; row < data->count; row++) {
-        if (row < count && held[row])
+        if (held[row])
             continue;
-        memcpy(points + kept * width, data->points + row * width, width * sizeof *points);
-        noise[kept] = data->noise ? data->noise[row] : 0;
-        values[kept++] = data->values[row];
-        split.center += data->values[row];
+        memcpy(points + kept.count * width, data->points + row * width, width * sizeof *points);
+        noise[kept.count] = dataset_noise(data, row, NAN);
+        values[kept.count++] = data->values[row];
+        part->center += data->values[row];
     }
-    split.center /= (double)kept;
+    part->center /= (double)kept.count;
     for (size_t row = 0; row < data->count; row++) {
-        values[row] -= split.center;
-        all_values[row] = data->values[row] - split.center;
+        values[row] -= part->center;
+        centred[row] = data->values[row] - part->center;
     }
-    split.kept = (Dataset){data->axes, kept, points, values, data->noise ? noise : NULL};
-    split.all = (Dataset){data->axes, data->count, data->points, all_values, data->noise};
-    return split;
+    const Dataset all = {data->axes, data->count, data->points, centred, data->noise};
+    const ModelSettings *settings = &part->fitted->settings;
+    part->model =
+        settings->type->fit(part->in_closed_form ? &all : &kept, &kept, settings, runtime, error);
+    free(centred);
+    return part->model != NULL;
 }
 
-static Guess guess_at(const Dataset *data, size_t row, const Model *model, double mean, double std)
+static Guess guess_at(const Part *part, size_t row, double mean, double std)
 {
-    const double noise = dataset_noise(data, row, model->noise);
-    return (Guess){mean, std, sqrt(std * std + fmax(noise, least_noise))};
+    const double noise = dataset_noise(&part->fitted->data, row, part->model->noise);
+    return (Guess){part->center + mean, std, sqrt(std * std + fmax(noise, least_noise))};
 }
 
-static Model *refit(const Fitted *fitted, const Dataset *data, const Dataset *tuning,
-                    const Runtime *runtime, Error *error)
-{
-    const ModelSettings *settings = &fitted->outcome_model->settings;
-    return settings->type->fit(data, tuning, settings, runtime, error);
-}
-
-bool guess_held_rows(const Fitted *fitted, const bool *held, size_t count, const Runtime *runtime,
+bool guess_held_rows(const OutcomeModel *fitted, const bool *held, const Runtime *runtime,
                      Guess *guesses, Error *error)
 {
-    const Dataset *data = &fitted->outcome_model->data;
-    const Split split = split_off(data, held, count);
-    Model *model = refit(fitted, &split.kept, &split.kept, runtime, error);
-    for (size_t row = 0; model && row < count;) {
-        size_t run = 0;
-        while (run < BLOCK && row + run < count && held[row + run])
-            run++;
+    const Dataset *data = &fitted->data;
+    Part part = {fitted};
+    const bool ok = refit(&part, held, runtime, error);
+    for (size_t row = 0; ok && row < data->count; row++) {
+        if (!held[row])
+            continue;
         Posterior posterior;
-        if (run)
-            model->type->predict(model, data->points + row * data->axes.count, run,
-                                 runtime->scratch, &posterior);
-        for (size_t i = 0; i < run; i++)
-            guesses[row + i] =
-                guess_at(data, row + i, model, split.center + posterior.mean[i], posterior.std[i]);
-        row += MAX(run, 1);
+        part.model->type->predict(part.model, data->points + row * data->axes.count, 1,
+                                  runtime->scratch, &posterior);
+        guesses[row] = guess_at(&part, row, posterior.mean[0], posterior.std[0]);
     }
-    const bool ok = model != NULL;
-    model_free(model);
-    free(split.storage);
+    model_free(part.model);
     return ok;
 }
 
-/* Some settings, to be left out of one model in closed form. */
-typedef struct {
-    const Job *job;
-    const Model *model;
-    double center;
-    size_t first, end;
-} LeaveOut;
-
-static bool leave_block_out(void *context, size_t block, const Worker *worker)
+static bool guess_block(void *job, size_t block, const Worker *worker)
 {
-    const LeaveOut *out = context;
-    const Validation *validation = out->job->validation;
-    const size_t first = out->first + block * BLOCK;
-    const size_t count = MIN(out->end - first, BLOCK);
-    const size_t *starts = validation->starts + first;
-    double mean[BLOCK];
-    double std[BLOCK];
-    out->model->type->leave_out(out->model, starts, count, worker->scratch, mean, std);
+    const Part *part = job;
+    const Model *model = part->model;
+    const size_t width = model->axes.count;
+    const size_t count = MIN(part->end - part->first - block * BLOCK, BLOCK);
+    const size_t *starts = part->validation->starts + part->first + block * BLOCK;
+    Posterior posterior;
+    if (part->in_closed_form) {
+        model->type->leave_out(model, starts, count, worker->scratch, posterior.mean,
+                               posterior.std);
+    } else {
+        double *points = scratch_take(worker->scratch, count * width, sizeof *points);
+        for (size_t i = 0; i < count; i++)
+            memcpy(points + i * width, part->fitted->data.points + starts[i] * width,
+                   width * sizeof *points);
+        model->type->predict(model, points, count, worker->scratch, &posterior);
+    }
     for (size_t i = 0; i < count; i++)
         for (size_t row = starts[i]; row < starts[i + 1]; row++)
-            validation->guesses[row] = guess_at(&out->job->fitted->outcome_model->data, row,
-                                                out->model, out->center + mean[i], std[i]);
+            part->validation->guesses[row] =
+                guess_at(part, row, posterior.mean[i], posterior.std[i]);
     return true;
 }
 
-static bool leave_out(LeaveOut out, const Runtime *runtime)
+static bool guess_part(Part *part, const Runtime *runtime)
 {
-    return run_tasks(runtime, "validating", divide_up(out.end - out.first, BLOCK), leave_block_out,
-                     &out, NULL);
+    return run_tasks(runtime, "validating", divide_up(part->end - part->first, BLOCK), guess_block,
+                     part, NULL);
 }
 
 /* Settings come in an order that looks random, so each run of them is a fair part. */
-static bool validate_part(const Job *job, size_t part, const Runtime *runtime, Error *error)
+static bool validate_part(Part part, size_t index, const Runtime *runtime, Error *error)
 {
-    const Validation *validation = job->validation;
-    const size_t first = validation->settings * part / job->parts;
-    const size_t end = validation->settings * (part + 1) / job->parts;
-    const size_t rows = validation->starts[end];
-    bool *held = allocate(rows, sizeof *held);
-    for (size_t row = validation->starts[first]; row < rows; row++)
+    const Validation *validation = part.validation;
+    part.first = validation->settings * index / part.parts;
+    part.end = validation->settings * (index + 1) / part.parts;
+    bool *held = allocate(part.fitted->data.count, sizeof *held);
+    for (size_t row = validation->starts[part.first]; row < validation->starts[part.end]; row++)
         held[row] = true;
-    bool ok = false;
-    if (job->in_closed_form) {
-        const Split split = split_off(&job->fitted->outcome_model->data, held, rows);
-        Model *model = refit(job->fitted, &split.all, &split.kept, runtime, error);
-        ok = model && leave_out((LeaveOut){job, model, split.center, first, end}, runtime);
-        model_free(model);
-        free(split.storage);
-    } else {
-        ok = guess_held_rows(job->fitted, held, rows, runtime, validation->guesses, error);
-    }
+    const bool ok = refit(&part, held, runtime, error) && guess_part(&part, runtime);
+    model_free(part.model);
     free(held);
     return ok;
 }
 
-static bool validate_part_alone(void *job, size_t part, const Worker *worker)
+static bool validate_part_alone(void *whole, size_t index, const Worker *worker)
 {
     const Runtime alone = runtime_within(worker);
-    return validate_part(job, part, &alone, worker->error);
-}
-
-/* One model at a time, on all cores, since each takes much memory. */
-static bool validate_many(const Job *job, const Runtime *runtime, Error *error)
-{
-    const Model *model = job->fitted->outcome_model->model;
-    if (job->in_closed_form)
-        return leave_out((LeaveOut){job, model, 0, 0, job->validation->settings}, runtime);
-    bool ok = true;
-    for (size_t part = 0; ok && part < job->parts; part++)
-        ok = validate_part(job, part, runtime, error);
-    return ok;
+    return validate_part(*(const Part *)whole, index, &alone, worker->error);
 }
 
 static void list_settings(const Dataset *data, size_t fewest, Validation *validation)
@@ -218,23 +179,33 @@ static size_t parts_for(const Dataset *data, size_t settings)
     return work <= LITTLE_WORK ? settings : MIN(settings, data->count <= FEW_ROWS ? 10U : 5U);
 }
 
-bool validate(const Fitted *fitted, size_t folds, const Runtime *runtime, Validation *validation,
-              Error *error)
+bool validate(const OutcomeModel *fitted, size_t folds, const Runtime *runtime,
+              Validation *validation, Error *error)
 {
-    const Dataset *data = &fitted->outcome_model->data;
+    const Dataset *data = &fitted->data;
     *validation = (Validation){.starts = allocate(data->count + 1, sizeof(size_t)),
                                .guesses = allocate(data->count, sizeof(Guess))};
     list_settings(data, MAX(folds, FEW_ROWS), validation);
-    Job job = {fitted, validation, folds ? folds : parts_for(data, validation->settings),
-               folds == 0 && fitted->outcome_model->model->type->leave_out};
-    return data->count > MANY_ROWS
-               ? validate_many(&job, runtime, error)
-               : run_tasks(runtime, "validating", job.parts, validate_part_alone, &job, error);
+    Part whole = {fitted,
+                  validation,
+                  folds ? folds : parts_for(data, validation->settings),
+                  folds == 0 && fitted->model->type->leave_out,
+                  0,
+                  validation->settings,
+                  fitted->model};
+    if (data->count <= MANY_ROWS)
+        return run_tasks(runtime, "validating", whole.parts, validate_part_alone, &whole, error);
+    if (whole.in_closed_form)
+        return guess_part(&whole, runtime);
+    /* One model at a time, on all cores, since each takes much memory. */
+    bool ok = true;
+    for (size_t index = 0; ok && index < whole.parts; index++)
+        ok = validate_part(whole, index, runtime, error);
+    return ok;
 }
 
 void validation_release(Validation *validation)
 {
     free(validation->starts);
     free(validation->guesses);
-    *validation = (Validation){0};
 }

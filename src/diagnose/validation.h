@@ -7,26 +7,6 @@
 
 enum { FEWEST_SETTINGS = 3 };
 
-/* A fitted outcome, and what it was fitted to. All is borrowed. */
-typedef struct {
-    const Samples *samples;
-    size_t outcome;
-    const OutcomeModel *outcome_model;
-} Fitted;
-
-static inline const Sample *fitted_sample(const Fitted *fitted, size_t row)
-{
-    return &fitted->samples->items[fitted->outcome_model->samples[row]];
-}
-
-static inline double fitted_result(const Fitted *fitted, size_t row)
-{
-    return fitted->outcome_model->results[row];
-}
-
-/* Whether the model was given a milder value in place of an absurd result. */
-bool fitted_is_winsorised(const Fitted *fitted, size_t row);
-
 /* In standard units. */
 typedef struct {
     double mean, std; /* of the true response */
@@ -45,16 +25,15 @@ size_t count_settings(const Dataset *data);
 
 /* With 0 folds, leaves out one setting at a time. There must be FEWEST_SETTINGS, and no fewer than
  * folds. Release it also after a failure. */
-bool validate(const Fitted *fitted, size_t folds, const Runtime *runtime, Validation *validation,
-              Error *error);
+bool validate(const OutcomeModel *fitted, size_t folds, const Runtime *runtime,
+              Validation *validation, Error *error);
 void validation_release(Validation *validation);
 
 /* How far a row's result lies from its guess, in the guess's spreads. */
-double guess_surprise(const Fitted *fitted, size_t row, Guess guess);
+double guess_surprise(const OutcomeModel *fitted, size_t row, Guess guess);
 
-/* Fits anew to the rows that are not `held`, and replaces the guesses of those that are. Both
- * arrays are for the dataset's first `count` rows. */
-bool guess_held_rows(const Fitted *fitted, const bool *held, size_t count, const Runtime *runtime,
+/* Fits anew to the rows that are not `held`, and sets the guesses of those that are. */
+bool guess_held_rows(const OutcomeModel *fitted, const bool *held, const Runtime *runtime,
                      Guess *guesses, Error *error);
 
 #endif

@@ -4,13 +4,18 @@
 #define BGO_MODEL_JOINT_H
 
 #include "model/cholesky.h"
-#include "model/model.h"
+#include "model/kernel.h"
 
 typedef struct {
     const Model *model;
     size_t count, stride; /* of the support, and of every matrix here */
     double *mean;
     Matrix root; /* U, where the covariance is UᵀU */
+
+    /* For joint.c alone. A draw adds k(x, support) · on_support + k(x, inputs) · on_inputs. */
+    Panel support;
+    double *projected; /* gp_project of the support */
+    double *on_support, *on_inputs;
 } Joint;
 
 /* It is valid until the model changes. */

@@ -24,17 +24,13 @@ bool one_vs_rest_list(OneVsRest *one_vs_rest, const Samples *samples)
     return true;
 }
 
-size_t one_vs_rest_model_count(const OneVsRest *one_vs_rest)
-{
-    return one_vs_rest->count == 2 ? 1 : one_vs_rest->count;
-}
-
 bool one_vs_rest_fit(OneVsRest *one_vs_rest, const Samples *samples, const ModelSettings *settings,
                      const Runtime *runtime, Error *error)
 {
     signed char *signs = allocate(samples->count, sizeof *signs);
+    one_vs_rest->model_count = one_vs_rest->count == 2 ? 1 : one_vs_rest->count;
     bool ok = true;
-    for (size_t class = 0; ok && class < one_vs_rest_model_count(one_vs_rest); class ++) {
+    for (size_t class = 0; ok && class < one_vs_rest->model_count; class ++) {
         for (size_t i = 0; i < samples->count; i++) {
             const Value label = samples->items[i].results[0];
             signs[i] = (signed char)(value_is_blank(label)                            ? 0
@@ -52,7 +48,6 @@ void one_vs_rest_release(OneVsRest *one_vs_rest)
 {
     for (size_t class = 0; class < one_vs_rest->count; class ++)
         model_free(one_vs_rest->models[class]);
-    *one_vs_rest = (OneVsRest){0};
 }
 
 void one_vs_rest_predict(const OneVsRest *one_vs_rest, const double *points, size_t count,
@@ -62,7 +57,7 @@ void one_vs_rest_predict(const OneVsRest *one_vs_rest, const double *points, siz
     memset(verdicts->log_openness, 0, sizeof verdicts->log_openness);
     Posterior latent;
     for (size_t class = 0; class < one_vs_rest->count; class ++) {
-        const bool mirrored = class == one_vs_rest_model_count(one_vs_rest);
+        const bool mirrored = class == one_vs_rest->model_count;
         const Model *model = one_vs_rest->models[mirrored ? 0 : class];
         if (!mirrored)
             model->type->predict(model, points, count, scratch, &latent);
@@ -84,7 +79,7 @@ void one_vs_rest_predict(const OneVsRest *one_vs_rest, const double *points, siz
 
 void one_vs_rest_add_pending(OneVsRest *one_vs_rest, const double *point, Scratch *scratch)
 {
-    for (size_t class = 0; class < one_vs_rest_model_count(one_vs_rest); class ++)
+    for (size_t class = 0; class < one_vs_rest->model_count; class ++)
         model_add_pending(one_vs_rest->models[class], point, scratch);
 }
 

@@ -8,7 +8,7 @@
 enum { MOST_CLASSES = 24 };
 
 typedef struct {
-    size_t count;
+    size_t count, model_count;
     Value labels[MOST_CLASSES];
     Model *models[MOST_CLASSES];
 } OneVsRest;
@@ -26,9 +26,6 @@ bool one_vs_rest_list(OneVsRest *one_vs_rest, const Samples *samples);
 /* After one_vs_rest_list has found at least two. */
 bool one_vs_rest_fit(OneVsRest *one_vs_rest, const Samples *samples, const ModelSettings *settings,
                      const Runtime *runtime, Error *error);
-
-/* Two labels need only one. */
-size_t one_vs_rest_model_count(const OneVsRest *one_vs_rest);
 
 void one_vs_rest_release(OneVsRest *one_vs_rest);
 

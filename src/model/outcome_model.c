@@ -18,10 +18,11 @@ static const double largest_value = 1e6;
 
 static const double largest_noise = 1e12;
 
-static OutcomeModel with_room(Axes axes, size_t count)
+static OutcomeModel with_room(Axes axes, size_t count, ModelSettings settings)
 {
     double *arrays = allocate(count * (POINTS + axes.count), sizeof *arrays);
-    return (OutcomeModel){.data = {axes, count, arrays + POINTS * count, arrays + VALUES * count},
+    return (OutcomeModel){.settings = settings,
+                          .data = {axes, count, arrays + POINTS * count, arrays + VALUES * count},
                           .results = arrays,
                           .deviations = arrays + DEVIATIONS * count};
 }
@@ -71,14 +72,14 @@ static bool fit_likeliest(OutcomeModel *outcome_model, const Transform *transfor
                 return false;
             evidence += type->log_evidence(model);
         }
-        if (evidence > best_evidence) {
-            model_free(outcome_model->model);
-            outcome_model->model = model;
-            best = i;
-            best_evidence = evidence;
-        } else {
+        if (!(evidence > best_evidence)) {
             model_free(model);
+            continue;
         }
+        model_free(outcome_model->model);
+        outcome_model->model = model;
+        best = i;
+        best_evidence = evidence;
     }
     set_transform(outcome_model, &transforms[best]);
     if (!outcome_model->model)
@@ -104,9 +105,10 @@ bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, cons
     const Goal *goal = &goals->items[outcome];
     const size_t width = samples->axes.count;
     const size_t count = samples_count_results(samples, outcome);
-    *outcome_model = with_room(samples->axes, count);
+    *outcome_model = with_room(samples->axes, count, *settings);
     outcome_model->samples = allocate(count, sizeof(size_t));
-    outcome_model->settings = *settings;
+    outcome_model->ids = allocate(count, sizeof(RowId));
+    outcome_model->outcome = outcome;
     if (samples->count > settings->type->most_samples)
         return FAIL(error, STATUS_DATA,
                     "%zu samples are more than the limit of %zu for --model %s; use --model tpe",
@@ -121,6 +123,7 @@ bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, cons
         outcome_model->results[row] = sample->results[outcome];
         outcome_model->deviations[row] = outcome == 0 ? sample->noise : (double)NAN;
         least_noise = fmin(least_noise, outcome_model->deviations[row]);
+        outcome_model->ids[row] = sample->row;
         outcome_model->samples[row++] = i;
     }
     Transform transforms[MOST_TRANSFORMS];
@@ -168,36 +171,48 @@ static bool load_deviations(const cJSON *object, size_t count, double *deviation
     return ok || json_refuse("noise", error);
 }
 
-static bool load_data(OutcomeModel *outcome_model, const cJSON *object, Error *error)
+/* "rows" lists the points that have a result, and is absent if all do. */
+static bool load_points(OutcomeModel *outcome_model, const cJSON *object, const double *points,
+                        size_t rows, Error *error)
 {
     const size_t count = outcome_model->data.count;
+    const size_t width = outcome_model->data.axes.count;
+    const bool listed = json_member(object, "rows") != NULL;
+    double *places = allocate(count, sizeof *places);
+    const bool ok =
+        !listed || json_numbers(object, "rows", 0, (double)rows - 1, count, places, error);
+    for (size_t row = 0; ok && row < count; row++)
+        memcpy(outcome_model->results + POINTS * count + row * width,
+               points + (listed ? (size_t)places[row] : row) * width, width * sizeof *points);
+    free(places);
+    return ok;
+}
+
+bool outcome_model_load(OutcomeModel *outcome_model, const cJSON *object, Axes axes,
+                        const double *points, size_t rows, const Runtime *runtime, Error *error)
+{
+    const cJSON *fit = json_member(object, "fit");
+    const char *name = json_text(fit, "model", error);
+    const ModelType *type = name ? model_type_named(name) : NULL;
+    const cJSON *listed = json_member(object, "rows");
+    const size_t count = listed ? MIN((size_t)cJSON_GetArraySize(listed), rows) : rows;
+    *outcome_model = with_room(axes, count, (ModelSettings){.type = type, .gamma = NAN});
+    if (listed && count == 0)
+        return json_refuse("rows", error);
+    if (!type || count == 0 || count > type->most_samples)
+        return json_refuse(type ? "results" : "model", error);
     Transform transform;
-    if (!transform_load(&transform, json_member(object, "fit"), error) ||
+    if (!load_points(outcome_model, object, points, rows, error) ||
+        !transform_load(&transform, fit, error) ||
         !json_numbers(object, "results", -DBL_MAX, DBL_MAX, count, outcome_model->results, error) ||
         !load_deviations(object, count, outcome_model->deviations, error))
         return false;
     outcome_model->unit = transform_unit(&transform, transform_undo(&transform, 0));
     set_transform(outcome_model, &transform);
-    for (size_t row = 0; row < count; row++)
-        if (!(fabs(outcome_model->data.values[row]) < largest_value))
-            return json_refuse("results", error);
-    return true;
-}
-
-bool outcome_model_load(OutcomeModel *outcome_model, const cJSON *object, Axes axes,
-                        const double *points, size_t count, const Runtime *runtime, Error *error)
-{
-    const cJSON *fit = json_member(object, "fit");
-    const char *name = json_text(fit, "model", error);
-    const ModelType *type = name ? model_type_named(name) : NULL;
-    *outcome_model = with_room(axes, count);
-    outcome_model->settings = (ModelSettings){.type = type, .gamma = NAN};
-    if (!type || count == 0 || count > type->most_samples)
-        return json_refuse(type ? "results" : "model", error);
-    memcpy(outcome_model->results + POINTS * count, points, count * axes.count * sizeof *points);
-    if (!load_data(outcome_model, object, error))
-        return false;
     const Dataset *data = &outcome_model->data;
+    for (size_t row = 0; row < count; row++)
+        if (!(fabs(data->values[row]) < largest_value))
+            return json_refuse("results", error);
     outcome_model->model = type->load
                                ? type->load(fit, data, runtime, error)
                                : type->fit(data, data, &outcome_model->settings, runtime, error);
@@ -208,8 +223,8 @@ void outcome_model_release(OutcomeModel *outcome_model)
 {
     model_free(outcome_model->model);
     free(outcome_model->samples);
+    free(outcome_model->ids);
     free(outcome_model->results);
-    *outcome_model = (OutcomeModel){0};
 }
 
 Model *classifier_fit(const Samples *samples, const signed char *labels,

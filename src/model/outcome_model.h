@@ -16,8 +16,10 @@ typedef struct {
     Dataset data;       /* in standard units */
     double *results;    /* for each row of the data, as measured; the other arrays lie behind it */
     double *deviations; /* each result's given standard deviation, or NaN */
-    size_t *samples;    /* the index of each row; NULL if the model was loaded */
     size_t winsorised;  /* how many results the transform moves */
+    size_t outcome;     /* the index of its goal; this and the rest are 0 if the model was loaded */
+    size_t *samples;    /* the index of each row */
+    RowId *ids;         /* where each row is in the table */
 } OutcomeModel;
 
 /* Fits the samples that have a result for this goal; there must be some. The fit depends on that
@@ -29,12 +31,19 @@ bool outcome_model_fit(OutcomeModel *outcome_model, const Samples *samples, cons
 /* Adds "results", "noise" and "fit" to the object: all but the points. */
 void outcome_model_save(const OutcomeModel *outcome_model, cJSON *object);
 
-/* Reads those members, of any version, and trusts nothing in them. The points are those of `data`
- * when it was saved, in that order, and are copied. Release it also after a failure. */
+/* Reads those members, of any version, and trusts nothing in them. It copies the points that the
+ * object's "rows" lists, or else all. Release it also after a failure. */
 bool outcome_model_load(OutcomeModel *outcome_model, const cJSON *object, Axes axes,
-                        const double *points, size_t count, const Runtime *runtime, Error *error);
+                        const double *points, size_t rows, const Runtime *runtime, Error *error);
 
 void outcome_model_release(OutcomeModel *outcome_model);
+
+/* Whether the model was given a milder value in place of an absurd result. */
+static inline bool outcome_model_winsorises(const OutcomeModel *outcome_model, size_t row)
+{
+    const double result = outcome_model->results[row];
+    return transform_winsorise(&outcome_model->transform, result) != result;
+}
 
 static inline double outcome_model_standardise(const OutcomeModel *outcome_model, double result)
 {

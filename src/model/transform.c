@@ -5,7 +5,6 @@
 #include <gsl/gsl_vector_double.h>
 #include <stdlib.h>
 
-#include "base/number.h"
 #include "table/json.h"
 
 /* Positive results span decades if the largest is this many times the smallest. */
@@ -85,25 +84,6 @@ static Transform standardised(Transform transform, Warp warp, const double *resu
     return transform;
 }
 
-/* Winsorises sorted results, and keeps one of each, so that a value which half the rows have can
- * still be a tail. Returns how many are left. */
-static size_t keep_distinct(const Transform *transform, double *sorted, size_t count)
-{
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double result = transform_winsorise(transform, sorted[i]);
-        if (i == 0 || result != sorted[distinct - 1])
-            sorted[distinct++] = result;
-    }
-    return distinct;
-}
-
-static void reverse(double *values, size_t count)
-{
-    gsl_vector_view view = gsl_vector_view_array(values, count);
-    gsl_vector_reverse(&view.vector);
-}
-
 /* Whether half the results, or a level that they are compared with, lie near 0. */
 static bool small_results_matter(const Goal *goal, const double *sorted, size_t count)
 {
@@ -117,8 +97,11 @@ static bool small_results_matter(const Goal *goal, const double *sorted, size_t 
 static size_t add_warped(const Goal *goal, const double *results, size_t count, double noise,
                          Transform *transforms)
 {
-    double *values = sorted_copy(results, count);
-    const size_t distinct = keep_distinct(transforms, values, count);
+    double *values = allocate(count, sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = transform_winsorise(transforms, results[i]);
+    /* Equal results count once, so that a value which half the rows have can still be a tail. */
+    const size_t distinct = sort_distinct(values, count);
     const double lowest = values[0];
     const double highest = values[distinct - 1];
     size_t listed = 1;
@@ -138,7 +121,8 @@ static size_t add_warped(const Goal *goal, const double *results, size_t count, 
         for (size_t i = 0; i < COUNT_OF(warps); i++)
             if (warps[i].width > 0)
                 transforms[listed++] = standardised(*transforms, warps[i], results, count, noise);
-        reverse(values, distinct);
+        gsl_vector_view view = gsl_vector_view_array(values, distinct);
+        gsl_vector_reverse(&view.vector);
     }
     free(values);
     return listed;
@@ -168,15 +152,14 @@ size_t transforms_for(const Goal *goal, const double *results, size_t count, dou
 
 bool results_show_cliff(const Goal *goal, const double *results, size_t count)
 {
-    double *values = sorted_copy(results, count);
-    const size_t distinct =
-        keep_distinct(&(Transform){.floor = -HUGE_VAL, .ceiling = HUGE_VAL}, values, count);
-    if (direction_of(goal) < 0)
-        reverse(values, distinct);
+    double *merits = allocate(count, sizeof *merits);
+    for (size_t i = 0; i < count; i++)
+        merits[i] = direction_of(goal) * results[i];
+    const size_t distinct = sort_distinct(merits, count);
     bool shown = false;
     for (size_t poor = 2; poor <= distinct / 2 && distinct - poor > 2; poor++)
-        shown |= fabs(values[poor] - values[poor - 1]) > fabs(values[distinct - 1] - values[poor]);
-    free(values);
+        shown |= merits[poor] - merits[poor - 1] > merits[distinct - 1] - merits[poor];
+    free(merits);
     return shown;
 }
 

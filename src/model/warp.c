@@ -1,7 +1,6 @@
-#include "model/warp.h"
-
 #include <float.h>
-#include <math.h>
+
+#include "model/transform.h"
 
 enum { FEWEST_DISTINCT = 5, HALVINGS = 60 };
 

@@ -1,7 +1,6 @@
 /* Figures of how well a model fits, and of what it relies on. */
 #include <stdlib.h>
 
-#include "diagnose/importance.h"
 #include "report/figures.h"
 
 enum { MOST_ERROR_BARS = 60, MOST_BARS = 15, BAR_PITCH = 30 };
@@ -12,13 +11,13 @@ static void mark_predictions(const Chart *chart, const Assessment *assessment,
     const size_t count = assessment->validation.count;
     for (size_t row = 0; count <= MOST_ERROR_BARS && row < count; row++) {
         const Prediction prediction = assessment_prediction(assessment, row);
-        const double result = fitted_result(&assessment->fitted, row);
+        const double result = assessment->fitted->results[row];
         chart_error_bar(chart, BLUE, result, prediction.low, result, prediction.high);
     }
     for (size_t row = 0, suspects = 0; row < count; row++) {
         const bool suspect = assessment_suspects(assessment, row);
         if (suspect ? suspects++ < MOST_MARKED : row < MOST_MARKED)
-            chart_mark(chart, styles[suspect], fitted_result(&assessment->fitted, row),
+            chart_mark(chart, styles[suspect], assessment->fitted->results[row],
                        assessment_prediction(assessment, row).mean);
     }
 }
@@ -28,7 +27,7 @@ void draw_parity(FigureList *figures, const ReportData *report, size_t outcome)
     const Assessment *assessment = &report->outcomes[outcome].assessment;
     const char *name = report->study->goals.items[outcome].name;
     const size_t count = assessment->validation.count;
-    if (!assessment->fitted.outcome_model || isnan(assessment->accuracy.r_squared))
+    if (!assessment->fitted || isnan(assessment->accuracy.r_squared))
         return;
     Figure *figure = figures_add(figures, TOPIC_FIT, "validation", name, NULL);
     const char *heading = figure_text(figure, "R² %.2f, RMSE %s", assessment->accuracy.r_squared,
@@ -83,8 +82,7 @@ void draw_importance(FigureList *figures, const ReportData *report, size_t outco
         if (count < schema->feature_count)
             buffer_format(&figure->caption, " These are the first %zu of %zu.", count,
                           schema->feature_count);
-        if (diagnosis->assessment.fitted.outcome_model &&
-            diagnosis->assessment.accuracy.r_squared <= 0)
+        if (diagnosis->assessment.fitted && diagnosis->assessment.accuracy.r_squared <= 0)
             buffer_format(&figure->caption,
                           " The model is no better than the average, so this may be chance.");
         const Chart chart = figure_begin(

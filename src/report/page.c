@@ -85,7 +85,7 @@ static void add_cautions(Buffer *page, const ReportData *report)
     for (size_t outcome = 0; outcome < report->study->goals.count; outcome++) {
         const Assessment *assessment = &report->outcomes[outcome].assessment;
         const char *name = report->study->goals.items[outcome].name;
-        const bool poor = assessment->fitted.outcome_model && assessment->accuracy.r_squared <= 0;
+        const bool poor = assessment->fitted && assessment->accuracy.r_squared <= 0;
         if (!poor && !assessment->suspect_count)
             continue;
         buffer_format(page, "<dt><b>Caution</b></dt><dd>");
@@ -150,7 +150,7 @@ static void add_suspects(Buffer *page, const ReportData *report, const Assessmen
         const Suspect *suspect = &assessment->suspects[i];
         buffer_format(page, "%sline %zu (%.10g, where the other rows suggest %s)", i ? ", " : "",
                       table_line(report->study->sample_table, suspect->id),
-                      fitted_result(&assessment->fitted, suspect->row),
+                      assessment->fitted->results[suspect->row],
                       brief_estimate(suspect->expected.mean, suspect->expected.std).text);
     }
     buffer_format(page, assessment->suspect_count > MOST_SUSPECTS ? " and more." : ".");
@@ -163,7 +163,7 @@ static void add_verdicts(Buffer *page, const ReportData *report)
         const Assessment *assessment = &report->outcomes[outcome].assessment;
         const char *name = goals->items[outcome].name;
         Buffer verdict = {0};
-        if (assessment->fitted.outcome_model)
+        if (assessment->fitted)
             assessment_verdict(assessment, name, &verdict);
         else if (report_outcome_model(report, outcome))
             buffer_format(&verdict, "Too few settings have been measured to test the model of %s.",

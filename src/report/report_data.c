@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "diagnose/importance.h"
-
 enum { MOST_DESCRIBED = 6 };
 
 static const double usual_level = 0.95;
@@ -19,7 +17,7 @@ static double *importance_for_labels(const ReportData *report)
 {
     const Study *study = report->study;
     const OneVsRest *one_vs_rest = &report->models->one_vs_rest;
-    const size_t models = one_vs_rest_model_count(one_vs_rest);
+    const size_t models = one_vs_rest->model_count;
     double *total = allocate(study->schema.feature_count, sizeof *total);
     for (size_t class = 0; class < models; class ++) {
         double *shares = importance_of(one_vs_rest->models[class], &study->schema, &study->samples,
@@ -42,10 +40,9 @@ static bool assess_outcome(ReportData *report, size_t outcome, Error *error)
     }
     diagnosis->importance =
         importance_of(model->model, &study->schema, &study->samples, report->runtime);
-    const Fitted fitted = {&study->samples, outcome, model};
     const bool ok =
         count_settings(&model->data) < FEWEST_SETTINGS ||
-        assess_fit(&fitted, 0, usual_level, report->runtime, &diagnosis->assessment, error);
+        assess_fit(model, 0, usual_level, report->runtime, &diagnosis->assessment, error);
     diagnosis->margin = calibration_margin(&diagnosis->assessment.calibration, usual_level);
     return ok;
 }

@@ -10,7 +10,7 @@ enum { MOST_LISTED = 100, MOST_MARKED = 600, MOST_FEATURE_AXES = 12 };
 
 /* What is known of one measured column. */
 typedef struct {
-    Assessment assessment; /* with no `fitted.outcome_model` if there are too few settings */
+    Assessment assessment; /* with no `fitted` if there are too few settings */
     Margin margin;
     double *importance; /* NULL with no model */
 } OutcomeReport;

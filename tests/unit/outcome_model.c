@@ -198,7 +198,7 @@ TEST_EACH(results_over_decades_are_modelled_in_logs, KINDS)
     const double point[] = {0.13, 0.5};
     ck_assert(warp_is_log(&model.transform.warp));
     assert_near(predict(&model, point).mean / over_decades(point), 1, 0.05);
-    assert_between(fitted_r_squared(&(Fitted){&samples, 0, &model}, test_runtime()), 0.999, 1);
+    assert_between(fitted_r_squared(&model, test_runtime()), 0.999, 1);
     outcome_model_release(&model);
 }
 
@@ -267,12 +267,11 @@ TEST_EACH(the_summary_and_the_assessment_have_one_r_squared, 2)
     Samples samples = samples_from(plane_axes, data.points, data.values, count, 1);
     for (size_t i = 0; model_type_at(i); i++) {
         OutcomeModel model = fit(&samples, goals_of(MAXIMUM, NAN), model_type_at(i));
-        const Fitted fitted = {&samples, 0, &model};
         Assessment assessment;
         Error error;
-        ck_assert(assess_fit(&fitted, 0, 0.95, test_runtime(), &assessment, &error));
+        ck_assert(assess_fit(&model, 0, 0.95, test_runtime(), &assessment, &error));
         model_add_pending(model.model, (double[]){0.5, 0.5}, test_runtime()->scratch);
-        assert_near(fitted_r_squared(&fitted, test_runtime()), assessment.accuracy.r_squared, 0);
+        assert_near(fitted_r_squared(&model, test_runtime()), assessment.accuracy.r_squared, 0);
         assessment_release(&assessment);
         outcome_model_release(&model);
     }

@@ -5,73 +5,67 @@
 
 #include "model/gp/gp.h"
 
-/* Given a draw, the mean moves by k(x, support) · on_support + k(x, inputs) · on_inputs. */
-typedef struct {
-    Joint base;
-    Panel support;
-    double *projected; /* gp_project of the support */
-    double *on_support, *on_inputs;
-} GpJoint;
-
-static void factor_covariance(const GpJoint *own, const double *points, const Runtime *runtime)
+static void factor_covariance(const Joint *joint, const double *points, const Runtime *runtime)
 {
-    const Gp *gp = as_gp(own->base.model);
-    const Matrix root = own->base.root;
+    const Gp *gp = as_gp(joint->model);
+    const Matrix root = joint->root;
     /* Close points make the covariance singular to rounding. */
     double jitter = 1e-11 * kernel_variance(&gp->kernel);
     do {
         jitter *= 10;
         for (size_t j = 0; j < root.order; j++) {
             double *column = matrix_column(root, j);
-            kernel_row(&gp->kernel, &own->support, j + 1, points + j * gp->base.axes.count, column);
+            kernel_row(&gp->kernel, &joint->support, j + 1, points + j * gp->base.axes.count,
+                       column);
             column[j] += jitter;
         }
         cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, (int)root.order, (int)gp->inputs.count,
-                    -1, own->projected, (int)gp->inputs.stride, 1, root.cells, (int)root.stride);
+                    -1, joint->projected, (int)gp->inputs.stride, 1, root.cells, (int)root.stride);
     } while (!cholesky_factor(root, runtime) && isfinite(jitter));
 }
 
 Joint *joint_new(const Model *model, const double *points, size_t count, const Runtime *runtime)
 {
     const Gp *gp = as_gp(model);
-    GpJoint *own = allocate(1, sizeof *own);
-    own->support = panel_new(model->axes, points, count, 0);
-    const size_t stride = own->support.stride;
-    const Matrix root = {allocate_aligned(stride * count, sizeof(double)), count, stride};
-    own->base = (Joint){model, count, stride, allocate(count, sizeof(double)), root};
+    const size_t stride = round_up(count, LANES);
+    Joint *joint = allocate(1, sizeof *joint);
+    *joint = (Joint){model,
+                     count,
+                     stride,
+                     allocate(count, sizeof(double)),
+                     .root = {allocate_aligned(stride * count, sizeof(double)), count, stride},
+                     .support = panel_new(model->axes, points, count, 0)};
     const size_t depth = runtime->scratch->depth;
-    own->projected =
-        duplicate(gp_project(gp, gp->inputs.count, points, count, runtime->scratch, own->base.mean),
+    joint->projected =
+        duplicate(gp_project(gp, gp->inputs.count, points, count, runtime->scratch, joint->mean),
                   count * gp->inputs.stride, sizeof(double));
     runtime->scratch->depth = depth;
-    factor_covariance(own, points, runtime);
-    return &own->base;
+    factor_covariance(joint, points, runtime);
+    return joint;
 }
 
 void joint_free(Joint *joint)
 {
     if (!joint)
         return;
-    GpJoint *own = (GpJoint *)joint;
     free(joint->mean);
     free(joint->root.cells);
-    free(own->support.cells);
-    free(own->projected);
-    free(own->on_support);
-    free(own->on_inputs);
-    free(own);
+    free(joint->support.cells);
+    free(joint->projected);
+    free(joint->on_support);
+    free(joint->on_inputs);
+    free(joint);
 }
 
 double *joint_covariances(const Joint *joint, const double *points, size_t count, Scratch *scratch)
 {
-    const GpJoint *own = (const GpJoint *)joint;
     const Gp *gp = as_gp(joint->model);
     double *columns =
-        kernel_columns(&gp->kernel, &own->support, joint->count, points, count, scratch);
+        kernel_columns(&gp->kernel, &joint->support, joint->count, points, count, scratch);
     const size_t depth = scratch->depth;
     const double *projected = gp_project(gp, gp->inputs.count, points, count, scratch, NULL);
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)joint->count,
-                (int)round_up(count, LANES), (int)gp->inputs.count, -1, own->projected,
+                (int)round_up(count, LANES), (int)gp->inputs.count, -1, joint->projected,
                 (int)gp->inputs.stride, projected, (int)gp->inputs.stride, 1, columns,
                 (int)joint->stride);
     scratch->depth = depth;
@@ -122,25 +116,24 @@ double *joint_values(const Joint *joint, const double *normals, size_t draws)
 
 void joint_fix_draw(Joint *joint, uint64_t seed)
 {
-    GpJoint *own = (GpJoint *)joint;
     const Gp *gp = as_gp(joint->model);
-    own->on_support = joint_normals(joint, 2, seed);
-    own->on_inputs = allocate(gp->inputs.count, sizeof(double));
+    joint->on_support = joint_normals(joint, 2, seed);
+    joint->on_inputs = allocate(gp->inputs.count, sizeof(double));
     cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)joint->count,
-                joint->root.cells, (int)joint->root.stride, own->on_support, 1);
+                joint->root.cells, (int)joint->root.stride, joint->on_support, 1);
     cblas_dgemv(CblasColMajor, CblasNoTrans, (int)gp->inputs.count, (int)joint->count, -1,
-                own->projected, (int)gp->inputs.stride, own->on_support, 1, 0, own->on_inputs, 1);
+                joint->projected, (int)gp->inputs.stride, joint->on_support, 1, 0, joint->on_inputs,
+                1);
     cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)gp->inputs.count,
-                gp->whitener.cells, (int)gp->whitener.stride, own->on_inputs, 1);
+                gp->whitener.cells, (int)gp->whitener.stride, joint->on_inputs, 1);
 }
 
 void joint_add_draw(const Joint *joint, const double *points, size_t count, Scratch *scratch,
                     double *mean)
 {
-    const GpJoint *own = (const GpJoint *)joint;
     const Gp *gp = as_gp(joint->model);
-    kernel_add_weighted(&gp->kernel, &own->support, joint->count, own->on_support, points, count,
-                        scratch, mean);
-    kernel_add_weighted(&gp->kernel, &gp->inputs, gp->inputs.count, own->on_inputs, points, count,
+    kernel_add_weighted(&gp->kernel, &joint->support, joint->count, joint->on_support, points,
+                        count, scratch, mean);
+    kernel_add_weighted(&gp->kernel, &gp->inputs, gp->inputs.count, joint->on_inputs, points, count,
                         scratch, mean);
 }
