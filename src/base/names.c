@@ -47,9 +47,28 @@ size_t edit_distance(const char *a, const char *b)
     return cost[rows % 3][columns];
 }
 
-size_t names_find(Names names, const char *wanted)
+bool name_equal(Text a, Text b)
 {
-    const Text trimmed = text_trim(text_of(wanted));
+    if (text_is_ascii(a) || text_is_ascii(b))
+        return text_equal(a, b);
+    char *first = text_compose(a);
+    char *second = text_compose(b);
+    const bool equal = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return equal;
+}
+
+NameList names_compose(Names names)
+{
+    NameList composed = {0};
+    for (size_t i = 0; i < names.count; i++)
+        name_list_take(&composed, text_compose(text_of(names.items[i])));
+    return composed;
+}
+
+static size_t find_as_typed(Names names, Text trimmed)
+{
     size_t found = NOT_FOUND;
     size_t matches = 0;
     for (size_t i = 0; i < names.count; i++) {
@@ -62,6 +81,28 @@ size_t names_find(Names names, const char *wanted)
         }
     }
     return matches == 1 ? found : NOT_FOUND;
+}
+
+size_t names_find(Names names, const char *wanted)
+{
+    const Text trimmed = text_trim(text_of(wanted));
+    size_t found = find_as_typed(names, trimmed);
+    if (text_is_ascii(trimmed) || (found != NOT_FOUND && strcmp(names.items[found], wanted) == 0))
+        return found;
+    NameList composed = names_compose(names);
+    char *sought = text_compose(trimmed);
+    found = find_as_typed(names_of(&composed), text_of(sought));
+    free(sought);
+    name_list_release(&composed);
+    return found;
+}
+
+size_t names_find_exactly(Names names, const char *wanted)
+{
+    const size_t found = names_find(names, wanted);
+    return found != NOT_FOUND && name_equal(text_of(names.items[found]), text_of(wanted))
+               ? found
+               : NOT_FOUND;
 }
 
 size_t names_partner(Names own, size_t index, Names other)

@@ -23,8 +23,15 @@ bool text_is_among(Text text, Names names); /* ignoring ASCII case */
 /* Insertions, deletions, changes and swaps between two names, ignoring ASCII case. */
 size_t edit_distance(const char *a, const char *b);
 
-/* The exact name, else the only one that differs in case or outer spaces, else NOT_FOUND. */
+/* Names that differ only in Unicode normal form are equal. Composed, they have equal bytes. */
+bool name_equal(Text a, Text b);
+NameList names_compose(Names names);
+
+/* The equal name, else the only one that differs in case or outer spaces, else NOT_FOUND. */
 size_t names_find(Names names, const char *wanted);
+
+/* The equal name, or NOT_FOUND. */
+size_t names_find_exactly(Names names, const char *wanted);
 
 /* The index among `other` of the name that matches one of `own` and no other of them, or NOT_FOUND.
  */

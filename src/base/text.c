@@ -73,6 +73,22 @@ bool is_control(uint32_t code_point)
     return utf8proc_category((int32_t)code_point) == UTF8PROC_CATEGORY_CC;
 }
 
+bool text_is_ascii(Text text)
+{
+    while (text.length && !(text.bytes[text.length - 1] & 0x80))
+        text.length--;
+    return text.length == 0;
+}
+
+char *text_compose(Text text)
+{
+    uint8_t *composed = NULL;
+    if (!text_is_ascii(text))
+        utf8proc_map((const uint8_t *)text.bytes, (ptrdiff_t)text.length, &composed,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    return composed ? (char *)composed : text_copy(text);
+}
+
 bool text_is_utf8(Text text)
 {
     uint32_t code = 0;

@@ -51,7 +51,12 @@ size_t text_decode(Text text, uint32_t *code_point);
 /* Whether a terminal would obey the character, and not show it. */
 bool is_control(uint32_t code_point);
 
+bool text_is_ascii(Text text);
 bool text_is_utf8(Text text);
+
+/* An allocated copy in the composed form (NFC), so that an accent may be a character of its own or
+ * not. Text that is not UTF-8 stays as it is. */
+char *text_compose(Text text);
 
 /* Terminal columns, counting East Asian characters twice and combining marks not at all. */
 size_t text_width(Text text);

@@ -4,7 +4,6 @@
 #include "cli/sections.h"
 #include "cli/summary.h"
 #include "platform/job_pool.h"
-#include "run/layout.h"
 #include "run/loop.h"
 #include "run/progress.h"
 
@@ -131,9 +130,9 @@ static void note(void *context, const char *topic, const char *text)
     console_note(((const Listener *)context)->invocation->console, topic, "%s", text);
 }
 
-static void alert(void *context, const char *text)
+static void alert(void *context, const char *prefix, const char *text)
 {
-    console_message(((const Listener *)context)->invocation->console, "%s", text);
+    console_message(((const Listener *)context)->invocation->console, "%s%s", prefix, text);
 }
 
 static bool write_best_rows(void *job, size_t piece, Pen *pen, const Worker *worker)
@@ -200,7 +199,7 @@ static bool run_and_present(const Invocation *invocation, RunFiles *files, Liste
                        .settings = options->loop,
                        .command = invocation->program,
                        .audience = {vet, note, alert, listener}};
-    Study *study = loop_run(&plan, runtime, error) ? run_files_study(files, runtime, error) : NULL;
+    Study *study = loop_run(&plan, error) ? run_files_study(files, error) : NULL;
     const bool ok = study && present(&options->search, study, runtime, error);
     study_free(study);
     return ok;

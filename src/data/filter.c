@@ -4,7 +4,6 @@
 
 #include "schema/dictionary.h"
 #include "schema/group_counts.h"
-#include "table/quantity.h"
 
 bool filter_parse(Filter *filter, Names texts, Names columns, Error *error)
 {

@@ -1,16 +1,15 @@
-#include "platform/address_space.h"
-
+/* Keeps OpenBLAS within `ulimit -v` and `ulimit -d`. It maps a large buffer for each core as it
+ * loads and for each thread that calls it, and if a limit forbids one, it tries for ever. */
 #include <malloc.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "platform/io.h"
+#include "platform/process.h"
 
 /* OpenBLAS exports these, but its headers leave them out. A freed buffer stays mapped for reuse. */
 void *blas_memory_alloc(int position);

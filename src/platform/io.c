@@ -1,7 +1,6 @@
 #include "platform/io.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,15 +31,6 @@ bool write_whole(int descriptor, Text text)
     return true;
 }
 
-bool read_file_into(int descriptor, Buffer *bytes)
-{
-    struct stat status;
-    bytes->length = 0;
-    return fstat(descriptor, &status) == 0 &&
-           read_whole(descriptor, 0, (size_t)status.st_size,
-                      buffer_extend(bytes, (size_t)status.st_size));
-}
-
 bool is_at_path(int descriptor, const char *path)
 {
     struct stat held;
@@ -49,20 +39,16 @@ bool is_at_path(int descriptor, const char *path)
            held.st_dev == named.st_dev && held.st_ino == named.st_ino;
 }
 
-char *path_beside(const char *path, const char *suffix)
-{
-    char *real = realpath(path, NULL);
-    const char *whole = real ? real : path;
-    const char *name = basename(whole);
-    Buffer beside = {0};
-    buffer_format(&beside, "%.*s.%s.%s", (int)(name - whole), whole, name, suffix);
-    free(real);
-    return beside.bytes;
-}
-
 const char *explain_errno(int code)
 {
     return code == EMFILE   ? "too many files are open; raise ulimit -n"
            : code == EAGAIN ? "too many processes are running; raise ulimit -u"
                             : strerror(code);
+}
+
+bool fail_to_write(const char *name, Error *error)
+{
+    if (errno == EPIPE)
+        return FAIL(error, STATUS_OK, "%s", "");
+    return FAIL(error, STATUS_DATA, "%s: cannot write: %s", name, explain_errno(errno));
 }

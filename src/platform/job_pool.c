@@ -2,26 +2,24 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "platform/io.h"
 #include "platform/process.h"
 
-/* A signal handler has no other way to leave word or to find the lifeline. */
-static volatile sig_atomic_t caught, lifeline_end = -1;
+/* A signal handler has no other way to leave word or to find the pipe to the supervisors. */
+static volatile sig_atomic_t caught;
+static int lifeline[2];
 
 /* The supervisors hear at once, even in the middle of a long fit. A second signal is fatal. */
 static void recall(int signal_number)
 {
     const int saved = errno;
     caught = signal_number;
-    (void)!write(lifeline_end, "", 1);
+    (void)!write(lifeline[1], "", 1);
     errno = saved;
 }
 
@@ -30,35 +28,13 @@ static bool fail_to_start(Error *error)
     return FAIL(error, STATUS_DATA, "cannot start an experiment: %s", explain_errno(errno));
 }
 
-JobPool *job_pool_new(size_t jobs, Error *error)
+bool job_pool_prepare(Error *error)
 {
-    /* To run out later would keep the log from being opened for the results. */
-    enum { OTHER_FILES = 15 };
-    if ((size_t)sysconf(_SC_OPEN_MAX) < jobs + OTHER_FILES) {
-        error_set(error, STATUS_DATA, "--jobs %zu needs more open files; raise ulimit -n to %zu",
-                  jobs, jobs + OTHER_FILES);
-        return NULL;
-    }
-    JobPool *job_pool = allocate(1, sizeof *job_pool);
-    if (pipe2(job_pool->lifeline, O_CLOEXEC) != 0) {
-        fail_to_start(error);
-        free(job_pool);
-        return NULL;
-    }
-    lifeline_end = job_pool->lifeline[1];
+    if (pipe2(lifeline, O_CLOEXEC) != 0)
+        return fail_to_start(error);
     signal(SIGCHLD, SIG_DFL);
     process_catch_endings(recall, true);
-    return job_pool;
-}
-
-void job_pool_free(JobPool *job_pool)
-{
-    if (!job_pool)
-        return;
-    lifeline_end = -1;
-    close(job_pool->lifeline[0]);
-    close(job_pool->lifeline[1]);
-    free(job_pool);
+    return true;
 }
 
 int job_pool_signal(void)
@@ -66,55 +42,43 @@ int job_pool_signal(void)
     return caught;
 }
 
-bool job_pool_start(JobPool *job_pool, const Launch *launch, void *task, Error *error)
+bool job_pool_start(JobPool *job_pool, Launch *launch, void *task, Error *error)
 {
-    int report[2];
-    if (pipe2(report, O_CLOEXEC) != 0)
+    JobReport *report =
+        mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (report == MAP_FAILED)
         return fail_to_start(error);
     const pid_t supervisor = fork();
     if (supervisor == 0) {
-        /* Only bgo may hold these ends, so that its death closes them. */
-        lifeline_end = -1;
-        close(job_pool->lifeline[1]);
-        close(report[0]);
-        for (size_t i = 0; i < job_pool->count; i++)
-            close(job_pool->jobs[i].report);
-        supervisor_main(launch, job_pool->lifeline[0], report[1]);
+        /* Only bgo may hold this end, so that its death closes it. */
+        close(lifeline[1]);
+        supervisor_main(launch, lifeline[0], report);
     }
-    const bool started = supervisor > 0 || fail_to_start(error);
-    close(report[1]);
-    if (!started) {
-        close(report[0]);
-        return false;
+    if (supervisor < 0) {
+        munmap(report, sizeof *report);
+        return fail_to_start(error);
     }
-    job_pool->jobs[job_pool->count++] = (Job){task, supervisor, report[0]};
+    job_pool->jobs[job_pool->count++] = (Job){task, supervisor, report};
     return true;
 }
 
-/* A supervisor that was killed has taken its command with it. */
-static void read_report(const Job *job, SupervisorReport *report)
+void *job_pool_collect(JobPool *job_pool, bool wait, JobReport *report)
 {
-    FILE *stream = allocated(fdopen(job->report, "r"));
-    if (fread(report, sizeof *report, 1, stream) != 1)
-        report->ending = ENDING_RECALLED;
-    fclose(stream);
-    waitpid(job->supervisor, NULL, 0);
-}
-
-void *job_pool_collect(JobPool *job_pool, bool wait, SupervisorReport *report)
-{
-    struct pollfd reports[MOST_JOBS];
-    for (size_t i = 0; i < job_pool->count; i++)
-        reports[i] = (struct pollfd){.fd = job_pool->jobs[i].report, .events = POLLIN};
-    while (job_pool->count && poll(reports, job_pool->count, wait ? -1 : 0) < 0 && errno == EINTR)
-        continue;
-    for (size_t i = 0; i < job_pool->count; i++) {
-        if (!reports[i].revents)
-            continue;
-        read_report(&job_pool->jobs[i], report);
-        void *task = job_pool->jobs[i].task;
-        job_pool->jobs[i] = job_pool->jobs[--job_pool->count];
-        return task;
+    int status = 0;
+    /* Not every child is a job: bgo may have inherited some, as from <(...) in a shell. */
+    for (pid_t child; job_pool->count && (child = waitpid(-1, &status, wait ? 0 : WNOHANG)) > 0;) {
+        for (size_t i = 0; i < job_pool->count; i++) {
+            const Job job = job_pool->jobs[i];
+            if (job.supervisor != child)
+                continue;
+            *report = *job.report;
+            /* A supervisor that was killed has taken its command with it. */
+            if (status != 0)
+                report->ending = ENDING_RECALLED;
+            munmap(job.report, sizeof *report);
+            job_pool->jobs[i] = job_pool->jobs[--job_pool->count];
+            return job.task;
+        }
     }
     return NULL;
 }

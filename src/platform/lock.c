@@ -1,5 +1,5 @@
-#include "platform/lock.h"
-
+/* One run at a time on a log. The lock is on a file beside it, since the log is replaced at every
+ * step and by editors. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "platform/io.h"
 #include "platform/rewrite.h"
 
@@ -16,11 +15,6 @@
  * user can take on another's file, so a holder must then see that it is the only one. */
 enum { RUN_BYTE, EXPERIMENTS_BYTE };
 enum { PAUSE_MS = 10, READABLE_BY_ALL = 0644 };
-
-struct Lock {
-    char *path;
-    int descriptor;
-};
 
 static struct flock byte_lock(off_t byte, short type)
 {
@@ -67,26 +61,23 @@ static bool open_file(Lock *lock, const char *log, Error *error)
     return true;
 }
 
-Lock *lock_take(const char *log, Error *error)
+bool lock_take(Lock *lock, const char *log, Error *error)
 {
-    Lock lock = {.path = path_beside(log, "bgo-lock")};
-    for (bool ok = true; ok && open_file(&lock, log, error); close(lock.descriptor)) {
-        ok = take_bytes(&lock, log, error);
+    lock->path = path_beside(log, "bgo-lock");
+    for (bool ok = true; ok && open_file(lock, log, error); close(lock->descriptor)) {
+        ok = take_bytes(lock, log, error);
         /* The last holder may have removed the file between our opening and locking it. */
-        if (ok && is_at_path(lock.descriptor, lock.path) && (ok = rewrite_recover(log, error)))
-            return duplicate(&lock, 1, sizeof lock);
+        if (ok && is_at_path(lock->descriptor, lock->path) && (ok = rewrite_recover(log, error)))
+            return lock->held = true;
     }
-    free(lock.path);
-    return NULL;
+    return false;
 }
 
-void lock_free(Lock *lock)
+void lock_release(Lock *lock)
 {
-    if (!lock)
-        return;
-    if (is_at_path(lock->descriptor, lock->path))
+    if (lock->held && is_at_path(lock->descriptor, lock->path))
         unlink(lock->path);
-    close(lock->descriptor);
+    if (lock->held)
+        close(lock->descriptor);
     free(lock->path);
-    free(lock);
 }

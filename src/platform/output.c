@@ -15,13 +15,6 @@
 #include "platform/io.h"
 #include "platform/process.h"
 
-struct Output {
-    int descriptor;
-    const char *name;
-    char *destination; /* NULL when writing straight to a stream or device */
-    bool synced;
-};
-
 /* It is global because a signal handler has no other way to find the draft. */
 static char draft[PATH_MAX];
 
@@ -41,13 +34,6 @@ static void remove_draft_and_die(int signal_number)
 __attribute__((constructor)) static void remove_draft_if_memory_runs_out(void)
 {
     at_quick_exit(remove_draft);
-}
-
-static bool fail_to_write(const Output *output, Error *error)
-{
-    if (errno == EPIPE)
-        return FAIL(error, STATUS_OK, "%s", "");
-    return FAIL(error, STATUS_DATA, "%s: cannot write: %s", output->name, explain_errno(errno));
 }
 
 static int folder_length(const char *path)
@@ -136,35 +122,24 @@ static bool open_path(Output *output)
     return open_draft(output, output->destination);
 }
 
-static Output *keep_if(bool ok, Output *output, Error *error)
-{
-    if (ok)
-        return output;
-    fail_to_write(output, error);
-    output_free(output);
-    return NULL;
-}
-
-Output *output_open(const char *path, Error *error)
+bool output_open(Output *output, const char *path, Error *error)
 {
     const bool standard = !path || strcmp(path, "-") == 0;
-    Output *output = allocate(1, sizeof *output);
     *output = (Output){.descriptor = STDOUT_FILENO, .name = standard ? "standard output" : path};
-    return keep_if(standard || open_path(output), output, error);
+    return standard || open_path(output) || fail_to_write(output->name, error);
 }
 
-Output *output_draft(const char *path, const char *like, Text text, Error *error)
+bool output_draft(Output *output, const char *path, const char *like, Text text, Error *error)
 {
-    Output *output = allocate(1, sizeof *output);
-    *output = (Output){.descriptor = -1, .name = like, .destination = text_copy(text_of(path))};
-    output->synced = open_draft(output, like) && write_whole(output->descriptor, text) &&
-                     fsync(output->descriptor) == 0;
-    return keep_if(output->synced, output, error);
+    *output = (Output){-1, like, text_copy(text_of(path)), .synced = true};
+    return (open_draft(output, like) && write_whole(output->descriptor, text) &&
+            fsync(output->descriptor) == 0) ||
+           fail_to_write(like, error);
 }
 
 bool output_write(Output *output, Text text, Error *error)
 {
-    return write_whole(output->descriptor, text) || fail_to_write(output, error);
+    return write_whole(output->descriptor, text) || fail_to_write(output->name, error);
 }
 
 bool output_commit(Output *output, Error *error)
@@ -173,28 +148,26 @@ bool output_commit(Output *output, Error *error)
         return true;
     if ((!output->synced && fsync(output->descriptor) != 0) ||
         rename(draft, output->destination) != 0)
-        return fail_to_write(output, error);
+        return fail_to_write(output->name, error);
     draft[0] = '\0';
     return true;
 }
 
-void output_free(Output *output)
+void output_close(Output *output)
 {
-    if (!output)
-        return;
     if (output->descriptor >= 0 && output->descriptor != STDOUT_FILENO)
         close(output->descriptor);
     if (output->destination)
         remove_draft();
     free(output->destination);
-    free(output);
 }
 
 bool output_save(const char *path, Text text, Error *error)
 {
-    Output *output = output_open(path, error);
-    const bool saved = output && output_write(output, text, error) && output_commit(output, error);
-    output_free(output);
+    Output output;
+    const bool saved = output_open(&output, path, error) && output_write(&output, text, error) &&
+                       output_commit(&output, error);
+    output_close(&output);
     return saved;
 }
 

@@ -6,21 +6,24 @@
 #include "base/error.h"
 #include "base/text.h"
 
-typedef struct Output Output;
+typedef struct {
+    int descriptor;
+    const char *name;
+    char *destination; /* NULL when writing straight to a stream or device */
+    bool synced;
+} Output;
 
 /* NULL and "-" are standard output. One file at a time may be open. */
-Output *output_open(const char *path, Error *error);
+bool output_open(Output *output, const char *path, Error *error);
 
 /* Puts the text on disk, ready to be committed as `path` with the permissions of `like`. */
-Output *output_draft(const char *path, const char *like, Text text, Error *error);
+bool output_draft(Output *output, const char *path, const char *like, Text text, Error *error);
 
-/* A closed pipe fails with STATUS_OK and no message: the reader has all that it wanted. */
 bool output_write(Output *output, Text text, Error *error);
-
 bool output_commit(Output *output, Error *error);
 
-/* Discards whatever has not been committed. */
-void output_free(Output *output);
+/* Discards whatever has not been committed. Call it also after a failure to open or draft. */
+void output_close(Output *output);
 
 /* Opens, writes and commits. */
 bool output_save(const char *path, Text text, Error *error);

@@ -9,7 +9,6 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "platform/address_space.h"
 
 void process_start(void)
 {

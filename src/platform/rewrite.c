@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "platform/io.h"
@@ -22,24 +23,30 @@ enum { LONGEST_WAIT_MS = 1000 };
 
 typedef struct {
     const char *name; /* for messages */
-    char *path, *journal;
+    char *journal, *path;
     int reader, writer;
     Buffer bytes; /* as last read */
     Error *error;
 } File;
 
-static bool fail(const File *file)
+char *path_beside(const char *path, const char *suffix)
 {
-    return FAIL(file->error, STATUS_DATA, "%s: cannot write: %s", file->name, explain_errno(errno));
+    char *real = realpath(path, NULL);
+    const char *whole = real ? real : path;
+    const char *name = basename(whole);
+    Buffer beside = {0};
+    buffer_format(&beside, "%.*s.%s.%s", (int)(name - whole), whole, name, suffix);
+    free(real);
+    return beside.bytes;
 }
 
 /* Close it also after a failure. */
 static bool file_open(File *file, const char *name, Error *error)
 {
-    *file = (File){name, realpath(name, NULL), path_beside(name, "bgo-journal"), -1,
-                   -1,   .error = error};
-    return (file->path && (file->reader = open(file->path, O_RDONLY | O_CLOEXEC)) >= 0) ||
-           fail(file);
+    *file = (File){name, path_beside(name, "bgo-journal"), .writer = -1, .error = error};
+    file->path = realpath(name, NULL);
+    file->reader = file->path ? open(file->path, O_RDONLY | O_CLOEXEC) : -1;
+    return file->reader >= 0 || fail_to_write(name, error);
 }
 
 static void file_close(File *file)
@@ -49,6 +56,15 @@ static void file_close(File *file)
     free(file->path);
     free(file->journal);
     buffer_release(&file->bytes);
+}
+
+static bool read_file_into(int descriptor, Buffer *bytes)
+{
+    struct stat status;
+    bytes->length = 0;
+    return fstat(descriptor, &status) == 0 &&
+           read_whole(descriptor, 0, (size_t)status.st_size,
+                      buffer_extend(bytes, (size_t)status.st_size));
 }
 
 static bool starts_with(File *file, Text expected)
@@ -71,7 +87,7 @@ static bool check_starts_with(File *file, Text expected)
 static bool open_writer(File *file)
 {
     file->writer = open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    return file->writer >= 0 || fail(file);
+    return file->writer >= 0 || fail_to_write(file->name, file->error);
 }
 
 /* Only the owner gets a read lease, and only while nobody has the file open for writing. Should
@@ -88,10 +104,8 @@ static void sync_folder(const File *file)
 {
     char *name = text_copy((Text){file->path, (size_t)(basename(file->path) - file->path)});
     const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    fsync(folder);
+    close(folder);
     free(name);
 }
 
@@ -107,11 +121,12 @@ static void forward_appended(File *file, Text before)
 /* Sets `shared`, and changes nothing, if it finds a sign of another writer. */
 static bool replace(File *file, const Revision *revision, bool *shared)
 {
-    Output *output = output_draft(file->path, file->name, revision->after, file->error);
-    bool ok = output && check_starts_with(file, revision->before);
+    Output output;
+    bool ok = output_draft(&output, file->path, file->name, revision->after, file->error) &&
+              check_starts_with(file, revision->before);
     *shared = file->bytes.length > revision->before.length || !has_no_writer(file);
-    ok = ok && (*shared || output_commit(output, file->error));
-    output_free(output);
+    ok = ok && (*shared || output_commit(&output, file->error));
+    output_close(&output);
     if (ok && !*shared) {
         sync_folder(file);
         forward_appended(file, revision->before);
@@ -160,7 +175,7 @@ static bool make_room(File *file, size_t growth, size_t *end)
     buffer_release(&spaces);
     if (ok && growth)
         *end = (size_t)lseek(file->writer, 0, SEEK_CUR);
-    return (ok && fsync(file->writer) == 0) || fail(file);
+    return (ok && fsync(file->writer) == 0) || fail_to_write(file->name, file->error);
 }
 
 /* Writes the stretch in which the text differs from the file, and retires the journal. */
@@ -173,7 +188,7 @@ static bool write_changes(File *file, Text text)
         start++;
     if (fcntl(file->writer, F_SETFL, 0) != 0 || lseek(file->writer, (off_t)start, SEEK_SET) < 0 ||
         !write_whole(file->writer, text_after(text, start)) || fsync(file->writer) != 0)
-        return fail(file);
+        return fail_to_write(file->name, file->error);
     unlink(file->journal);
     return true;
 }
@@ -191,9 +206,11 @@ static bool overwrite(File *file, Text before, Text after)
     buffer_add(&journal, after);
     buffer_add(&journal, (Text){file->bytes.bytes + before.length, end - after.length});
     buffer_add(&journal, (Text){file->bytes.bytes, end});
-    Output *output = output_draft(file->journal, file->name, buffer_text(&journal), file->error);
-    bool ok = output && output_commit(output, file->error);
-    output_free(output);
+    Output output;
+    bool ok =
+        output_draft(&output, file->journal, file->name, buffer_text(&journal), file->error) &&
+        output_commit(&output, file->error);
+    output_close(&output);
     sync_folder(file);
     if (ok && !(ok = check_starts_with(file, text_after(buffer_text(&journal), end))))
         unlink(file->journal);
@@ -235,7 +252,7 @@ bool rewrite_recover(const char *path, Error *error)
     const int journal = open(file.journal, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     Buffer bytes = {0};
     const bool ok = access(file.journal, F_OK) != 0 ||
-                    (opened && (read_file_into(journal, &bytes) || fail(&file)) &&
+                    (opened && (read_file_into(journal, &bytes) || fail_to_write(path, error)) &&
                      undo(&file, buffer_text(&bytes)));
     if (!ok) {
         error_prefix(error, "bgo was cut off while writing %s, and cannot mend it (", path);

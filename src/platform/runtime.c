@@ -16,7 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "platform/address_space.h"
+#include "platform/process.h"
 
 enum { KEPT_BYTES = 16 << 20, STACK_BYTES = 8 << 20 };
 
@@ -224,22 +224,6 @@ bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *ta
             work(&queue, (size_t)omp_get_thread_num(), HUGE_VAL);
     }
     return queue.first_failure == count;
-}
-
-void unbind_thread(void)
-{
-    cpu_set_t all;
-    CPU_ZERO(&all);
-    for (int place = 0; place < omp_get_num_places(); place++) {
-        const size_t count = (size_t)omp_get_place_num_procs(place);
-        int *cores = allocate(count, sizeof *cores);
-        omp_get_place_proc_ids(place, cores);
-        for (size_t i = 0; i < count; i++)
-            CPU_SET((size_t)cores[i], &all);
-        free(cores);
-    }
-    if (CPU_COUNT(&all))
-        sched_setaffinity(0, sizeof all, &all);
 }
 
 double seconds_now(void)

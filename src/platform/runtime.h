@@ -46,10 +46,6 @@ void runtime_progress(const Runtime *runtime, const char *stage, double share);
 bool run_tasks(const Runtime *runtime, const char *stage, size_t count, Task *task, void *job,
                Error *error);
 
-/* Before starting a program: undoes OpenMP's binding of this thread to one place, if there is any.
- */
-void unbind_thread(void);
-
 /* Seconds on a clock that never goes back. */
 double seconds_now(void);
 

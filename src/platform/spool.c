@@ -60,11 +60,6 @@ bool spool_add(Spool *spool, Text text, Error *error)
     return (opened && write_whole(spool->tail, text_after(text, kept))) || fail_to_spool(error);
 }
 
-const void *spool_peek(const Spool *spool, uint64_t offset, size_t length)
-{
-    return spool->head && offset + length <= spool->room ? spool->head + offset : NULL;
-}
-
 bool spool_read(const Spool *spool, uint64_t offset, size_t length, void *bytes, Error *error)
 {
     const size_t kept = part_in_head(spool, offset, length);

@@ -18,7 +18,10 @@ typedef struct {
 bool spool_add(Spool *spool, Text text, Error *error);
 
 /* The bytes at `offset` if they are all in memory, else NULL. */
-const void *spool_peek(const Spool *spool, uint64_t offset, size_t length);
+static inline const void *spool_peek(const Spool *spool, uint64_t offset, size_t length)
+{
+    return spool->head && offset + length <= spool->room ? spool->head + offset : NULL;
+}
 
 bool spool_read(const Spool *spool, uint64_t offset, size_t length, void *bytes, Error *error);
 

@@ -1,10 +1,12 @@
-#include "platform/supervisor.h"
+#include "platform/job_pool.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <math.h>
+#include <omp.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +15,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/number.h"
 #include "platform/io.h"
 #include "platform/runtime.h"
@@ -46,13 +47,28 @@ Text last_line(Text text)
     }
 }
 
-static Text tail_of(Text text, size_t length)
+/* The cores that bgo was given, noted before OpenMP can bind its first thread to one of them. */
+static cpu_set_t given_cores;
+
+static void note_cores(void)
 {
-    return text_after(text, text.length - MIN(length, text.length));
+    sched_getaffinity(0, sizeof given_cores, &given_cores);
+}
+
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_openmp)(void) = note_cores;
+
+_Noreturn static void exit_unstarted(const Launch *launch, JobReport *report)
+{
+    report->ending = ENDING_UNSTARTED;
+    snprintf(report->errors, sizeof report->errors, "cannot run %s: %s%s",
+             launch->arguments.items[0], explain_errno(errno),
+             errno == ENOENT ? " (for a script, check its #! line too)" : "");
+    _exit(EXIT_SUCCESS);
 }
 
 /* Returns only if it fails. */
-static void become_command(const Launch *launch, int output, int errors)
+static void become_command(Launch *launch, int output, int errors)
 {
     /* bgo ignores or handles these, and an ignored signal would stay so across exec. */
     static const int changed[] = {SIGPIPE, SIGXFSZ, SIGINT, SIGTERM, SIGHUP};
@@ -61,41 +77,15 @@ static void become_command(const Launch *launch, int output, int errors)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    unbind_thread();
-    for (char **variable = launch->variables; *variable; variable++)
-        putenv(*variable);
+    if (omp_get_num_places())
+        sched_setaffinity(0, sizeof given_cores, &given_cores);
+    for (size_t i = 0; i < launch->variables.count; i++)
+        putenv(launch->variables.items[i]);
+    name_list_take(&launch->arguments, NULL);
     if (dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0 &&
         freopen("/dev/null", "r", stdin))
-        execvp(launch->arguments[0], launch->arguments);
-}
-
-/* Returns 0, or the errno that kept the command from starting. */
-static int start(Supervisor *supervisor, const Launch *launch)
-{
-    int output[2];
-    int errors[2];
-    int verdict[2];
-    if (supervisor->watched[SIGNALS].fd < 0 || pipe2(output, O_CLOEXEC) != 0 ||
-        pipe2(errors, O_CLOEXEC) != 0 || pipe2(verdict, O_CLOEXEC) != 0)
-        return errno;
-    supervisor->command = fork();
-    if (supervisor->command < 0)
-        return errno;
-    int fault = 0;
-    if (supervisor->command == 0) {
-        become_command(launch, output[1], errors[1]);
-        fault = errno;
-        write_whole(verdict[1], (Text){(const char *)&fault, sizeof fault});
-        _exit(EXIT_FAILURE);
-    }
-    close(output[1]);
-    close(errors[1]);
-    close(verdict[1]);
-    supervisor->watched[OUTPUT] = (struct pollfd){.fd = output[0], .events = POLLIN};
-    supervisor->watched[ERRORS] = (struct pollfd){.fd = errors[0], .events = POLLIN};
-    return read(verdict[0], &fault, sizeof fault) > 0 ? fault : 0;
+        execvp(launch->arguments.items[0], launch->arguments.items);
 }
 
 static void drain(struct pollfd *stream, Buffer *tail)
@@ -149,23 +139,16 @@ static void signal_strays(pid_t parent, pid_t group, int signal_number)
     snprintf(pattern, sizeof pattern, "/proc/%d/task/*/children", (int)parent);
     glob_t lists = {0};
     glob(pattern, GLOB_NOSORT, NULL, &lists);
-    char *word = NULL;
-    size_t room = 0;
     for (size_t i = 0; i < lists.gl_pathc; i++) {
         FILE *list = fopen(lists.gl_pathv[i], "r");
-        if (!list)
-            continue;
-        while (getdelim(&word, &room, ' ', list) > 0) {
-            const pid_t child = (pid_t)strtol(word, NULL, 10);
-            if (child <= 0)
-                continue;
+        for (pid_t child = 0; list && fscanf(list, "%d", &child) == 1 && child > 0;) {
             signal_strays(child, group, signal_number);
             if (getpgid(child) != group)
                 kill(child, signal_number);
         }
-        fclose(list);
+        if (list)
+            fclose(list);
     }
-    free(word);
     globfree(&lists);
 }
 
@@ -196,19 +179,20 @@ static void end_processes(Supervisor *supervisor, bool strays)
     }
 }
 
-static void write_down_output(const Supervisor *supervisor, SupervisorReport *report)
+static void write_down_output(const Supervisor *supervisor, JobReport *report)
 {
     const Text line = last_line(buffer_text(&supervisor->tails[OUTPUT]));
     report->line_unfit = line.length > LONGEST_RESULT || memchr(line.bytes, '\0', line.length);
     if (!report->line_unfit)
         memcpy(report->line, line.bytes, line.length);
-    const Text errors = tail_of(buffer_text(&supervisor->tails[ERRORS]), COMPLAINT_KEPT);
-    for (size_t i = 0, kept = 0; i < errors.length; i++)
+    const Text errors = buffer_text(&supervisor->tails[ERRORS]);
+    for (size_t i = errors.length - MIN(errors.length, COMPLAINT_KEPT), kept = 0; i < errors.length;
+         i++)
         if (errors.bytes[i])
             report->errors[kept++] = errors.bytes[i];
 }
 
-static void watch(Supervisor *supervisor, double timeout, SupervisorReport *report)
+static void watch(Supervisor *supervisor, double timeout, JobReport *report)
 {
     double deadline = seconds_now() + timeout;
     while (!supervisor->exited && !supervisor->recalled && seconds_now() < deadline)
@@ -218,6 +202,8 @@ static void watch(Supervisor *supervisor, double timeout, SupervisorReport *repo
     while (supervisor->watched[OUTPUT].fd >= 0 && !supervisor->recalled && seconds_now() < deadline)
         attend(supervisor, deadline - seconds_now());
     attend(supervisor, 0);
+    if (report->ending == ENDING_UNSTARTED)
+        return;
 
     const bool complete = exited && supervisor->watched[OUTPUT].fd < 0;
     const int status = supervisor->status;
@@ -231,7 +217,7 @@ static void watch(Supervisor *supervisor, double timeout, SupervisorReport *repo
     end_processes(supervisor, !complete);
 }
 
-void supervisor_main(const Launch *launch, int lifeline, int report_to)
+void supervisor_main(Launch *launch, int lifeline, JobReport *report)
 {
     sigset_t awaited;
     sigemptyset(&awaited);
@@ -243,15 +229,25 @@ void supervisor_main(const Launch *launch, int lifeline, int report_to)
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-    Supervisor supervisor = {0};
-    supervisor.watched[LIFELINE] = (struct pollfd){.fd = lifeline, .events = POLLIN};
-    supervisor.watched[SIGNALS] =
-        (struct pollfd){.fd = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK), .events = POLLIN};
-    SupervisorReport report = {.ending = ENDING_UNSTARTED, .code = start(&supervisor, launch)};
-    if (report.code == 0)
-        watch(&supervisor, launch->timeout, &report);
-    else if (supervisor.command > 0)
-        waitpid(supervisor.command, NULL, 0);
-    write_whole(report_to, (Text){(const char *)&report, sizeof report});
+    int output[2];
+    int errors[2];
+    const int caught = signalfd(-1, &awaited, SFD_CLOEXEC | SFD_NONBLOCK);
+    if (caught < 0 || pipe2(output, O_CLOEXEC) != 0 || pipe2(errors, O_CLOEXEC) != 0)
+        exit_unstarted(launch, report);
+    const pid_t command = fork();
+    /* Both processes make the group, so that it is there whichever runs first. */
+    if (command >= 0)
+        setpgid(command, command);
+    if (command == 0)
+        become_command(launch, output[1], errors[1]);
+    if (command <= 0)
+        exit_unstarted(launch, report);
+    close(output[1]);
+    close(errors[1]);
+    Supervisor supervisor = {
+        .command = command,
+        .watched = {
+            {output[0], POLLIN}, {errors[0], POLLIN}, {caught, POLLIN}, {lifeline, POLLIN}}};
+    watch(&supervisor, launch->timeout, report);
     _exit(EXIT_SUCCESS);
 }

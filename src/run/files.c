@@ -1,9 +1,9 @@
-#include "run/files.h"
-
+/* A run's files. */
 #include <errno.h>
 #include <unistd.h>
 
 #include "platform/output.h"
+#include "run/loop.h"
 #include "schema/added.h"
 #include "table/editor.h"
 
@@ -21,12 +21,10 @@ static bool check_log(const char *log, Error *error)
     return true;
 }
 
-static void list_once(NameList *list, Text name)
+static void list_once(NameList *list, const char *name)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (text_equal(text_of(list->items[i]), name))
-            return;
-    name_list_add(list, name);
+    if (names_find_exactly(names_of(list), name) == NOT_FOUND)
+        name_list_add(list, text_of(name));
 }
 
 /* With no candidate file, the decimal mark chooses the separator, as in a spreadsheet. */
@@ -40,11 +38,11 @@ static bool write_header(RunFiles *files, Names offered, const Table *table, Err
     NameList header = {0};
     for (size_t i = 0; i < offered.count; i++)
         if (*offered.items[i] && !(table && is_added_column(offered, i, names_of(&measured))))
-            list_once(&header, text_of(offered.items[i]));
+            list_once(&header, offered.items[i]);
     for (size_t i = 0; i < measured.count; i++)
         if (!table || names_find(offered, measured.items[i]) == NOT_FOUND)
-            list_once(&header, text_of(measured.items[i]));
-    list_once(&header, text_of(REASON_COLUMN));
+            list_once(&header, measured.items[i]);
+    list_once(&header, REASON_COLUMN);
 
     Buffer row = {0};
     for (size_t i = 0; i < header.count; i++)
@@ -63,7 +61,7 @@ static bool write_header(RunFiles *files, Names offered, const Table *table, Err
 }
 
 /* A new log has the candidates' columns and the measured ones, in the candidate file's dialect. */
-static bool start_log(RunFiles *files, const Runtime *runtime, Error *error)
+static bool start_log(RunFiles *files, Error *error)
 {
     if (files->space)
         return write_header(files, space_names(files->space), NULL, error);
@@ -72,8 +70,8 @@ static bool start_log(RunFiles *files, const Runtime *runtime, Error *error)
             error, STATUS_USAGE,
             "%s is missing or empty; to start it, give a candidate file, --space or --param",
             files->inputs.samples);
-    Table *table =
-        table_open(files->inputs.candidates, &files->settings.table, (Names){0}, runtime, error);
+    Table *table = table_open(files->inputs.candidates, &files->settings.table, (Names){0},
+                              files->runtime, error);
     const bool ok = table && write_header(files, table->columns, table, error);
     table_free(table);
     return ok;
@@ -85,22 +83,21 @@ bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *se
     const char *log = inputs.samples;
     if (inputs.candidates && output_is_input(log, inputs.candidates))
         inputs.candidates = NULL;
-    *files = (RunFiles){.inputs = inputs, .settings = *settings};
+    *files = (RunFiles){inputs, *settings, runtime};
     files->settings.table.snapshot = !inputs.candidates;
     if (!check_log(log, error) ||
         (space_is_given(&settings->space) &&
          !(files->space = space_read(&settings->space, settings->where, error))) ||
-        !(files->lock = lock_take(log, error)))
+        !lock_take(&files->lock, log, error))
         return false;
     struct stat status;
     files->existed = stat(log, &status) == 0;
-    return (files->existed ? status.st_size > 0 : errno != ENOENT) ||
-           start_log(files, runtime, error);
+    return (files->existed ? status.st_size > 0 : errno != ENOENT) || start_log(files, error);
 }
 
-Study *run_files_study(const RunFiles *files, const Runtime *runtime, Error *error)
+Study *run_files_study(const RunFiles *files, Error *error)
 {
-    return study_open(&files->inputs, &files->settings, runtime, error);
+    return study_open(&files->inputs, &files->settings, files->runtime, error);
 }
 
 /* A header that came from a mistaken command would stand in the way of the right one. */
@@ -111,6 +108,6 @@ void run_files_close(RunFiles *files)
     if (files->header_size && stat(log, &status) == 0 &&
         (size_t)status.st_size == files->header_size)
         (void)!(files->existed ? truncate(log, 0) : unlink(log));
-    lock_free(files->lock);
+    lock_release(&files->lock);
     space_free(files->space);
 }

@@ -1,86 +1,63 @@
-#include "run/layout.h"
-
+/* Works out the layout of a log from the first study, and matches trials with candidates. */
 #include <stdlib.h>
 
+#include "run/trial.h"
 #include "schema/added.h"
-#include "table/quantity.h"
 
 /* A choice such as "50%" reaches the command as written, though the model has a number. */
-static bool has_words(const Space *space, const char *name)
+static bool offers_words(const Study *study, size_t source)
 {
-    const size_t index = names_find(space_names(space), name);
-    const Parameter *parameter = index == NOT_FOUND ? NULL : space_parameter(space, index);
-    for (size_t level = 0; parameter && parameter->choices && level < parameter->levels; level++)
+    if (!study->space)
+        return study->candidate_sheet.stats[source].words;
+    const Parameter *parameter = space_parameter(study->space, source);
+    for (size_t level = 0; parameter->choices && level < parameter->levels; level++)
         if (!is_plain_number(parameter->choices[level].text))
             return true;
     return false;
-}
-
-static Setting setting_for(const Study *study, const Space *space, size_t column, size_t source)
-{
-    Setting setting = {.labels = study->sample_sheet.stats[column].words ||
-                                 (space ? has_words(space, study->candidate_names.items[source])
-                                        : study->candidate_sheet.stats[source].words > 0)};
-    const Column *feature = study_feature(study, column);
-    setting.feature = feature != NULL;
-    setting.quantity = feature && feature->scale != SCALE_CATEGORY && !setting.labels;
-    return setting;
-}
-
-static bool has_spelling(const Table *table, size_t column, Spelling spelling)
-{
-    return table->spellings[column].first[spelling] != NO_ROW;
-}
-
-static bool has_commas(const Table *table, size_t column)
-{
-    return has_spelling(table, column, SPELLING_COMMA) ||
-           has_spelling(table, column, SPELLING_DOUBTFUL_COMMA);
 }
 
 /* A setting that the model does not read as numbers holds labels if its cells are at odds with the
  * file's decimal mark. Between commas, such cells cannot themselves vouch for a decimal comma. */
 static void find_labels(Layout *layout, const Table *table)
 {
+    Setting *const end = layout->settings + layout->names.count;
     bool vouched = table->dialect.separator != ',' || table->given_mark != MARK_UNKNOWN;
-    for (size_t i = 0; i < layout->names.count; i++)
-        vouched |= layout->settings[i].quantity &&
-                   has_commas(table, names_find(table->columns, layout->names.items[i]));
+    for (const Setting *setting = layout->settings; setting < end; setting++)
+        vouched |= setting->quantity && spellings_have_commas(&table->spellings[setting->source]);
     if (!vouched)
         layout->source.mark = MARK_POINT;
     const bool comma = layout->source.mark == MARK_COMMA;
-    for (size_t i = 0; i < layout->names.count; i++) {
-        Setting *setting = &layout->settings[i];
-        const size_t column = names_find(table->columns, layout->names.items[i]);
+    for (Setting *setting = layout->settings; setting < end; setting++) {
+        const Spellings *seen = &table->spellings[setting->source];
         if (setting->quantity)
             continue;
-        setting->tuples = !comma && (has_commas(table, column) ||
-                                     has_spelling(table, column, SPELLING_GROUPING_COMMA));
-        setting->labels |=
-            setting->tuples || (comma && has_spelling(table, column, SPELLING_DOUBTFUL_POINT));
+        if (!comma && setting->reading == READ_PLAIN &&
+            (spellings_have_commas(seen) || seen->first[SPELLING_GROUPING_COMMA] != NO_ROW))
+            setting->reading = READ_TUPLES;
+        setting->labels |= setting->reading == READ_TUPLES ||
+                           (comma && seen->first[SPELLING_DOUBTFUL_POINT] != NO_ROW);
     }
 }
 
-static void add_settings(Layout *layout, const Study *study, const Space *space)
+static void add_settings(Layout *layout, const Study *study)
 {
     const Table *log = study->sample_table;
     const Names offered = study->candidate_names;
     for (size_t column = 0; column < log->columns.count; column++) {
         const char *name = log->columns.items[column];
         const size_t source = names_partner(log->columns, column, offered);
-        const bool units = log->readings[column] == READ_QUANTITIES;
-        if (units)
+        const Column *feature = study_feature(study, column);
+        if (log->readings[column] == READ_QUANTITIES)
             name_list_add(&layout->quantities, text_of(name));
         if (!*name || source == NOT_FOUND ||
-            names_partner(log->columns, column, layout->measured) != NOT_FOUND)
+            names_partner(log->columns, column, layout->measured) != NOT_FOUND ||
+            (!feature && !study->space && is_added_column(offered, source, layout->measured)))
             continue;
-        Setting setting = setting_for(study, space, column, source);
-        setting.units = units;
-        setting.tuples = log->readings[column] == READ_TUPLES;
-        if (setting.feature || space || !is_added_column(offered, source, layout->measured)) {
-            layout->settings[layout->setting_names.count] = setting;
-            name_list_add(&layout->setting_names, text_of(offered.items[source]));
-        }
+        const bool labels = study->sample_sheet.stats[column].words || offers_words(study, source);
+        const bool quantity = feature && feature->scale != SCALE_CATEGORY && !labels;
+        layout->settings[layout->setting_names.count] =
+            (Setting){source, feature != NULL, quantity, labels, log->readings[column]};
+        name_list_add(&layout->setting_names, text_of(offered.items[source]));
     }
     layout->names = names_of(&layout->setting_names);
 }
@@ -88,14 +65,13 @@ static void add_settings(Layout *layout, const Study *study, const Space *space)
 Layout layout_new(const RunFiles *files, const Study *study)
 {
     const Names columns = study->sample_table->columns;
-    Layout layout = {.path = files->inputs.samples,
-                     .study = &files->settings,
+    Layout layout = {.files = files,
+                     .path = files->inputs.samples,
                      .table = files->settings.table,
                      .settings = allocate(columns.count, sizeof(Setting)),
                      .outcome_count = study->goals.count,
                      .labelled = study->goals.items[0].aim == AIM_LABELS,
                      .one_sheet = !study->space && study->candidate_table == study->sample_table,
-                     .from_space = study->space != NULL,
                      .source = study->candidate_table->dialect};
     for (size_t i = 0; i < study->goals.count; i++)
         name_list_add(&layout.measured_names, text_of(study->goals.items[i].name));
@@ -103,29 +79,15 @@ Layout layout_new(const RunFiles *files, const Study *study)
     if (noise)
         name_list_add(&layout.measured_names, text_of(columns.items[names_find(columns, noise)]));
     layout.measured = names_of(&layout.measured_names);
-    add_settings(&layout, study, files->space);
-    if (!layout.from_space)
+    add_settings(&layout, study);
+    if (!study->space)
         find_labels(&layout, study->candidate_table);
     for (size_t i = 0; i < layout.names.count; i++)
-        if (layout.settings[i].tuples)
+        if (layout.settings[i].reading == READ_TUPLES)
             name_list_add(&layout.tuples, text_of(layout.names.items[i]));
     layout.table.tuples = names_of(&layout.tuples);
     layout.table.quantities = names_of(&layout.quantities);
     return layout;
-}
-
-void layout_warn_of_unrecorded(const Layout *layout, const Study *study, const Runtime *runtime)
-{
-    const Schema *schema = &study->schema;
-    for (size_t i = 0; !layout->study->columns.features.count && i < schema->count; i++) {
-        const Column *column = &schema->columns[i];
-        const ColumnStats *stats = schema_stats(schema, column, CANDIDATES);
-        if (column->reason == REASON_UNSAMPLED && (stats->words || column_stats_varies(stats)))
-            runtime_warn(runtime,
-                         "%s has no column \"%s\", so the command is not given it; add it, or "
-                         "give --ignore '%s'",
-                         layout->path, column->name, column->name);
-    }
 }
 
 void layout_release(Layout *layout)
@@ -137,61 +99,63 @@ void layout_release(Layout *layout)
     free(layout->settings);
 }
 
-/* A unit stays with its number, unless only the log has it. */
-Datum layout_datum(const Layout *layout, size_t setting, Text typed, const Table *table)
+void layout_warn_of_unrecorded(const Layout *layout, const Study *study)
 {
-    const Setting *kind = &layout->settings[setting];
-    const DecimalMark mark = !table         ? MARK_POINT
-                             : kind->labels ? table->given_mark
-                                            : table->dialect.mark;
-    double number = 0;
-    Text unit;
-    if (kind->tuples && is_tuple(typed))
-        return (Datum){.text = text_copy(typed), .value = value_of_word(typed)};
-    if (!kind->units || quantity_parse(typed, mark, &number, &unit) == SPELLING_NONE ||
-        typed.bytes[typed.length - 1] == '%')
-        return datum_read(typed, mark, !kind->labels);
-    if (layout->from_space)
-        return datum_read(text_of(number_format_exact(number).text), MARK_POINT, true);
-    return (Datum){.text = text_copy(typed), .value = number};
+    FOR_EACH_COLUMN (column, &study->schema) {
+        const ColumnStats *stats = schema_stats(&study->schema, column, CANDIDATES);
+        if (!layout->files->settings.columns.features.count && column->reason == REASON_UNSAMPLED &&
+            (stats->words || column_stats_varies(stats)))
+            runtime_warn(layout->files->runtime,
+                         "%s has no column \"%s\", so the command is not given it; add it, or "
+                         "give --ignore '%s'",
+                         layout->path, column->name, column->name);
+    }
 }
 
-bool layout_read_candidate(const Layout *layout, const Study *study, const Ranking *rows,
-                           size_t row, Trial *trial, Error *error)
+bool layout_read_candidate(const Layout *layout, const Study *study, uint64_t id, Trial *trial,
+                           Error *error)
 {
+    const Table *table = study->space ? NULL : study->candidate_table;
     Cells cells = {0};
-    *trial = (Trial){.settings = allocate(layout->names.count, sizeof(Datum))};
-    bool ok = study_read_cells(study, rows->entries[row].id, &cells, error) &&
-              (study->space || source_check_unchanged(study->candidate_table->source, error));
+    bool ok = study_read_cells(study, id, &cells, error) &&
+              (!table || source_check_unchanged(table->source, error));
     for (size_t i = 0; ok && i < layout->names.count; i++) {
         const size_t source = names_find(study->candidate_names, layout->names.items[i]);
         if (source == NOT_FOUND)
             ok = FAIL(error, STATUS_DATA, "the candidates no longer have \"%s\"; run again",
                       layout->names.items[i]);
         else
-            trial->settings[trial->setting_count++] = layout_datum(
-                layout, i, cells_at(&cells, source), study->space ? NULL : study->candidate_table);
+            trial_add_setting(trial, layout, cells_at(&cells, source), table);
     }
     cells_release(&cells);
     return ok;
 }
 
-void layout_describe_settings(const Layout *layout, const Trial *trial, Buffer *text)
+bool layout_allows(const Layout *layout, const Study *study, const Trial *trial)
 {
-    for (size_t i = 0, shown = 0; i < trial->setting_count; i++)
-        if (layout->settings[i].feature && *trial->settings[i].text)
-            buffer_format(text, "%s%s=%s", shown++ ? " " : "", layout->names.items[i],
-                          trial->settings[i].text);
-}
-
-void layout_describe_results(const Layout *layout, const Trial *trial, Buffer *text)
-{
-    if (trial->failure) {
-        buffer_format(text, "failed (%s)", trial->failure);
-        return;
+    const Space *space = study->space;
+    Value *wanted = allocate(study->candidate_names.count, sizeof *wanted);
+    for (size_t i = 0; space && i < space->count; i++)
+        wanted[i] = space_is_constant(space, i) ? parameter_value(space_parameter(space, i), 0)
+                                                : value_empty();
+    for (size_t i = 0; i < trial->setting_count; i++) {
+        const Setting *setting = &layout->settings[i];
+        wanted[setting->source] = trial->settings[i].value;
+        /* The candidates' table may have read a label such as 64,32 as a number. */
+        if (!space && setting->reading == READ_TUPLES &&
+            study->candidate_table->readings[setting->source] != READ_TUPLES)
+            number_parse(text_of(trial->settings[i].text), layout->table.mark,
+                         &wanted[setting->source]);
     }
-    for (size_t i = 0, shown = 0; i < trial->finding_count; i++)
-        if (names_find(layout->measured, trial->findings[i].name) != NOT_FOUND)
-            buffer_format(text, "%s%s=%s", shown++ ? " " : "", trial->findings[i].name,
-                          trial->findings[i].datum.text);
+    bool allowed = space && space_admits(space, wanted);
+    const Sheet whole = {.table = study->candidate_table};
+    FOR_EACH_ROW (row, &whole) {
+        bool same = !space && !allowed;
+        for (const Setting *own = layout->settings;
+             same && own < layout->settings + layout->names.count; own++)
+            same = !own->feature || value_equal(row.cells[own->source], wanted[own->source]);
+        allowed |= same && filter_test(&study->where, row.cells) == TRUTH_TRUE;
+    }
+    free(wanted);
+    return allowed;
 }

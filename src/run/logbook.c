@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "table/editor.h"
-#include "table/quantity.h"
 #include "table/writer.h"
 
 /* Tells a run's rows from those that someone is running by hand. */
@@ -19,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const Layout *layout;
-    Editor *editor;
+    Editor editor;
     const Table *table;
     size_t *columns; /* each setting's, then each measured column's */
     const size_t *measured;
@@ -53,16 +52,14 @@ static void note_row(Book *book, RowId id, const Value *row)
 }
 
 /* Close the book also after a failure. */
-static bool book_open(Book *book, const Layout *layout, const Runtime *runtime, Error *error)
+static bool book_open(Book *book, const Layout *layout, Error *error)
 {
     const size_t settings = layout->names.count;
-    *book = (Book){.layout = layout,
-                   .editor =
-                       editor_open(layout->path, &layout->table, layout->measured, runtime, error),
-                   .columns = allocate(settings + layout->measured.count, sizeof(size_t))};
-    if (!book->editor)
+    *book = (Book){layout, .columns = allocate(settings + layout->measured.count, sizeof(size_t))};
+    if (!editor_open(&book->editor, layout->path, &layout->table, layout->measured,
+                     layout->files->runtime, error))
         return false;
-    book->table = editor_table(book->editor);
+    book->table = book->editor.table;
     book->measured = book->columns + settings;
     for (size_t i = 0; i < settings + layout->measured.count; i++)
         if (!table_column(book->table,
@@ -84,16 +81,16 @@ static void book_close(Book *book)
         free(book->rows[i].values);
     free(book->rows);
     free(book->columns);
-    editor_free(book->editor);
+    editor_close(&book->editor);
 }
 
 /* How many of the settings a row has, or 0 if it differs in a feature or in its result. */
 static size_t agreement(const Book *book, const Row *row, const Trial *trial)
 {
     if (row->state == ROW_FINISHED && !trial->failure) {
-        const Finding *result = trial->findings;
+        const Datum *result = trial->findings;
         const size_t column = book->measured[names_find(book->layout->measured, result->name)];
-        if (result->datum.number && row->values[column] != result->datum.value)
+        if (result->number && row->values[column] != result->value)
             return 0;
     }
     size_t agreeing = 0;
@@ -124,28 +121,21 @@ static const Row *take_row(Book *book, const Trial *trial, RowState state)
     return best;
 }
 
-static bool read_trial(const Book *book, const Row *row, Trials *trials, Error *error)
+static bool read_trial(const Book *book, const Row *row, Trial *trial, Error *error)
 {
     Record record = {0};
-    const size_t count = book->layout->names.count;
     const bool ok = table_record(book->table, row->id, &record, error);
-    Trial trial = {.settings = allocate(count, sizeof(Datum)), .setting_count = count};
-    for (size_t i = 0; i < count; i++) {
-        const size_t column = book->columns[i];
-        trial.settings[i] =
-            layout_datum(book->layout, i, record_cell(&record, column), book->table);
-        trial.settings[i].value = row->values[column];
-    }
-    trials_add(trials, trial);
+    for (const size_t *column = book->columns; column < book->measured; column++)
+        trial_add_setting(trial, book->layout, record_cell(&record, *column), book->table)->value =
+            row->values[*column];
     record_release(&record);
     return ok;
 }
 
-bool logbook_survey(const Layout *layout, const JobPool *job_pool, const Runtime *runtime,
-                    Backlog *backlog, Error *error)
+bool logbook_survey(const Layout *layout, const JobPool *job_pool, Backlog *backlog, Error *error)
 {
     Book book;
-    bool ok = book_open(&book, layout, runtime, error);
+    bool ok = book_open(&book, layout, error);
     trials_release(&backlog->waiting);
     backlog->finished = book.finished;
     for (size_t i = 0; ok && i < job_pool->count; i++)
@@ -154,7 +144,7 @@ bool logbook_survey(const Layout *layout, const JobPool *job_pool, const Runtime
         take_row(&book, &backlog->ruled_out.items[i], ROW_MARKED);
     for (size_t i = 0; ok && i < book.count; i++)
         if (book.rows[i].state == ROW_MARKED)
-            ok = read_trial(&book, &book.rows[i], &backlog->waiting, error);
+            ok = read_trial(&book, &book.rows[i], trials_add(&backlog->waiting, (Trial){0}), error);
     book_close(&book);
     return ok;
 }
@@ -229,15 +219,15 @@ static void put_datum(const Book *book, Buffer *row, size_t column, const Datum 
 static Buffer *edit_row(Book *book, const Row *found, const Trial *trial)
 {
     if (book->reason == NOT_FOUND)
-        book->reason = editor_add_column(book->editor, REASON_COLUMN);
+        book->reason = editor_add_column(&book->editor, REASON_COLUMN);
     if (found)
-        return editor_row(book->editor, found->id);
-    Buffer *row = editor_add_row(book->editor);
+        return editor_row(&book->editor, found->id);
+    Buffer *row = editor_add_row(&book->editor);
     for (size_t i = 0; i < trial->setting_count; i++) {
         Datum datum = trial->settings[i];
         datum.percent |= is_in_percent(book, book->columns[i]);
         put_datum(book, row, book->columns[i], &datum, book->layout->settings[i].quantity,
-                  book->layout->from_space);
+                  book->layout->files->space);
     }
     return row;
 }
@@ -260,14 +250,6 @@ static bool may_fill(const Book *book, const Row *found, size_t column)
            (!found || value_is_blank(found->values[column]));
 }
 
-/* The column of exactly this name, since a key "CO" is no result for a column "Co". */
-static size_t find_exactly(Names columns, const char *name)
-{
-    const size_t column = names_find(columns, name);
-    return *name && column != NOT_FOUND && strcmp(columns.items[column], name) == 0 ? column
-                                                                                    : NOT_FOUND;
-}
-
 static void record(Book *book, const Trial *trial)
 {
     const Row *found = take_row(book, trial, ROW_MARKED);
@@ -279,25 +261,24 @@ static void record(Book *book, const Trial *trial)
     }
     put_state(book, row, "", "");
     for (size_t i = 0; i < trial->finding_count; i++) {
-        const Finding *finding = &trial->findings[i];
-        const size_t measured = find_exactly(book->layout->measured, finding->name);
+        Datum finding = trial->findings[i];
+        /* A key "CO" is no result for a column "Co". */
+        const size_t measured = names_find_exactly(book->layout->measured, finding.name);
         const size_t column = measured != NOT_FOUND
                                   ? book->measured[measured]
-                                  : find_exactly(book->table->columns, finding->name);
-        if (!may_fill(book, found, column))
+                                  : names_find_exactly(book->table->columns, finding.name);
+        if (!*finding.name || !may_fill(book, found, column))
             continue;
-        Datum datum = finding->datum;
-        datum.percent |=
-            is_in_percent(book, column) && !could_be_fraction(book, column, datum.value);
-        put_datum(book, row, column, &datum, true, true);
+        finding.percent |=
+            is_in_percent(book, column) && !could_be_fraction(book, column, finding.value);
+        put_datum(book, row, column, &finding, true, true);
     }
 }
 
-bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials,
-                   const Runtime *runtime, Error *error)
+bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials, Error *error)
 {
     Book book;
-    bool ok = book_open(&book, layout, runtime, error);
+    bool ok = book_open(&book, layout, error);
     for (size_t i = 0; ok && i < trials->count; i++) {
         const Trial *trial = &trials->items[i];
         if (entry == ENTRY_CLAIM)
@@ -306,7 +287,7 @@ bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials,
         else if (entry == ENTRY_RESULT || !take_row(&book, trial, ROW_FINISHED))
             record(&book, trial);
     }
-    ok = ok && editor_save(book.editor, error);
+    ok = ok && editor_save(&book.editor, error);
     book_close(&book);
     return ok;
 }

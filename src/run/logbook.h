@@ -4,8 +4,7 @@
 #ifndef BGO_RUN_LOGBOOK_H
 #define BGO_RUN_LOGBOOK_H
 
-#include "platform/job_pool.h"
-#include "run/layout.h"
+#include "run/trial.h"
 
 /* Starts as {0}. */
 typedef struct {
@@ -14,8 +13,7 @@ typedef struct {
     Trials ruled_out; /* marked rows that are not to be run; the caller sets these */
 } Backlog;
 
-bool logbook_survey(const Layout *layout, const JobPool *job_pool, const Runtime *runtime,
-                    Backlog *backlog, Error *error);
+bool logbook_survey(const Layout *layout, const JobPool *job_pool, Backlog *backlog, Error *error);
 
 typedef enum {
     ENTRY_CLAIM,  /* a marked, running row */
@@ -24,7 +22,6 @@ typedef enum {
 } LogEntry;
 
 /* Makes one entry for each trial. */
-bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials,
-                   const Runtime *runtime, Error *error);
+bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials, Error *error);
 
 #endif

@@ -1,15 +1,11 @@
 #include "run/loop.h"
 
-#include <errno.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "platform/io.h"
 #include "run/logbook.h"
 #include "run/progress.h"
-#include "run/result.h"
-#include "run/resume.h"
-#include "run/template.h"
 
 /* Where a third of a space fails, five failures in a row are a one in 243 chance. */
 enum { FAILURES_ALLOWED = 5, LONGEST_PAUSE_MS = 512, LINES_SHOWN = 10 };
@@ -18,17 +14,16 @@ typedef struct {
     const Plan *plan;
     const Runtime *runtime;
     Layout layout;
-    Template template;
     Progress progress;
-    JobPool *job_pool;
+    JobPool job_pool;
     size_t jobs, budget;
-    double deadline;
+    double deadline, timeout;
 
     Backlog backlog;
     Trials chosen, unrecorded, recorded;
     const char *verdict; /* why the last step chose nothing */
     size_t successes, failures;
-    Buffer last_failure, last_errors;
+    Buffer last_errors;
     Error trouble; /* the first, after which nothing more is started */
 } Loop;
 
@@ -56,23 +51,22 @@ static bool persist(Loop *loop, Step *step)
 
 static bool survey(Loop *loop, Error *error)
 {
-    return logbook_survey(&loop->layout, loop->job_pool, loop->runtime, &loop->backlog, error);
+    return logbook_survey(&loop->layout, &loop->job_pool, &loop->backlog, error);
 }
 
 static bool claim(Loop *loop, Error *error)
 {
-    return logbook_write(&loop->layout, ENTRY_CLAIM, &loop->chosen, loop->runtime, error);
+    return logbook_write(&loop->layout, ENTRY_CLAIM, &loop->chosen, error);
 }
 
 static bool record(Loop *loop, Error *error)
 {
-    return logbook_write(&loop->layout, ENTRY_RESULT, &loop->unrecorded, loop->runtime, error);
+    return logbook_write(&loop->layout, ENTRY_RESULT, &loop->unrecorded, error);
 }
 
 static bool restore(Loop *loop, Error *error)
 {
-    return logbook_write(&loop->layout, ENTRY_RESULT_IF_LOST, &loop->recorded, loop->runtime,
-                         error);
+    return logbook_write(&loop->layout, ENTRY_RESULT_IF_LOST, &loop->recorded, error);
 }
 
 /* Failures come quickly, so an experiment that is still under way may yet lift this. */
@@ -88,17 +82,12 @@ static bool may_start(const Loop *loop)
 
 static size_t budget_left(const Loop *loop)
 {
-    return loop->budget - MIN(loop->budget, loop->backlog.finished + loop->job_pool->count);
+    return loop->budget - MIN(loop->budget, loop->backlog.finished + loop->job_pool.count);
 }
 
 static size_t free_slots(const Loop *loop)
 {
-    return MIN(loop->jobs - loop->job_pool->count, budget_left(loop));
-}
-
-static double timeout_of(const Loop *loop)
-{
-    return loop->plan->settings.timeout > 0 ? loop->plan->settings.timeout : HUGE_VAL;
+    return MIN(loop->jobs - loop->job_pool.count, budget_left(loop));
 }
 
 /* Every experiment starts from its row in the log, so what runs is what is recorded. */
@@ -106,17 +95,18 @@ static void start_waiting(Loop *loop)
 {
     const Trials *waiting = &loop->backlog.waiting;
     for (size_t i = 0; i < waiting->count && free_slots(loop) && may_start(loop); i++) {
-        Launch launch = {.timeout = timeout_of(loop)};
+        Launch launch = {.timeout = loop->timeout};
         Trial *trial = duplicate(&waiting->items[i], 1, sizeof *trial);
         Error error;
-        if (template_fill(&loop->template, trial, &launch, &error) &&
-            job_pool_start(loop->job_pool, &launch, trial, &error)) {
+        if (template_fill(loop->plan->command, &loop->layout, trial, &launch, &error) &&
+            job_pool_start(&loop->job_pool, &launch, trial, &error)) {
             waiting->items[i] = (Trial){0};
         } else {
             note_trouble(loop, &error);
             free(trial);
         }
-        launch_release(&launch);
+        name_list_release(&launch.arguments);
+        name_list_release(&launch.variables);
     }
 }
 
@@ -124,21 +114,19 @@ static void start_waiting(Loop *loop)
 static size_t count_wanted(const Loop *loop)
 {
     const size_t batch = loop->plan->settings.batch;
-    return !batch ? free_slots(loop) : loop->job_pool->count ? 0 : MIN(batch, budget_left(loop));
+    return !batch ? free_slots(loop) : loop->job_pool.count ? 0 : MIN(batch, budget_left(loop));
 }
 
 static bool search_for_trials(Loop *loop, Study *study, Error *error)
 {
     const Request request = {.count = count_wanted(loop), .together = true};
     const Strategy *strategy = loop->plan->strategy;
-    Problem *problem = problem_open(study, loop->layout.study->same, strategy->seed, error);
+    Problem *problem = problem_open(study, loop->plan->files->settings.same, strategy->seed, error);
     Suggestions suggestions = {0};
     bool ok = problem && search(problem, strategy, request, loop->runtime, &suggestions, error);
-    for (size_t row = 0; ok && row < suggestions.rows.count; row++) {
-        Trial trial;
-        ok = layout_read_candidate(&loop->layout, study, &suggestions.rows, row, &trial, error);
-        trials_add(&loop->chosen, trial);
-    }
+    for (size_t row = 0; ok && row < suggestions.rows.count; row++)
+        ok = layout_read_candidate(&loop->layout, study, suggestions.rows.entries[row].id,
+                                   trials_add(&loop->chosen, (Trial){0}), error);
     if (loop->chosen.count == 0)
         loop->verdict = !suggestions.stopped ? "no candidate is left"
                         : suggestions.models->running
@@ -153,7 +141,7 @@ static bool search_for_trials(Loop *loop, Study *study, Error *error)
 static bool choose(Loop *loop, Error *error)
 {
     trials_release(&loop->chosen);
-    Study *study = run_files_study(loop->plan->files, loop->runtime, error);
+    Study *study = run_files_study(loop->plan->files, error);
     loop->verdict = study ? progress_verdict(&loop->progress, study) : NULL;
     const bool ok = study && (loop->verdict || search_for_trials(loop, study, error));
     study_free(study);
@@ -184,97 +172,56 @@ static void fill_slots(Loop *loop)
         start_waiting(loop);
 }
 
-/* A row that did not end by its own doing stays marked, for the next run. */
-static bool check_ending(const Loop *loop, const Trial *trial, const SupervisorReport *report,
-                         Error *error)
+/* Whether the trial has a result, or a failure of its own. If not, its row stays marked, for the
+ * next run. */
+static bool take_in(Loop *loop, Trial *trial, const JobReport *report)
 {
-    if (report->ending == ENDING_RECALLED)
-        return FAIL(error, STATUS_DATA,
-                    "an experiment was ended from outside; run again to resume");
-    if (report->ending != ENDING_UNSTARTED)
-        return true;
-    Launch launch;
-    template_fill(&loop->template, trial, &launch, error);
-    error_set(error, STATUS_DATA, "cannot run %s: %s%s", launch.arguments[0],
-              explain_errno(report->code),
-              report->code == ENOENT ? " (for a script, check its #! line too)" : "");
-    launch_release(&launch);
-    return false;
-}
-
-static void take_in(Loop *loop, Trial *trial, const SupervisorReport *report)
-{
-    Error error;
-    if (!check_ending(loop, trial, report, &error)) {
+    if (report->ending == ENDING_RECALLED || report->ending == ENDING_UNSTARTED) {
+        Error error;
+        error_set(&error, STATUS_DATA, "%s",
+                  report->ending == ENDING_UNSTARTED
+                      ? report->errors
+                      : "an experiment was ended from outside; run again to resume");
         note_trouble(loop, &error);
-        trial_release(trial);
-        return;
+        return false;
     }
-    result_read(&loop->layout, report, timeout_of(loop), trial);
-    /* A shutdown signals every process, and a command may fail of that before its supervisor hears.
-     */
-    if (trial->failure && job_pool_signal()) {
-        trial_release(trial);
-        return;
-    }
-    if (trial->failure) {
-        loop->last_failure.length = loop->last_errors.length = 0;
-        buffer_add(&loop->last_failure, text_of(trial->failure));
-        buffer_add(&loop->last_errors, text_of(report->errors));
-    }
+    result_read(&loop->layout, report, loop->timeout, trial);
+    /* A shutdown signals every process, and a command may fail before its supervisor hears. */
+    if (trial->failure && job_pool_signal())
+        return false;
+    loop->last_errors.length = 0;
+    buffer_add(&loop->last_errors, text_of(report->errors));
     ++*(trial->failure ? &loop->failures : &loop->successes);
-    trials_add(&loop->unrecorded, *trial);
-}
-
-static void describe(const Loop *loop, const Trial *trial, Buffer *text)
-{
-    layout_describe_settings(&loop->layout, trial, text);
-    buffer_add(text, text_of(" -> "));
-    layout_describe_results(&loop->layout, trial, text);
+    return true;
 }
 
 static void announce(Loop *loop, const Trial *trial)
 {
-    const Audience *audience = &loop->plan->audience;
-    Buffer topic = {0};
-    Buffer text = {0};
-    buffer_format(&topic, "%zu", ++loop->backlog.finished);
-    if (loop->plan->settings.budget)
-        buffer_format(&topic, "/%zu", loop->budget);
-    describe(loop, trial, &text);
-    audience->note(audience->context, topic.bytes, text.bytes);
-    buffer_release(&topic);
-    buffer_release(&text);
+    char topic[2 * NUMBER_SIZE];
+    snprintf(topic, sizeof topic, loop->plan->settings.budget ? "%zu/%zu" : "%zu",
+             ++loop->backlog.finished, loop->budget);
+    char *text = trial_describe(trial, &loop->layout);
+    loop->plan->audience.note(loop->plan->audience.context, topic, text);
+    free(text);
 }
 
 static void collect(Loop *loop)
 {
-    SupervisorReport *report = allocate(1, sizeof *report);
+    JobReport report;
     Trial *trial = NULL;
-    for (bool wait = true; (trial = job_pool_collect(loop->job_pool, wait, report)); wait = false) {
-        take_in(loop, trial, report);
+    for (bool wait = true; (trial = job_pool_collect(&loop->job_pool, wait, &report));
+         wait = false) {
+        if (take_in(loop, trial, &report))
+            trials_add(&loop->unrecorded, *trial);
+        else
+            trial_release(trial);
         free(trial);
     }
-    free(report);
     if (loop->unrecorded.count == 0 || !persist(loop, record))
         return;
-    for (size_t i = 0; i < loop->unrecorded.count; i++) {
-        announce(loop, &loop->unrecorded.items[i]);
-        trials_add(&loop->recorded, loop->unrecorded.items[i]);
-    }
+    for (size_t i = 0; i < loop->unrecorded.count; i++)
+        announce(loop, trials_add(&loop->recorded, loop->unrecorded.items[i]));
     loop->unrecorded.count = 0;
-}
-
-static void alert_unrecorded(const Loop *loop)
-{
-    const Audience *audience = &loop->plan->audience;
-    for (size_t i = 0; i < loop->unrecorded.count; i++) {
-        Buffer text = {0};
-        buffer_add(&text, text_of("not recorded: "));
-        describe(loop, &loop->unrecorded.items[i], &text);
-        audience->alert(audience->context, text.bytes);
-        buffer_release(&text);
-    }
 }
 
 static bool fail_as_failing(Loop *loop, Error *error)
@@ -284,25 +231,31 @@ static bool fail_as_failing(Loop *loop, Error *error)
     for (char *rest = loop->last_errors.bytes; rest && *rest; lines -= lines > 0) {
         const char *line = strsep(&rest, "\n");
         if (lines <= LINES_SHOWN)
-            audience->alert(audience->context, line);
+            audience->alert(audience->context, "", line);
     }
     return FAIL(error, STATUS_DATA,
                 "every experiment failed (%zu of them), the last with: %s; if the command is at "
                 "fault, delete the failed rows from %s before you run again",
-                loop->failures, loop->last_failure.bytes, loop->layout.path);
+                loop->failures, loop->recorded.items[loop->recorded.count - 1].failure,
+                loop->layout.path);
 }
 
 static bool conclude(Loop *loop, Error *error)
 {
     const Audience *audience = &loop->plan->audience;
-    alert_unrecorded(loop);
+    for (size_t i = 0; i < loop->unrecorded.count; i++) {
+        char *text = trial_describe(&loop->unrecorded.items[i], &loop->layout);
+        audience->alert(audience->context, "not recorded: ", text);
+        free(text);
+    }
     if (job_pool_signal())
         return FAIL(error, STATUS_DATA, "interrupted; the same command resumes");
     if (loop->trouble.status != STATUS_OK) {
         *error = loop->trouble;
         return false;
     }
-    if (only_fails(loop) || (loop->failures && loop->failures == loop->backlog.finished))
+    if (only_fails(loop) ||
+        (loop->failures && !loop->successes && loop->failures == loop->backlog.finished))
         return fail_as_failing(loop, error);
     if (!loop->verdict)
         return FAIL(error, STATUS_DATA, "%s: the rows that were just added have gone; run again",
@@ -311,70 +264,67 @@ static bool conclude(Loop *loop, Error *error)
     return true;
 }
 
-static bool sift_leftovers(Loop *loop, const Study *study, Error *error)
+/* A run that left rows running may have been stopped just to rule some of them out. */
+static void rule_out_leftovers(Loop *loop, const Study *study)
 {
-    Backlog *backlog = &loop->backlog;
-    if (!survey(loop, error))
-        return false;
-    resume_sift(&backlog->waiting, &backlog->ruled_out, &loop->layout, loop->plan->files->space,
-                study);
-    for (size_t i = 0; i < backlog->ruled_out.count; i++) {
-        Buffer text = {0};
-        layout_describe_settings(&loop->layout, &backlog->ruled_out.items[i], &text);
+    const Trials *waiting = &loop->backlog.waiting;
+    for (size_t i = 0; i < waiting->count; i++) {
+        if (layout_allows(&loop->layout, study, &waiting->items[i]))
+            continue;
+        char *text =
+            trial_describe(trials_add(&loop->backlog.ruled_out, waiting->items[i]), &loop->layout);
+        waiting->items[i] = (Trial){0};
         runtime_warn(loop->runtime,
                      "%s: a row that was left running is no longer a candidate; delete it: %s",
-                     loop->layout.path, buffer_text(&text).bytes);
-        buffer_release(&text);
+                     loop->layout.path, text);
+        free(text);
     }
-    return true;
 }
 
 static bool prepare(Loop *loop, Error *error)
 {
     const Plan *plan = loop->plan;
-    Study *study = run_files_study(plan->files, loop->runtime, error);
+    Study *study = run_files_study(plan->files, error);
     if (!study)
         return false;
     loop->layout = layout_new(plan->files, study);
-    loop->job_pool = job_pool_new(MIN(loop->jobs, loop->budget), error);
-    const bool ok = loop->job_pool && progress_suits(&loop->progress, &study->goals, error) &&
-                    template_init(&loop->template, plan->command, plan->settings.allow_options,
-                                  &loop->layout, study, loop->runtime, error) &&
-                    plan->audience.vet(plan->audience.context, study, error) &&
-                    sift_leftovers(loop, study, error);
-    if (ok)
-        layout_warn_of_unrecorded(&loop->layout, study, loop->runtime);
+    const bool ok = job_pool_prepare(error) &&
+                    progress_suits(&loop->progress, &study->goals, error) &&
+                    template_check(plan, &loop->layout, study, error) &&
+                    plan->audience.vet(plan->audience.context, study, error) && survey(loop, error);
+    if (ok) {
+        rule_out_leftovers(loop, study);
+        layout_warn_of_unrecorded(&loop->layout, study);
+    }
     study_free(study);
     return ok;
 }
 
-bool loop_run(const Plan *plan, const Runtime *runtime, Error *error)
+bool loop_run(const Plan *plan, Error *error)
 {
     const LoopSettings *settings = &plan->settings;
     Loop loop = {.plan = plan,
-                 .runtime = runtime,
+                 .runtime = plan->files->runtime,
                  .progress = {.stop_at = settings->stop_at, .patience = settings->patience},
                  .jobs = settings->jobs ? settings->jobs : MIN(MAX(settings->batch, 1), MOST_JOBS),
                  .budget = settings->budget ? settings->budget : SIZE_MAX,
-                 .deadline = settings->seconds > 0 ? seconds_now() + settings->seconds : HUGE_VAL};
+                 .deadline = settings->seconds > 0 ? seconds_now() + settings->seconds : HUGE_VAL,
+                 .timeout = settings->timeout > 0 ? settings->timeout : HUGE_VAL};
     bool ok = prepare(&loop, error);
     while (ok) {
         if (may_start(&loop))
             fill_slots(&loop);
-        if (loop.job_pool->count == 0)
+        if (loop.job_pool.count == 0)
             break;
         collect(&loop);
     }
     ok = ok && conclude(&loop, error);
-    job_pool_free(loop.job_pool);
     trials_release(&loop.backlog.waiting);
     trials_release(&loop.backlog.ruled_out);
     trials_release(&loop.chosen);
     trials_release(&loop.unrecorded);
     trials_release(&loop.recorded);
-    buffer_release(&loop.last_failure);
     buffer_release(&loop.last_errors);
-    template_release(&loop.template);
     layout_release(&loop.layout);
     return ok;
 }

@@ -2,7 +2,30 @@
 #ifndef BGO_RUN_LOOP_H
 #define BGO_RUN_LOOP_H
 
-#include "run/files.h"
+#include "platform/rewrite.h"
+#include "search/problem.h"
+
+/* The prefix keeps it from being a feature in any command. */
+#define REASON_COLUMN "bgo_reason"
+
+/* The log, locked and made if it is missing, and the inputs that are read again at each step. */
+typedef struct {
+    StudyInputs inputs;
+    StudySettings settings;
+    const Runtime *runtime;
+    Space *space; /* as it was at the start, or NULL */
+    Lock lock;
+    bool existed;       /* the log, perhaps empty */
+    size_t header_size; /* of a log that was started here, or 0 */
+} RunFiles;
+
+/* Close them also after a failure. */
+bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *settings,
+                    const Runtime *runtime, Error *error);
+void run_files_close(RunFiles *files);
+
+/* The files as they are now. */
+Study *run_files_study(const RunFiles *files, Error *error);
 
 /* What was not asked for is 0, or NaN for `stop_at`. */
 typedef struct {
@@ -19,7 +42,7 @@ typedef struct {
     /* Is told of each experiment that is recorded, and why the loop ends. */
     void (*note)(void *context, const char *topic, const char *text);
     /* Is told what must not be missed: a command's errors, and results that the log lacks. */
-    void (*alert)(void *context, const char *text);
+    void (*alert)(void *context, const char *prefix, const char *text);
     void *context;
 } Audience;
 
@@ -32,6 +55,6 @@ typedef struct {
 } Plan;
 
 /* No experiment outlives it. If a signal ended it, it fails and job_pool_signal says which. */
-bool loop_run(const Plan *plan, const Runtime *runtime, Error *error);
+bool loop_run(const Plan *plan, Error *error);
 
 #endif

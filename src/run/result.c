@@ -1,9 +1,9 @@
-#include "run/result.h"
-
+/* From what a command did and printed to a trial's findings, or its reason for having none. */
 #include <cJSON.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "run/trial.h"
 #include "table/encoding.h"
 
 enum { LONGEST_QUOTED = 160, LONGEST_LABEL = 200 };
@@ -45,6 +45,13 @@ static Datum datum_of_item(const Layout *layout, const cJSON *item)
     return datum;
 }
 
+static void add_finding(Trial *trial, const char *name, Datum datum)
+{
+    datum.name = text_copy(text_of(name));
+    trial->findings = reallocate(trial->findings, trial->finding_count + 1, sizeof datum);
+    trial->findings[trial->finding_count++] = datum;
+}
+
 /* Adds the finding for one of the measured columns, or says why it is none. */
 static bool accept(const Layout *layout, size_t measured, Datum datum, Trial *trial, Error *fault)
 {
@@ -56,7 +63,7 @@ static bool accept(const Layout *layout, size_t measured, Datum datum, Trial *tr
         free(datum.text);
         return true;
     }
-    trial_add_finding(trial, name, datum);
+    add_finding(trial, name, datum);
     if (measured == 0 && layout->labelled)
         return ((kind >= VALUE_TEXT || kind == VALUE_FAILED) &&
                 strlen(datum.text) <= LONGEST_LABEL) ||
@@ -66,8 +73,8 @@ static bool accept(const Layout *layout, size_t measured, Datum datum, Trial *tr
     return datum.number || FAIL(fault, STATUS_DATA, "no number for %s", name);
 }
 
-static bool read_measured(const Layout *layout, Names keys, const cJSON *const *items, Trial *trial,
-                          Error *fault)
+static bool read_object(const Layout *layout, const cJSON *object, Names keys, Trial *trial,
+                        Error *fault)
 {
     size_t outcomes = 0;
     for (size_t i = 0; i < layout->measured.count; i++) {
@@ -75,35 +82,20 @@ static bool read_measured(const Layout *layout, Names keys, const cJSON *const *
         const size_t key = names_partner(layout->measured, i, keys);
         if (key == NOT_FOUND)
             return FAIL(fault, STATUS_DATA, "no key %s", name);
-        for (size_t later = key + 1; later < keys.count; later++)
-            if (strcmp(keys.items[later], keys.items[key]) == 0)
+        for (size_t other = 0; other < keys.count; other++)
+            if (other != key && name_equal(text_of(keys.items[other]), text_of(keys.items[key])))
                 return FAIL(fault, STATUS_DATA, "two keys %s", name);
-        if (cJSON_IsNull(items[key]))
+        const cJSON *item = cJSON_GetArrayItem(object, (int)key);
+        if (cJSON_IsNull(item))
             continue;
-        if (!accept(layout, i, datum_of_item(layout, items[key]), trial, fault))
+        if (!accept(layout, i, datum_of_item(layout, item), trial, fault))
             return false;
         outcomes += i < layout->outcome_count;
     }
+    for (const cJSON *item = object->child; item; item = item->next)
+        if (names_find(layout->measured, item->string) == NOT_FOUND)
+            add_finding(trial, item->string, datum_of_item(layout, item));
     return outcomes > 0 || FAIL(fault, STATUS_DATA, "every result is null");
-}
-
-static bool read_object(const Layout *layout, const cJSON *object, Trial *trial, Error *fault)
-{
-    const size_t count = (size_t)cJSON_GetArraySize(object);
-    const cJSON **items = allocate(count, sizeof *items);
-    const char **keys = allocate(count, sizeof *keys);
-    size_t listed = 0;
-    for (const cJSON *item = object->child; item; item = item->next) {
-        items[listed] = item;
-        keys[listed++] = item->string;
-    }
-    const bool ok = read_measured(layout, (Names){keys, listed}, items, trial, fault);
-    for (size_t i = 0; ok && i < listed; i++)
-        if (names_find(layout->measured, keys[i]) == NOT_FOUND)
-            trial_add_finding(trial, keys[i], datum_of_item(layout, items[i]));
-    free(items);
-    free(keys);
-    return ok;
 }
 
 /* What cJSON would refuse is read as text: the NaN and Infinity of Python, C and R, and the half of
@@ -139,8 +131,13 @@ static bool read_line(const Layout *layout, const char *line, Trial *trial, Erro
     if (*line != '{')
         return accept(layout, 0, datum_printed(layout, line), trial, fault);
     cJSON *object = parse_json(line);
-    const bool ok = object ? read_object(layout, object, trial, fault)
-                           : FAIL(fault, STATUS_DATA, "invalid JSON");
+    if (!object)
+        return FAIL(fault, STATUS_DATA, "invalid JSON");
+    NameList keys = {0};
+    for (const cJSON *item = object->child; item; item = item->next)
+        name_list_add(&keys, text_of(item->string));
+    const bool ok = read_object(layout, object, names_of(&keys), trial, fault);
+    name_list_release(&keys);
     cJSON_Delete(object);
     return ok;
 }
@@ -161,7 +158,7 @@ static void add_excerpt(Error *fault, Text text)
         error_append(fault, "...");
 }
 
-void result_read(const Layout *layout, const SupervisorReport *report, double timeout, Trial *trial)
+void result_read(const Layout *layout, const JobReport *report, double timeout, Trial *trial)
 {
     Error fault;
     Text evidence = last_line(text_of(report->errors));

@@ -1,10 +1,9 @@
-#include "run/template.h"
-
+/* The user's command, and how a trial's settings get into its arguments and environment. */
 #include <ctype.h>
 #include <stdlib.h>
 
 #include "platform/process.h"
-#include "schema/group_counts.h"
+#include "run/trial.h"
 
 #define OPTION_ADVICE                                                                         \
     "would reach the command as an option; put -- or --name= before its {name}, or give bgo " \
@@ -79,10 +78,9 @@ static Placeholder next_placeholder(Names names, const char **word, Buffer *text
     return (Placeholder){0};
 }
 
-static bool fail_at_name(const Template *template, Text text, const Study *study, Error *error)
+static bool fail_at_name(const Layout *layout, Text text, const Study *study, Error *error)
 {
     char *name = text_copy(text);
-    const Layout *layout = template->layout;
     if (names_find(study->candidate_names, name) != NOT_FOUND &&
         names_find(study->sample_table->columns, name) == NOT_FOUND) {
         error_set(error, STATUS_DATA,
@@ -97,20 +95,20 @@ static bool fail_at_name(const Template *template, Text text, const Study *study
     return false;
 }
 
-static bool check_words(const Template *template, bool guard, const Study *study, Error *error)
+static bool check_words(Names words, Layout *layout, bool guard, const Study *study, Error *error)
 {
     Buffer text = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < template->words.count; i++) {
-        const char *word = template->words.items[i];
+    for (size_t i = 0; ok && i < words.count; i++) {
+        const char *word = words.items[i];
         guard &= strcmp(word, "--") != 0;
         for (text.length = 0; ok && *word;) {
-            const Placeholder found = next_placeholder(template->layout->names, &word, &text);
+            const Placeholder found = next_placeholder(layout->names, &word, &text);
             if (found.length && found.setting == NOT_FOUND) {
-                ok = fail_at_name(template, found.name, study, error);
+                ok = fail_at_name(layout, found.name, study, error);
             } else if (found.length) {
-                template->named[found.setting] = true;
-                template->guarded[found.setting] |= text.length == 0 && guard;
+                layout->settings[found.setting].named = true;
+                layout->settings[found.setting].guarded |= text.length == 0 && guard;
             }
         }
     }
@@ -123,87 +121,65 @@ static bool is_like_an_option(const char *text)
     return text[0] == '-' && text[1] && isnan(value_of(text_of(text)));
 }
 
-static bool check_labels(const Template *template, size_t setting, const Sheet *sheet, Error *error)
+static bool check_labels(const Sheet *sheet, size_t column, Error *error)
 {
-    const size_t column = names_find(sheet->table->columns, template->layout->names.items[setting]);
     GroupCounts labels = {0};
     group_column(sheet, column, &labels);
     bool ok = true;
     RowId first = NO_ROW;
     Record record = {0};
     for (const Group *group = NULL; ok && (group = group_next(&labels, group));) {
-        if (group->first > first)
-            continue;
         ok = table_record(sheet->table, group->first, &record, error);
         if (is_like_an_option(record_cell(&record, column).bytes))
-            first = group->first;
+            first = MIN(first, group->first);
     }
     record_release(&record);
     group_counts_release(&labels);
     return ok && (first == NO_ROW || FAIL_AT(sheet->table, first, column, error, OPTION_ADVICE));
 }
 
-static char *variable_for(const char *name)
+static Buffer variable_for(const char *name)
 {
     Buffer variable = {0};
     buffer_add(&variable, text_of("BGO_"));
     for (; *name; name++)
         buffer_add(&variable, (Text){is_name_byte(*name) ? name : "_", 1});
-    return variable.bytes;
+    return variable;
 }
 
 /* Of names that come out the same, only one that needed no change keeps its variable. */
-static void name_variables(const Template *template, const Runtime *runtime)
+static void find_clashes(Layout *layout)
 {
-    const Names names = template->layout->names;
-    char **variables = template->variables;
-    bool *clashes = allocate(names.count, sizeof *clashes);
+    const Names names = layout->names;
+    NameList variables = {0};
     for (size_t i = 0; i < names.count; i++)
-        variables[i] = variable_for(names.items[i]);
+        name_list_take(&variables, variable_for(names.items[i]).bytes);
     for (size_t i = 0; i < names.count; i++) {
-        const bool changed = strcmp(strchr(variables[i], '_') + 1, names.items[i]) != 0;
+        Setting *setting = &layout->settings[i];
+        const bool changed = strcmp(variables.items[i] + strlen("BGO_"), names.items[i]) != 0;
         for (size_t j = 0; changed && j < names.count; j++)
-            clashes[i] |= i != j && strcmp(variables[i], variables[j]) == 0;
+            setting->clashes |= i != j && strcmp(variables.items[i], variables.items[j]) == 0;
+        if (setting->clashes && !setting->named)
+            runtime_warn(layout->files->runtime,
+                         "%s would name two settings, so \"%s\" is given only as {%s}",
+                         variables.items[i], names.items[i], names.items[i]);
     }
-    for (size_t i = 0; i < names.count; i++) {
-        if (!clashes[i])
-            continue;
-        if (!template->named[i])
-            runtime_warn(runtime, "%s would name two settings, so \"%s\" is given only as {%s}",
-                         variables[i], names.items[i], names.items[i]);
-        free(variables[i]);
-        variables[i] = NULL;
-    }
-    free(clashes);
+    name_list_release(&variables);
 }
 
-bool template_init(Template *template, Names words, bool allow_options, const Layout *layout,
-                   const Study *study, const Runtime *runtime, Error *error)
+bool template_check(const Plan *plan, Layout *layout, const Study *study, Error *error)
 {
-    const size_t count = layout->names.count;
-    *template = (Template){.layout = layout,
-                           .words = words,
-                           .variables = allocate(count, sizeof(char *)),
-                           .named = allocate(count, sizeof(bool)),
-                           .guarded = allocate(count, sizeof(bool))};
+    const Names words = plan->command;
     /* A space's choices were written for this command, and may well be a compiler's flags. */
-    bool ok = check_words(template, !allow_options && !layout->from_space, study, error) &&
-              (strchr(words.items[0], '{') || process_check_program(words.items[0], error));
-    for (size_t i = 0; ok && i < count; i++)
-        if (template->guarded[i] && layout->settings[i].labels)
-            ok = check_labels(template, i, &study->candidate_sheet, error);
+    bool ok =
+        check_words(words, layout, !plan->settings.allow_options && !study->space, study, error) &&
+        (strchr(words.items[0], '{') || process_check_program(words.items[0], error));
+    for (size_t i = 0; ok && i < layout->names.count; i++)
+        if (layout->settings[i].guarded && layout->settings[i].labels)
+            ok = check_labels(&study->candidate_sheet, layout->settings[i].source, error);
     if (ok)
-        name_variables(template, runtime);
+        find_clashes(layout);
     return ok;
-}
-
-void template_release(Template *template)
-{
-    for (size_t i = 0; template->layout && i < template->layout->names.count; i++)
-        free(template->variables[i]);
-    free(template->variables);
-    free(template->named);
-    free(template->guarded);
 }
 
 static void add_for_shell(Buffer *text, const char *value)
@@ -227,36 +203,22 @@ static char *fill_word(Names names, const char *word, const Trial *trial)
     return text.bytes;
 }
 
-bool template_fill(const Template *template, const Trial *trial, Launch *launch, Error *error)
+bool template_fill(Names words, const Layout *layout, const Trial *trial, Launch *launch,
+                   Error *error)
 {
-    const Names names = template->layout->names;
-    launch->arguments = allocate(template->words.count + 1, sizeof(char *));
-    launch->variables = allocate(names.count + 1, sizeof(char *));
-    for (size_t i = 0; i < template->words.count; i++)
-        launch->arguments[i] = fill_word(names, template->words.items[i], trial);
-    for (size_t i = 0, count = 0; i < names.count; i++) {
-        const char *value = trial->settings[i].text;
-        if (template->guarded[i] && isnan(trial->settings[i].value) && is_like_an_option(value))
+    const Names names = layout->names;
+    for (size_t i = 0; i < words.count; i++)
+        name_list_take(&launch->arguments, fill_word(names, words.items[i], trial));
+    for (size_t i = 0; i < names.count; i++) {
+        const Datum *datum = &trial->settings[i];
+        if (layout->settings[i].guarded && isnan(datum->value) && is_like_an_option(datum->text))
             return FAIL(error, STATUS_DATA, "%s: column \"%s\": \"%.60s\" " OPTION_ADVICE,
-                        template->layout->path, names.items[i], value);
-        if (!template->variables[i])
+                        layout->path, names.items[i], datum->text);
+        if (layout->settings[i].clashes)
             continue;
-        Buffer variable = {0};
-        buffer_format(&variable, "%s=%s", template->variables[i], value);
-        launch->variables[count++] = variable.bytes;
+        Buffer variable = variable_for(names.items[i]);
+        buffer_format(&variable, "=%s", datum->text);
+        name_list_take(&launch->variables, variable.bytes);
     }
     return true;
-}
-
-static void free_strings(char **strings)
-{
-    for (char **string = strings; *string; string++)
-        free(*string);
-    free(strings);
-}
-
-void launch_release(Launch *launch)
-{
-    free_strings(launch->arguments);
-    free_strings(launch->variables);
 }

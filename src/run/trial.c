@@ -23,16 +23,55 @@ Datum datum_read(Text typed, DecimalMark mark, bool respell)
     /* Where that is enough, the digits stay as typed: 007, 0.50, 9007199254740993. */
     if (!is_plain_number(text) || strtod(text, NULL) != number) {
         free(text);
-        const Numeral numeral = number_format_exact(number);
-        text = text_copy(text_of(numeral.text));
+        text = text_copy(text_of(number_format_exact(number).text));
     }
     return (Datum){text, number, true, percent};
 }
 
-void trial_add_finding(Trial *trial, const char *name, Datum datum)
+/* A unit stays with its number, unless only the log has it. */
+static Datum read_setting(const Layout *layout, const Setting *setting, Text typed,
+                          const Table *table)
 {
-    trial->findings = reallocate(trial->findings, trial->finding_count + 1, sizeof(Finding));
-    trial->findings[trial->finding_count++] = (Finding){text_copy(text_of(name)), datum};
+    const DecimalMark mark = !table            ? MARK_POINT
+                             : setting->labels ? table->given_mark
+                                               : table->dialect.mark;
+    double number = 0;
+    Text unit;
+    if (setting->reading == READ_TUPLES && is_tuple(typed))
+        return (Datum){.text = text_copy(typed), .value = value_of_word(typed)};
+    if (setting->reading != READ_QUANTITIES ||
+        quantity_parse(typed, mark, &number, &unit) == SPELLING_NONE ||
+        typed.bytes[typed.length - 1] == '%')
+        return datum_read(typed, mark, !setting->labels);
+    if (layout->files->space)
+        return datum_read(text_of(number_format_exact(number).text), MARK_POINT, true);
+    return (Datum){.text = text_copy(typed), .value = number};
+}
+
+Datum *trial_add_setting(Trial *trial, const Layout *layout, Text typed, const Table *table)
+{
+    const size_t next = trial->setting_count++;
+    if (next == 0)
+        trial->settings = allocate(layout->names.count, sizeof(Datum));
+    trial->settings[next] = read_setting(layout, &layout->settings[next], typed, table);
+    return &trial->settings[next];
+}
+
+char *trial_describe(const Trial *trial, const Layout *layout)
+{
+    Buffer text = {0};
+    buffer_extend(&text, 0);
+    for (size_t i = 0; i < trial->setting_count; i++)
+        if (layout->settings[i].feature && *trial->settings[i].text)
+            buffer_format(&text, "%s%s=%s", text.length ? " " : "", layout->names.items[i],
+                          trial->settings[i].text);
+    if (trial->failure)
+        buffer_format(&text, " -> failed (%s)", trial->failure);
+    for (size_t i = 0; !trial->failure && i < trial->finding_count; i++)
+        if (names_find(layout->measured, trial->findings[i].name) != NOT_FOUND)
+            buffer_format(&text, "%s%s=%s", i ? " " : " -> ", trial->findings[i].name,
+                          trial->findings[i].text);
+    return text.bytes;
 }
 
 void trial_release(Trial *trial)
@@ -41,18 +80,18 @@ void trial_release(Trial *trial)
         free(trial->settings[i].text);
     for (size_t i = 0; i < trial->finding_count; i++) {
         free(trial->findings[i].name);
-        free(trial->findings[i].datum.text);
+        free(trial->findings[i].text);
     }
     free(trial->settings);
     free(trial->findings);
     free(trial->failure);
-    *trial = (Trial){0};
 }
 
-void trials_add(Trials *trials, Trial trial)
+Trial *trials_add(Trials *trials, Trial trial)
 {
     trials->items = reserve(trials->items, &trials->capacity, trials->count + 1, sizeof trial);
-    trials->items[trials->count++] = trial;
+    trials->items[trials->count] = trial;
+    return &trials->items[trials->count++];
 }
 
 void trials_release(Trials *trials)

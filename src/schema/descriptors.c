@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "schema/naming.h"
-#include "table/spelling.h"
 
 enum { MOST_COMPONENTS = 6, MOST_CELLS = 50000000 };
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "schema/infer.h"
-#include "table/quantity.h"
 
 enum { FEWEST_TO_TELL = 6, MOST_LEVELS = 256 };
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/vector.h"
-#include "table/spelling.h"
 
 const ColumnStats no_stats = {.low = HUGE_VAL,
                               .least = HUGE_VAL,

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "table/spelling.h"
-
 /* A reading may stray beyond its range by this share of the range or of the results' spread. */
 static const double stray_share = 0.1;
 

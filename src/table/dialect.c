@@ -1,7 +1,5 @@
-#include "table/dialect.h"
-
-#include "base/memory.h"
-#include "table/record.h"
+/* Finds a file's separator, and its header below any title. */
+#include "table/table.h"
 
 enum { LINES_SEEN = 200, NAMES_SOUGHT = 60, FIRST_LOOK = 1 << 12, LONGEST_LOOK = 1 << 22 };
 
@@ -34,7 +32,12 @@ static void describe_line(const Record *record, Names expected, Line *line)
         size_t column = 0;
         while (column < line->width && !text_equal_folded(record_cell(record, column), name))
             column++;
-        line->matches += name.length && column < line->width;
+        bool found = column < line->width;
+        /* Normal forms are slow to compare, so rows of data are spared. */
+        for (column = 0;
+             !line->has_number && !found && !text_is_ascii(name) && column < line->width; column++)
+            found = name_equal(record_cell(record, column), name);
+        line->matches += name.length && found;
     }
 }
 
@@ -147,21 +150,9 @@ static Reading best_reading(Text head, size_t start, Names expected)
     return best;
 }
 
-static bool read_head(const Source *source, Buffer *head, Error *error)
+static bool detect_in(Table *table, Text head, Names expected, Error *error)
 {
-    size_t length = FIRST_LOOK;
-    do {
-        if (!source_read(source, 0, length, head, error))
-            return false;
-        length *= 4;
-    } while (head->length < source->size && length <= LONGEST_LOOK &&
-             count_line_breaks(buffer_text(head)) <= LINES_SEEN);
-    return true;
-}
-
-static bool detect_in(const Source *source, Text head, Names expected, Dialect *dialect,
-                      Error *error)
-{
+    const Source *source = table->source;
     const size_t start = text_starts_with(head, BOM) ? strlen(BOM) : 0;
     const Reading best = best_reading(head, start, expected);
     if (best.header.width == 0 && memchr(head.bytes, '"', head.length))
@@ -173,20 +164,25 @@ static bool detect_in(const Source *source, Text head, Names expected, Dialect *
     if (end == head.length && head.length < source->size)
         return FAIL(error, STATUS_DATA, "%s: the header is too long; is this a CSV file?",
                     source->name);
-    *dialect = (Dialect){.separator = best.separator,
-                         .bom = start > 0 || source->converted,
-                         .crlf = text_starts_with(text_after(head, end), "\r\n"),
-                         .header_start = best.header.start,
-                         .header_length = best.header.length};
+    table->dialect = (Dialect){.separator = best.separator,
+                               .bom = start > 0 || source->converted,
+                               .crlf = text_starts_with(text_after(head, end), "\r\n"),
+                               .header_start = best.header.start,
+                               .header_length = best.header.length};
     return true;
 }
 
-bool dialect_detect(const Source *source, Names expected, Dialect *dialect, Error *error)
+bool dialect_detect(Table *table, Names expected, Error *error)
 {
     Buffer head = {0};
-    const bool ok = read_head(source, &head, error) &&
-                    source_check_is_text(source, buffer_text(&head), error) &&
-                    detect_in(source, buffer_text(&head), expected, dialect, error);
+    bool ok = true;
+    for (size_t length = FIRST_LOOK; ok && length <= LONGEST_LOOK; length *= 4) {
+        ok = source_read(table->source, 0, length, &head, error);
+        if (head.length < length || count_line_breaks(buffer_text(&head)) > LINES_SEEN)
+            break;
+    }
+    ok = ok && source_check_is_text(table->source, buffer_text(&head), error) &&
+         detect_in(table, buffer_text(&head), expected, error);
     buffer_release(&head);
     return ok;
 }

@@ -6,21 +6,6 @@
 #include "platform/rewrite.h"
 #include "table/encoding.h"
 
-typedef struct {
-    RowId row; /* a new row's lies beyond the file's end */
-    Buffer text;
-} Change;
-
-struct Editor {
-    const char *path, *encoding;
-    Table *table;
-    Buffer text, header;
-    Buffer encoded; /* the text as it is in the file, if that has an encoding */
-    size_t width;   /* the number of cells in a new row */
-    Change *changes;
-    size_t count, capacity;
-};
-
 static bool encode(const char *path, Text text, const char *encoding, Buffer *bytes, Error *error)
 {
     bytes->length = 0;
@@ -54,29 +39,23 @@ static bool check_reversible(Editor *editor, Error *error)
     return ok;
 }
 
-Editor *editor_open(const char *path, const TableSettings *settings, Names expected,
-                    const Runtime *runtime, Error *error)
+bool editor_open(Editor *editor, const char *path, const TableSettings *settings, Names expected,
+                 const Runtime *runtime, Error *error)
 {
     TableSettings reading = *settings;
     reading.snapshot = true;
-    Table *table =
-        rewrite_recover(path, error) ? table_open(path, &reading, expected, runtime, error) : NULL;
-    Editor *editor = allocate(1, sizeof *editor);
-    *editor = (Editor){.path = path, .encoding = settings->encoding, .table = table};
-    if (!table || !source_read(table->source, 0, SIZE_MAX, &editor->text, error) ||
-        (editor->encoding && !check_reversible(editor, error))) {
-        editor_free(editor);
-        return NULL;
-    }
-    buffer_add(&editor->header, buffer_text(&table->header.raw));
-    editor->width = table->header.count;
-    return editor;
+    *editor = (Editor){path, settings->encoding};
+    if (!rewrite_recover(path, error) ||
+        !(editor->table = table_open(path, &reading, expected, runtime, error)))
+        return false;
+    buffer_add(&editor->header, buffer_text(&editor->table->header.raw));
+    editor->width = editor->table->header.count;
+    return source_read(editor->table->source, 0, SIZE_MAX, &editor->text, error) &&
+           (!editor->encoding || check_reversible(editor, error));
 }
 
-void editor_free(Editor *editor)
+void editor_close(Editor *editor)
 {
-    if (!editor)
-        return;
     for (size_t i = 0; i < editor->count; i++)
         buffer_release(&editor->changes[i].text);
     free(editor->changes);
@@ -84,12 +63,6 @@ void editor_free(Editor *editor)
     buffer_release(&editor->text);
     buffer_release(&editor->header);
     table_free(editor->table);
-    free(editor);
-}
-
-const Table *editor_table(const Editor *editor)
-{
-    return editor->table;
 }
 
 static Buffer *add_change(Editor *editor, RowId row)

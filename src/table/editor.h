@@ -4,15 +4,26 @@
 
 #include "table/table.h"
 
-typedef struct Editor Editor;
+typedef struct {
+    RowId row; /* a new row's lies beyond the file's end */
+    Buffer text;
+} Change;
 
-/* The caller holds the file's lock. Fails also if the file could not be written back unchanged. */
-Editor *editor_open(const char *path, const TableSettings *settings, Names expected,
-                    const Runtime *runtime, Error *error);
-void editor_free(Editor *editor);
+typedef struct {
+    const char *path, *encoding;
+    Table *table; /* as it was when opened */
+    Buffer text, header;
+    Buffer encoded; /* the text as it is in the file, if that has an encoding */
+    size_t width;   /* the number of cells in a new row */
+    Change *changes;
+    size_t count, capacity;
+} Editor;
 
-/* As it was when opened. */
-const Table *editor_table(const Editor *editor);
+/* The caller holds the file's lock. Fails also if the file could not be written back unchanged.
+ * Close it also after a failure. */
+bool editor_open(Editor *editor, const char *path, const TableSettings *settings, Names expected,
+                 const Runtime *runtime, Error *error);
+void editor_close(Editor *editor);
 
 /* Each gives a row to be changed with row_put; it lasts until the next call of either. A row of
  * the table may be asked for once. */

@@ -42,6 +42,13 @@ static void spell_numbers(cJSON *item)
         spell_numbers(child);
 }
 
+bool json_refuse_encoding(Error *error)
+{
+    return FAIL(error, STATUS_DATA,
+                "JSON needs UTF-8, and the input is not; name its encoding, "
+                "as in --encoding windows-1252");
+}
+
 bool json_save(cJSON *document, const char *path, Error *error)
 {
     spell_numbers(document);
@@ -49,11 +56,8 @@ bool json_save(cJSON *document, const char *path, Error *error)
     Buffer text = {0};
     buffer_format(&text, "%s\n", printed);
     cJSON_free(printed);
-    const bool ok = text_is_utf8(buffer_text(&text))
-                        ? output_save(path, buffer_text(&text), error)
-                        : FAIL(error, STATUS_DATA,
-                               "JSON needs UTF-8, and the input is not; name its encoding, as in "
-                               "--encoding windows-1252");
+    const bool ok = text_is_utf8(buffer_text(&text)) ? output_save(path, buffer_text(&text), error)
+                                                     : json_refuse_encoding(error);
     buffer_release(&text);
     return ok;
 }

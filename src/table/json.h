@@ -18,6 +18,9 @@ void json_add_numbers(cJSON *parent, const char *key, const double *numbers, siz
 /* Writes a file, or standard output for NULL. The numbers become raw text in the document. */
 bool json_save(cJSON *document, const char *path, Error *error);
 
+/* Says that text which is not UTF-8 cannot be written, and returns false. */
+bool json_refuse_encoding(Error *error);
+
 /* NULL if there is none. */
 const cJSON *json_member(const cJSON *object, const char *key);
 

@@ -1,10 +1,8 @@
-#include "table/parse.h"
-
-#include <stdatomic.h>
+/* The two passes that turn a table's bytes into values, and the decimal mark that they show. */
 #include <stdlib.h>
 
-#include "platform/address_space.h"
-#include "table/quantity.h"
+#include "platform/process.h"
+#include "table/table.h"
 
 enum {
     LONGEST_SYMBOL = 4, /* of a unit that follows its number with no space */
@@ -15,7 +13,7 @@ enum {
 
 /* One thread's state. It is padded so that threads share no cache line. */
 typedef struct {
-    const Table *table;
+    Table *table;
     DecimalMark mark;
     Record record;
     Buffer text, ids, values;
@@ -24,15 +22,10 @@ typedef struct {
     RowId row;
     Value *row_values;
     size_t row_width;
-    size_t swallowing; /* the column of a cell that seems to hold whole rows, plus one */
+    size_t swallowing;   /* the column of a cell that seems to hold whole rows, plus one */
+    bool ends_in_quotes; /* some part does */
     char padding[64];
 } Parser;
-
-typedef struct {
-    Table *table;
-    Parser *parsers;
-    atomic_bool ends_in_quotes; /* some part does */
-} Job;
 
 static bool fail_at_record(const Table *table, RecordEnd end, uint64_t offset, Error *error)
 {
@@ -248,12 +241,11 @@ static bool keep_row(Parser *parser, Text text, uint64_t offset, Error *error)
     return check_row(parser, cells, error);
 }
 
-static bool parse_part(void *context, size_t task, const Worker *worker)
+static bool parse_part(void *parsers, size_t task, const Worker *worker)
 {
-    Job *job = context;
-    Table *table = job->table;
+    Parser *parser = (Parser *)parsers + worker->index;
+    Table *table = parser->table;
     TablePart *part = &table->parts[task];
-    Parser *parser = &job->parsers[worker->index];
     if (!source_read(table->source, part->offset, part->length, &parser->text, worker->error))
         return false;
     parser->ids.length = parser->values.length = 0;
@@ -264,31 +256,25 @@ static bool parse_part(void *context, size_t task, const Worker *worker)
             continue;
         const RecordEnd end = scan_row(parser, rest, part->offset + start);
         length = parser->record.length;
-        if (end == RECORD_OPEN_QUOTE)
-            job->ends_in_quotes = true;
+        parser->ends_in_quotes |= end == RECORD_OPEN_QUOTE;
         if (end > RECORD_UNTERMINATED || length > LONGEST_ROW)
             return fail_at_record(table, end, part->offset + start + length, worker->error);
         if (!keep_row(parser, (Text){rest.bytes, length}, part->offset + start, worker->error))
             return false;
     }
     part->row_count = parser->ids.length / sizeof(RowId);
-    Spool *spool = &table->spools[worker->index];
-    part->spool = spool;
-    part->spooled_at = spool->size;
-    return spool_add(spool, buffer_text(&parser->ids), worker->error) &&
-           spool_add(spool, buffer_text(&parser->values), worker->error);
+    part->spool = &table->spools[worker->index];
+    part->spooled_at = part->spool->size;
+    return spool_add(part->spool, buffer_text(&parser->ids), worker->error) &&
+           spool_add(part->spool, buffer_text(&parser->values), worker->error);
 }
 
 static Spellings *no_spellings(size_t columns)
 {
     _Static_assert(NO_ROW == ~(RowId)0, "NO_ROW has every bit set");
-    Spellings none;
-    memset(&none, 0xFF, sizeof none);
-    none.quantities = 0;
-    none.wordy_unit = false;
-    Spellings *spellings = allocate(columns, sizeof none);
+    Spellings *spellings = allocate(columns, sizeof *spellings);
     for (size_t column = 0; column < columns; column++)
-        spellings[column] = none;
+        memset(&spellings[column], 0xFF, offsetof(Spellings, quantities));
     return spellings;
 }
 
@@ -316,52 +302,108 @@ static void gather(Table *table, Parser *parser)
     free(parser->spellings);
 }
 
-/* Holding only some of the values would save little time. */
-static bool values_fit(const Table *table)
+/* Holding only some of the values would save little time. A small file needs little room: a cell is
+ * at least a byte of it, unless its row is cut short. */
+static size_t room_for_each_spool(const Table *table)
 {
     const size_t lines = table->part_count ? table->parts[table->part_count - 1].first_line : 0;
     const size_t row_bytes = sizeof(RowId) + table->columns.count * sizeof(Value);
-    return lines * row_bytes < MOST_BYTES_HELD && !address_space_is_limited();
-}
-
-/* A small file needs little room: a cell is at least a byte of it, unless its row is cut short. */
-static void make_spools(Table *table, size_t count)
-{
-    const size_t most = values_fit(table) ? MOST_BYTES_HELD : SPOOL_SMALL_ROOM;
-    table->spools = allocate(count, sizeof(Spool));
-    table->spool_count = count;
-    for (size_t i = 0; i < count; i++)
-        table->spools[i].room =
-            (size_t)MIN(MAX(table->source->size * sizeof(Value), SPOOL_SMALL_ROOM), most / count);
+    const bool fit = lines * row_bytes < MOST_BYTES_HELD && !address_space_is_limited();
+    const size_t most = (fit ? MOST_BYTES_HELD : SPOOL_SMALL_ROOM) / table->runtime->threads;
+    return (size_t)MIN(MAX(table->source->size * sizeof(Value), SPOOL_SMALL_ROOM), most);
 }
 
 void parse_release(Table *table)
 {
-    for (size_t i = 0; i < table->spool_count; i++)
+    for (size_t i = 0; table->spools && i < table->runtime->threads; i++)
         spool_release(&table->spools[i]);
     free(table->spools);
     free(table->spellings);
 }
 
-bool parse_values(Table *table, DecimalMark mark, const Runtime *runtime, Error *error)
+static bool parse_values(Table *table, DecimalMark mark, Error *error)
 {
+    const size_t threads = table->runtime->threads;
+    const size_t room = room_for_each_spool(table);
     parse_release(table);
-    make_spools(table, runtime->threads);
+    table->spools = allocate(threads, sizeof(Spool));
     table->spellings = no_spellings(table->columns.count);
-    Job job = {table, allocate(runtime->threads, sizeof(Parser))};
-    for (size_t i = 0; i < runtime->threads; i++)
-        job.parsers[i] =
-            (Parser){.table = table, .mark = mark, .spellings = no_spellings(table->columns.count)};
-    const bool ok = run_tasks(runtime, "reading", table->part_count, parse_part, &job, error);
-    for (size_t i = 0; i < runtime->threads; i++)
-        gather(table, &job.parsers[i]);
-    free(job.parsers);
-    if (job.ends_in_quotes && !table->needs_exact_cuts) {
+    Parser *parsers = allocate(threads, sizeof *parsers);
+    for (size_t i = 0; i < threads; i++) {
+        table->spools[i].room = room;
+        parsers[i] = (Parser){table, mark, .spellings = no_spellings(table->columns.count)};
+    }
+    const bool ok =
+        run_tasks(table->runtime, "reading", table->part_count, parse_part, parsers, error);
+    bool ends_in_quotes = false;
+    for (size_t i = 0; i < threads; i++) {
+        ends_in_quotes |= parsers[i].ends_in_quotes;
+        gather(table, &parsers[i]);
+    }
+    free(parsers);
+    if (ends_in_quotes && !table->needs_exact_cuts) {
         table->needs_exact_cuts = true;
-        return parse_cut_parts(table, error) && parse_values(table, mark, runtime, error);
+        return parse_cut_parts(table, error) && parse_values(table, mark, error);
     }
     table->row_count = 0;
     for (size_t part = 0; part < table->part_count; part++)
         table->row_count += table->parts[part].row_count;
     return ok;
+}
+
+static size_t columns_with(const Table *table, Spelling spelling)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < table->columns.count; column++)
+        count += table->spellings[column].first[spelling] != NO_ROW;
+    return count;
+}
+
+/* Such as 1,234 where the decimal mark is a point. */
+static Spelling doubtful_beside(DecimalMark mark)
+{
+    return mark == MARK_COMMA ? SPELLING_DOUBTFUL_POINT : SPELLING_DOUBTFUL_COMMA;
+}
+
+/* The mark that the file's numbers show, or else the one that goes with its separator; MARK_UNKNOWN
+ * if all are whole. `groups` says whether the file shows the other mark to separate thousands. */
+static DecimalMark decide_mark(const Table *table, bool *groups)
+{
+    const size_t points =
+        columns_with(table, SPELLING_POINT) + columns_with(table, SPELLING_GROUPING_COMMA);
+    const size_t commas =
+        columns_with(table, SPELLING_COMMA) + columns_with(table, SPELLING_GROUPING_POINT);
+    /* Spreadsheets separate with semicolons where the comma is the decimal mark. */
+    const bool semicolons = table->dialect.separator == ';' && table->header.count > 1;
+    const bool comma = points == commas ? semicolons : commas > points;
+    const DecimalMark mark = comma ? MARK_COMMA : MARK_POINT;
+    *groups = !(comma ? points : commas) && columns_with(table, doubtful_beside(mark)) &&
+              columns_with(table, comma ? SPELLING_GROUPING_POINT : SPELLING_GROUPING_COMMA);
+    const size_t doubtful =
+        columns_with(table, SPELLING_DOUBTFUL_POINT) + columns_with(table, SPELLING_DOUBTFUL_COMMA);
+    return points + commas + doubtful ? mark : MARK_UNKNOWN;
+}
+
+bool table_reread(Table *table, Error *error)
+{
+    const DecimalMark given = table->given_mark;
+    if (!parse_values(table, given, error))
+        return false;
+    bool groups = false;
+    table->dialect.mark = given == MARK_UNKNOWN ? decide_mark(table, &groups) : given;
+    return (!groups || parse_values(table, table->dialect.mark, error)) &&
+           totals_check(table, error);
+}
+
+bool spelling_check(const Table *table, size_t column, Error *error)
+{
+    const RowId *first = table->spellings[column].first;
+    const bool comma = table->dialect.mark == MARK_COMMA;
+    RowId doubtful = first[doubtful_beside(table->dialect.mark)];
+    if (first[comma ? SPELLING_POINT : SPELLING_COMMA] != NO_ROW)
+        doubtful = MIN(first[SPELLING_DOUBTFUL_POINT], first[SPELLING_DOUBTFUL_COMMA]);
+    return doubtful == NO_ROW ||
+           FAIL_AT(table, doubtful, column, error,
+                   "could be a decimal or have a thousands separator; "
+                   "name the decimal mark with --decimal point or --decimal comma");
 }

@@ -1,8 +1,8 @@
-#include "table/quantity.h"
-
+/* Numbers that are written with their unit, such as 10 mg, 25°C and $17.44. */
 #include <ctype.h>
 
 #include "base/memory.h"
+#include "table/value.h"
 
 /* The last two are the euro and the pound in Windows code pages. */
 static const char *const currencies[] = {"$", "€", "£", "¥", "₹", "₩", "\x80", "\xA3"};

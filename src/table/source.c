@@ -145,7 +145,6 @@ void source_free(Source *source)
     if (source->descriptor >= 0)
         close(source->descriptor);
     spool_release(&source->spool);
-    free(source->held);
     free(source);
 }
 
@@ -154,11 +153,7 @@ bool source_read(const Source *source, uint64_t offset, size_t length, Buffer *b
     buffer->length = 0;
     const size_t available = (size_t)MIN(length, source->size - offset);
     char *bytes = buffer_extend(buffer, available);
-    if (source->held) {
-        memcpy(bytes, source->held + offset, available);
-        return true;
-    }
-    if (source->descriptor < 0)
+    if (source->spool.head)
         return spool_read(&source->spool, offset, available, bytes, error);
     return read_whole(source->descriptor, offset, available, bytes) || fail_to_read(source, error);
 }
@@ -166,12 +161,10 @@ bool source_read(const Source *source, uint64_t offset, size_t length, Buffer *b
 bool source_hold(Source *source, Error *error)
 {
     Buffer whole = {0};
-    if (source->held || source_read(source, 0, (size_t)source->size, &whole, error)) {
-        source->held = source->held ? source->held : whole.bytes;
-        return true;
-    }
-    buffer_release(&whole);
-    return false;
+    const bool ok = source_read(source, 0, (size_t)source->size, &whole, error);
+    spool_release(&source->spool);
+    source->spool = (Spool){.room = whole.length, .head = whole.bytes, .size = whole.length};
+    return ok;
 }
 
 bool source_check_unchanged(const Source *source, Error *error)

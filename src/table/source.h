@@ -17,10 +17,9 @@ typedef struct Source {
     const char *name; /* for messages */
     uint64_t size;
     bool converted; /* to UTF-8, from an encoding that the user named */
-    int descriptor; /* -1 when the bytes are in the spool */
+    int descriptor; /* -1 if the bytes were copied at once */
     struct stat opened;
-    Spool spool;
-    char *held;
+    Spool spool;     /* all of the bytes, or none */
     char *kept_path; /* of a stream, which stays open for the next reader */
     struct Source *next;
 } Source;

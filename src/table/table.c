@@ -4,10 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "table/parse.h"
-#include "table/spelling.h"
-#include "table/totals.h"
-
 enum { LONGEST_QUOTED = 60 };
 
 static int compare_names(const void *a, const void *b)
@@ -17,15 +13,15 @@ static int compare_names(const void *a, const void *b)
 
 static bool check_names_differ(const Table *table, Error *error)
 {
-    const size_t count = table->columns.count;
-    const char **sorted = duplicate(table->columns.items, count, sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_names);
+    NameList names = names_compose(table->columns);
+    char **sorted = names.items;
+    qsort(sorted, names.count, sizeof *sorted, compare_names);
     bool ok = true;
-    for (size_t i = 1; ok && i < count; i++)
+    for (size_t i = 1; ok && i < names.count; i++)
         if (*sorted[i] && strcmp(sorted[i - 1], sorted[i]) == 0)
             ok = FAIL(error, STATUS_DATA, "%s: two columns are named \"%s\"; rename one",
                       table->name, sorted[i]);
-    free(sorted);
+    name_list_release(&names);
     return ok;
 }
 
@@ -42,22 +38,11 @@ static bool read_header(Table *table, Error *error)
         return FAIL(error, STATUS_DATA, "%s: %zu columns are more than the limit of %d; cut some",
                     table->name, table->width, MOST_COLUMNS);
     table->names = allocate(header->count, sizeof *table->names);
+    table->readings = allocate(header->count, sizeof *table->readings);
     for (size_t column = 0; column < header->count; column++)
         table->names[column] = record_cell(header, column).bytes;
     table->columns = (Names){table->names, table->width};
     return check_names_differ(table, error);
-}
-
-bool table_reread(Table *table, Error *error)
-{
-    const Runtime *runtime = table->runtime;
-    if (!parse_values(table, table->given_mark, runtime, error))
-        return false;
-    bool groups = false;
-    table->dialect.mark = table->given_mark == MARK_UNKNOWN ? spelling_decide_mark(table, &groups)
-                                                            : table->given_mark;
-    return (!groups || parse_values(table, table->dialect.mark, runtime, error)) &&
-           totals_check(table, runtime->scratch, error);
 }
 
 static void set_reading(const Table *table, Names names, CellReading reading)
@@ -69,26 +54,19 @@ static void set_reading(const Table *table, Names names, CellReading reading)
     }
 }
 
-static bool read_values(Table *table, const TableSettings *settings, Error *error)
-{
-    table->given_mark = settings->mark;
-    table->readings = allocate(table->header.count, sizeof(CellReading));
-    set_reading(table, settings->tuples, READ_TUPLES);
-    set_reading(table, settings->quantities, READ_QUANTITIES);
-    return parse_cut_parts(table, error) && table_reread(table, error);
-}
-
 Table *table_open(const char *path, const TableSettings *settings, Names expected,
                   const Runtime *runtime, Error *error)
 {
-    Table *table = allocate(1, sizeof *table);
-    table->runtime = runtime;
     const SourceSettings reading = {settings->encoding, LONGEST_ROW, settings->snapshot};
-    table->source = source_open(path, &reading, error);
-    if (table->source) {
-        table->name = table->source->name;
-        if (dialect_detect(table->source, expected, &table->dialect, error) &&
-            read_header(table, error) && read_values(table, settings, error))
+    Source *source = source_open(path, &reading, error);
+    if (!source)
+        return NULL;
+    Table *table = allocate(1, sizeof *table);
+    *table = (Table){source, runtime, source->name, .given_mark = settings->mark};
+    if (dialect_detect(table, expected, error) && read_header(table, error)) {
+        set_reading(table, settings->tuples, READ_TUPLES);
+        set_reading(table, settings->quantities, READ_QUANTITIES);
+        if (parse_cut_parts(table, error) && table_reread(table, error))
             return table;
     }
     table_free(table);
@@ -135,9 +113,9 @@ bool table_record(const Table *table, RowId row, Record *record, Error *error)
 
 void table_prefetch(const Table *table, RowId row)
 {
-    if (!table->source->held)
+    const char *text = spool_peek(&table->source->spool, row_offset(row), row_length(row));
+    if (!text)
         return;
-    const char *text = table->source->held + row_offset(row);
     __builtin_prefetch(text);
     __builtin_prefetch(text + row_length(row));
 }

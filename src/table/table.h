@@ -3,9 +3,10 @@
 #ifndef BGO_TABLE_TABLE_H
 #define BGO_TABLE_TABLE_H
 
+#include "base/names.h"
 #include "platform/runtime.h"
-#include "table/dialect.h"
 #include "table/record.h"
+#include "table/source.h"
 #include "table/value.h"
 
 enum { MOST_COLUMNS = 20000, ROW_LENGTH_BITS = 20, LONGEST_ROW = (1 << ROW_LENGTH_BITS) - 1 };
@@ -13,6 +14,16 @@ enum { MOST_COLUMNS = 20000, ROW_LENGTH_BITS = 20, LONGEST_ROW = (1 << ROW_LENGT
 /* A row's offset and length in its file. Later rows have larger ids. */
 typedef uint64_t RowId;
 #define NO_ROW UINT64_MAX
+
+#define BOM "\xEF\xBB\xBF"
+
+/* How a file was saved, and where its header lies below any title. */
+typedef struct {
+    char separator;
+    DecimalMark mark;
+    bool bom, crlf;
+    size_t header_start, header_length;
+} Dialect;
 
 typedef struct {
     const char *encoding; /* NULL to take bytes as they are */
@@ -35,10 +46,16 @@ typedef struct {
     RowId first_fraction;      /* between 0 and 1, with no percent sign */
     RowId first_small_percent; /* the same, with one */
     RowId first_bare;          /* with no unit, and not 0 */
-    size_t quantities;         /* cells with a unit, however they are read */
     UnitSighting units[2];     /* those of the least and the greatest hash */
+    size_t quantities;         /* cells with a unit, however they are read */
     bool wordy_unit;           /* one that may be the rest of a name, as in 1 M HCl or 4CzIPN */
 } Spellings;
+
+/* Whether any number may have a decimal comma. */
+static inline bool spellings_have_commas(const Spellings *seen)
+{
+    return MIN(seen->first[SPELLING_COMMA], seen->first[SPELLING_DOUBTFUL_COMMA]) != NO_ROW;
+}
 
 typedef enum {
     READ_PLAIN,
@@ -49,7 +66,7 @@ typedef enum {
 typedef struct {
     uint64_t offset;
     size_t length, first_line, row_count;
-    const Spool *spool;
+    Spool *spool;
     uint64_t spooled_at;
 } TablePart;
 
@@ -69,8 +86,7 @@ typedef struct {
     bool needs_exact_cuts; /* a guess at where a part ends fell within quotes */
     Record header;
     const char **names; /* each cell of the header */
-    Spool *spools;      /* one for each thread that parsed */
-    size_t spool_count;
+    Spool *spools;      /* one for each thread */
 } Table;
 
 /* One part's rows. */
@@ -111,6 +127,9 @@ void table_free(Table *table);
 
 /* Parses the cells again, after a change to `readings`. */
 bool table_reread(Table *table, Error *error);
+
+/* Fails if a column that is to be read as numbers has one that could mean two things. */
+bool spelling_check(const Table *table, size_t column, Error *error);
 
 /* The rows last until the scratch that was taken for them is given back. */
 Rows table_rows(const Table *table, size_t part, Scratch *scratch);
@@ -156,5 +175,19 @@ static inline size_t row_length(RowId row)
 {
     return row & LONGEST_ROW;
 }
+
+/* The rest are the steps of table_open, by their files. */
+
+/* dialect.c: all but the decimal mark, which only the whole file shows. */
+bool dialect_detect(Table *table, Names expected, Error *error);
+
+/* parse.c: cuts the rows below the header into parts that end where records do. */
+bool parse_cut_parts(Table *table, Error *error);
+
+/* parse.c: frees the values and spellings. */
+void parse_release(Table *table);
+
+/* totals.c: fails if one of the last rows is called a total or a mean, and its numbers are that. */
+bool totals_check(const Table *table, Error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "table/totals.h"
+/* The rows of sums and averages that people put at the foot of a sheet. */
+#include "table/table.h"
 
 enum { ROWS_SEEN = 10 };
 
@@ -53,8 +54,9 @@ static bool sums_up(const Tally *tallies, const Value *row, size_t columns)
 
 /* "mean" can be a label too, as of a pooling layer; then rows above have it as well. */
 static bool check_captioned(const Table *table, RowId id, const Value *row, size_t caption,
-                            Scratch *scratch, Error *error)
+                            Error *error)
 {
+    Scratch *scratch = table->runtime->scratch;
     const size_t columns = table->columns.count;
     Tally *tallies = scratch_take(scratch, columns, sizeof *tallies);
     for (size_t column = 0; column < columns; column++)
@@ -74,8 +76,9 @@ static bool check_captioned(const Table *table, RowId id, const Value *row, size
                    "marks a row that sums up those above; delete it and any like it");
 }
 
-bool totals_check(const Table *table, Scratch *scratch, Error *error)
+bool totals_check(const Table *table, Error *error)
 {
+    Scratch *scratch = table->runtime->scratch;
     const size_t depth = scratch->depth;
     Record record = {0};
     size_t seen = 0;
@@ -87,8 +90,7 @@ bool totals_check(const Table *table, Scratch *scratch, Error *error)
             ok = table_record(table, rows.ids[i], &record, error);
             const size_t caption = find_caption(&record);
             if (ok && caption < table->columns.count)
-                ok =
-                    check_captioned(table, rows.ids[i], rows_at(&rows, i), caption, scratch, error);
+                ok = check_captioned(table, rows.ids[i], rows_at(&rows, i), caption, error);
             scratch->depth = rows_depth;
         }
         scratch->depth = depth;

@@ -1,7 +1,6 @@
 #include "table/value.h"
 
 #include <stdlib.h>
-#include <utf8proc.h>
 
 #include "base/memory.h"
 
@@ -25,20 +24,17 @@ static const struct {
 
 static const Text sodium = {"Na", 2};
 
-/* Of the text's composed form (NFC), so that an accent may be a character of its own or not. */
+/* Of the text's composed form. */
 static uint64_t hash_label(Text text)
 {
     /* Text with nothing from U+0300 on is in that form already. */
     size_t plain = 0;
     while (plain < text.length && (unsigned char)text.bytes[plain] < 0xCC)
         plain++;
-    utf8proc_uint8_t *composed = NULL;
-    const utf8proc_ssize_t length =
-        plain == text.length
-            ? -1
-            : utf8proc_map((const utf8proc_uint8_t *)text.bytes, (utf8proc_ssize_t)text.length,
-                           &composed, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
-    const uint64_t hash = hash_text(length < 0 ? text : (Text){(char *)composed, (size_t)length});
+    if (plain == text.length)
+        return hash_text(text);
+    char *composed = text_compose(text);
+    const uint64_t hash = hash_text(text_of(composed));
     free(composed);
     return hash;
 }

@@ -61,6 +61,10 @@ Value value_of_word(Text text);
 /* The value of any text, with a point as the decimal mark. */
 Value value_of(Text text);
 
+/* As number_parse, for text that has a unit after the number or a currency sign before it. The unit
+ * is borrowed from the text. A compound's number, such as 1a, is no quantity. */
+Spelling quantity_parse(Text text, DecimalMark mark, double *number, Text *unit);
+
 /* Whether it is a number between 0 and 1. */
 static inline bool value_is_small(Value value)
 {

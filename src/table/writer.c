@@ -1,33 +1,41 @@
 #include "table/writer.h"
 
-#include <cJSON.h>
+#include <assert.h>
 #include <stdlib.h>
 
 #include "platform/output.h"
-#include "table/align.h"
-#include "table/value.h"
+#include "table/json.h"
 
-enum { PIECES_AT_ONCE = 32, JSON_GROWTH = 6 };
+enum { PIECES_AT_ONCE = 32, JSON_GROWTH = 6, GUTTER = 2 };
 
+/* What a column of an aligned table needs. It widens as rows stream through. */
 typedef struct {
-    Destination to;
-    Buffer *keys; /* each column's `"name":` in JSON */
-    PieceWriter *write;
-    void *job;
-    size_t first_piece;
-    Pen *pens;
-    Output *output;
-    Alignment alignment;
-    bool any_rows;
-} Writer;
+    size_t width;
+    size_t words; /* cells that are not numbers; the header is one */
+} Extent;
+
+typedef struct Writer Writer;
 
 struct Pen {
     const Writer *writer;
     Buffer text, spare;
-    Alignment needed; /* by the text */
+    Extent *extents; /* of the rows that it has written */
     size_t column;
     bool not_utf8;
     char padding[64]; /* threads share no cache line */
+};
+
+struct Writer {
+    Destination to;
+    size_t columns;
+    Buffer *keys;    /* each column's `"name":` in JSON */
+    Extent *extents; /* of all pens' rows */
+    PieceWriter *write;
+    void *job;
+    size_t first_piece, piece_count;
+    Pen pens[PIECES_AT_ONCE];
+    Output output;
+    bool any_rows;
 };
 
 static void begin_cell(Pen *pen)
@@ -149,12 +157,6 @@ void pen_end_row(Pen *pen)
     pen->column = 0;
 }
 
-static bool write_piece(void *job, size_t task, const Worker *worker)
-{
-    const Writer *writer = job;
-    return writer->write(writer->job, writer->first_piece + task, &writer->pens[task], worker);
-}
-
 static void write_header(Writer *writer, Names header)
 {
     Pen *pen = &writer->pens[0];
@@ -172,104 +174,148 @@ static void write_header(Writer *writer, Names header)
     pen_end_row(pen);
 }
 
-static bool measure_pen(void *job, size_t task, const Worker *worker)
+/* Until they are aligned, a table's cells end with tabs and its rows with newlines. */
+static Text first_cell(Text rows)
 {
-    (void)worker;
-    Pen *pen = &((const Writer *)job)->pens[task];
-    alignment_widen(&pen->needed, buffer_text(&pen->text));
-    return true;
+    return (Text){rows.bytes, strcspn(rows.bytes, "\t\n")};
 }
 
-static bool align_pen(void *job, size_t task, const Worker *worker)
+static void measure(Pen *pen)
+{
+    Text rows = buffer_text(&pen->text);
+    for (size_t column = 0; rows.length;) {
+        assert(column < pen->writer->columns);
+        const Text cell = first_cell(rows);
+        Extent *extent = &pen->extents[column];
+        double number = 0;
+        const size_t width = text_width(cell);
+        extent->width = MAX(extent->width, width);
+        extent->words += width && number_parse(cell, MARK_UNKNOWN, &number) == SPELLING_NONE;
+        column = cell.bytes[cell.length] == '\n' ? 0 : column + 1;
+        rows = text_after(rows, cell.length + 1);
+    }
+}
+
+/* Numbers go to the right and words to the left. */
+static bool align_piece(void *job, size_t task, const Worker *worker)
 {
     (void)worker;
-    const Writer *writer = job;
-    Pen *pen = &writer->pens[task];
+    Pen *pen = &((Writer *)job)->pens[task];
     const Buffer unaligned = pen->text;
-    pen->text = pen->spare;
+    pen->text = (Buffer){pen->spare.bytes, 0, pen->spare.capacity};
     pen->spare = unaligned;
-    alignment_apply(&writer->alignment, buffer_text(&unaligned), &pen->text);
+    Text rows = buffer_text(&unaligned);
+    size_t owed = 0; /* spaces wait for something to follow them, so that no line ends in any */
+    for (size_t column = 0; rows.length;) {
+        const Text cell = first_cell(rows);
+        const Extent *extent = &pen->writer->extents[column++];
+        const size_t slack = extent->width - text_width(cell);
+        const size_t before = extent->words > 1 ? 0 : slack;
+        owed += before;
+        if (cell.length) {
+            memset(buffer_extend(&pen->text, owed), ' ', owed);
+            buffer_add(&pen->text, cell);
+            owed = 0;
+        }
+        owed += slack - before + GUTTER;
+        if (cell.bytes[cell.length] == '\n') {
+            buffer_add_byte(&pen->text, '\n');
+            column = owed = 0;
+        }
+        rows = text_after(rows, cell.length + 1);
+    }
     return true;
 }
 
-static void align_pens(Writer *writer, size_t count, const Runtime *runtime)
+static void align_pieces(Writer *writer, size_t count, const Runtime *runtime)
 {
-    run_tasks(runtime, NULL, count, measure_pen, writer, NULL);
-    for (size_t i = 0; i < count; i++)
-        alignment_absorb(&writer->alignment, &writer->pens[i].needed);
-    run_tasks(runtime, NULL, count, align_pen, writer, NULL);
+    for (size_t column = 0; column < writer->columns; column++) {
+        Extent *all = &writer->extents[column];
+        all->words = 0;
+        for (const Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++) {
+            all->width = MAX(all->width, pen->extents[column].width);
+            all->words += pen->extents[column].words;
+        }
+    }
+    run_tasks(runtime, NULL, count, align_piece, writer, NULL);
+}
+
+static bool write_piece(void *job, size_t task, const Worker *worker)
+{
+    Writer *writer = job;
+    Pen *pen = &writer->pens[task];
+    if (writer->piece_count && !writer->write(writer->job, writer->first_piece + task, pen, worker))
+        return false;
+    if (writer->to.format == FORMAT_TABLE)
+        measure(pen);
+    return true;
 }
 
 static bool empty_pens(Writer *writer, Error *error)
 {
     for (const Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++)
         if (pen->not_utf8)
-            return FAIL(error, STATUS_DATA,
-                        "JSON needs UTF-8, and the input is not; name its encoding, "
-                        "as in --encoding windows-1252");
+            return json_refuse_encoding(error);
     for (Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++) {
         if (writer->to.format == FORMAT_JSON && pen->text.length && !writer->any_rows) {
             pen->text.bytes[0] = '[';
             writer->any_rows = true;
         }
-        if (!output_write(writer->output, buffer_text(&pen->text), error))
+        if (!output_write(&writer->output, buffer_text(&pen->text), error))
             return false;
         pen->text.length = 0;
     }
     return true;
 }
 
-static bool write_all(Writer *writer, size_t count, const Runtime *runtime, Error *error)
+static bool write_all(Writer *writer, const Runtime *runtime, Error *error)
 {
-    do {
+    /* The first pen has the header, even if there is no piece. */
+    const size_t count = MAX(writer->piece_count, 1);
+    for (; writer->first_piece < count; writer->first_piece += PIECES_AT_ONCE) {
         const size_t pieces = MIN(count - writer->first_piece, PIECES_AT_ONCE);
-        if (writer->to.path && count)
+        if (writer->to.path)
             runtime_progress(runtime, "writing", (double)writer->first_piece / (double)count);
         if (!run_tasks(runtime, NULL, pieces, write_piece, writer, error))
             return false;
-        /* The first pen has the header, even if there is no piece. */
         if (writer->to.format == FORMAT_TABLE)
-            align_pens(writer, MAX(pieces, 1), runtime);
+            align_pieces(writer, pieces, runtime);
         /* The bar is wiped before rows reach a terminal. */
         if (!writer->to.path)
             runtime_progress(runtime, "", 1);
         if (!empty_pens(writer, error))
             return false;
-        writer->first_piece += pieces;
-    } while (writer->first_piece < count);
+    }
     const char *end = writer->to.format != FORMAT_JSON ? "" : writer->any_rows ? "\n]\n" : "[]\n";
-    return output_write(writer->output, text_of(end), error) &&
-           output_commit(writer->output, error);
+    return output_write(&writer->output, text_of(end), error) &&
+           output_commit(&writer->output, error);
 }
 
 bool write_rows(const Destination *destination, Names header, size_t count, PieceWriter *write,
                 void *job, const Runtime *runtime, Error *error)
 {
-    Writer writer = {.to = *destination,
-                     .keys = allocate(header.count, sizeof(Buffer)),
-                     .write = write,
-                     .job = job,
-                     .pens = allocate(PIECES_AT_ONCE, sizeof(Pen)),
-                     .output = output_open(destination->path, error)};
+    Writer writer = {*destination, header.count, .write = write, .job = job, .piece_count = count};
+    writer.keys = allocate(header.count, sizeof(Buffer));
+    const size_t stride = header.count + 64 / sizeof(Extent); /* padded, as a pen is */
+    writer.extents = allocate((1 + PIECES_AT_ONCE) * stride, sizeof(Extent));
     if (writer.to.format != FORMAT_CSV)
         writer.to.separator = '\t';
     else if (!writer.to.separator)
         writer.to.separator = ',';
     for (size_t i = 0; i < PIECES_AT_ONCE; i++)
-        writer.pens[i].writer = &writer;
+        writer.pens[i] = (Pen){&writer, .extents = writer.extents + (1 + i) * stride};
     write_header(&writer, header);
-    const bool ok = writer.output && write_all(&writer, count, runtime, error);
+    const bool ok =
+        output_open(&writer.output, destination->path, error) && write_all(&writer, runtime, error);
 
     for (size_t i = 0; i < PIECES_AT_ONCE; i++) {
         buffer_release(&writer.pens[i].text);
         buffer_release(&writer.pens[i].spare);
-        alignment_release(&writer.pens[i].needed);
     }
     for (size_t column = 0; column < header.count; column++)
         buffer_release(&writer.keys[column]);
-    alignment_release(&writer.alignment);
-    output_free(writer.output);
-    free(writer.pens);
+    output_close(&writer.output);
+    free(writer.extents);
     free(writer.keys);
     return ok;
 }

@@ -2,7 +2,6 @@
 #ifndef BGO_TABLE_WRITER_H
 #define BGO_TABLE_WRITER_H
 
-#include "platform/runtime.h"
 #include "table/table.h"
 
 typedef enum { FORMAT_CSV, FORMAT_TSV, FORMAT_JSON, FORMAT_TABLE } Format;

@@ -41,7 +41,8 @@ static bool split_piece(void *job, size_t task, const Worker *worker)
     const Source *source = job;
     struct csv_parser parser;
     csv_init(&parser, 0);
-    const size_t parsed = csv_parse(&parser, source->held + task * PIECE, PIECE, NULL, NULL, NULL);
+    const size_t parsed =
+        csv_parse(&parser, source->spool.head + task * PIECE, PIECE, NULL, NULL, NULL);
     csv_free(&parser);
     return parsed == PIECE;
 }

@@ -37,8 +37,9 @@ TEST(a_lack_of_open_files_is_named)
 {
     static const char run[] =
         "bgo run log.csv --param x=0:1 --maximize y --budget 9 -j 9 -- echo 1";
-    assert_refused(1, "raise ulimit -n to 24", "ulimit -n 23; %s", run);
-    output_of("ulimit -n 24; %s", run);
+    assert_refused(1, "too many files are open; raise ulimit -n\n", "prlimit --nofile=7 %s", run);
+    output_of("ulimit -n 15; %s", run); /* a job holds none open */
+    ck_assert_uint_eq(csv_rows(read_file("log.csv")), 9);
     assert_refused(1, "too many files are open; raise ulimit -n\n",
                    "seq 900000 | prlimit --nofile=4 bgo suggest - --maximize y 3<&-");
 }

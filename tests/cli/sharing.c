@@ -38,14 +38,14 @@ static bool save_around(const char *command, bool shorten)
 {
     Runtime *runtime = runtime_new(1, (Monitor){0});
     Error error;
-    Editor *editor = editor_open("log.csv", &(TableSettings){0}, (Names){0}, runtime, &error);
-    ck_assert(editor);
-    const Rows rows = table_rows(editor_table(editor), 0, runtime->scratch);
-    row_put(shorten ? editor_row(editor, rows.ids[0]) : editor_add_row(editor), ',', 0,
+    Editor editor;
+    ck_assert(editor_open(&editor, "log.csv", &(TableSettings){0}, (Names){0}, runtime, &error));
+    const Rows rows = table_rows(editor.table, 0, runtime->scratch);
+    row_put(shorten ? editor_row(&editor, rows.ids[0]) : editor_add_row(&editor), ',', 0,
             text_of("5"));
     output_of("%s", command);
-    const bool saved = editor_save(editor, &error);
-    editor_free(editor);
+    const bool saved = editor_save(&editor, &error);
+    editor_close(&editor);
     runtime_free(runtime);
     return saved;
 }

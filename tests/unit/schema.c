@@ -6,7 +6,6 @@
 #include "schema/naming.h"
 #include "schema/schema_file.h"
 #include "schema/validate.h"
-#include "table/quantity.h"
 
 static Runtime *runtime;
 static Error error;
