@@ -57,7 +57,6 @@ void filter_collate(Filter *filter, const Sheet *sheet)
     }
     for (size_t i = 0; i < labels.count; i++)
         collation_add(&filter->collation, labels.entries[i].value, text_of(labels.entries[i].text));
-    collation_settle(&filter->collation);
     dictionary_release(&labels);
 }
 

@@ -1,155 +1,138 @@
-/* Interval arithmetic on an expression. Bounds err only on the wide side. */
+/* Interval arithmetic on an expression. Bounds err only on the wide side. A truth runs from whether
+ * it surely holds to whether it possibly does. */
+#include "base/memory.h"
 #include "expr/expression.h"
 
 /* Far more than comparisons forgive. */
 static const double margin = 1e-9;
 
-static const Bounds anything = {-HUGE_VAL, HUGE_VAL};
-
-static Bounds between(double a, double b)
+/* Rounding is in proportion to the largest number that went into a result. */
+static Interval between(double a, double b)
 {
-    return isnan(a) || isnan(b) ? anything : a < b ? (Bounds){a, b} : (Bounds){b, a};
+    if (isnan(a) || isnan(b))
+        return (Interval){-HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    return (Interval){MIN(a, b), MAX(a, b), margin * MAX(fabs(a), fabs(b))};
 }
 
-static Bounds hull(Bounds a, Bounds b)
+static Interval hull(Interval a, Interval b)
 {
-    return (Bounds){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+    return between(MIN(a.low, b.low), MAX(a.high, b.high));
 }
 
-static bool holds_zero(Bounds a)
+static Interval widened(Interval a)
+{
+    return between(a.low - a.slack, a.high + a.slack);
+}
+
+static bool holds_zero(Interval a)
 {
     return a.low <= 0 && a.high >= 0;
 }
 
-static Bounds verdict(bool surely, bool possibly)
+static Interval truth(Interval a)
 {
-    return (Bounds){surely, possibly};
+    return (Interval){!holds_zero(widened(a)), a.low != 0 || a.high != 0, 0};
 }
 
-/* Rounding is in proportion to the largest number that went into a result. */
-typedef struct {
-    Bounds bounds;
-    double slack;
-} Operand;
-
-static Operand operand(Bounds bounds, double slack)
+static Interval at_most(Interval a, Interval b)
 {
-    const double size = fabs(bounds.low) > fabs(bounds.high) ? bounds.low : bounds.high;
-    return (Operand){bounds, slack + margin * fabs(size)};
+    return (Interval){a.high <= b.low, !(a.low - a.slack > b.high + b.slack), 0};
 }
 
-static Bounds widened(Operand a)
+static Interval negation(Interval a)
 {
-    return between(a.bounds.low - a.slack, a.bounds.high + a.slack);
+    return (Interval){1 - a.high, 1 - a.low, 0};
 }
 
-static bool is_true(Operand a)
+static Interval both(Interval a, Interval b)
 {
-    return !holds_zero(widened(a));
-}
-
-static bool is_false(Operand a)
-{
-    return a.bounds.low == 0 && a.bounds.high == 0;
+    return (Interval){a.low * b.low, a.high * b.high, 0};
 }
 
 /* For a function that turns, if at all, at 0. */
-static Bounds through(double at_low, double at_high, double at_zero, Bounds a)
+static Interval through(double at_low, double at_high, double at_zero, Interval a)
 {
-    const Bounds ends = between(at_low, at_high);
+    const Interval ends = between(at_low, at_high);
     return holds_zero(a) ? hull(ends, between(at_zero, at_zero)) : ends;
 }
 
-static Operand apply(const Instruction *step, Operand a)
+static Interval apply(const Instruction *step, Interval a)
 {
     double (*const f)(double) = step->function;
-    const Bounds x = widened(a);
+    const Interval x = widened(a);
     if (step->operation == OP_NEGATE)
-        return (Operand){{-a.bounds.high, -a.bounds.low}, a.slack};
+        return (Interval){-a.high, -a.low, a.slack};
     if (step->operation == OP_NOT)
-        return (Operand){verdict(is_false(a), !is_true(a)), 0};
+        return negation(truth(a));
     if (f == sin || f == cos)
-        return operand((Bounds){-1, 1}, 0);
+        return between(-1, 1);
     if (f == sqrt)
-        return operand(between(sqrt(fmax(x.low, 0)), sqrt(x.high)), 0);
-    return operand(f == tan ? anything : through(f(x.low), f(x.high), f(0), x), 0);
+        return between(sqrt(fmax(x.low, 0)), sqrt(x.high));
+    return f == tan ? between(NAN, NAN) : through(f(x.low), f(x.high), f(0), x);
 }
 
-static Bounds calculate(Operation operation, Operand left, Operand right)
+/* `power` is NaN unless the right side is one number. */
+static Interval calculate(Operation operation, Interval a, Interval b, double power)
 {
-    const Bounds a = widened(left);
-    const Bounds b = widened(right);
-    const double power = right.bounds.low;
+    if (operation == OP_DIVIDE && !holds_zero(b))
+        return calculate(OP_MULTIPLY, a, between(1 / b.low, 1 / b.high), NAN);
     if (operation == OP_MULTIPLY)
         return hull(between(a.low * b.low, a.low * b.high),
                     between(a.high * b.low, a.high * b.high));
-    if (operation == OP_DIVIDE && !holds_zero(b))
-        return hull(between(a.low / b.low, a.low / b.high),
-                    between(a.high / b.low, a.high / b.high));
-    if (operation == OP_POWER && power == right.bounds.high && (power > 0 || !holds_zero(a)))
+    if (operation == OP_POWER && !isnan(power) && (power > 0 || !holds_zero(a)))
         return through(pow(a.low, power), pow(a.high, power), 0, a);
     if (operation == OP_MINIMUM)
-        return (Bounds){fmin(a.low, b.low), fmin(a.high, b.high)};
-    if (operation == OP_MAXIMUM)
-        return (Bounds){fmax(a.low, b.low), fmax(a.high, b.high)};
-    return anything;
+        return between(fmin(a.low, b.low), fmin(a.high, b.high));
+    return operation == OP_MAXIMUM ? between(fmax(a.low, b.low), fmax(a.high, b.high))
+                                   : between(NAN, NAN);
 }
 
-static Bounds compare(Operation operation, Operand a, Operand b)
+static Interval combine(Operation operation, Interval a, Interval b)
 {
-    const bool below = widened(a).high < widened(b).low;
-    const bool above = widened(a).low > widened(b).high;
-    const bool at_most = a.bounds.high <= b.bounds.low;
-    const bool at_least = a.bounds.low >= b.bounds.high;
     switch (operation) {
+    case OP_ADD: {
+        const Interval sum = between(a.low + b.low, a.high + b.high);
+        return (Interval){sum.low, sum.high, sum.slack + a.slack + b.slack};
+    }
+    case OP_SUBTRACT:
+        return combine(OP_ADD, a, (Interval){-b.high, -b.low, b.slack});
     case OP_LESS:
-        return verdict(below, !at_least);
+        return negation(at_most(b, a));
     case OP_AT_MOST:
-        return verdict(at_most, !above);
+        return at_most(a, b);
     case OP_GREATER:
-        return verdict(above, !at_most);
+        return negation(at_most(a, b));
     case OP_AT_LEAST:
-        return verdict(at_least, !below);
+        return at_most(b, a);
     case OP_EQUAL:
-        return verdict(at_most && at_least, !below && !above);
+        return both(at_most(a, b), at_most(b, a));
     case OP_UNEQUAL:
-        return verdict(below || above, !(at_most && at_least));
+        return negation(combine(OP_EQUAL, a, b));
     case OP_AND:
-        return verdict(is_true(a) && is_true(b), !is_false(a) && !is_false(b));
+        return both(truth(a), truth(b));
+    case OP_OR:
+        return negation(both(negation(truth(a)), negation(truth(b))));
     default:
-        return verdict(is_true(a) || is_true(b), !is_false(a) || !is_false(b));
+        return calculate(operation, widened(a), widened(b), b.low == b.high ? b.low : (double)NAN);
     }
 }
 
-static Operand combine(Operation operation, Operand a, Operand b)
+bool expression_could_hold(const Expression *expression, const Interval *row)
 {
-    if (operation == OP_SUBTRACT)
-        b.bounds = (Bounds){-b.bounds.high, -b.bounds.low};
-    if (operation == OP_ADD || operation == OP_SUBTRACT)
-        return operand(between(a.bounds.low + b.bounds.low, a.bounds.high + b.bounds.high),
-                       a.slack + b.slack);
-    return operation >= OP_LESS ? (Operand){compare(operation, a, b), 0}
-                                : operand(calculate(operation, a, b), 0);
-}
-
-bool expression_could_hold(const Expression *expression, const Bounds *row)
-{
-    Operand below[DEEPEST_EXPRESSION + 1];
-    Operand top = {anything, 0};
-    size_t depth = 0;
-    for (const Instruction *step = expression->code; step < expression->code + expression->length;
-         step++) {
+    Interval below[DEEPEST_EXPRESSION + 1];
+    Interval top = {0};
+    for (size_t i = 0, depth = 0; i < expression->length; i++) {
+        const Instruction *step = &expression->code[i];
         if (step->operation <= OP_VARIABLE) {
-            const Bounds leaf = step->operation == OP_VARIABLE
-                                    ? row[step->variable]
-                                    : (Bounds){step->constant, step->constant};
             below[depth++] = top;
-            top = operand(between(leaf.low, leaf.high), 0);
+            top = step->operation == OP_CONSTANT
+                      ? between(step->constant, step->constant)
+                      : between(row[step->variable].low, row[step->variable].high);
         } else if (step->operation < OP_ADD) {
             top = apply(step, top);
         } else if (depth) {
             top = combine(step->operation, below[--depth], top);
         }
     }
-    return !is_false(top);
+    return top.high != 0;
 }

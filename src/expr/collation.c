@@ -1,15 +1,17 @@
 #include "expr/collation.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
 #include "base/buffer.h"
 #include "base/memory.h"
 
-typedef struct CollationKey {
-    uint64_t bits; /* of the label's Value */
-    char *text;    /* for strcmp */
-} Key;
+/* A key is the bytes of a label's Value, and then a string for strcmp. */
+static int compare_values(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Value));
+}
 
 /* Text that is not UTF-8 is added as it is. */
 static void add_level(Buffer *key, Text text, utf8proc_option_t options)
@@ -24,51 +26,23 @@ static void add_level(Buffer *key, Text text, utf8proc_option_t options)
 
 void collation_add(Collation *collation, Value label, Text text)
 {
-    if (!isnan(label) || text.length == 0)
+    if (!isnan(label) || text.length == 0 || tfind(&label, &collation->keys, compare_values))
         return;
     Buffer key = {0};
+    buffer_add(&key, (Text){(const char *)&label, sizeof label});
     add_level(&key, text, UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
     add_level(&key, text, 0);
-    collation->keys =
-        reserve(collation->keys, &collation->capacity, collation->count + 1, sizeof(Key));
-    collation->keys[collation->count++] = (Key){bits_of(label), key.bytes};
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    const Key *left = a;
-    const Key *right = b;
-    return (left->bits > right->bits) - (left->bits < right->bits);
-}
-
-void collation_settle(Collation *collation)
-{
-    if (collation->count)
-        qsort(collation->keys, collation->count, sizeof(Key), compare_keys);
-}
-
-static const Key *find(const Collation *collation, Value label)
-{
-    const Key wanted = {bits_of(label), NULL};
-    return collation->count
-               ? bsearch(&wanted, collation->keys, collation->count, sizeof wanted, compare_keys)
-               : NULL;
+    allocated(tsearch(key.bytes, &collation->keys, compare_values));
 }
 
 double collation_compare(const Collation *collation, Value a, Value b)
 {
-    const Key *left = find(collation, a);
-    const Key *right = find(collation, b);
-    if (!left || !right)
-        return NAN;
-    const int order = strcmp(left->text, right->text);
-    return order;
+    const char *const *left = tfind(&a, &collation->keys, compare_values);
+    const char *const *right = tfind(&b, &collation->keys, compare_values);
+    return left && right ? (double)strcmp(*left + sizeof a, *right + sizeof b) : (double)NAN;
 }
 
 void collation_release(Collation *collation)
 {
-    for (size_t i = 0; i < collation->count; i++)
-        free(collation->keys[i].text);
-    free(collation->keys);
-    *collation = (Collation){0};
+    tdestroy(collation->keys, free);
 }

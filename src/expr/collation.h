@@ -6,15 +6,11 @@
 
 /* Starts as {0}. */
 typedef struct {
-    struct CollationKey *keys;
-    size_t count, capacity;
+    void *keys; /* a tree of tsearch(3) */
 } Collation;
 
 /* Does nothing with a number or an empty cell. */
 void collation_add(Collation *collation, Value label, Text text);
-
-/* Must be called between adding and comparing. */
-void collation_settle(Collation *collation);
 
 /* Below 0 if `a` comes first, 0 if they are one label, and NaN unless both were added. Case and
  * accents count only between labels that differ in nothing else. */

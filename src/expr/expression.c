@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-
 /* Cells typed to 15 digits, or computed in binary, are this close to what was meant. */
 static const double rounding = 1e-13;
 
@@ -41,11 +39,6 @@ static Operand unknown(void)
     return computed(NAN, 0);
 }
 
-static bool is_stepped(double (*function)(double))
-{
-    return function == floor || function == ceil || function == round;
-}
-
 static Operand apply(const Instruction *instruction, Operand a)
 {
     if (instruction->operation == OP_NEGATE)
@@ -53,19 +46,11 @@ static Operand apply(const Instruction *instruction, Operand a)
     if (instruction->operation == OP_NOT)
         return isnan(a.value) ? unknown() : truth(fabs(a.value) <= a.slack);
     double (*const function)(double) = instruction->function;
-    if (is_stepped(function))
+    if (function == floor || function == ceil || function == round)
         return leaf(function(fabs(a.value - round(a.value)) <= a.slack ? round(a.value) : a.value));
     const double x = fabs(a.value) <= a.slack ? 0 : a.value;
     const double value = function(x);
     return computed(value, fabs(function(x + a.slack) - value) + rounding * fabs(value));
-}
-
-static Operand modulo(Operand a, Operand b)
-{
-    const double quotient = a.value / b.value;
-    const double slack = a.slack + fabs(quotient) * b.slack;
-    const bool divides = fabs(a.value - round(quotient) * b.value) <= slack;
-    return computed(divides ? 0 : a.value - floor(quotient) * b.value, slack);
 }
 
 static Operand calculate(Operation operation, Operand a, Operand b)
@@ -79,16 +64,19 @@ static Operand calculate(Operation operation, Operand a, Operand b)
         return computed(a.value - b.value, a.slack + b.slack);
     case OP_MULTIPLY:
         return computed(a.value * b.value, fabs(a.value) * b.slack + fabs(b.value) * a.slack);
-    case OP_DIVIDE: {
-        const double quotient = a.value / b.value;
-        return computed(quotient, (a.slack + fabs(quotient) * b.slack) / fabs(b.value));
-    }
+    case OP_DIVIDE:
+        return computed(a.value / b.value,
+                        (a.slack + fabs(a.value / b.value) * b.slack) / fabs(b.value));
     case OP_POWER: {
         const double power = pow(a.value, b.value);
         return computed(power, fabs(power) * (fabs(b.value * a.slack / a.value) + rounding));
     }
-    case OP_MODULO:
-        return modulo(a, b);
+    case OP_MODULO: {
+        const double quotient = a.value / b.value;
+        const double slack = a.slack + fabs(quotient) * b.slack;
+        const bool divides = fabs(a.value - round(quotient) * b.value) <= slack;
+        return computed(divides ? 0 : a.value - floor(quotient) * b.value, slack);
+    }
     default:
         return (a.value < b.value) == (operation == OP_MINIMUM) ? a : b;
     }
@@ -227,26 +215,6 @@ const Instruction *expression_compared_with(const Expression *expression, size_t
     return operand_count(other->operation) == 0 ? other : NULL;
 }
 
-bool expression_counts(const Expression *expression)
-{
-    for (size_t i = 1; i < expression->length; i++)
-        if (expression->code[i].operation == OP_ADD && expression->code[i - 1].operation >= OP_LESS)
-            return true;
-    return false;
-}
-
-Expression *expression_part(const Expression *expression, size_t last)
-{
-    const size_t start = expression_operand_start(expression, last);
-    const size_t length = last + 1 - start;
-    Expression *part = allocate(1, sizeof *part);
-    *part = (Expression){duplicate(expression->code + start, length, sizeof(Instruction)), length,
-                         length, expression->collation};
-    for (Instruction *step = part->code; step < part->code + length; step++)
-        step->label = step->label ? text_copy(text_of(step->label)) : NULL;
-    return part;
-}
-
 void expression_collate(Expression *expression, Collation *collation)
 {
     expression->collation = collation;
@@ -256,23 +224,12 @@ void expression_collate(Expression *expression, Collation *collation)
                           text_of(expression->code[i].label));
 }
 
-void expression_require_cells(Expression *expression)
-{
-    for (size_t i = 0; i < expression->length; i++) {
-        if (expression->code[i].operation != OP_VARIABLE)
-            continue;
-        const Instruction *other = expression_compared_with(expression, i);
-        if (!other || !other->label || *other->label)
-            expression->code[i].if_empty = EMPTY_IS_UNKNOWN;
-    }
-}
-
 void expression_free(Expression *expression)
 {
     if (!expression)
         return;
-    for (size_t i = 0; i < expression->length; i++)
-        free(expression->code[i].label);
+    free(expression->text);
+    free(expression->labels);
     free(expression->code);
     free(expression);
 }

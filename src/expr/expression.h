@@ -40,8 +40,8 @@ typedef enum {
 typedef struct {
     Operation operation;
     Value constant;
-    char *label;     /* of a constant that was written in quotes */
-    size_t variable; /* an index into the names that the expression was parsed with */
+    const char *label; /* of a constant that was written in quotes */
+    size_t variable;   /* an index into the names that the expression was parsed with */
     double (*function)(double);
     EmptyRule if_empty; /* of a variable */
 } Instruction;
@@ -50,6 +50,8 @@ typedef struct {
 typedef struct {
     Instruction *code;
     size_t length, capacity;
+    char *text;                 /* as it was typed */
+    char *labels;               /* a copy of that, cut into the instructions' labels */
     const Collation *collation; /* borrowed; without one, the order of labels is unknown */
 } Expression;
 
@@ -62,14 +64,8 @@ void expression_free(Expression *expression);
 /* Adds the variables that the text mentions and the list lacks, as far as it can be parsed. */
 void expression_list_names(const char *text, NameList *names);
 
-/* A copy of the operand that ends at `last`. */
-Expression *expression_part(const Expression *expression, size_t last);
-
 /* Adds the expression's own labels to a collation, and from now on orders labels by it. */
 void expression_collate(Expression *expression, Collation *collation);
-
-/* From now on an empty cell makes every comparison unknown, except one with "". */
-void expression_require_cells(Expression *expression);
 
 /* Comparisons allow for rounding. An empty cell, or the root of a negative number, makes the
  * result unknown unless the rest settles it. */
@@ -77,13 +73,11 @@ Truth expression_test(const Expression *expression, const Value *row);
 
 typedef struct {
     double low, high;
-} Bounds;
+    double slack; /* how far rounding may have moved the ends */
+} Interval;
 
 /* False only if no row within the bounds makes it true. NaN bounds admit anything. */
-bool expression_could_hold(const Expression *expression, const Bounds *row);
-
-/* Whether it adds up the results of comparisons, as in (a > 0) + (b > 0) <= 1. */
-bool expression_counts(const Expression *expression);
+bool expression_could_hold(const Expression *expression, const Interval *row);
 
 /* The value of the operand that ends at `last`. */
 Value expression_evaluate(const Expression *expression, size_t last, const Value *row);

@@ -110,11 +110,6 @@ static bool emit_operation(Parser *parser, Operation operation)
     return emit(parser, (Instruction){.operation = operation});
 }
 
-static bool emit_constant(Parser *parser, Value value)
-{
-    return emit(parser, (Instruction){.operation = OP_CONSTANT, .constant = value});
-}
-
 static bool emit_variable(Parser *parser, Text text, bool quoted)
 {
     char *name = text_copy(text);
@@ -126,9 +121,9 @@ static bool emit_variable(Parser *parser, Text text, bool quoted)
     const size_t variable = names_find(parser->variables, name);
     bool ok = true;
     if (variable != NOT_FOUND) {
-        ok = emit(parser, (Instruction){.operation = OP_VARIABLE, .variable = variable});
+        ok = emit(parser, (Instruction){OP_VARIABLE, .variable = variable});
     } else if (is_pi) {
-        ok = emit_constant(parser, M_PI);
+        ok = emit(parser, (Instruction){OP_CONSTANT, .constant = M_PI});
     } else {
         ok =
             FAIL(parser->error, STATUS_DATA,
@@ -149,9 +144,9 @@ static bool parse_quoted(Parser *parser)
     parser->at = end + 1;
     if (quote == '`')
         return emit_variable(parser, text, true);
-    return emit(parser, (Instruction){.operation = OP_CONSTANT,
-                                      .constant = value_of(text),
-                                      .label = text_copy(text)});
+    char *label = parser->expression->labels + (text.bytes - parser->text);
+    label[text.length] = '\0';
+    return emit(parser, (Instruction){OP_CONSTANT, .constant = value_of(text), .label = label});
 }
 
 static bool close_bracket(Parser *parser)
@@ -164,8 +159,7 @@ static bool parse_arguments(Parser *parser, const Function *function)
     if (!parse_level(parser, LEVEL_OR))
         return false;
     if (function->function)
-        return emit(parser,
-                    (Instruction){.operation = OP_FUNCTION, .function = function->function}) &&
+        return emit(parser, (Instruction){OP_FUNCTION, .function = function->function}) &&
                close_bracket(parser);
     if (!accept(parser, ","))
         return fail_here(parser, "expected \",\" and a second argument");
@@ -204,7 +198,7 @@ static bool parse_atom(Parser *parser)
         if (!isfinite(number))
             return fail_here(parser, "a number is too large");
         parser->at = end;
-        return emit_constant(parser, number);
+        return emit(parser, (Instruction){OP_CONSTANT, .constant = number});
     }
     Text name = {parser->at, 0};
     while (is_name_byte(name.bytes[name.length]))
@@ -235,14 +229,11 @@ static const Infix *accept_infix(Parser *parser, Level lowest)
 /* In `0 < x < 5`, the second comparison starts from a copy of the first one's right side. */
 static bool repeat_right_side(Parser *parser, size_t comparison)
 {
-    for (size_t i = expression_operand_start(parser->expression, comparison - 1); i < comparison;
-         i++) {
-        Instruction copy = parser->expression->code[i];
-        copy.label = copy.label ? text_copy(text_of(copy.label)) : NULL;
-        if (!emit(parser, copy))
-            return false;
-    }
-    return true;
+    bool ok = true;
+    const Expression *expression = parser->expression;
+    for (size_t i = expression_operand_start(expression, comparison - 1); ok && i < comparison; i++)
+        ok = emit(parser, expression->code[i]);
+    return ok;
 }
 
 static bool parse_infixes(Parser *parser, Level lowest)
@@ -295,9 +286,15 @@ static bool check_makes_sense(const Parser *parser)
     return true;
 }
 
+static Parser parser_new(const char *text, Names variables, Error *error, NameList *growing)
+{
+    const Expression empty = {.text = text_copy(text_of(text)), .labels = text_copy(text_of(text))};
+    return (Parser){text, text, variables, duplicate(&empty, 1, sizeof empty), 0, error, growing};
+}
+
 Expression *expression_parse(const char *text, Names variables, Error *error)
 {
-    Parser parser = {text, text, variables, allocate(1, sizeof(Expression)), 0, error, NULL};
+    Parser parser = parser_new(text, variables, error, NULL);
     if (parse_level(&parser, LEVEL_OR) && check_makes_sense(&parser))
         return parser.expression;
     error_prefix(error, "'%.200s': ", text);
@@ -308,8 +305,7 @@ Expression *expression_parse(const char *text, Names variables, Error *error)
 void expression_list_names(const char *text, NameList *names)
 {
     Error ignored;
-    Parser parser = {text,     text, names_of(names), allocate(1, sizeof(Expression)), 0,
-                     &ignored, names};
+    Parser parser = parser_new(text, names_of(names), &ignored, names);
     parse_level(&parser, LEVEL_OR);
     expression_free(parser.expression);
 }

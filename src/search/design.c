@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { CHOICE_A_ROW = 512 };
+
 /* How much each point is wanted: little where the finished samples nearby have failed. The samples
  * are the cloud's points from `first` on. */
 static double *find_appeal(const Cloud *cloud, size_t first, const Samples *samples)
@@ -21,14 +23,14 @@ static double *find_appeal(const Cloud *cloud, size_t first, const Samples *samp
 void design_arrange(Ranking *ranking, size_t wanted, const Samples *samples)
 {
     const size_t width = ranking->axes.count;
-    const size_t choice = MIN(ranking->count, DESIGN_CHOICE);
+    const size_t choice = MIN(ranking->count, MIN(CHOICE_A_ROW * wanted, DESIGN_CHOICE));
     const size_t count = choice + MIN(samples->count, DESIGN_CHOICE);
     double *points = allocate(count * width, sizeof *points);
     for (size_t i = 0; i < count; i++)
         memcpy(points + i * width,
                i < choice ? ranking_point(ranking, i) : samples_point(samples, i - choice),
                width * sizeof *points);
-    Cloud cloud = cloud_new(points, count, width);
+    const Cloud cloud = cloud_new(points, count, width);
     double *appeal = find_appeal(&cloud, choice, samples);
     size_t picks[DESIGN_CHOICE];
     balance_pick(&cloud, choice, appeal, MIN(wanted, choice), picks);
@@ -38,6 +40,6 @@ void design_arrange(Ranking *ranking, size_t wanted, const Samples *samples)
     ranking->count = MIN(ranking->count, wanted);
     free(entries);
     free(appeal);
-    cloud_release(&cloud);
+    free(cloud.cells);
     free(points);
 }

@@ -27,21 +27,16 @@ INLINE int32_t distance(int32_t a, int32_t b, int32_t weight)
     return gap * (UNIT / 2 + gap) * weight >> (UNIT_BITS + WEIGHT_BITS);
 }
 
-static int32_t cell_of(double coordinate)
-{
-    if (isnan(coordinate))
-        return UNIT / 2;
-    return (int32_t)lround(fmod(coordinate, 1 << 19) * UNIT);
-}
-
 Cloud cloud_new(const double *points, size_t count, size_t width)
 {
-    const Cloud cloud = {count, width, allocate(count * width, sizeof(int32_t)),
-                         allocate(width, sizeof(int32_t))};
+    int32_t *cells = allocate((count + 1) * width, sizeof *cells);
+    const Cloud cloud = {count, width, cells, cells + count * width};
     for (size_t k = 0; k < width; k++) {
-        int32_t *column = cloud.cells + k * count;
-        for (size_t i = 0; i < count; i++)
-            column[i] = cell_of(points[i * width + k]);
+        int32_t *column = cells + k * count;
+        for (size_t i = 0; i < count; i++) {
+            const double place = points[i * width + k];
+            column[i] = isnan(place) ? UNIT / 2 : (int32_t)lround(fmod(place, 1 << 19) * UNIT);
+        }
         const size_t some = MIN(count, SCALING_POINTS);
         size_t sum = 1;
         for (size_t i = 0; i < some * some; i++)
@@ -51,20 +46,14 @@ Cloud cloud_new(const double *points, size_t count, size_t width)
     return cloud;
 }
 
-void cloud_release(Cloud *cloud)
-{
-    free(cloud->cells);
-    free(cloud->weights);
-}
-
 VECTORISED static void find_distances(const Cloud *cloud, size_t point, int32_t *restrict distances)
 {
     const size_t count = cloud->count;
-    memset(distances, 0, count * sizeof *distances);
     for (size_t k = 0; k < cloud->width; k++) {
         const int32_t *column = cloud->cells + k * count;
         for (size_t i = 0; i < count; i++)
-            distances[i] += distance(column[i], column[point], cloud->weights[k]);
+            distances[i] =
+                (k ? distances[i] : 0) + distance(column[i], column[point], cloud->weights[k]);
     }
 }
 
@@ -85,18 +74,8 @@ typedef struct {
     int32_t *changes; /* to one row's distances, by the swap that was last tried */
 } Pairs;
 
-/* The sum of the squares of the doubly centred distances, but for a constant, times count / 2. */
-static double dependence_of(const Pairs *pairs)
-{
-    double sum = 0;
-    for (size_t i = 0; i < pairs->count * pairs->count; i++)
-        sum += pow(pairs->distances[i], 2) * (double)pairs->count / 2;
-    for (size_t i = 0; i < pairs->count; i++)
-        sum -= pow((double)pairs->sums[i], 2);
-    return sum;
-}
-
-/* What a swap would add to the dependence. Fewer repeated rows come before all else. */
+/* What a swap would add to the dependence, which is in proportion to the sum of the squares of the
+ * doubly centred distances. Fewer repeated rows come before all else. */
 VECTORISED static int64_t try_swap(const Pairs *pairs, const int32_t *column, int32_t weight,
                                    size_t a, size_t b)
 {
@@ -133,9 +112,10 @@ static void keep_swap(const Pairs *pairs, size_t a, size_t b)
     }
 }
 
-double balance_columns(Cloud *cloud, gsl_rng *random, double *companion)
+double balance_columns(const Cloud *cloud, gsl_rng *random, double *companion)
 {
     const size_t count = cloud->count;
+    const size_t width = cloud->width;
     const Pairs pairs = {count, allocate(count * count, sizeof(int32_t)),
                          allocate(count, sizeof(int64_t)), allocate(count, sizeof(int32_t))};
     for (size_t a = 0; a < count; a++) {
@@ -143,9 +123,8 @@ double balance_columns(Cloud *cloud, gsl_rng *random, double *companion)
         for (size_t b = 0; b < count; b++)
             pairs.sums[a] += pairs.distances[a * count + b];
     }
-    const size_t width = cloud->width;
-    for (size_t left = MIN(SWAPS_A_PAIR * count * width * width, SWAP_WORK / (count + 1)); left;
-         left--) {
+    const size_t swaps = MIN(SWAPS_A_PAIR * count * width * width, SWAP_WORK / (count + 1));
+    for (size_t left = swaps; left; left--) {
         const size_t k = left % width;
         int32_t *column = cloud->cells + k * count;
         const size_t a = gsl_rng_uniform_int(random, count);
@@ -156,11 +135,15 @@ double balance_columns(Cloud *cloud, gsl_rng *random, double *companion)
         const int32_t cell = column[a];
         column[a] = column[b];
         column[b] = cell;
-        const double other = companion[k * count + a];
-        companion[k * count + a] = companion[k * count + b];
-        companion[k * count + b] = other;
+        const double other = companion[a * width + k];
+        companion[a * width + k] = companion[b * width + k];
+        companion[b * width + k] = other;
     }
-    const double dependence = dependence_of(&pairs);
+    double dependence = 0;
+    for (size_t i = 0; i < count * count; i++)
+        dependence += pow(pairs.distances[i], 2) * (double)count / 2;
+    for (size_t i = 0; i < count; i++)
+        dependence -= pow((double)pairs.sums[i], 2);
     free(pairs.distances);
     free(pairs.sums);
     free(pairs.changes);

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "space/space.h"
 
-/* A sum of multiples of every variable, and a constant. */
-typedef struct {
-    double *coefficients;
-    double constant;
-} Form;
+enum { CONSTANT = MOST_PARAMETERS };
+
+/* The coefficient of each parameter, and last of all a constant. */
+typedef double Form[CONSTANT + 1];
 
 static size_t left_of(const Expression *expression, size_t last)
 {
@@ -21,13 +21,13 @@ static Operation outermost(const Expression *expression)
 }
 
 /* Adds a multiple of the operand that ends at `last`, or returns false if that is not linear. */
-static bool add_operand(Form *form, const Expression *expression, size_t last, double factor)
+static bool add_operand(Form form, const Expression *expression, size_t last, double factor)
 {
     const Operation operation = expression->code[last].operation;
     if (!isfinite(factor))
         return false;
     if (operation == OP_VARIABLE) {
-        form->coefficients[expression->code[last].variable] += factor;
+        form[expression->code[last].variable] += factor;
         return true;
     }
     if (operation == OP_NEGATE)
@@ -47,68 +47,70 @@ static bool add_operand(Form *form, const Expression *expression, size_t last, d
                                expression_evaluate(expression, left_of(expression, last), NULL));
     if (!expression_is_constant(expression, last))
         return false;
-    form->constant += factor * expression_evaluate(expression, last, NULL);
-    return isfinite(form->constant);
+    form[CONSTANT] += factor * expression_evaluate(expression, last, NULL);
+    return isfinite(form[CONSTANT]);
 }
 
-static void append(Constraints *constraints, Constraint constraint, const Form *form,
-                   const bool *mentioned, size_t width)
+static void append(Space *space, Constraint constraint, const Form form, const bool *mentioned)
 {
-    constraint.terms = allocate(width, sizeof(Term));
-    for (size_t i = 0; i < width; i++)
-        if (form->coefficients[i] != 0 || (mentioned && mentioned[i]))
-            constraint.terms[constraint.term_count++] = (Term){i, form->coefficients[i]};
-    constraints->items = reserve(constraints->items, &constraints->capacity, constraints->count + 1,
-                                 sizeof constraint);
-    constraints->items[constraints->count++] = constraint;
+    Term *terms = constraint.terms = allocate(space->count, sizeof(Term));
+    constraint.last = space->order[0];
+    for (size_t i = 0; i < space->count; i++) {
+        if (form[i] == 0 && !(mentioned && mentioned[i]))
+            continue;
+        terms[constraint.term_count++] = (Term){i, form[i]};
+        constraint.linear &= space_parameter(space, i)->kind != PARAMETER_LABELS;
+        constraint.optional |= space->dimensions[i].when != NULL;
+        if (space->ranks[i] > space->ranks[constraint.last])
+            constraint.last = i;
+    }
+    constraint.is_order = constraint.term_count == 2 && !constraint_is_equality(&constraint) &&
+                          terms[0].coefficient * terms[1].coefficient < 0;
+    Constraints *all = &space->constraints;
+    all->items = reserve(all->items, &all->capacity, all->count + 1, sizeof constraint);
+    all->items[all->count++] = constraint;
 }
 
-static void add_test(Constraints *constraints, Expression *test, const char *source, size_t width)
+static void add_test(Space *space, Expression *test)
 {
     const Operation relation = outermost(test);
     const size_t last = test->length - 1;
-    Form form = {allocate(width, sizeof(double)), 0};
-    bool *mentioned = allocate(width, sizeof *mentioned);
-    for (size_t i = 0; i < test->length; i++)
-        if (test->code[i].operation == OP_VARIABLE)
-            mentioned[test->code[i].variable] = true;
-    Constraint constraint = {.test = test, .source = text_copy(text_of(source))};
+    Form form = {0};
+    Constraint constraint = {.test = test, .source = test->text};
     constraint.linear = relation >= OP_LESS && relation <= OP_EQUAL &&
-                        add_operand(&form, test, left_of(test, last), 1) &&
-                        add_operand(&form, test, last - 1, -1);
-    constraint.counts = expression_counts(test);
+                        add_operand(form, test, left_of(test, last), 1) &&
+                        add_operand(form, test, last - 1, -1);
     constraint.limits = (Interval){
-        relation == OP_LESS || relation == OP_AT_MOST ? -HUGE_VAL : -form.constant,
-        relation == OP_GREATER || relation == OP_AT_LEAST ? HUGE_VAL : -form.constant, 0};
+        relation == OP_LESS || relation == OP_AT_MOST ? -HUGE_VAL : -form[CONSTANT],
+        relation == OP_GREATER || relation == OP_AT_LEAST ? HUGE_VAL : -form[CONSTANT], 0};
     size_t signs[3] = {0};
-    for (size_t i = 0; i < width; i++)
-        signs[(form.coefficients[i] >= 0) + (form.coefficients[i] > 0)] += mentioned[i];
+    for (size_t i = 0; i < space->count; i++)
+        signs[(form[i] >= 0) + (form[i] > 0)]++;
     constraint.is_total =
         constraint.linear && MAX(signs[0], signs[2]) > 1 && !(signs[0] && signs[2]);
-    for (size_t i = 0; constraint.is_total && i < test->length; i++)
-        test->code[i].if_empty = EMPTY_IS_ZERO;
-    append(constraints, constraint, &form, mentioned, width);
-    free(form.coefficients);
-    free(mentioned);
+    bool mentioned[MOST_PARAMETERS] = {false};
+    for (Instruction *step = test->code; step <= test->code + last; step++) {
+        mentioned[step->variable] |= step->operation == OP_VARIABLE;
+        constraint.counts |= step->operation == OP_ADD && step[-1].operation >= OP_LESS;
+        if (constraint.is_total)
+            step->if_empty = EMPTY_IS_ZERO;
+    }
+    append(space, constraint, form, mentioned);
 }
 
-static bool add_sides(Constraints *constraints, const Expression *expression, size_t last,
-                      const char *source, size_t width, Error *error)
+bool space_constrain(Space *space, const Expression *expression, size_t last, Error *error)
 {
     if (expression->code[last].operation == OP_AND)
-        return add_sides(constraints, expression, left_of(expression, last), source, width,
-                         error) &&
-               add_sides(constraints, expression, last - 1, source, width, error);
-    if (constraints->count == MOST_CONSTRAINTS)
+        return space_constrain(space, expression, left_of(expression, last), error) &&
+               space_constrain(space, expression, last - 1, error);
+    if (space->constraints.count == MOST_CONSTRAINTS)
         return FAIL(error, STATUS_DATA, "there can be at most %d constraints", MOST_CONSTRAINTS);
-    add_test(constraints, expression_part(expression, last), source, width);
+    Expression *part = duplicate(expression, 1, sizeof *part);
+    const size_t start = expression_operand_start(expression, last);
+    part->code += start;
+    part->length = last + 1 - start;
+    add_test(space, part);
     return true;
-}
-
-bool constraints_add(Constraints *constraints, const Expression *expression, const char *source,
-                     size_t width, Error *error)
-{
-    return add_sides(constraints, expression, expression->length - 1, source, width, error);
 }
 
 static double cancelled(double a, double b)
@@ -116,88 +118,48 @@ static double cancelled(double a, double b)
     return fabs(a - b) > 1e-12 * fabs(a) ? a - b : 0;
 }
 
-static size_t last_of_form(const Form *form, const size_t *ranks, size_t width)
+/* `pivots` has, for each variable, any equality that ends on it. Reduces the form until it can join
+ * them, and returns where it then ends; NOT_FOUND if no variable is left. */
+static size_t reduce(const Space *space, Form form, Form *pivots)
 {
-    size_t last = NOT_FOUND;
-    for (size_t i = 0; i < width; i++)
-        if (form->coefficients[i] != 0 && (last == NOT_FOUND || ranks[i] > ranks[last]))
-            last = i;
-    return last;
-}
-
-/* `pivots` has, for each variable, the equality that ends on it. Returns where this one ends. */
-static size_t reduce(Form *form, const Form *pivots, const size_t *ranks, size_t width)
-{
-    size_t last = last_of_form(form, ranks, width);
-    while (last != NOT_FOUND && pivots[last].coefficients) {
-        const Form *pivot = &pivots[last];
-        const double factor = form->coefficients[last] / pivot->coefficients[last];
-        for (size_t i = 0; i < width; i++)
-            form->coefficients[i] =
-                cancelled(form->coefficients[i], factor * pivot->coefficients[i]);
-        form->coefficients[last] = 0;
-        form->constant = cancelled(form->constant, factor * pivot->constant);
-        last = last_of_form(form, ranks, width);
+    for (size_t rank = space->count; rank--;) {
+        const size_t last = space->order[rank];
+        double *pivot = pivots[last];
+        if (form[last] == 0)
+            continue;
+        if (pivot[last] == 0) {
+            memcpy(pivot, form, sizeof(Form));
+            return last;
+        }
+        const double factor = form[last] / pivot[last];
+        for (size_t i = 0; i <= CONSTANT; i++)
+            form[i] = cancelled(form[i], factor * pivot[i]);
     }
-    return last;
+    return NOT_FOUND;
 }
 
-void constraints_eliminate(Constraints *constraints, const size_t *ranks, size_t width)
+void space_eliminate(Space *space)
 {
-    Form *pivots = allocate(width, sizeof *pivots);
-    for (size_t i = 0, given = constraints->count; i < given; i++) {
-        const Constraint equality = constraints->items[i];
+    Form *pivots = allocate(space->count, sizeof *pivots);
+    for (size_t i = 0, given = space->constraints.count; i < given; i++) {
+        const Constraint equality = space->constraints.items[i];
         if (equality.optional || !equality.linear || !constraint_is_equality(&equality))
             continue;
-        Form form = {allocate(width, sizeof(double)), -equality.limits.low};
+        Form form = {[CONSTANT] = -equality.limits.low};
         for (size_t k = 0; k < equality.term_count; k++)
-            form.coefficients[equality.terms[k].variable] = equality.terms[k].coefficient;
-        const size_t last = reduce(&form, pivots, ranks, width);
-        if (last != constraint_last(&equality, ranks))
-            append(constraints,
-                   (Constraint){.source = text_copy(text_of(equality.source)),
-                                .linear = true,
-                                .limits = {-form.constant, -form.constant, 0}},
-                   &form, NULL, width);
-        if (last == NOT_FOUND)
-            free(form.coefficients);
-        else
-            pivots[last] = form;
+            form[equality.terms[k].variable] = equality.terms[k].coefficient;
+        if (reduce(space, form, pivots) == equality.last)
+            continue;
+        const Interval limits = {-form[CONSTANT], -form[CONSTANT], 0};
+        append(space, (Constraint){.source = equality.source, .linear = true, .limits = limits},
+               form, NULL);
     }
-    for (size_t i = 0; i < width; i++)
-        free(pivots[i].coefficients);
     free(pivots);
-}
-
-void constraints_release(Constraints *constraints)
-{
-    for (size_t i = 0; i < constraints->count; i++) {
-        expression_free(constraints->items[i].test);
-        free(constraints->items[i].source);
-        free(constraints->items[i].terms);
-    }
-    free(constraints->items);
-    *constraints = (Constraints){0};
 }
 
 bool constraint_is_equality(const Constraint *constraint)
 {
     return !constraint->test || outermost(constraint->test) == OP_EQUAL;
-}
-
-bool constraint_is_order(const Constraint *constraint)
-{
-    return constraint->term_count == 2 && !constraint_is_equality(constraint) &&
-           constraint->terms[0].coefficient * constraint->terms[1].coefficient < 0;
-}
-
-size_t constraint_last(const Constraint *constraint, const size_t *ranks)
-{
-    size_t last = NOT_FOUND;
-    for (size_t i = 0; i < constraint->term_count; i++)
-        if (last == NOT_FOUND || ranks[constraint->terms[i].variable] > ranks[last])
-            last = constraint->terms[i].variable;
-    return last;
 }
 
 bool constraint_holds(const Constraint *constraint, const Value *row)

@@ -14,6 +14,7 @@ enum {
     PROOF_EFFORT = 4000000,
     TRIES = 32, /* of the method's points for a row, before the walk takes a step */
     MOST_SHRINKS = 40,
+    CHOICE_A_ROW = 32,
     WALKS = 16,    /* from different starts, if all of the method's points miss */
     SETTLING = 32, /* steps without a new highest weight, after which the start is forgotten */
     GRID_PATIENCE = 200, /* repeats in a row, after which the rest of a grid is listed, or */
@@ -25,17 +26,16 @@ typedef struct {
     const Space *space;
     const Value *pins;
     gsl_rng *random;
-    double *here, *trial, *spent; /* positions; space_map may change the last */
-    double log_weight;
-    Interval *box;
-    Value *row; /* of the last trial */
     Mapping mapping;
+    double log_weight;
+    double here[MOST_PARAMETERS], trial[MOST_PARAMETERS];
+    Value row[MOST_PARAMETERS]; /* of the last trial */
 } Chain;
 
-/* Hashes of rows, in an open table. */
+/* The hashes of the rows so far, in an open table. */
 typedef struct {
     uint64_t *slots;
-    size_t mask, count;
+    size_t size;
 } Seen;
 
 void stock_add(Stock *stock, const Value *row)
@@ -51,36 +51,14 @@ void stock_release(Stock *stock)
     *stock = (Stock){.width = stock->width};
 }
 
-static Chain chain_new(const Space *space, const Value *pins, uint64_t seed)
-{
-    double *positions = allocate(3 * space->count, sizeof *positions);
-    return (Chain){space,
-                   pins,
-                   random_new(seed),
-                   positions,
-                   positions + space->count,
-                   positions + 2 * space->count,
-                   -HUGE_VAL,
-                   allocate(space->count, sizeof(Interval)),
-                   allocate(space->count, sizeof(Value)),
-                   MAP_LEANING};
-}
-
-static void chain_release(Chain *chain)
-{
-    gsl_rng_free(chain->random);
-    free(chain->here);
-    free(chain->box);
-    free(chain->row);
-}
-
 /* Moves to the trial if its log weight is above the level. */
 static bool try_move(Chain *chain, double level)
 {
     const size_t size = chain->space->count * sizeof(double);
-    memcpy(chain->spent, chain->trial, size);
+    double spent[MOST_PARAMETERS];
+    memcpy(spent, chain->trial, size);
     const double log_weight =
-        space_map(chain->space, chain->mapping, chain->spent, chain->pins, chain->row);
+        space_map(chain->space, chain->mapping, spent, chain->pins, chain->row);
     if (!(log_weight > level))
         return false;
     memcpy(chain->here, chain->trial, size);
@@ -88,17 +66,14 @@ static bool try_move(Chain *chain, double level)
     return true;
 }
 
-/* How far the last trial is from meeting the constraints. */
-static double violation(const Chain *chain)
+/* How far a row is from meeting the constraints. */
+static double violation(const Constraints *constraints, const Value *row)
 {
-    const Space *space = chain->space;
-    const Value *row = chain->row;
     double sum = 0;
-    for (size_t i = 0; i < space->constraints.count; i++) {
-        const Constraint *constraint = &space->constraints.items[i];
-        if (constraint_holds(constraint, row))
+    for (size_t i = 0; i < constraints->count; i++) {
+        if (constraint_holds(&constraints->items[i], row))
             continue;
-        const double gap = fabs(constraint_gap(constraint, row));
+        const double gap = fabs(constraint_gap(&constraints->items[i], row));
         sum += 1e-9 + (isfinite(gap) ? log1p(gap) : 10);
     }
     return sum;
@@ -125,13 +100,14 @@ static bool descend(Chain *chain)
     gsl_rng *random = chain->random;
     for (size_t i = 0; i < width; i++)
         chain->trial[i] = gsl_rng_uniform(random);
+    double best[MOST_PARAMETERS];
     double least = HUGE_VAL;
     for (size_t steps = search_steps(chain->space); !try_move(chain, -HUGE_VAL); steps--) {
         if (steps == 0)
             return false;
-        const double found = violation(chain);
-        memcpy(found <= least ? chain->here : chain->trial,
-               found <= least ? chain->trial : chain->here, width * sizeof(double));
+        const double found = violation(&chain->space->constraints, chain->row);
+        memcpy(found <= least ? best : chain->trial, found <= least ? chain->trial : best,
+               width * sizeof *best);
         least = fmin(least, found);
         const double size = pow(1e-4, gsl_rng_uniform(random) * gsl_rng_uniform(random));
         do {
@@ -142,15 +118,18 @@ static bool descend(Chain *chain)
     return true;
 }
 
-/* Leaning puts the far corners of a large mixture out of reach, so a flat map is tried too. */
+/* Leaning puts the far corners of a large mixture out of reach, so a flat map is tried too. If no
+ * row is found, the chain stays where it was. */
 static bool chain_start(Chain *chain)
 {
-    bool found = false;
-    for (size_t i = 0; !found && i < SEARCH_RESTARTS; i++) {
+    const Mapping before = chain->mapping;
+    for (size_t i = 0; i < SEARCH_RESTARTS; i++) {
         chain->mapping = i % 2 ? MAP_FLAT : MAP_LEANING;
-        found = descend(chain);
+        if (descend(chain))
+            return true;
     }
-    return found;
+    chain->mapping = before;
+    return false;
 }
 
 static bool walk_finds_row(const Space *space)
@@ -163,9 +142,9 @@ static bool walk_finds_row(const Space *space)
 
 bool space_check_feasible(const Space *space, Error *error)
 {
-    Chain chain = chain_new(space, NULL, 0);
+    Chain chain = {.space = space, .random = random_new(0)};
     const bool found = chain_start(&chain);
-    chain_release(&chain);
+    gsl_rng_free(chain.random);
     const long double count = found || grid_obstacle(space) != NOT_FOUND
                                   ? (long double)NAN
                                   : grid_count(space, 1, PROOF_EFFORT);
@@ -187,15 +166,16 @@ static void step_nearby(Chain *chain, double level)
 {
     const size_t width = chain->space->count;
     const double *here = chain->here;
+    Interval box[MOST_PARAMETERS];
     for (size_t i = 0; i < width; i++)
-        chain->box[i] = gsl_rng_uniform(chain->random) * (double)width < 3
-                            ? (Interval){0, 1, 0}
-                            : (Interval){here[i], here[i], 0};
+        box[i] = gsl_rng_uniform(chain->random) * (double)width < 3
+                     ? (Interval){0, 1, 0}
+                     : (Interval){here[i], here[i], 0};
     for (size_t shrinks = 0; shrinks < MOST_SHRINKS; shrinks++) {
         for (size_t i = 0; i < width; i++) {
-            Interval *side = &chain->box[i];
-            chain->trial[i] = side->low + gsl_rng_uniform(chain->random) * (side->high - side->low);
-            *(chain->trial[i] < here[i] ? &side->low : &side->high) = chain->trial[i];
+            chain->trial[i] =
+                box[i].low + gsl_rng_uniform(chain->random) * (box[i].high - box[i].low);
+            *(chain->trial[i] < here[i] ? &box[i].low : &box[i].high) = chain->trial[i];
         }
         if (try_move(chain, level))
             return;
@@ -222,137 +202,109 @@ static bool step(Chain *chain, Cube *cube)
 
 static void burn_in(Chain *chain)
 {
-    Cube *cube = cube_new(CUBE_RANDOM, chain->space, 1, gsl_rng_get(chain->random));
+    Cube cube = cube_new(CUBE_RANDOM, chain->space, 1, gsl_rng_get(chain->random));
     double record = chain->log_weight;
     for (size_t calm = 0; chain->space->constraints.count && calm < SETTLING; calm++) {
-        step(chain, cube);
+        step(chain, &cube);
         if (chain->log_weight > record + 1) {
             record = chain->log_weight;
             calm = 0;
         }
     }
-    cube_free(cube);
+    cube_release(&cube);
 }
 
-/* The slot that holds the row's hash, or the free one where it belongs. */
-static uint64_t *slot_of(const Seen *seen, const Value *row, size_t width, uint64_t *hash)
-{
-    *hash = 0;
-    for (size_t i = 0; i < width; i++)
-        *hash = hash_add(*hash, bits_of(row[i]));
-    size_t slot = *hash & seen->mask;
-    for (*hash |= 1; seen->slots[slot] && seen->slots[slot] != *hash;)
-        slot = (slot + 1) & seen->mask;
-    return &seen->slots[slot];
-}
-
-/* The feasible rows may lie in several regions that small steps cannot get between. */
-static void restart(Chain *chain)
-{
-    Chain other = chain_new(chain->space, chain->pins, gsl_rng_get(chain->random));
-    const bool found = chain_start(&other);
-    chain_release(found ? chain : &other);
-    if (found) {
-        *chain = other;
-        burn_in(chain);
-    }
-}
-
-static bool add_if_new(Stock *stock, Seen *seen, const Value *row)
+/* Whether a row is among those seen. With `note`, it is from now on. */
+static bool is_seen(const Seen *seen, const Value *row, size_t width, bool note)
 {
     uint64_t hash = 0;
-    uint64_t *slot = slot_of(seen, row, stock->width, &hash);
-    if (*slot)
-        return false;
-    *slot = hash;
-    seen->count++;
-    stock_add(stock, row);
-    return true;
+    for (size_t i = 0; i < width; i++)
+        hash = hash_add(hash, bits_of(row[i])) | 1;
+    size_t slot = hash / 2 % seen->size;
+    for (; seen->slots[slot]; slot = (slot + 1) % seen->size)
+        if (seen->slots[slot] == hash)
+            return true;
+    seen->slots[slot] = note ? hash : 0;
+    return false;
 }
 
 /* The last rows of a grid, and those of a very sparse one, are quicker listed than hit. Reservoir
  * sampling keeps the list's order from skewing them. */
-static void draw_from_list(const Space *space, const DrawSettings *settings, const Seen *seen,
-                           Stock *stock)
+static void draw_from_list(Chain *chain, const Seen *seen, size_t end, Stock *stock)
 {
     const size_t first = stock->count;
-    const size_t wanted = settings->count - seen->count;
-    Walk walk = walk_new(space, PROOF_EFFORT);
+    Walk walk = walk_new(chain->space, PROOF_EFFORT);
     for (size_t found = 0; walk_next(&walk);) {
-        uint64_t hash = 0;
-        if (*slot_of(seen, walk.row, stock->width, &hash))
+        if (is_seen(seen, walk.row, stock->width, false))
             continue;
-        const size_t place = hash_add(hash, settings->seed) % ++found;
-        if (found <= wanted)
+        const size_t place = first + gsl_rng_uniform_int(chain->random, ++found);
+        if (stock->count < end)
             stock_add(stock, walk.row);
-        else if (place < wanted)
-            memcpy(stock->cells + (first + place) * stock->width, walk.row,
-                   stock->width * sizeof(Value));
+        else if (place < end)
+            memcpy(stock->cells + place * stock->width, walk.row, stock->width * sizeof(Value));
     }
     walk_release(&walk);
 }
 
-/* The first start is the one that space_check_feasible found, whatever the seed. */
-static bool draw_from_chain(const Space *space, const DrawSettings *settings, Seen *seen,
+/* A long walk starts afresh, since small steps may not get from one feasible region to another.
+ * Returns false if it had to. */
+static bool draw_from_chain(Chain *chain, const DrawSettings *settings, const Seen *seen,
                             Stock *stock)
 {
-    Chain chain = chain_new(space, settings->pins, 0);
+    const size_t end = stock->count + settings->count;
+    const size_t patience = grid_obstacle(chain->space) == NOT_FOUND ? GRID_PATIENCE : PATIENCE;
+    Cube cube = cube_new(settings->method, chain->space, settings->count, settings->seed);
     bool direct = true;
-    if (chain_start(&chain)) {
-        gsl_rng_free(chain.random);
-        chain.random = random_new(hash_add(0, settings->seed));
-        burn_in(&chain);
-        const size_t patience = grid_obstacle(space) == NOT_FOUND ? GRID_PATIENCE : PATIENCE;
-        Cube *cube = cube_new(settings->method, space, settings->count, settings->seed);
-        for (size_t repeats = 0, walked = 0; seen->count < settings->count && repeats < patience;) {
-            if (walked > MAX(settings->count / WALKS, SETTLING)) {
-                restart(&chain);
-                walked = 0;
-                direct = false;
-            }
-            walked = step(&chain, cube) ? 0 : walked + 1;
-            repeats = add_if_new(stock, seen, chain.row) ? 0 : repeats + 1;
+    burn_in(chain);
+    for (size_t repeats = 0, walked = 0; stock->count < end && repeats < patience;) {
+        if (walked > MAX(settings->count / WALKS, SETTLING)) {
+            if (chain_start(chain))
+                burn_in(chain);
+            walked = 0;
+            direct = false;
         }
-        cube_free(cube);
+        walked = step(chain, &cube) ? 0 : walked + 1;
+        repeats = is_seen(seen, chain->row, stock->width, true) ? repeats + 1 : 0;
+        if (!repeats)
+            stock_add(stock, chain->row);
     }
-    chain_release(&chain);
-    return direct;
+    cube_release(&cube);
+    return direct || stock->count < end;
 }
 
+/* The first start is the one that space_check_feasible found, whatever the seed. */
 bool space_draw(const Space *space, const DrawSettings *settings, Stock *stock)
 {
-    size_t slots = 2;
-    while (slots < 2 * settings->count)
-        slots *= 2;
-    Seen seen = {allocate(slots, sizeof(uint64_t)), slots - 1, 0};
-    const bool direct = draw_from_chain(space, settings, &seen, stock);
-    if (seen.count < settings->count && !settings->pins && grid_obstacle(space) == NOT_FOUND)
-        draw_from_list(space, settings, &seen, stock);
+    const size_t end = stock->count + settings->count;
+    const Seen seen = {allocate(2 * settings->count, sizeof(uint64_t)), 2 * settings->count};
+    Chain chain = {.space = space, .pins = settings->pins, .random = random_new(0)};
+    const bool started = chain_start(&chain);
+    gsl_rng_free(chain.random);
+    chain.random = random_new(hash_add(0, settings->seed));
+    const bool direct = !started || draw_from_chain(&chain, settings, &seen, stock);
+    if (stock->count < end && !settings->pins && grid_obstacle(space) == NOT_FOUND)
+        draw_from_list(&chain, &seen, end, stock);
+    gsl_rng_free(chain.random);
     free(seen.slots);
-    return direct || seen.count < settings->count;
-}
-
-static bool is_box(const Space *space)
-{
-    for (size_t i = 0; i < space->count; i++)
-        if (space->dimensions[i].when)
-            return false;
-    return space->constraints.count == 0;
+    return direct;
 }
 
 bool space_design(const Space *space, const DrawSettings *settings, Stock *stock)
 {
-    if (settings->method != CUBE_BALANCED || settings->count >= LARGE_DESIGN || is_box(space))
-        return space_draw(space, settings, stock);
     const size_t width = space->count;
+    bool is_box = space->constraints.count == 0;
+    for (size_t i = 0; i < width; i++)
+        is_box &= !space->dimensions[i].when;
+    if (settings->method != CUBE_BALANCED || settings->count >= LARGE_DESIGN || is_box)
+        return space_draw(space, settings, stock);
     DrawSettings many = *settings;
-    many.count = DESIGN_CHOICE;
+    many.count = MIN(MAX(CHOICE_A_ROW * settings->count, LARGE_DESIGN), DESIGN_CHOICE);
     Stock choice = {.width = width};
     const bool direct = space_draw(space, &many, &choice);
     double *points = allocate(choice.count * width, sizeof *points);
     for (size_t i = 0; i < choice.count * width; i++)
         points[i] = parameter_coordinate(space_parameter(space, i % width), choice.cells[i]);
-    Cloud cloud = cloud_new(points, choice.count, width);
+    const Cloud cloud = cloud_new(points, choice.count, width);
     size_t picks[LARGE_DESIGN];
     double appeal[DESIGN_CHOICE];
     for (size_t i = 0; i < choice.count; i++)
@@ -361,7 +313,7 @@ bool space_design(const Space *space, const DrawSettings *settings, Stock *stock
     balance_pick(&cloud, choice.count, appeal, count, picks);
     for (size_t i = 0; i < count; i++)
         stock_add(stock, stock_row(&choice, picks[i]));
-    cloud_release(&cloud);
+    free(cloud.cells);
     free(points);
     stock_release(&choice);
     return direct;

@@ -69,11 +69,10 @@ static bool has_hope(const Walk *walk, size_t rank, Value highest)
             const size_t index = constraint->terms[k].variable;
             const Dimension *dimension = &space->dimensions[index];
             const Value value = walk->row[index];
-            Bounds *bounds = &walk->bounds[index];
+            Interval *bounds = &walk->bounds[index];
+            *bounds = dimension->parameter.reach;
             if (space->ranks[index] <= rank)
-                *bounds = (Bounds){value, space->ranks[index] == rank ? highest : value};
-            else
-                *bounds = (Bounds){dimension->parameter.reach.low, dimension->parameter.reach.high};
+                *bounds = (Interval){value, space->ranks[index] == rank ? highest : value, 0};
             if (dimension->parameter.kind == PARAMETER_LABELS)
                 bounds->low = NAN;
             open |= space->ranks[index] > rank;
@@ -112,7 +111,7 @@ Walk walk_new(const Space *space, uint64_t effort)
                  allocate(space->count, sizeof(LevelRange)),
                  1,
                  effort,
-                 allocate(space->count, sizeof(Bounds))};
+                 allocate(space->count, sizeof(Interval))};
     enter(&walk, 0);
     return walk;
 }

@@ -15,7 +15,7 @@ typedef struct {
     LevelRange *ahead; /* by rank, the levels that have yet to be tried */
     size_t filled;     /* 0 at the end */
     uint64_t effort;   /* how many more values it may try */
-    Bounds *bounds;    /* working room */
+    Interval *bounds;  /* working room */
 } Walk;
 
 Walk walk_new(const Space *space, uint64_t effort);

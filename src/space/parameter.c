@@ -88,14 +88,20 @@ bool parameter_set_range(Parameter *parameter, double low, double high, double s
                     "a step of %g is longer than the range from %g to %g; give the size of a step, "
                     "not their number",
                     step, low, high);
+    parameter->kind = PARAMETER_CONTINUOUS;
     parameter->range = parameter->reach = (Interval){low, high, 0};
     parameter->exponent = leading_exponent(high - low) - DIGITS_THAT_MATTER;
     return isnan(step) || set_steps(parameter, step, error);
 }
 
-static int compare_choices(const void *a, const void *b)
+bool parameter_set_integers(Parameter *parameter, double low, double high, double step,
+                            Error *error)
 {
-    return compare_doubles(&((const Choice *)a)->value, &((const Choice *)b)->value);
+    if (!isnan(step) && step != round(step))
+        return FAIL(error, STATUS_DATA, "integers cannot have a step of %g", step);
+    if (low <= high && ceil(low) > high)
+        return FAIL(error, STATUS_DATA, "there is no integer from %g to %g", low, high);
+    return parameter_set_range(parameter, ceil(low), floor(high), isnan(step) ? 1 : step, error);
 }
 
 /* Evenly spread values have their mean in the middle of their range. */
@@ -145,12 +151,13 @@ bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
             return FAIL(error, STATUS_DATA, "the choice \"%.100s\" is there twice%s",
                         texts.items[i],
                         isnan(value) ? "" : ", as a number; to tell 3.10 from 3.1, write v3.10");
-        choices[parameter->levels++] = (Choice){value, text_copy(text)};
+        name_list_add(&parameter->texts, text);
+        choices[parameter->levels++] = (Choice){value, parameter->texts.items[i]};
         numbers &= !isnan(value);
     }
     if (!numbers)
         return true;
-    qsort(choices, texts.count, sizeof *choices, compare_choices);
+    qsort(choices, texts.count, sizeof *choices, compare_doubles);
     parameter->kind = PARAMETER_NUMBERS;
     parameter->range = parameter->reach =
         (Interval){choices[0].value, choices[texts.count - 1].value, 0};
@@ -171,10 +178,8 @@ bool parameter_set_log(Parameter *parameter, bool log, Error *error)
 
 void parameter_release(Parameter *parameter)
 {
-    for (size_t i = 0; parameter->choices && i < parameter->levels; i++)
-        free(parameter->choices[i].text);
+    name_list_release(&parameter->texts);
     free(parameter->choices);
-    *parameter = (Parameter){0};
 }
 
 Value parameter_value(const Parameter *parameter, size_t level)

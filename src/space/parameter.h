@@ -8,16 +8,12 @@
 enum { MOST_CHOICES = 10000 };
 
 typedef enum {
+    PARAMETER_UNSET,
     PARAMETER_CONTINUOUS,
     PARAMETER_STEPPED,
     PARAMETER_NUMBERS, /* choices, in ascending order */
     PARAMETER_LABELS
 } ParameterKind;
-
-typedef struct {
-    double low, high;
-    double slack; /* how far rounding may have moved the ends */
-} Interval;
 
 /* From `first` up to, but not including, `end`. */
 typedef struct {
@@ -26,7 +22,7 @@ typedef struct {
 
 typedef struct {
     Value value;
-    char *text;
+    const char *text;
 } Choice;
 
 /* Starts as {0}, and is then given a range or choices. */
@@ -37,6 +33,7 @@ typedef struct {
     Interval reach; /* the part of it that the constraints leave */
     size_t levels;  /* 0 if continuous */
     Choice *choices;
+    NameList texts; /* of those, as they were given */
 
     /* Level i of a stepped parameter is (origin + i * stride) * 10^exponent. A continuous one is
      * rounded to a multiple of 10^exponent. */
@@ -50,6 +47,14 @@ bool suits_log_scale(double low, double high, double mean, double mean_log2);
 
 /* `step` is NaN for a continuous range. */
 bool parameter_set_range(Parameter *parameter, double low, double high, double step, Error *error);
+
+/* The same for the whole numbers in a range. */
+bool parameter_set_integers(Parameter *parameter, double low, double high, double step,
+                            Error *error);
+
+/* From what follows the name in --param. Choices are one CSV record, but an unquoted comma is
+ * refused if it could be part of a name: inside brackets, or between locants, as in 1,4-dioxane. */
+bool parameter_parse(Parameter *parameter, const char *text, Error *error);
 
 /* A space's numbers have no commas, so 64,32 is a label. */
 Value choice_value(Text text);

@@ -1,14 +1,11 @@
 /* From a space file and --param options to a Space. bgo(5) gives both forms. */
-#include <cJSON.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "space/choice_list.h"
 #include "space/space.h"
+#include "table/json.h"
 #include "table/record.h"
 #include "table/source.h"
-
-enum { MOST_RANGE_FIELDS = 4 };
 
 static size_t find_exactly(const Space *space, Text name)
 {
@@ -31,20 +28,6 @@ static Dimension *add_dimension(Space *space, Text name, Error *error)
         return &space->dimensions[space->count++];
     }
     return NULL;
-}
-
-static bool set_integers(Parameter *parameter, double low, double high, double step, Error *error)
-{
-    if (!isnan(step) && step != round(step))
-        return FAIL(error, STATUS_DATA, "integers cannot have a step of %g", step);
-    if (low <= high && ceil(low) > high)
-        return FAIL(error, STATUS_DATA, "there is no integer from %g to %g", low, high);
-    return parameter_set_range(parameter, ceil(low), floor(high), isnan(step) ? 1 : step, error);
-}
-
-static const cJSON *member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
 typedef struct {
@@ -84,7 +67,7 @@ static bool check_keys(const cJSON *object, const Key *keys, size_t count, Error
             names_suggest((Names){names, count}, item->string, error);
             return false;
         }
-        if (member(object, key->name) != item)
+        if (json_member(object, key->name) != item)
             return FAIL(error, STATUS_DATA, "\"%s\" is there twice", key->name);
         if (!(item->type & key->types))
             return FAIL(error, STATUS_DATA, "\"%s\" must be %s", key->name, key->expected);
@@ -94,41 +77,39 @@ static bool check_keys(const cJSON *object, const Key *keys, size_t count, Error
 
 static bool read_choices(Parameter *parameter, const cJSON *list, Error *error)
 {
-    const size_t size = (size_t)cJSON_GetArraySize(list);
-    const char **texts = allocate(size, sizeof *texts);
-    Numeral *numerals = allocate(size, sizeof *numerals);
-    size_t count = 0;
+    NameList texts = {0};
     bool ok = true;
-    for (const cJSON *item = list->child; ok && item; item = item->next, count++) {
-        if (cJSON_IsNumber(item) && isfinite(item->valuedouble)) {
-            numerals[count] = number_format_exact(item->valuedouble);
-            texts[count] = numerals[count].text;
-        } else if (cJSON_IsBool(item)) {
-            texts[count] = cJSON_IsTrue(item) ? "true" : "false";
-        } else if (!(texts[count] = cJSON_GetStringValue(item))) {
-            ok = FAIL(error, STATUS_DATA, "choice %zu is neither text nor a number", count + 1);
-        }
+    for (const cJSON *item = list->child; ok && item; item = item->next) {
+        if (cJSON_IsNumber(item) && isfinite(item->valuedouble))
+            name_list_add(&texts, text_of(number_format_exact(item->valuedouble).text));
+        else if (cJSON_IsBool(item))
+            name_list_add(&texts, text_of(cJSON_IsTrue(item) ? "true" : "false"));
+        else if (cJSON_IsString(item))
+            name_list_add(&texts, text_of(item->valuestring));
+        else
+            ok = FAIL(error, STATUS_DATA, "choice %zu is neither text nor a number",
+                      texts.count + 1);
     }
-    ok = ok && parameter_set_choices(parameter, (Names){texts, count}, error);
-    free(texts);
-    free(numerals);
+    ok = ok && parameter_set_choices(parameter, names_of(&texts), error);
+    name_list_release(&texts);
     return ok;
 }
 
 static bool read_values(Parameter *parameter, const cJSON *object, Error *error)
 {
-    const double low = cJSON_GetNumberValue(member(object, "min"));
-    const double high = cJSON_GetNumberValue(member(object, "max"));
-    const double step = cJSON_GetNumberValue(member(object, "step"));
-    const bool integer = cJSON_IsTrue(member(object, "integer"));
-    const cJSON *choices = member(object, "choices");
+    const double low = cJSON_GetNumberValue(json_member(object, "min"));
+    const double high = cJSON_GetNumberValue(json_member(object, "max"));
+    const double step = cJSON_GetNumberValue(json_member(object, "step"));
+    const bool integer = cJSON_IsTrue(json_member(object, "integer"));
+    const cJSON *choices = json_member(object, "choices");
     if (choices && (!isnan(low) || !isnan(high) || !isnan(step) || integer))
         return FAIL(error, STATUS_DATA, "give \"choices\" or a range, not both");
     if (choices)
         return read_choices(parameter, choices, error);
     if (isnan(low) || isnan(high))
         return FAIL(error, STATUS_DATA, "give \"min\" and \"max\", or \"choices\"");
-    return (integer ? set_integers : parameter_set_range)(parameter, low, high, step, error);
+    return (integer ? parameter_set_integers : parameter_set_range)(parameter, low, high, step,
+                                                                    error);
 }
 
 static bool read_parameter(Space *space, const cJSON *item, Error *error)
@@ -144,36 +125,35 @@ static bool read_parameter(Space *space, const cJSON *item, Error *error)
                     "write {\"min\": 0, \"max\": 1} or {\"choices\": [\"a\", \"b\"]}");
     if (!check_keys(item, parameter_keys, COUNT_OF(parameter_keys), error))
         return false;
-    const cJSON *when = member(item, "when");
-    const cJSON *log = member(item, "log");
-    dimension->when_text = when ? text_copy(text_of(when->valuestring)) : NULL;
+    const cJSON *log = json_member(item, "log");
     return read_values(parameter, item, error) &&
            (!log || parameter_set_log(parameter, cJSON_IsTrue(log), error));
 }
 
-/* The constraints borrow their texts from the JSON. */
-static bool read_object(Space *space, const cJSON *root, const char **constraints, size_t *count,
-                        Error *error)
+static const cJSON *first_of(const cJSON *root, const char *key)
+{
+    return cJSON_GetArrayItem(json_member(root, key), 0);
+}
+
+static bool read_object(Space *space, const cJSON *root, Error *error)
 {
     if (!cJSON_IsObject(root))
         return FAIL(error, STATUS_DATA, "a space is an object, {\"parameters\": {...}}");
     if (!check_keys(root, space_keys, COUNT_OF(space_keys), error))
         return false;
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, member(root, "parameters"))
-    {
+    for (const cJSON *item = first_of(root, "parameters"); item; item = item->next) {
         if (!read_parameter(space, item, error)) {
             error_prefix(error, "parameter \"%.100s\": ", item->string);
             return false;
         }
     }
-    cJSON_ArrayForEach(item, member(root, "constraints"))
-    {
-        if (*count == MOST_CONSTRAINTS)
+    size_t count = 0;
+    for (const cJSON *item = first_of(root, "constraints"); item; item = item->next) {
+        if (++count > MOST_CONSTRAINTS)
             return FAIL(error, STATUS_DATA, "there can be at most %d constraints",
                         MOST_CONSTRAINTS);
-        if (!(constraints[(*count)++] = cJSON_GetStringValue(item)))
-            return FAIL(error, STATUS_DATA, "constraint %zu must be a condition in quotes", *count);
+        if (!cJSON_IsString(item))
+            return FAIL(error, STATUS_DATA, "constraint %zu must be a condition in quotes", count);
     }
     return true;
 }
@@ -200,69 +180,6 @@ static cJSON *parse_json(const char *name, Text json, Error *error)
     return NULL;
 }
 
-static bool is_word(const char *field, const char *word)
-{
-    return text_equal_folded(text_trim(text_of(field)), text_of(word));
-}
-
-static bool parse_range(Parameter *parameter, Names fields, Error *error)
-{
-    double numbers[MOST_RANGE_FIELDS - 1] = {NAN, NAN, NAN};
-    size_t count = 0;
-    bool log = false;
-    bool integer = false;
-    for (size_t i = 0; i < fields.count; i++) {
-        const Value number = value_of(text_trim(text_of(fields.items[i])));
-        if (i >= 2 && is_word(fields.items[i], "log"))
-            log = true;
-        else if (i >= 2 && is_word(fields.items[i], "int"))
-            integer = true;
-        else if (count < COUNT_OF(numbers) && !isnan(number))
-            numbers[count++] = number;
-        else
-            return FAIL(error, STATUS_DATA,
-                        "\"%.100s\" does not fit MIN:MAX, which :STEP, :int and :log may follow",
-                        fields.items[i]);
-    }
-    return (integer ? set_integers : parameter_set_range)(parameter, numbers[0], numbers[1],
-                                                          numbers[2], error) &&
-           (!log || parameter_set_log(parameter, true, error));
-}
-
-/* 0..1, 0-1 and 0,5:1,5 are meant as ranges, but 1:1,1:2 is a list of ratios. */
-static bool is_garbled_range(Names choices)
-{
-    bool numbers = false;
-    bool colons = false;
-    for (size_t i = 0; i < choices.count; i++) {
-        const char *choice = choices.items[i];
-        if (choice[strspn(choice, "0123456789.-: ")])
-            return false;
-        numbers |= !isnan(value_of(text_trim(text_of(choice))));
-        colons |= strchr(choice, ':') != NULL;
-    }
-    return choices.count == 1 ? !numbers : numbers && colons;
-}
-
-static bool parse_values(Parameter *parameter, const char *text, Error *error)
-{
-    const bool quoted = strchr(text, '"') != NULL;
-    NameList list = {0};
-    bool ok = false;
-    if (!quoted && strchr(text, ':') && !strchr(text, ',')) {
-        name_list_split(&list, text, ':');
-        ok = parse_range(parameter, names_of(&list), error);
-    } else if (choice_list_split(&list, text, error)) {
-        ok = !quoted && is_garbled_range(names_of(&list))
-                 ? FAIL(error, STATUS_DATA,
-                        "write a range as MIN:MAX or MIN:MAX:STEP, with decimal points, and "
-                        "choices as A,B,C")
-                 : parameter_set_choices(parameter, names_of(&list), error);
-    }
-    name_list_release(&list);
-    return ok;
-}
-
 /* The first `from_file` parameters may each be replaced once, and keep their conditions. */
 static bool parse_option(Space *space, const char *text, size_t from_file, Error *error)
 {
@@ -272,14 +189,13 @@ static bool parse_option(Space *space, const char *text, size_t from_file, Error
     const Text name = text_trim((Text){text, (size_t)(equals - text)});
     const size_t index = find_exactly(space, name);
     Dimension *dimension = index < from_file ? &space->dimensions[index] : NULL;
-    if (dimension && !dimension->is_replaced) {
-        dimension->is_replaced = true;
+    if (dimension && dimension->replaced.kind == PARAMETER_UNSET) {
         dimension->replaced = dimension->parameter;
         dimension->parameter = (Parameter){0};
     } else {
         dimension = add_dimension(space, name, error);
     }
-    return dimension && parse_values(&dimension->parameter, equals + 1, error);
+    return dimension && parameter_parse(&dimension->parameter, equals + 1, error);
 }
 
 static bool parse_options(Space *space, Names options, Error *error)
@@ -295,20 +211,34 @@ static bool parse_options(Space *space, Names options, Error *error)
            FAIL(error, STATUS_DATA, "%s: there are no \"parameters\" in it", space->name);
 }
 
+/* `root` is NULL if there is no file. */
+static bool finish(Space *space, const cJSON *root, Names where, Error *error)
+{
+    const char **texts = allocate(space->count + MOST_CONSTRAINTS + where.count, sizeof *texts);
+    size_t count = 0;
+    for (const cJSON *item = first_of(root, "parameters"); item; item = item->next)
+        texts[count++] = cJSON_GetStringValue(json_member(item, "when"));
+    count = space->count;
+    for (const cJSON *item = first_of(root, "constraints"); item; item = item->next)
+        texts[count++] = item->valuestring;
+    for (size_t i = 0; i < where.count; i++)
+        texts[count + i] = where.items[i];
+    const bool ok = space_finish(space, (Names){texts, count + where.count}, count, error);
+    free(texts);
+    return ok;
+}
+
 Space *space_parse(const char *name, Text json, Names parameters, Names where, Error *error)
 {
     Space *space = allocate(1, sizeof *space);
     *space = (Space){.name = text_copy(text_of(name ? name : "--param")),
                      .names = allocate(MOST_PARAMETERS, sizeof(char *)),
                      .dimensions = allocate(MOST_PARAMETERS, sizeof(Dimension))};
-    const char *constraints[MOST_CONSTRAINTS];
-    size_t count = 0;
     cJSON *root = name ? parse_json(name, json, error) : NULL;
     bool ok = !name || root;
-    if (root && !(ok = read_object(space, root, constraints, &count, error)))
+    if (root && !(ok = read_object(space, root, error)))
         error_prefix(error, "%s: ", name);
-    ok = ok && parse_options(space, parameters, error) &&
-         space_finish(space, (Names){constraints, count}, where, error);
+    ok = ok && parse_options(space, parameters, error) && finish(space, root, where, error);
     cJSON_Delete(root);
     if (ok)
         return space;

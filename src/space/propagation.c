@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-enum { NARROWING_ROUNDS = 10, ROOT_CELLS = 32, BISECTIONS = 64 };
+enum { NARROWING_ROUNDS = 10, ROOT_CELLS = 32, BISECTIONS = 64, MOST_DEALT = 32 };
 
 /* A tenth of what comparisons forgive. */
 static const double rounding = 1e-14;
@@ -37,63 +37,109 @@ static inline Value pin_of(const Partial *partial, size_t index)
                : value_empty();
 }
 
-/* What a term can still come to. NaN if its parameter is inactive, or may yet be, unless that
- * counts as 0. */
-static inline Interval term_bounds(const Partial *partial, const Constraint *constraint, Term term)
+/* What a parameter can still be in a sum. NaN if it is inactive, or may yet be, unless that counts
+ * as 0. */
+static inline Interval still_possible(const Partial *partial, size_t index, bool is_total)
 {
-    const Space *space = partial->space;
-    const Dimension *dimension = &space->dimensions[term.variable];
-    const double absent = constraint->is_total ? 0 : (double)NAN;
-    Interval values = dimension->parameter.reach;
-    if (partial->row && space->ranks[term.variable] < partial->filled) {
-        const Value value = partial->row[term.variable];
-        values.low = values.high = isnan(value) ? absent : value;
-    } else if (dimension->when && (dimension->decided_by > partial->filled || !partial->row)) {
-        values = (Interval){absent + MIN(values.low, 0), absent + MAX(values.high, 0), 0};
-    } else if (dimension->when && !space_is_active(space, term.variable, partial->row)) {
-        values.low = values.high = absent;
-    } else if (!is_inactive(pin_of(partial, term.variable))) {
-        values.low = values.high = pin_of(partial, term.variable);
-    }
-    const double a = term.coefficient * values.low;
-    const double b = term.coefficient * values.high;
-    return (Interval){MIN(a, b), MAX(a, b), rounding * MAX(fabs(a), fabs(b))};
+    const Dimension *dimension = &partial->space->dimensions[index];
+    const Interval reach = dimension->parameter.reach;
+    const double absent = is_total ? 0 : (double)NAN;
+    if (dimension->when && (dimension->decided_by > partial->filled || !partial->row))
+        return (Interval){absent + MIN(reach.low, 0), absent + MAX(reach.high, 0), 0};
+    if (dimension->when && !space_is_active(partial->space, index, partial->row))
+        return (Interval){absent, absent, 0};
+    const Value pin = pin_of(partial, index);
+    return is_inactive(pin) ? reach : (Interval){pin, pin, 0};
 }
 
-/* The sum of all terms but one. */
-static Interval sum_without(const Partial *partial, const Constraint *constraint, size_t index)
+/* What the terms of a constraint can come to, but for one. */
+typedef struct {
+    Interval sum;
+    size_t open;
+    double widths[MOST_PARAMETERS]; /* of the open terms */
+} Rest;
+
+static void sum_without(const Partial *partial, const Constraint *constraint, size_t index,
+                        Rest *rest)
 {
     Interval sum = {0};
+    size_t open = 0;
     for (size_t i = 0; i < constraint->term_count; i++) {
-        if (constraint->terms[i].variable == index)
-            continue;
-        const Interval term = term_bounds(partial, constraint, constraint->terms[i]);
-        sum = (Interval){sum.low + term.low, sum.high + term.high, sum.slack + term.slack};
+        const Term term = constraint->terms[i];
+        if (partial->space->ranks[term.variable] < partial->filled) {
+            const Value value = partial->row[term.variable];
+            const double part = isnan(value) && constraint->is_total ? 0 : term.coefficient * value;
+            sum = (Interval){sum.low + part, sum.high + part, sum.slack + fabs(part)};
+        } else if (term.variable != index) {
+            const Interval values = still_possible(partial, term.variable, constraint->is_total);
+            const double a = term.coefficient * values.low;
+            const double b = term.coefficient * values.high;
+            sum = (Interval){sum.low + MIN(a, b), sum.high + MAX(a, b),
+                             sum.slack + MAX(fabs(a), fabs(b))};
+            rest->widths[open] = fabs(a - b);
+            open += a != b;
+        }
     }
-    return sum;
+    rest->sum = (Interval){sum.low, sum.high, rounding * sum.slack};
+    rest->open = open;
 }
 
-static Interval allowed(const Partial *partial, size_t index)
+typedef struct {
+    double
+        mean; /* where in its interval a parameter should lie, from 0 to 1; NaN if it is settled */
+    double left; /* how much of it would take all that is left to share */
+} Share;
+
+/* What a constraint has left to give is shared among the open terms by how much each could take.
+ * An inequality keeps a share back. */
+static Share fair_share(Link link, Interval reach, const Rest *rest)
+{
+    const double a = link.coefficient * reach.low;
+    const double b = link.coefficient * reach.high;
+    const double above = link.constraint->limits.high - rest->sum.low - MIN(a, b);
+    const double below = rest->sum.high + MAX(a, b) - link.constraint->limits.low;
+    const double left = MIN(above, below);
+    const bool equality = constraint_is_equality(link.constraint);
+    double appetite = MIN(fabs(a - b), left) + (equality ? 0 : left);
+    for (size_t i = 0; i < rest->open; i++)
+        appetite += MIN(rest->widths[i], left);
+    if (equality && !rest->open && !isnan(left))
+        return (Share){NAN, 0};
+    const double mean = left > 0 && 2 * left < appetite ? left / appetite : 0.5;
+    return (Share){(above < below) == (link.coefficient > 0) ? mean : 1 - mean,
+                   left / fabs(link.coefficient)};
+}
+
+/* Also replaces a share, unless that is NULL, by any fair one that is more lopsided. */
+static Interval allowed(const Partial *partial, size_t index, Share *share)
 {
     const Dimension *dimension = &partial->space->dimensions[index];
     Interval values = dimension->parameter.reach;
     for (size_t i = 0; i < dimension->link_count; i++) {
         const Link link = dimension->links[i];
-        const Interval rest = sum_without(partial, link.constraint, index);
-        const double a = (link.constraint->limits.low - rest.high) / link.coefficient;
-        const double b = (link.constraint->limits.high - rest.low) / link.coefficient;
+        Rest rest;
+        sum_without(partial, link.constraint, index, &rest);
+        const double a = (link.constraint->limits.low - rest.sum.high) / link.coefficient;
+        const double b = (link.constraint->limits.high - rest.sum.low) / link.coefficient;
         if (isnan(a) || isnan(b))
             continue;
         const double own = rounding * (isfinite(a) ? fabs(a) : fabs(b));
         values = (Interval){MAX(values.low, MIN(a, b)), MIN(values.high, MAX(a, b)),
-                            MAX(values.slack, rest.slack / fabs(link.coefficient) + own)};
+                            MAX(values.slack, rest.sum.slack / fabs(link.coefficient) + own)};
+        if (!share || link.constraint->is_order)
+            continue;
+        const Share fair = fair_share(link, dimension->parameter.reach, &rest);
+        if (isnan(fair.mean) ||
+            (!dimension->parameter.log && fabs(fair.mean - 0.5) > fabs(share->mean - 0.5)))
+            *share = fair;
     }
     return values;
 }
 
 Interval space_allowed(const Space *space, size_t index, const Value *row)
 {
-    return allowed(&(Partial){.space = space, .row = row, .filled = space->ranks[index]}, index);
+    const Partial partial = {.space = space, .row = row, .filled = space->ranks[index]};
+    return allowed(&partial, index, NULL);
 }
 
 bool space_checks_out(const Space *space, size_t index, const Value *row)
@@ -107,7 +153,9 @@ bool space_checks_out(const Space *space, size_t index, const Value *row)
 
 static bool check_reachable(const Partial *empty, const Constraint *constraint, Error *error)
 {
-    const Interval sum = sum_without(empty, constraint, NOT_FOUND);
+    Rest rest;
+    sum_without(empty, constraint, NOT_FOUND, &rest);
+    const Interval sum = rest.sum;
     if (!constraint->linear || !(sum.low - 100 * sum.slack > constraint->limits.high ||
                                  sum.high + 100 * sum.slack < constraint->limits.low))
         return true;
@@ -138,66 +186,60 @@ bool space_narrow(Space *space, Error *error)
                 return false;
         for (size_t i = 0; i < space->count; i++)
             if (space->dimensions[i].link_count && !space->dimensions[i].when)
-                narrow(&space->dimensions[i].parameter, allowed(&empty, i));
+                narrow(&space->dimensions[i].parameter, allowed(&empty, i, NULL));
     }
     return true;
 }
 
-typedef struct {
-    double mean; /* from 0 to 1; NaN if the constraint settles the parameter */
-    bool capped; /* its interval ends before it has taken all that is left */
-} Share;
-
-/* Where in its interval a parameter should lie on average, if what a constraint has left to give
- * is shared among the open terms by how much each could take. An inequality keeps a share back. */
-static Share fair_share(const Partial *partial, size_t index, Link link, Interval values)
+/* These three are inverse distribution functions with a mean below 1/2, and divide the weight by
+ * their density. Stick breaking is Beta(1, b). */
+static double break_stick(double mean, double position, double *weight)
 {
-    const Constraint *constraint = link.constraint;
-    const Interval sum = sum_without(partial, constraint, NOT_FOUND);
-    const double above = constraint->limits.high - sum.low;
-    const double below = sum.high - constraint->limits.low;
-    const double left = fmin(above, below);
-    const bool equality = constraint_is_equality(constraint);
-    double appetite = equality ? 0 : left;
-    size_t open = 0;
-    for (size_t i = 0; i < constraint->term_count; i++) {
-        if (partial->space->ranks[constraint->terms[i].variable] < partial->filled)
-            continue;
-        const Interval term = term_bounds(partial, constraint, constraint->terms[i]);
-        appetite += MIN(term.high - term.low, left);
-        open += term.high > term.low;
-    }
-    if (equality && open == 1 && !isnan(left))
-        return (Share){NAN, false};
-    if (!(left > 0 && 2 * left < appetite))
-        return (Share){0.5, false};
-    const double step = space_parameter(partial->space, index)->step;
-    const double width = values.high - values.low;
-    const double share = (left / appetite * width + step / 2) / (width + step);
-    return (Share){(above < below) == (link.coefficient > 0) ? share : 1 - share,
-                   (width + values.slack) * fabs(link.coefficient) < left};
-}
-
-/* The inverse distribution function with a mean below 1/2: Beta(1, b), which is stick breaking, or
- * under a cap a truncated exponential with about that mean. Divides the weight by the density. */
-static double lean(Share share, double position, double *weight)
-{
-    if (share.capped) {
-        const double rate = (1 - pow(2 * share.mean, 3)) / share.mean;
-        const double mass = -expm1(-rate);
-        const double tail = fmax(1 - position * mass, 1e-12);
-        *weight *= mass / (rate * tail);
-        return -log(tail) / rate;
-    }
-    const double power = share.mean / (1 - share.mean);
+    const double power = mean / (1 - mean);
     const double tail = fmax(1 - position, 1e-12);
     const double rest = pow(tail, power);
     *weight *= power * rest / tail;
     return 1 - rest;
 }
 
+/* The same in whole steps is beta-binomial. */
+static double deal_steps(double mean, double steps, double position, double *weight)
+{
+    const double b = (1 - mean) / mean;
+    double mass = b / (steps + b);
+    double left = steps;
+    for (; left > 0 && position >= mass; left--) {
+        position -= mass;
+        mass *= left / (left - 1 + b);
+    }
+    *weight /= mass * (steps + 1);
+    return (steps - left + 0.5) / (steps + 1);
+}
+
+/* Under a cap it is a truncated exponential, with about that mean. */
+static double decay_to_cap(double mean, double position, double *weight)
+{
+    const double rate = (1 - 8 * mean * mean * mean) / mean;
+    const double mass = -expm1(-rate);
+    const double tail = fmax(1 - position * mass, 1e-12);
+    *weight *= mass / (rate * tail);
+    return -log(tail) / rate;
+}
+
+static double lean(const Parameter *parameter, Interval values, Share share, double position,
+                   double *weight)
+{
+    const double width = values.high - values.low;
+    const double step = parameter->step;
+    if (width + 100 * values.slack < share.left)
+        return decay_to_cap((share.mean * width + step / 2) / (width + step), position, weight);
+    if (share.mean * width < MOST_DEALT * step)
+        return deal_steps(share.mean, floor(fmax(width / step, 0) + 1e-3), position, weight);
+    return break_stick(share.mean, position, weight);
+}
+
 /* Leans by the most lopsided fair share. On a simplex or a chain, all rows get the same weight. */
-static Value spread(Partial *partial, size_t index, Interval values)
+static Value spread(Partial *partial, size_t index, Interval values, Share share)
 {
     const Dimension *dimension = &partial->space->dimensions[index];
     const Parameter *parameter = &dimension->parameter;
@@ -206,33 +248,17 @@ static Value spread(Partial *partial, size_t index, Interval values)
         position = (position - atom_share) / (1 - atom_share);
     if (!dimension->link_count)
         return parameter_at(parameter, position, values, values);
-    bool optional = false;
-    const size_t *chains = dimension->chains;
-    Share share = {(double)(1 + chains[0]) / (double)(2 + chains[0] + chains[1]), false};
-    for (size_t i = 0; i < dimension->link_count; i++) {
-        optional |= dimension->links[i].constraint->optional;
-        if (constraint_is_order(dimension->links[i].constraint))
-            continue;
-        const Share fair = fair_share(partial, index, dimension->links[i], values);
-        if (isnan(fair.mean)) {
-            const Value settled = parameter_at(parameter, position, values, values);
-            partial->log_weight -= parameter->log && !optional ? log(settled) : 0;
-            return settled;
-        }
-        if (!parameter->log && fabs(fair.mean - 0.5) > fabs(share.mean - 0.5))
-            share = fair;
-    }
-    double weight = parameter_share(parameter, values);
-    if (partial->mapping == MAP_FLAT)
-        share.mean = 0.5;
-    if (share.mean > 0 && share.mean < 0.499)
-        position = lean(share, position, &weight);
-    else if (share.mean > 0.501 && share.mean < 1)
-        position = 1 - lean((Share){1 - share.mean, share.capped}, 1 - position, &weight);
+    double weight = isnan(share.mean) ? 1 : parameter_share(parameter, values);
+    if (partial->mapping == MAP_LEANING && values.low < values.high && share.mean < 0.499)
+        position = lean(parameter, values, share, position, &weight);
+    else if (partial->mapping == MAP_LEANING && values.low < values.high && share.mean > 0.501)
+        position =
+            1 - lean(parameter, values, (Share){1 - share.mean, share.left}, 1 - position, &weight);
+    const Value value = parameter_at(parameter, position, values, values);
     /* A branch of a conditional space keeps its share, however narrow its own parameters are. */
-    if (!optional)
-        partial->log_weight += log(weight);
-    return parameter_at(parameter, position, values, values);
+    if (!dimension->optional)
+        partial->log_weight += log(isnan(share.mean) && parameter->log ? 1 / value : weight);
+    return value;
 }
 
 static double gap_at(const Constraint *equation, Value *row, size_t index, double value)
@@ -296,10 +322,13 @@ static double fill(const Space *space, Mapping mapping, const double *positions,
         } else if (!is_inactive(pin_of(&partial, index))) {
             row[index] = pin_of(&partial, index);
         } else {
-            const Interval values = allowed(&partial, index);
+            const double below = (double)dimension->chains[0];
+            Share share = {(1 + below) / (2 + below + (double)dimension->chains[1]), 0};
+            const Interval values =
+                allowed(&partial, index, mapping == MAP_NEAREST ? NULL : &share);
             const double position = positions[index];
             row[index] = mapping != MAP_NEAREST
-                             ? spread(&partial, index, values)
+                             ? spread(&partial, index, values, share)
                              : parameter_at(parameter, position, parameter->reach, values);
             if (dimension->equation && !dimension->equation->linear)
                 solve(space, index, values, position, row);

@@ -17,33 +17,17 @@ static bool fail_as_no_choice(const Space *space, size_t index, const Instructio
     const Numeral numeral = number_format_exact(constant->constant);
     const char *label = constant->label ? constant->label : numeral.text;
     error_set(error, STATUS_DATA, "\"%s\" is never \"%.100s\"", space->names[index], label);
-    if (parameter->kind != PARAMETER_LABELS)
-        return false;
-    const char **texts = allocate(parameter->levels, sizeof *texts);
-    for (size_t i = 0; i < parameter->levels; i++)
-        texts[i] = parameter->choices[i].text;
-    names_suggest((Names){texts, parameter->levels}, label, error);
-    free(texts);
+    if (parameter->kind == PARAMETER_LABELS)
+        names_suggest(names_of(&parameter->texts), label, error);
     return false;
 }
 
-static bool is_label(const Space *space, const Instruction *step)
+static bool holds_a_number(const Parameter *parameter)
 {
-    return step->operation == OP_CONSTANT
-               ? isnan(step->constant)
-               : space_parameter(space, step->variable)->kind == PARAMETER_LABELS;
-}
-
-static bool check_order(const Space *space, const Instruction *step, const Instruction *other,
-                        Error *error)
-{
-    const Parameter *parameter = space_parameter(space, step->variable);
-    bool numbers = parameter->kind != PARAMETER_LABELS;
-    for (size_t level = 0; !numbers && level < parameter->levels; level++)
-        numbers = !isnan(parameter->choices[level].value);
-    return !numbers || !is_label(space, other) ||
-           FAIL(error, STATUS_DATA, "\"%s\" holds numbers, which have no order among labels",
-                space->names[step->variable]);
+    for (size_t level = 0; parameter->choices && level < parameter->levels; level++)
+        if (!isnan(parameter->choices[level].value))
+            return true;
+    return !parameter->choices;
 }
 
 static bool check_use(const Space *space, const Expression *expression, size_t at, Error *error)
@@ -53,11 +37,15 @@ static bool check_use(const Space *space, const Expression *expression, size_t a
     const bool labelled = dimension->parameter.kind == PARAMETER_LABELS;
     const Instruction *other = expression_compared_with(expression, at);
     const Use use = expression_use(expression, at);
-    if (use == USE_ORDER)
-        return check_order(space, &expression->code[at], other, error);
     if (use == USE_NUMBER)
         return !labelled ||
                FAIL(error, STATUS_DATA, "\"%s\" holds labels, so it cannot be used as a number",
+                    space->names[index]);
+    if (use == USE_ORDER)
+        return !holds_a_number(&dimension->parameter) ||
+               (other->operation == OP_VARIABLE &&
+                space_parameter(space, other->variable)->kind != PARAMETER_LABELS) ||
+               FAIL(error, STATUS_DATA, "\"%s\" holds numbers, which have no order among labels",
                     space->names[index]);
     if (!other || other->operation != OP_CONSTANT || is_inactive(other->constant) ||
         (!labelled && !isnan(other->constant)))
@@ -67,53 +55,26 @@ static bool check_use(const Space *space, const Expression *expression, size_t a
            fail_as_no_choice(space, index, other, error);
 }
 
-static Expression *compile(Space *space, const char *text, Error *error)
+/* Gives a condition its meaning in a space. Labels are read as choices are, and an empty cell makes
+ * every comparison unknown, except one with "". */
+static bool interpret(Space *space, Expression *expression, Error *error)
 {
-    Expression *expression = expression_parse(text, space_names(space), error);
-    for (size_t at = 0; expression && at < expression->length; at++) {
-        Instruction *step = &expression->code[at];
-        if (step->label && expression_compared_with(expression, at))
-            step->constant = choice_value(text_of(step->label));
-    }
-    for (size_t at = 0; expression && at < expression->length; at++) {
-        if (expression->code[at].operation == OP_VARIABLE &&
-            !check_use(space, expression, at, error)) {
-            error_prefix(error, "'%.200s': ", text);
-            expression_free(expression);
-            return NULL;
-        }
-    }
-    if (expression) {
-        expression_require_cells(expression);
-        expression_collate(expression, &space->collation);
-    }
-    return expression;
-}
-
-static bool compile_conditions(Space *space, Error *error)
-{
-    for (size_t i = 0; i < space->count; i++) {
-        Dimension *dimension = &space->dimensions[i];
-        if (dimension->when_text &&
-            !(dimension->when = compile(space, dimension->when_text, error))) {
-            error->status = STATUS_DATA;
-            error_prefix(error, "%s: parameter \"%s\": when ", space->name, space->names[i]);
+    for (size_t at = 0; at < expression->length; at++) {
+        if (expression->code[at].operation != OP_VARIABLE)
+            continue;
+        const Instruction *other = expression_compared_with(expression, at);
+        const char *label = other ? other->label : NULL;
+        if (label)
+            expression->code[other - expression->code].constant = choice_value(text_of(label));
+        if (!label || *label)
+            expression->code[at].if_empty = EMPTY_IS_UNKNOWN;
+        if (!check_use(space, expression, at, error)) {
+            error_prefix(error, "'%.200s': ", expression->text);
             return false;
         }
     }
+    expression_collate(expression, &space->collation);
     return true;
-}
-
-static bool add_constraints(Space *space, Names texts, Error *error)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < texts.count; i++) {
-        Expression *expression = compile(space, texts.items[i], error);
-        ok = expression &&
-             constraints_add(&space->constraints, expression, texts.items[i], space->count, error);
-        expression_free(expression);
-    }
-    return ok;
 }
 
 /* A parameter with no rank yet that this one's condition reads, or NOT_FOUND. */
@@ -186,46 +147,6 @@ static bool put_in_order(Space *space, Error *error)
     return true;
 }
 
-static void link_constraint(Space *space, const Constraint *constraint)
-{
-    const size_t found = constraint_last(constraint, space->ranks);
-    const size_t last = found == NOT_FOUND ? space->order[0] : found;
-    Dimension *end = &space->dimensions[last];
-    end->checks = reallocate(end->checks, end->check_count + 1, sizeof *end->checks);
-    end->checks[end->check_count++] = constraint;
-    for (const Term *term = constraint->terms; term < constraint->terms + constraint->term_count;
-         term++) {
-        Dimension *dimension = &space->dimensions[term->variable];
-        const bool summed = constraint->linear && term->coefficient != 0;
-        dimension->counted |= constraint->counts && dimension->parameter.kind != PARAMETER_LABELS;
-        if (summed) {
-            dimension->links =
-                reallocate(dimension->links, dimension->link_count + 1, sizeof(Link));
-            dimension->links[dimension->link_count++] = (Link){constraint, term->coefficient};
-        } else {
-            note_reader(space, term->variable, space->ranks[last]);
-        }
-        if (dimension == end && !end->parameter.levels && constraint_is_equality(constraint) &&
-            (summed || (!constraint->linear && !end->equation)))
-            end->equation = constraint;
-    }
-}
-
-static void count_chains(Space *space)
-{
-    for (size_t rank = space->count; rank--;) {
-        Dimension *dimension = &space->dimensions[space->order[rank]];
-        for (size_t i = 0; i < dimension->link_count; i++) {
-            const Link link = dimension->links[i];
-            const Dimension *next =
-                &space->dimensions[constraint_last(link.constraint, space->ranks)];
-            const bool above = link_caps(link);
-            if (next != dimension && constraint_is_order(link.constraint))
-                dimension->chains[above] = MAX(dimension->chains[above], next->chains[above] + 1);
-        }
-    }
-}
-
 /* A range is drawn at any one value only by luck, unless that value is given a share. */
 static void find_atoms(Space *space, const Expression *test)
 {
@@ -245,25 +166,44 @@ static void find_atoms(Space *space, const Expression *test)
     }
 }
 
-static void link_constraints(Space *space)
+static void link_constraint(Space *space, const Constraint *constraint)
 {
-    Constraints *constraints = &space->constraints;
-    for (Constraint *c = constraints->items; c && c < constraints->items + constraints->count;
-         c++) {
-        for (size_t i = 0; i < c->term_count; i++) {
-            const Dimension *dimension = &space->dimensions[c->terms[i].variable];
-            c->linear &= dimension->parameter.kind != PARAMETER_LABELS;
-            c->optional |= dimension->when != NULL;
+    Dimension *end = &space->dimensions[constraint->last];
+    end->checks = reallocate(end->checks, end->check_count + 1, sizeof *end->checks);
+    end->checks[end->check_count++] = constraint;
+    for (const Term *term = constraint->terms; term < constraint->terms + constraint->term_count;
+         term++) {
+        Dimension *dimension = &space->dimensions[term->variable];
+        const bool summed = constraint->linear && term->coefficient != 0;
+        dimension->counted |= constraint->counts && dimension->parameter.kind != PARAMETER_LABELS;
+        if (summed) {
+            dimension->optional |= constraint->optional;
+            dimension->links =
+                reallocate(dimension->links, dimension->link_count + 1, sizeof(Link));
+            dimension->links[dimension->link_count++] = (Link){constraint, term->coefficient};
+        } else {
+            note_reader(space, term->variable, space->ranks[constraint->last]);
+        }
+        if (dimension == end && !end->parameter.levels && constraint_is_equality(constraint) &&
+            (summed || (!constraint->linear && !end->equation)))
+            end->equation = constraint;
+    }
+    if (constraint->test && !constraint->linear && !constraint->counts)
+        find_atoms(space, constraint->test);
+}
+
+static void count_chains(Space *space)
+{
+    for (size_t rank = space->count; rank--;) {
+        Dimension *dimension = &space->dimensions[space->order[rank]];
+        for (size_t i = 0; i < dimension->link_count; i++) {
+            const Link link = dimension->links[i];
+            const Dimension *next = &space->dimensions[link.constraint->last];
+            const bool above = isfinite(link.constraint->limits.high) == (link.coefficient > 0);
+            if (next != dimension && link.constraint->is_order)
+                dimension->chains[above] = MAX(dimension->chains[above], next->chains[above] + 1);
         }
     }
-    constraints_eliminate(constraints, space->ranks, space->count);
-    for (size_t i = 0; i < constraints->count; i++) {
-        const Constraint *constraint = &constraints->items[i];
-        link_constraint(space, constraint);
-        if (constraint->test && !constraint->linear && !constraint->counts)
-            find_atoms(space, constraint->test);
-    }
-    count_chains(space);
 }
 
 static void list_labels(Space *space)
@@ -279,23 +219,43 @@ static void list_labels(Space *space)
         if (any)
             name_list_add(&space->tuples, text_of(space->names[i]));
     }
-    collation_settle(&space->collation);
 }
 
-bool space_finish(Space *space, Names constraints, Names where, Error *error)
+/* Says where the condition that is at fault was written. Those from `where` on are options. */
+static bool blame(const Space *space, size_t index, size_t where, Error *error)
 {
-    if (!compile_conditions(space, error) || !put_in_order(space, error))
-        return false;
-    if (!add_constraints(space, constraints, error)) {
-        error->status = STATUS_DATA;
+    if (index < space->count)
+        error_prefix(error, "%s: parameter \"%s\": when ", space->name, space->names[index]);
+    else if (index < where)
         error_prefix(error, "%s: constraint ", space->name);
-        return false;
-    }
-    if (!add_constraints(space, where, error)) {
+    else
         error_prefix(error, "--where ");
+    error->status = index < where ? STATUS_DATA : error->status;
+    return false;
+}
+
+bool space_finish(Space *space, Names texts, size_t where, Error *error)
+{
+    Expression **conditions = space->conditions = allocate(texts.count, sizeof *conditions);
+    space->condition_count = texts.count;
+    for (size_t i = 0; i < texts.count; i++)
+        if (texts.items[i] &&
+            !(conditions[i] = expression_parse(texts.items[i], space_names(space), error)))
+            return blame(space, i, where, error);
+    for (size_t i = 0; i < texts.count; i++)
+        if (conditions[i] && !interpret(space, conditions[i], error))
+            return blame(space, i, where, error);
+    for (size_t i = 0; i < space->count; i++)
+        space->dimensions[i].when = conditions[i];
+    if (!put_in_order(space, error))
         return false;
-    }
-    link_constraints(space);
+    for (size_t i = space->count; i < texts.count; i++)
+        if (!space_constrain(space, conditions[i], conditions[i]->length - 1, error))
+            return blame(space, i, where, error);
+    space_eliminate(space);
+    for (size_t i = 0; i < space->constraints.count; i++)
+        link_constraint(space, &space->constraints.items[i]);
+    count_chains(space);
     list_labels(space);
     return space_narrow(space, error);
 }
@@ -320,14 +280,19 @@ void space_free(Space *space)
         Dimension *dimension = &space->dimensions[i];
         parameter_release(&dimension->parameter);
         parameter_release(&dimension->replaced);
-        expression_free(dimension->when);
-        free(dimension->when_text);
         free(dimension->links);
         free(dimension->checks);
         free(dimension->atoms);
         free(space->names[i]);
     }
-    constraints_release(&space->constraints);
+    for (size_t i = 0; i < space->constraints.count; i++) {
+        free(space->constraints.items[i].test);
+        free(space->constraints.items[i].terms);
+    }
+    for (size_t i = 0; i < space->condition_count; i++)
+        expression_free(space->conditions[i]);
+    free(space->constraints.items);
+    free(space->conditions);
     name_list_release(&space->tuples);
     collation_release(&space->collation);
     free(space->dimensions);

@@ -5,7 +5,7 @@
 
 #include "space/constraint.h"
 
-enum { MOST_PARAMETERS = 1000, LARGEST_SPACE_FILE = 1 << 20 };
+enum { MOST_PARAMETERS = 1000, MOST_CONSTRAINTS = 500, LARGEST_SPACE_FILE = 1 << 20 };
 
 /* A linear constraint, as one of its variables sees it. */
 typedef struct {
@@ -13,18 +13,10 @@ typedef struct {
     double coefficient;
 } Link;
 
-/* Whether an inequality bounds the variable from above. */
-static inline bool link_caps(Link link)
-{
-    return isfinite(link.constraint->limits.high) == (link.coefficient > 0);
-}
-
 typedef struct {
     Parameter parameter;
-    bool is_replaced;   /* by --param */
-    Parameter replaced; /* what the file had, whose labels conditions may still name */
-    char *when_text;
-    Expression *when; /* NULL if it is always active */
+    Parameter replaced; /* what the file had before --param; conditions may still name its labels */
+    const Expression *when; /* NULL if it is always active */
 
     /* Rows are filled in one parameter at a time, by rank. These say what bears on this one. */
     size_t decided_by; /* how many must be filled in to know whether it is active */
@@ -35,6 +27,7 @@ typedef struct {
     size_t check_count;
     const Constraint *equation; /* an equality that leaves a continuous parameter no freedom */
     size_t chains[2]; /* how many of a higher rank must lie below it, and above it, in a row */
+    bool optional;    /* one of its links is */
     bool counted;     /* by a constraint, so that position 0 holds it at its lowest value */
     Value *atoms;     /* values that constraints single out, as in x == 0 or x >= 2 */
     size_t atom_count;
@@ -47,6 +40,8 @@ typedef struct {
     Dimension *dimensions;
     size_t *order; /* each after those that switch it on, and otherwise continuous ones last */
     size_t *ranks; /* the inverse of that */
+    Expression **conditions; /* each parameter's `when` or NULL, then the constraints' sources */
+    size_t condition_count;
     Constraints constraints;
     Collation collation;
     NameList tuples; /* the parameters with a choice such as 64,32, for TableSettings */
@@ -97,7 +92,14 @@ static inline bool space_is_constant(const Space *space, size_t index)
  */
 bool space_admits(const Space *space, const Value *row);
 
-/* For the parser: compiles the conditions, orders the parameters and narrows their reach. */
-bool space_finish(Space *space, Names constraints, Names where, Error *error);
+/* The rest is for building one. This compiles the conditions, of which those from `where` on were
+ * options, orders the parameters and narrows their reach. */
+bool space_finish(Space *space, Names texts, size_t where, Error *error);
+
+/* Adds a constraint for each side of any outermost `and` in the operand that ends at `last`. */
+bool space_constrain(Space *space, const Expression *expression, size_t last, Error *error);
+
+/* Gaussian elimination: combines the linear equalities until no two end on the same variable. */
+void space_eliminate(Space *space);
 
 #endif

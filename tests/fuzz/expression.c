@@ -8,7 +8,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const names[] = {"a", "b", "c", "long name"};
-    static const Bounds bounds[] = {{-2, 3}, {0, 0.3}, {1e-3, 1e6}, {NAN, NAN}};
+    static const Interval bounds[] = {{-2, 3}, {0, 0.3}, {1e-3, 1e6}, {NAN, NAN}};
     const Value rows[][COUNT_OF(names)] = {{-2, 0, 1e-3, value_of(text_of("DMF"))},
                                            {0, 0.1, 1, 5},
                                            {0.2, 0.3, 100, value_empty()},

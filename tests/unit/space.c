@@ -108,6 +108,44 @@ TEST_EACH(draws_are_uniform_on_a_simplex, 2)
     space_free(space);
 }
 
+/* Of the ways to deal 10 steps to 12 parts, 11 in 21 leave any one part at 0. */
+TEST(draws_are_uniform_on_a_coarse_simplex)
+{
+    Space *space =
+        space_of(NAMES("a=0:10:1", "b=0:10:1", "c=0:10:1", "d=0:10:1", "e=0:10:1", "f=0:10:1",
+                       "g=0:10:1", "h=0:10:1", "i=0:10:1", "j=0:10:1", "k=0:10:1", "l=0:10:1"),
+                 NAMES("a + b + c + d + e + f + g + h + i + j + k + l == 10"));
+    Stock stock = draw(space, CUBE_SOBOL, 4096);
+    for (size_t k = 0; k < space->count; k++) {
+        double absent = 0;
+        for (size_t i = 0; i < stock.count; i++)
+            absent += (stock_row(&stock, i)[k] == 0) / 4096.0;
+        assert_near(absent, 11.0 / 21, 0.015);
+    }
+    stock_release(&stock);
+    space_free(space);
+}
+
+TEST_EACH(no_two_of_sobols_dimensions_are_confounded, 11)
+{
+    const size_t count = (size_t)2 << _i;
+    const Space space = {.count = cube_sobol_width(count)};
+    Cube cube = cube_new(CUBE_SOBOL, &space, count, 0);
+    size_t alike[SOBOL_DIMENSIONS][SOBOL_DIMENSIONS] = {{0}};
+    for (size_t i = 0; i < count; i++) {
+        double point[SOBOL_DIMENSIONS];
+        cube_next(&cube, point);
+        for (size_t a = 0; a < space.count; a++)
+            for (size_t b = 0; b < a; b++)
+                alike[a][b] += (point[a] < 0.5) == (point[b] < 0.5);
+    }
+    ck_assert_uint_gt(space.count, (size_t)_i);
+    for (size_t a = 0; a < space.count; a++)
+        for (size_t b = 0; b < a; b++)
+            ck_assert_uint_eq(alike[a][b], count / 2);
+    cube_release(&cube);
+}
+
 TEST_EACH(sobol_and_latin_samples_have_one_row_in_each_stratum, 2)
 {
     Space *space = space_of(NAMES("a=0:63:1", "b=0:63:1", "c=0:63:1"), (Names){0});

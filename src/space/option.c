@@ -1,10 +1,9 @@
-#include "space/choice_list.h"
-
+/* The range or the choices that follow the name in --param. */
 #include <ctype.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "space/parameter.h"
 #include "table/record.h"
 
 /* A choice as it was typed, with any quotes. */
@@ -77,7 +76,7 @@ static void append_spelling(const Piece *pieces, size_t count, bool joined, Erro
     }
 }
 
-bool choice_list_split(NameList *choices, const char *text, Error *error)
+static bool split_choices(NameList *choices, const char *text, Error *error)
 {
     Record record = {0};
     if (record_split(&record, text_of(text), ',') != RECORD_UNTERMINATED) {
@@ -106,4 +105,63 @@ bool choice_list_split(NameList *choices, const char *text, Error *error)
     free(pieces);
     record_release(&record);
     return !doubtful;
+}
+
+static bool parse_range(Parameter *parameter, Names fields, Error *error)
+{
+    double numbers[] = {NAN, NAN, NAN};
+    size_t count = 0;
+    bool log = false;
+    bool integer = false;
+    for (size_t i = 0; i < fields.count; i++) {
+        const Text field = text_trim(text_of(fields.items[i]));
+        const Value number = value_of(field);
+        if (i >= 2 && text_equal_folded(field, text_of("log")))
+            log = true;
+        else if (i >= 2 && text_equal_folded(field, text_of("int")))
+            integer = true;
+        else if (count < COUNT_OF(numbers) && !isnan(number))
+            numbers[count++] = number;
+        else
+            return FAIL(error, STATUS_DATA,
+                        "\"%.100s\" does not fit MIN:MAX, which :STEP, :int and :log may follow",
+                        fields.items[i]);
+    }
+    return (integer ? parameter_set_integers
+                    : parameter_set_range)(parameter, numbers[0], numbers[1], numbers[2], error) &&
+           (!log || parameter_set_log(parameter, true, error));
+}
+
+/* 0..1, 0-1 and 0,5:1,5 are meant as ranges, but 1:1,1:2 is a list of ratios. */
+static bool is_garbled_range(Names choices)
+{
+    bool numbers = false;
+    bool colons = false;
+    for (size_t i = 0; i < choices.count; i++) {
+        const char *choice = choices.items[i];
+        if (choice[strspn(choice, "0123456789.-: ")])
+            return false;
+        numbers |= !isnan(value_of(text_trim(text_of(choice))));
+        colons |= strchr(choice, ':') != NULL;
+    }
+    return choices.count == 1 ? !numbers : numbers && colons;
+}
+
+bool parameter_parse(Parameter *parameter, const char *text, Error *error)
+{
+    const bool quoted = strchr(text, '"') != NULL;
+    NameList list = {0};
+    bool ok = false;
+    if (!quoted && strchr(text, ':') && !strchr(text, ',')) {
+        name_list_split(&list, text, ':');
+        ok = parse_range(parameter, names_of(&list), error);
+    } else if (split_choices(&list, text, error)) {
+        ok = !quoted && is_garbled_range(names_of(&list))
+                 ? FAIL(error, STATUS_DATA,
+                        "write a range as MIN:MAX or MIN:MAX:STEP, with decimal points, and "
+                        "choices as A,B,C")
+                 : parameter_set_choices(parameter, names_of(&list), error);
+    }
+    name_list_release(&list);
+    return ok;
 }
