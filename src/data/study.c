@@ -31,6 +31,25 @@ NameList study_measured_names(const StudySettings *settings)
     return names;
 }
 
+Space *study_read_space(const StudySettings *settings, Error *error)
+{
+    const ColumnSettings *columns = &settings->columns;
+    NameList labelled = {0};
+    for (size_t i = 0; i < columns->categorical.count; i++) {
+        name_list_add(&labelled, text_of(columns->categorical.items[i]));
+        name_list_split(&labelled, columns->categorical.items[i], ',');
+    }
+    for (size_t i = 0; i < columns->descriptors.count; i++) {
+        const char *option = columns->descriptors.items[i];
+        name_list_add(&labelled, (Text){option, strcspn(option, "=")});
+    }
+    const SpaceSettings given = {settings->space.file, settings->space.parameters,
+                                 names_of(&labelled)};
+    Space *space = space_read(&given, settings->where, error);
+    name_list_release(&labelled);
+    return space;
+}
+
 /* The space comes first, since it says how some of the samples' cells are to be read. */
 static bool open_space(Loader *loader)
 {
@@ -40,7 +59,7 @@ static bool open_space(Loader *loader)
         return true;
     if (loader->inputs->candidates)
         return FAIL(loader->error, STATUS_USAGE, "give a candidate file or a space, not both");
-    study->space = space_read(&settings->space, settings->where, loader->error);
+    study->space = study_read_space(settings, loader->error);
     if (!study->space)
         return false;
     loader->table.tuples = names_of(&study->space->tuples);

@@ -18,6 +18,9 @@ typedef struct {
     const char *noise_column;
 } StudySettings;
 
+/* The choices of a categorical parameter stay labels, though they have a unit. */
+Space *study_read_space(const StudySettings *settings, Error *error);
+
 /* What the rows with no result are, if there is neither a candidate file nor a space. */
 typedef enum {
     STUDY_TO_SUGGEST, /* the candidates */

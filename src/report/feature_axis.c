@@ -17,7 +17,8 @@ static bool add_suggested(FeatureAxis *axis, const Study *study, const Ranking *
     for (size_t i = 0; ok && column != NOT_FOUND && i < MIN(rows->count, MOST_READ); i++) {
         ok = study_read_cells(study, rows->entries[i].id, &cells, error);
         const Text text = cells_at(&cells, column);
-        Value value = study->space ? choice_value(text) : value_of(text);
+        Value value = study->space ? parameter_read(space_parameter(study->space, column), text)
+                                   : value_of(text);
         if (label_code(value) != ranking_point(rows, i)[axis->feature->axis])
             number_parse(text, MARK_COMMA, &value);
         dictionary_add(&axis->dictionary, value, text);

@@ -86,8 +86,7 @@ bool run_files_open(RunFiles *files, StudyInputs inputs, const StudySettings *se
     *files = (RunFiles){inputs, *settings, runtime};
     files->settings.table.snapshot = !inputs.candidates;
     if (!check_log(log, error) ||
-        (space_is_given(&settings->space) &&
-         !(files->space = space_read(&settings->space, settings->where, error))) ||
+        (space_is_given(&settings->space) && !(files->space = study_read_space(settings, error))) ||
         !lock_take(&files->lock, log, error))
         return false;
     struct stat status;

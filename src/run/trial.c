@@ -43,7 +43,7 @@ static Datum read_setting(const Layout *layout, const Setting *setting, Text typ
         quantity_parse(typed, mark, &number, &unit) == SPELLING_NONE ||
         typed.bytes[typed.length - 1] == '%')
         return datum_read(typed, mark, !setting->labels);
-    if (layout->files->space)
+    if (layout->files->space && !setting->labels)
         return datum_read(text_of(number_format_exact(number).text), MARK_POINT, true);
     return (Datum){.text = text_copy(typed), .value = number};
 }

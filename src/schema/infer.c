@@ -11,6 +11,11 @@ static bool obey_options(const Inference *inference, Column *column, Parameter *
         (!parameter->levels || parameter->levels > MOST_CHOICES))
         return FAIL(error, STATUS_USAGE,
                     "\"%s\" has too many values to be categorical; list its choices", column->name);
+    if (parameter->mixed_units && !(column->declared & DECLARED_CATEGORY))
+        return FAIL(error, STATUS_DATA,
+                    "the choices of \"%s\" are in different units; convert them to one, or give "
+                    "--categorical if they are labels",
+                    column->name);
     const bool log = column->declared & DECLARED_LOG;
     if (!(column->declared & (DECLARED_LOG | DECLARED_LINEAR)) ||
         parameter_set_log(parameter, log, error))

@@ -39,11 +39,10 @@ bool holds_labels(const Schema *schema, const Column *column)
            !(column_stats_is_numeric(schema_stats(schema, column, SAMPLES)) && !offered->numbers);
 }
 
-/* Whether most of its cells, zeros aside, are numbers with a unit. Different units are numbers too,
- * to be refused, unless other words show them to be labels, as in 1a to 1h or 1 M HCl and 1 M NaOH.
- */
+/* Whether most of its cells, zeros aside, are numbers with a unit. */
 static bool holds_quantities(const Schema *schema, const Column *column)
 {
+    const Parameter *parameter = parameter_of(schema, column);
     size_t quantities = 0;
     bool mixed = false;
     bool wordy = false;
@@ -57,6 +56,8 @@ static bool holds_quantities(const Schema *schema, const Column *column)
         mixed |= seen->units[0].hash != unit->hash || seen->units[1].hash != unit->hash;
         wordy |= seen->wordy_unit;
     }
+    if (parameter && parameter->unit)
+        return true;
     if (!quantities || (column->declared & DECLARED_CATEGORY))
         return false;
     if (column->unit)
@@ -66,9 +67,9 @@ static bool holds_quantities(const Schema *schema, const Column *column)
     const bool used = column->role == ROLE_SETTING || column_is_modelled(column);
     if (quantities <= all.positives + others)
         return false;
-    if (!schema->tables[SAMPLES] || parameter_of(schema, column))
+    if (!schema->tables[SAMPLES] || parameter)
         return !holds_labels(schema, column);
-    return !mixed || (used && !wordy && !others);
+    return quantities_are_numbers(mixed, wordy || !used, others);
 }
 
 static char *first_unit(const Table *table, size_t place)
@@ -86,6 +87,9 @@ static char *first_unit(const Table *table, size_t place)
 
 static void note_unit(const Schema *schema, Column *column)
 {
+    const Parameter *parameter = parameter_of(schema, column);
+    if (parameter && parameter->unit)
+        column->unit = text_copy(text_of(parameter->unit));
     for (Side side = SAMPLES; side < SIDES && !column->unit; side++) {
         const Spellings *seen = spellings_on(schema, column, side);
         if (seen && seen->quantities &&

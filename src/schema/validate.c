@@ -32,9 +32,13 @@ static bool check_unit(const Validator *validator, const Column *column, Error *
         return FAIL_AT(table, seen->first_percent, place, error,
                        "is a percentage, and the samples look like fractions; write the column as "
                        "they do");
-    if (column->unit && !percent && seen->first_bare != NO_ROW)
+    const Space *space = validator->schema->space;
+    const bool implied = space && column->in[CANDIDATES] != NOT_FOUND &&
+                         space_parameter(space, column->in[CANDIDATES])->unit;
+    const RowId bare = implied ? seen->first_percent : seen->first_bare;
+    if (column->unit && !percent && bare != NO_ROW)
         return FAIL_AT(
-            table, seen->first_bare, place, error,
+            table, bare, place, error,
             "lacks the unit \"%.40s\" that the column has elsewhere; add it, or move the "
             "unit to the column's name",
             column->unit);

@@ -128,12 +128,43 @@ static bool is_geometric(const Parameter *parameter)
                            log2_sum / count);
 }
 
-Value choice_value(Text text)
+Value parameter_read(const Parameter *parameter, Text text)
 {
-    return is_tuple(text) ? value_of_word(text) : value_of(text);
+    double number = 0;
+    Text unit;
+    if (is_tuple(text))
+        return value_of_word(text);
+    return parameter->unit && quantity_parse(text, MARK_POINT, &number, &unit) != SPELLING_NONE &&
+                   text_equal(unit, text_of(parameter->unit))
+               ? number
+               : value_of(text);
 }
 
-bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
+/* As in a table, 0 needs no unit. A lone choice has no others to show that it is not a name. */
+static void find_unit(Parameter *parameter, Names texts)
+{
+    Text unit = {0};
+    bool mixed = false;
+    bool wordy = false;
+    for (size_t i = 0; i < texts.count; i++) {
+        const Text text = text_trim(text_of(texts.items[i]));
+        const Text before = unit;
+        double number = 0;
+        if (value_of(text) == 0)
+            continue;
+        if (!isnan(value_of(text)) || is_tuple(text) ||
+            quantity_parse(text, MARK_POINT, &number, &unit) == SPELLING_NONE)
+            return;
+        mixed |= before.bytes && !text_equal(before, unit);
+        wordy |= unit_is_wordy(unit);
+    }
+    if (!unit.bytes || !quantities_are_numbers(mixed || texts.count == 1, wordy, 0))
+        return;
+    parameter->mixed_units = mixed;
+    parameter->unit = mixed ? NULL : text_copy(unit);
+}
+
+static bool add_choices(Parameter *parameter, Names texts, Error *error)
 {
     if (texts.count == 0 || texts.count > MOST_CHOICES)
         return FAIL(error, STATUS_DATA, "there must be 1 to %d choices, not %zu", MOST_CHOICES,
@@ -143,7 +174,7 @@ bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
     parameter->kind = PARAMETER_LABELS;
     for (size_t i = 0; i < texts.count; i++) {
         const Text text = text_trim(text_of(texts.items[i]));
-        const Value value = choice_value(text);
+        const Value value = parameter_read(parameter, text);
         if (text.length == 0)
             return FAIL(error, STATUS_DATA,
                         "choice %zu is empty, which would mean inactive; call it none", i + 1);
@@ -165,6 +196,23 @@ bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
     return true;
 }
 
+bool parameter_set_choices(Parameter *parameter, Names texts, Error *error)
+{
+    find_unit(parameter, texts);
+    return add_choices(parameter, texts, error);
+}
+
+void parameter_drop_unit(Parameter *parameter)
+{
+    if (!parameter->unit)
+        return;
+    Parameter labels = {0};
+    Error impossible;
+    add_choices(&labels, names_of(&parameter->texts), &impossible);
+    parameter_release(parameter);
+    *parameter = labels;
+}
+
 bool parameter_set_log(Parameter *parameter, bool log, Error *error)
 {
     if (parameter->kind == PARAMETER_LABELS)
@@ -180,6 +228,7 @@ void parameter_release(Parameter *parameter)
 {
     name_list_release(&parameter->texts);
     free(parameter->choices);
+    free(parameter->unit);
 }
 
 Value parameter_value(const Parameter *parameter, size_t level)

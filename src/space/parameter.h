@@ -33,7 +33,9 @@ typedef struct {
     Interval reach; /* the part of it that the constraints leave */
     size_t levels;  /* 0 if continuous */
     Choice *choices;
-    NameList texts; /* of those, as they were given */
+    NameList texts;   /* of those, as they were given */
+    char *unit;       /* that all of them have, or NULL */
+    bool mixed_units; /* as in 30min,1h, which can be listed but not modelled as numbers */
 
     /* Level i of a stepped parameter is (origin + i * stride) * 10^exponent. A continuous one is
      * rounded to a multiple of 10^exponent. */
@@ -56,8 +58,11 @@ bool parameter_set_integers(Parameter *parameter, double low, double high, doubl
  * refused if it could be part of a name: inside brackets, or between locants, as in 1,4-dioxane. */
 bool parameter_parse(Parameter *parameter, const char *text, Error *error);
 
-/* A space's numbers have no commas, so 64,32 is a label. */
-Value choice_value(Text text);
+/* A space's numbers have no commas, so 64,32 is a label. They may have the parameter's unit. */
+Value parameter_read(const Parameter *parameter, Text text);
+
+/* Makes labels of choices that have a unit. */
+void parameter_drop_unit(Parameter *parameter);
 
 bool parameter_set_choices(Parameter *parameter, Names texts, Error *error);
 bool parameter_set_log(Parameter *parameter, bool log, Error *error);

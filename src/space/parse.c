@@ -198,14 +198,20 @@ static bool parse_option(Space *space, const char *text, size_t from_file, Error
     return dimension && parameter_parse(&dimension->parameter, equals + 1, error);
 }
 
-static bool parse_options(Space *space, Names options, Error *error)
+static bool parse_options(Space *space, const SpaceSettings *settings, Error *error)
 {
+    const Names options = settings->parameters;
     for (size_t i = 0, from_file = space->count; i < options.count; i++) {
         if (!parse_option(space, options.items[i], from_file, error)) {
             error->status = STATUS_USAGE;
             error_prefix(error, "--param %.200s: ", options.items[i]);
             return false;
         }
+    }
+    for (size_t i = 0; i < settings->labelled.count; i++) {
+        const size_t index = names_find(space_names(space), settings->labelled.items[i]);
+        if (index != NOT_FOUND)
+            parameter_drop_unit(&space->dimensions[index].parameter);
     }
     return space->count ||
            FAIL(error, STATUS_DATA, "%s: there are no \"parameters\" in it", space->name);
@@ -228,7 +234,8 @@ static bool finish(Space *space, const cJSON *root, Names where, Error *error)
     return ok;
 }
 
-Space *space_parse(const char *name, Text json, Names parameters, Names where, Error *error)
+Space *space_parse(const char *name, Text json, const SpaceSettings *settings, Names where,
+                   Error *error)
 {
     Space *space = allocate(1, sizeof *space);
     *space = (Space){.name = text_copy(text_of(name ? name : "--param")),
@@ -238,7 +245,7 @@ Space *space_parse(const char *name, Text json, Names parameters, Names where, E
     bool ok = !name || root;
     if (root && !(ok = read_object(space, root, error)))
         error_prefix(error, "%s: ", name);
-    ok = ok && parse_options(space, parameters, error) && finish(space, root, where, error);
+    ok = ok && parse_options(space, settings, error) && finish(space, root, where, error);
     cJSON_Delete(root);
     if (ok)
         return space;
@@ -248,9 +255,8 @@ Space *space_parse(const char *name, Text json, Names parameters, Names where, E
 
 Space *space_read(const SpaceSettings *settings, Names where, Error *error)
 {
-    const Names parameters = settings->parameters;
     if (!settings->file)
-        return space_parse(NULL, text_of(""), parameters, where, error);
+        return space_parse(NULL, text_of(""), settings, where, error);
     Source *source = source_open(settings->file, NULL, error);
     Buffer json = {0};
     const bool ok = source &&
@@ -260,7 +266,7 @@ Space *space_read(const SpaceSettings *settings, Names where, Error *error)
                           source->name)) &&
                     source_read(source, 0, LARGEST_SPACE_FILE, &json, error);
     Space *space =
-        ok ? space_parse(source->name, buffer_text(&json), parameters, where, error) : NULL;
+        ok ? space_parse(source->name, buffer_text(&json), settings, where, error) : NULL;
     buffer_release(&json);
     source_free(source);
     return space;

@@ -5,9 +5,12 @@
 #include "base/memory.h"
 #include "space/propagation.h"
 
-static bool has_choice(const Parameter *parameter, Value value)
+static bool has_choice(const Parameter *parameter, const Instruction *constant)
 {
-    return parameter->kind == PARAMETER_LABELS && parameter_level(parameter, value) != NOT_FOUND;
+    const char *label = constant->label;
+    return (parameter->kind == PARAMETER_LABELS || parameter->unit) &&
+           parameter_admits(parameter,
+                            label ? parameter_read(parameter, text_of(label)) : constant->constant);
 }
 
 static bool fail_as_no_choice(const Space *space, size_t index, const Instruction *constant,
@@ -17,7 +20,7 @@ static bool fail_as_no_choice(const Space *space, size_t index, const Instructio
     const Numeral numeral = number_format_exact(constant->constant);
     const char *label = constant->label ? constant->label : numeral.text;
     error_set(error, STATUS_DATA, "\"%s\" is never \"%.100s\"", space->names[index], label);
-    if (parameter->kind == PARAMETER_LABELS)
+    if (parameter->choices)
         names_suggest(names_of(&parameter->texts), label, error);
     return false;
 }
@@ -48,11 +51,29 @@ static bool check_use(const Space *space, const Expression *expression, size_t a
                FAIL(error, STATUS_DATA, "\"%s\" holds numbers, which have no order among labels",
                     space->names[index]);
     if (!other || other->operation != OP_CONSTANT || is_inactive(other->constant) ||
-        (!labelled && !isnan(other->constant)))
+        (!labelled && !isnan(other->constant) && !(other->label && dimension->parameter.unit)))
         return true;
-    return has_choice(&dimension->parameter, other->constant) ||
-           has_choice(&dimension->replaced, other->constant) ||
+    return has_choice(&dimension->parameter, other) || has_choice(&dimension->replaced, other) ||
            fail_as_no_choice(space, index, other, error);
+}
+
+/* 10mg equals the label 10mg, and not 10g. So where a condition equates two parameters that do not
+ * share a unit, they must be labels. Makes one so, and returns false if none is left. */
+static bool drop_unlike_units(Space *space, const Expression *expression)
+{
+    for (size_t at = 0; expression && at < expression->length; at++) {
+        const Instruction *other = expression_compared_with(expression, at);
+        if (expression->code[at].operation != OP_VARIABLE || !other ||
+            other->operation != OP_VARIABLE || expression_use(expression, at) != USE_EQUALITY)
+            continue;
+        Parameter *own = &space->dimensions[expression->code[at].variable].parameter;
+        const char *unit = space_parameter(space, other->variable)->unit;
+        if (own->unit && (!unit || strcmp(own->unit, unit) != 0)) {
+            parameter_drop_unit(own);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Gives a condition its meaning in a space. Labels are read as choices are, and an empty cell makes
@@ -65,7 +86,8 @@ static bool interpret(Space *space, Expression *expression, Error *error)
         const Instruction *other = expression_compared_with(expression, at);
         const char *label = other ? other->label : NULL;
         if (label)
-            expression->code[other - expression->code].constant = choice_value(text_of(label));
+            expression->code[other - expression->code].constant = parameter_read(
+                space_parameter(space, expression->code[at].variable), text_of(label));
         if (!label || *label)
             expression->code[at].if_empty = EMPTY_IS_UNKNOWN;
         if (!check_use(space, expression, at, error)) {
@@ -242,6 +264,8 @@ bool space_finish(Space *space, Names texts, size_t where, Error *error)
         if (texts.items[i] &&
             !(conditions[i] = expression_parse(texts.items[i], space_names(space), error)))
             return blame(space, i, where, error);
+    for (size_t i = 0; i < texts.count;)
+        i = drop_unlike_units(space, conditions[i]) ? 0 : i + 1;
     for (size_t i = 0; i < texts.count; i++)
         if (conditions[i] && !interpret(space, conditions[i], error))
             return blame(space, i, where, error);

@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     const char *file;
     Names parameters; /* as typed after --param */
+    Names labelled;   /* those whose choices stay labels, though they have a unit */
 } SpaceSettings;
 
 static inline bool space_is_given(const SpaceSettings *settings)
@@ -62,7 +63,8 @@ static inline bool space_is_given(const SpaceSettings *settings)
 Space *space_read(const SpaceSettings *settings, Names where, Error *error);
 
 /* The same for a file's text, which must be followed by a NUL. With no `name` there is no file. */
-Space *space_parse(const char *name, Text json, Names parameters, Names where, Error *error);
+Space *space_parse(const char *name, Text json, const SpaceSettings *settings, Names where,
+                   Error *error);
 
 void space_free(Space *space);
 

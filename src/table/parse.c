@@ -5,7 +5,6 @@
 #include "table/table.h"
 
 enum {
-    LONGEST_SYMBOL = 4, /* of a unit that follows its number with no space */
     PART_SIZE = 1 << 15,
     MOST_BYTES_HELD = 96 << 20, /* of values; more go to a temporary file */
     MOST_CELLS_LEFT_OUT = 200   /* keeps the values in proportion to the file */
@@ -150,8 +149,7 @@ static Spelling read_quantity(const Parser *parser, size_t column, Text cell, Va
         return SPELLING_NONE;
     Spellings *seen = &parser->spellings[column];
     seen->quantities++;
-    seen->wordy_unit |= memchr(unit.bytes, ' ', unit.length) ||
-                        (unit.length > LONGEST_SYMBOL && is_digit(unit.bytes[-1]));
+    seen->wordy_unit |= unit_is_wordy(unit);
     note_unit(seen, (UnitSighting){bits_of(value_of_word(unit)), parser->row});
     return parser->table->readings[column] == READ_QUANTITIES ? spelling : SPELLING_NONE;
 }

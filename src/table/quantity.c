@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "table/value.h"
 
+enum { LONGEST_SYMBOL = 4 /* of a unit that follows its number with no space */ };
+
 /* The last two are the euro and the pound in Windows code pages. */
 static const char *const currencies[] = {"$", "€", "£", "¥", "₹", "₩", "\x80", "\xA3"};
 
@@ -59,4 +61,10 @@ Spelling quantity_parse(Text text, DecimalMark mark, double *number, Text *unit)
     return unit->length && is_unit(*unit, numeral.length + unit->length < text.length)
                ? number_parse(numeral, mark, number)
                : SPELLING_NONE;
+}
+
+bool unit_is_wordy(Text unit)
+{
+    return memchr(unit.bytes, ' ', unit.length) ||
+           (unit.length > LONGEST_SYMBOL && is_digit(unit.bytes[-1]));
 }

@@ -65,6 +65,16 @@ Value value_of(Text text);
  * is borrowed from the text. A compound's number, such as 1a, is no quantity. */
 Spelling quantity_parse(Text text, DecimalMark mark, double *number, Text *unit);
 
+/* Whether a unit from quantity_parse may be the rest of a name, as in 1 M HCl or 4CzIPN. */
+bool unit_is_wordy(Text unit);
+
+/* Different units are numbers too, to be refused, unless a wordy unit or other words show them to
+ * be labels, as in 1a to 1h or 1 M HCl and 1 M NaOH. */
+static inline bool quantities_are_numbers(bool mixed, bool wordy, size_t others)
+{
+    return !mixed || (!wordy && !others);
+}
+
 /* Whether it is a number between 0 and 1. */
 static inline bool value_is_small(Value value)
 {

@@ -13,8 +13,10 @@ enum { EFFORT = 200 };
 static void check_row(const Space *space, const Value *row)
 {
     for (size_t i = 0; i < space->count; i++) {
+        const Parameter *parameter = space_parameter(space, i);
         Numeral numeral;
-        const Value printed = value_of(parameter_text(space_parameter(space, i), row[i], &numeral));
+        const Value printed =
+            parameter_read(parameter, parameter_text(parameter, row[i], &numeral));
         if ((printed != row[i] && !value_equal(printed, row[i])) ||
             space_is_active(space, i, row) == is_inactive(row[i]) ||
             !space_checks_out(space, i, row))
@@ -51,8 +53,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *option = text;
     const Names none = {0};
     Error error;
-    exercise(space_parse("space.json", (Text){text, size}, none, none, &error));
-    exercise(space_parse(NULL, text_of(""), (Names){&option, 1}, none, &error));
+    exercise(space_parse("space.json", (Text){text, size}, &(SpaceSettings){0}, none, &error));
+    exercise(
+        space_parse(NULL, text_of(""), &(SpaceSettings){.parameters = {&option, 1}}, none, &error));
     free(text);
     return 0;
 }

@@ -17,7 +17,8 @@
 static Space *space_of(Names parameters, Names where)
 {
     Error error = {0};
-    Space *space = space_parse(NULL, text_of(""), parameters, where, &error);
+    Space *space =
+        space_parse(NULL, text_of(""), &(SpaceSettings){.parameters = parameters}, where, &error);
     ck_assert_msg(space, "%s", error.message);
     return space;
 }
