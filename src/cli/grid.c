@@ -178,10 +178,8 @@ static bool write_grid(const Invocation *invocation, const Space *space, Error *
                     space->name, most_rows);
     console_note(invocation->console, "rows", "%.0Lf", count);
     Walk walk = walk_new(space, UINT64_MAX);
-    const bool ok =
-        print(invocation, (Printer){.space = space, .walk = &walk, .count = (size_t)count}, error);
-    walk_release(&walk);
-    return ok;
+    return print(invocation, (Printer){.space = space, .walk = &walk, .count = (size_t)count},
+                 error);
 }
 
 static bool check_options(const Invocation *invocation, Error *error)

@@ -4,6 +4,31 @@
 
 #include "schema/validate.h"
 
+/* Choices are logged as they are typed, and beside decimal commas 1.125mg would be 1125. */
+static bool check_units(const Inference *inference, const Column *column,
+                        const Parameter *parameter)
+{
+    if (parameter->mixed_units && !(column->declared & DECLARED_CATEGORY))
+        return FAIL(inference->error, STATUS_DATA,
+                    "the choices of \"%s\" are in different units; convert them to one, or give "
+                    "--categorical if they are labels",
+                    column->name);
+    const Table *table = inference->schema->tables[SAMPLES];
+    for (size_t i = 0;
+         parameter->unit && table->dialect.mark == MARK_COMMA && i < parameter->levels; i++) {
+        const char *choice = parameter->choices[i].text;
+        double number = 0;
+        Text unit;
+        if (quantity_parse(text_of(choice), MARK_UNKNOWN, &number, &unit) ==
+            SPELLING_DOUBTFUL_POINT)
+            return FAIL(inference->error, STATUS_DATA,
+                        "%s has decimal commas, so the choice \"%.100s\" of \"%s\" could be in "
+                        "thousands; add a 0 to its decimals, or leave out the point",
+                        table->name, choice, column->name);
+    }
+    return true;
+}
+
 static bool obey_options(const Inference *inference, Column *column, Parameter *parameter)
 {
     Error *error = inference->error;
@@ -11,11 +36,6 @@ static bool obey_options(const Inference *inference, Column *column, Parameter *
         (!parameter->levels || parameter->levels > MOST_CHOICES))
         return FAIL(error, STATUS_USAGE,
                     "\"%s\" has too many values to be categorical; list its choices", column->name);
-    if (parameter->mixed_units && !(column->declared & DECLARED_CATEGORY))
-        return FAIL(error, STATUS_DATA,
-                    "the choices of \"%s\" are in different units; convert them to one, or give "
-                    "--categorical if they are labels",
-                    column->name);
     const bool log = column->declared & DECLARED_LOG;
     if (!(column->declared & (DECLARED_LOG | DECLARED_LINEAR)) ||
         parameter_set_log(parameter, log, error))
@@ -51,7 +71,8 @@ static bool adopt_parameter(const Inference *inference, Column *column)
                     "space, or fix it with --param '%s=VALUE'",
                     column->name, column->name);
     column_assign(column, REASON_PARAMETER);
-    return obey_options(inference, column, &inference->space->dimensions[index].parameter);
+    Parameter *parameter = &inference->space->dimensions[index].parameter;
+    return check_units(inference, column, parameter) && obey_options(inference, column, parameter);
 }
 
 static bool adopt_space(const Inference *inference)

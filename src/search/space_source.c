@@ -34,7 +34,6 @@ static bool list_if_small(const Space *space, Stock *stock)
         stock_add(stock, walk.row);
     const bool whole = walk.effort > 0;
     stock->count = whole ? stock->count : 0;
-    walk_release(&walk);
     return whole;
 }
 

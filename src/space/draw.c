@@ -135,9 +135,7 @@ static bool chain_start(Chain *chain)
 static bool walk_finds_row(const Space *space)
 {
     Walk walk = walk_new(space, PROOF_EFFORT);
-    const bool found = walk_next(&walk);
-    walk_release(&walk);
-    return found;
+    return walk_next(&walk);
 }
 
 bool space_check_feasible(const Space *space, Error *error)
@@ -243,7 +241,6 @@ static void draw_from_list(Chain *chain, const Seen *seen, size_t end, Stock *st
         else if (place < end)
             memcpy(stock->cells + place * stock->width, walk.row, stock->width * sizeof(Value));
     }
-    walk_release(&walk);
 }
 
 /* A long walk starts afresh, since small steps may not get from one feasible region to another.

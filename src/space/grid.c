@@ -61,6 +61,7 @@ static void enter(Walk *walk, size_t rank)
 static bool has_hope(const Walk *walk, size_t rank, Value highest)
 {
     const Space *space = walk->space;
+    Interval bounds[MOST_PARAMETERS];
     for (size_t i = 0; i < space->constraints.count; i++) {
         const Constraint *constraint = &space->constraints.items[i];
         bool firm = !constraint->linear;
@@ -69,16 +70,15 @@ static bool has_hope(const Walk *walk, size_t rank, Value highest)
             const size_t index = constraint->terms[k].variable;
             const Dimension *dimension = &space->dimensions[index];
             const Value value = walk->row[index];
-            Interval *bounds = &walk->bounds[index];
-            *bounds = dimension->parameter.reach;
+            bounds[index] = dimension->parameter.reach;
             if (space->ranks[index] <= rank)
-                *bounds = (Interval){value, space->ranks[index] == rank ? highest : value, 0};
+                bounds[index] = (Interval){value, space->ranks[index] == rank ? highest : value, 0};
             if (dimension->parameter.kind == PARAMETER_LABELS)
-                bounds->low = NAN;
+                bounds[index].low = NAN;
             open |= space->ranks[index] > rank;
             firm = space->ranks[index] > rank ? !dimension->when : !is_inactive(value);
         }
-        if (firm && open && !expression_could_hold(constraint->test, walk->bounds))
+        if (firm && open && !expression_could_hold(constraint->test, bounds))
             return false;
     }
     return true;
@@ -106,21 +106,9 @@ static bool advance(Walk *walk, size_t rank)
 
 Walk walk_new(const Space *space, uint64_t effort)
 {
-    Walk walk = {space,
-                 allocate(space->count, sizeof(Value)),
-                 allocate(space->count, sizeof(LevelRange)),
-                 1,
-                 effort,
-                 allocate(space->count, sizeof(Interval))};
+    Walk walk = {.space = space, .filled = 1, .effort = effort};
     enter(&walk, 0);
     return walk;
-}
-
-void walk_release(Walk *walk)
-{
-    free(walk->row);
-    free(walk->ahead);
-    free(walk->bounds);
 }
 
 bool walk_next(Walk *walk)
@@ -195,10 +183,8 @@ long double grid_count(const Space *space, long double enough, uint64_t effort)
 {
     Counter counter = {walk_new(space, effort), enough, allocate(MEMO_SLOTS, sizeof(Memo))};
     const long double count = count_endings(&counter, 0);
-    const bool known = counter.walk.effort || count >= enough;
-    walk_release(&counter.walk);
     free(counter.memos);
-    return known ? count : (long double)NAN;
+    return counter.walk.effort || count >= enough ? count : (long double)NAN;
 }
 
 double grid_effort(const Space *space)
@@ -219,6 +205,5 @@ double grid_effort(const Space *space)
             effort += branches;
         }
     }
-    walk_release(&walk);
     return effort / DESCENTS;
 }

@@ -11,15 +11,13 @@ size_t grid_obstacle(const Space *space);
 /* Goes through a grid as an odometer does, with the last parameter turning fastest. */
 typedef struct {
     const Space *space;
-    Value *row;
-    LevelRange *ahead; /* by rank, the levels that have yet to be tried */
-    size_t filled;     /* 0 at the end */
-    uint64_t effort;   /* how many more values it may try */
-    Interval *bounds;  /* working room */
+    Value row[MOST_PARAMETERS];
+    LevelRange ahead[MOST_PARAMETERS]; /* by rank, the levels that have yet to be tried */
+    size_t filled;                     /* 0 at the end */
+    uint64_t effort;                   /* how many more values it may try */
 } Walk;
 
 Walk walk_new(const Space *space, uint64_t effort);
-void walk_release(Walk *walk);
 
 /* Moves to the next row; false at the end, or when the effort is spent. */
 bool walk_next(Walk *walk);

@@ -238,9 +238,7 @@ Space *space_parse(const char *name, Text json, const SpaceSettings *settings, N
                    Error *error)
 {
     Space *space = allocate(1, sizeof *space);
-    *space = (Space){.name = text_copy(text_of(name ? name : "--param")),
-                     .names = allocate(MOST_PARAMETERS, sizeof(char *)),
-                     .dimensions = allocate(MOST_PARAMETERS, sizeof(Dimension))};
+    space->name = text_copy(text_of(name ? name : "--param"));
     cJSON *root = name ? parse_json(name, json, error) : NULL;
     bool ok = !name || root;
     if (root && !(ok = read_object(space, root, error)))

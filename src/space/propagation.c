@@ -202,9 +202,10 @@ static double break_stick(double mean, double position, double *weight)
     return 1 - rest;
 }
 
-/* The same in whole steps is beta-binomial. */
-static double deal_steps(double mean, double steps, double position, double *weight)
+/* The same in whole steps is beta-binomial. It takes time for each, so suits a mean of few. */
+static double deal_steps(double mean, LevelRange levels, double position, double *weight)
 {
+    const double steps = (double)(MAX(levels.end, levels.first + 1) - levels.first - 1);
     const double b = (1 - mean) / mean;
     double mass = b / (steps + b);
     double left = steps;
@@ -233,8 +234,8 @@ static double lean(const Parameter *parameter, Interval values, Share share, dou
     const double step = parameter->step;
     if (width + 100 * values.slack < share.left)
         return decay_to_cap((share.mean * width + step / 2) / (width + step), position, weight);
-    if (share.mean * width < MOST_DEALT * step)
-        return deal_steps(share.mean, floor(fmax(width / step, 0) + 1e-3), position, weight);
+    if (!parameter->log && share.mean * width < MOST_DEALT * step)
+        return deal_steps(share.mean, parameter_levels(parameter, values), position, weight);
     return break_stick(share.mean, position, weight);
 }
 

@@ -148,8 +148,6 @@ static void note_reader(Space *space, size_t index, size_t rank)
 
 static bool put_in_order(Space *space, Error *error)
 {
-    space->order = allocate(space->count, sizeof(size_t));
-    space->ranks = allocate(space->count, sizeof(size_t));
     for (size_t i = 0; i < space->count; i++)
         space->ranks[i] = NOT_FOUND;
     for (size_t rank = 0; rank < space->count; rank++) {
@@ -319,10 +317,6 @@ void space_free(Space *space)
     free(space->conditions);
     name_list_release(&space->tuples);
     collation_release(&space->collation);
-    free(space->dimensions);
-    free(space->names);
-    free(space->order);
-    free(space->ranks);
     free(space->name);
     free(space);
 }

@@ -36,10 +36,10 @@ typedef struct {
 typedef struct {
     char *name; /* for messages */
     size_t count;
-    char **names;
-    Dimension *dimensions;
-    size_t *order; /* each after those that switch it on, and otherwise continuous ones last */
-    size_t *ranks; /* the inverse of that */
+    char *names[MOST_PARAMETERS];
+    Dimension dimensions[MOST_PARAMETERS];
+    size_t order[MOST_PARAMETERS]; /* each after those that switch it on; continuous ones late */
+    size_t ranks[MOST_PARAMETERS]; /* the inverse of that */
     Expression **conditions; /* each parameter's `when` or NULL, then the constraints' sources */
     size_t condition_count;
     Constraints constraints;

@@ -86,3 +86,11 @@ TEST_EACH(run_passes_and_logs_them_as_typed, 2)
     ck_assert_str_eq(output_of("LC_ALL=C sort got"), "0\n0.50mg\n2 mg\n");
     ck_assert_str_eq(output_of("sed 1d log.csv | cut -d, -f1"), read_file("got"));
 }
+
+TEST(a_point_that_the_log_would_read_as_thousands_is_refused)
+{
+    const char *line = "bgo run log.csv --decimal comma --maximize y --budget 9";
+    assert_refused(1, "could be in thousands", "%s --param x=1.125mg,2mg -- echo 0.5", line);
+    output_of("%s --param x=1.1250mg,2mg -- echo 0.5", line);
+    ck_assert_str_eq(output_of("sed 1d log.csv | LC_ALL=C sort"), "1.1250mg;0,5;\n2mg;0,5;\n");
+}

@@ -40,7 +40,6 @@ static void exercise(Space *space)
         Walk walk = walk_new(space, EFFORT);
         while (walk_next(&walk))
             check_row(space, walk.row);
-        walk_release(&walk);
     }
     free(positions);
     free(row);

@@ -70,7 +70,6 @@ TEST_EACH(a_grid_has_the_rows_that_brute_force_finds_in_its_order, COUNT_OF(cond
     ck_assert(!walk_next(&walk));
     ck_assert_uint_gt(count, 0);
     ck_assert(grid_count(space, HUGE_VALL, UINT64_MAX) == count);
-    walk_release(&walk);
     expression_free(condition);
     space_free(space);
 }
@@ -85,7 +84,6 @@ TEST(a_mixture_is_walked_without_its_product)
         count++;
     ck_assert_uint_eq(count, 103 * 102 * 101 / 6);
     assert_between(grid_effort(space), 3e5, 4.2e5);
-    walk_release(&walk);
     space_free(space);
 }
 
