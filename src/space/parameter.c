@@ -18,7 +18,7 @@ static double power_of_ten(int exponent)
 }
 
 /* The double nearest to units * 10^exponent. */
-static double decimal(int64_t units, int exponent)
+static inline double decimal(int64_t units, int exponent)
 {
     if (abs(exponent) <= EXACT_POWER)
         return exponent < 0 ? (double)units / power_of_ten(-exponent)
@@ -296,7 +296,7 @@ static LevelRange some_levels(const Parameter *parameter, Interval within)
 }
 
 /* An interval on the scale along which positions are even. Each level owns a stretch of it. */
-static Interval cover(const Parameter *parameter, Interval over)
+static inline Interval cover(const Parameter *parameter, Interval over)
 {
     if (parameter->levels) {
         const LevelRange levels = some_levels(parameter, over);
@@ -328,8 +328,8 @@ double parameter_coordinate(const Parameter *parameter, Value value)
 
 static double round_within(const Parameter *parameter, double number, Interval within)
 {
-    const double low = fmax(within.low - within.slack, parameter->range.low);
-    const double high = fmin(within.high + within.slack, parameter->range.high);
+    const double low = MAX(within.low - within.slack, parameter->range.low);
+    const double high = MIN(within.high + within.slack, parameter->range.high);
     int exponent = parameter->exponent;
     if (parameter->log)
         exponent = MIN(exponent + 1, leading_exponent(number) + 1 - DIGITS_THAT_MATTER);
@@ -356,7 +356,7 @@ double parameter_share(const Parameter *parameter, Interval interval)
 {
     const Interval whole = cover(parameter, parameter->reach);
     const Interval part = cover(parameter, closed_up(interval, parameter->range));
-    return fmax((part.high - part.low) / (whole.high - whole.low), 1e-9);
+    return MAX((part.high - part.low) / (whole.high - whole.low), 1e-9);
 }
 
 Value parameter_at(const Parameter *parameter, double position, Interval over, Interval within)

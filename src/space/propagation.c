@@ -196,7 +196,7 @@ bool space_narrow(Space *space, Error *error)
 static double break_stick(double mean, double position, double *weight)
 {
     const double power = mean / (1 - mean);
-    const double tail = fmax(1 - position, 1e-12);
+    const double tail = MAX(1 - position, 1e-12);
     const double rest = pow(tail, power);
     *weight *= power * rest / tail;
     return 1 - rest;
@@ -222,7 +222,7 @@ static double decay_to_cap(double mean, double position, double *weight)
 {
     const double rate = (1 - 8 * mean * mean * mean) / mean;
     const double mass = -expm1(-rate);
-    const double tail = fmax(1 - position * mass, 1e-12);
+    const double tail = MAX(1 - position * mass, 1e-12);
     *weight *= mass / (rate * tail);
     return -log(tail) / rate;
 }
