@@ -5,142 +5,96 @@
 #include <math.h>
 #include <string.h>
 
+/* A tile, and the cells above it in the same columns. */
+typedef struct {
+    double *cells, *above;
+    int width, row, stride;
+} Tile;
+
+/* What to do to each tile to the right of one on the diagonal. */
 typedef struct {
     Matrix matrix;
-    size_t tile;  /* the side of a tile */
     size_t start; /* the first row and column of the tile on the diagonal */
-} Step;
+    void (*update)(Tile diagonal, Tile tile);
+} Sweep;
 
 /* LAPACK's own blocking is tuned for large matrices; small ones gain from small tiles. */
-static Step first_step(Matrix matrix)
+static size_t tile_side(Matrix matrix)
 {
-    return (Step){matrix, matrix.order > 2048 ? 256 : matrix.order > 400 ? 128 : 32, 0};
+    return matrix.order > 2048 ? 256 : matrix.order > 400 ? 128 : matrix.order > 64 ? 32 : 16;
 }
 
-static double *cell(const Step *step, size_t row, size_t column)
+static Tile tile_at(Matrix matrix, size_t row, size_t column)
 {
-    return matrix_column(step->matrix, column) + row;
+    double *above = matrix_column(matrix, column);
+    const int width = (int)MIN(tile_side(matrix), matrix.order - column);
+    return (Tile){above + row, above, width, (int)row, (int)matrix.stride};
 }
 
-static int side(const Step *step, size_t start)
-{
-    return (int)MIN(step->tile, step->matrix.order - start);
-}
-
-static size_t tiles_to_the_right(const Step *step)
-{
-    return (step->matrix.order - step->start - 1) / step->tile;
-}
-
-/* The last tile comes first, because its column is the tallest. */
-static size_t tile_column(const Step *step, size_t task)
-{
-    return step->start + (tiles_to_the_right(step) - task) * step->tile;
-}
-
-static bool solve_row_tile(void *job, size_t task, const Worker *worker)
+static bool update_tile(void *job, size_t task, const Worker *worker)
 {
     (void)worker;
-    const Step *step = job;
-    const int stride = (int)step->matrix.stride;
-    const size_t column = tile_column(step, task);
-    cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, (int)step->tile,
-                side(step, column), 1, cell(step, step->start, step->start), stride,
-                cell(step, step->start, column), stride);
+    const Sweep *sweep = job;
+    const size_t column = sweep->start + (task + 1) * tile_side(sweep->matrix);
+    sweep->update(tile_at(sweep->matrix, sweep->start, sweep->start),
+                  tile_at(sweep->matrix, sweep->start, column));
     return true;
 }
 
-static bool update_column(void *job, size_t task, const Worker *worker)
+/* Threads cost more than they save on a small matrix. */
+static void sweep_row(Sweep sweep, const char *stage, const Runtime *runtime)
 {
-    (void)worker;
-    const Step *step = job;
-    const int stride = (int)step->matrix.stride;
-    const size_t column = tile_column(step, task);
-    const size_t below = step->start + step->tile;
-    const double *solved = cell(step, step->start, column);
-    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)(column - below), side(step, column),
-                (int)step->tile, -1, cell(step, step->start, below), stride, solved, stride, 1,
-                cell(step, below, column), stride);
-    cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, side(step, column), (int)step->tile, -1,
-                solved, stride, 1, cell(step, column, column), stride);
-    return true;
-}
-
-/* Runs a task for each tile to the right. Threads cost more than they save on a small matrix. */
-static void sweep(Step *step, const char *stage, Task *task, const Runtime *runtime)
-{
+    const size_t side = tile_side(sweep.matrix);
     Runtime chosen = *runtime;
-    if (step->tile < 128)
+    if (side < 128)
         chosen.threads = 1;
     else
-        runtime_progress(runtime, stage, (double)step->start / (double)step->matrix.order);
-    run_tasks(&chosen, NULL, tiles_to_the_right(step), task, step, NULL);
+        runtime_progress(runtime, stage, (double)sweep.start / (double)sweep.matrix.order);
+    run_tasks(&chosen, NULL, (sweep.matrix.order - sweep.start - 1) / side, update_tile, &sweep,
+              NULL);
 }
 
+static void solve(Tile diagonal, Tile tile)
+{
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, diagonal.width, tile.width, tile.row, -1,
+                diagonal.above, tile.stride, tile.above, tile.stride, 1, tile.cells, tile.stride);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, diagonal.width,
+                tile.width, 1, diagonal.cells, tile.stride, tile.cells, tile.stride);
+}
+
+/* Each row of tiles follows from those above it, as in LAPACK's dpotrf. */
 bool cholesky_factor(Matrix matrix, const Runtime *runtime)
 {
-    for (Step step = first_step(matrix); step.start < matrix.order; step.start += step.tile) {
-        if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', side(&step, step.start),
-                                cell(&step, step.start, step.start), (int)matrix.stride) != 0)
+    for (size_t start = 0; start < matrix.order; start += tile_side(matrix)) {
+        const Tile tile = tile_at(matrix, start, start);
+        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, tile.width, tile.row, -1, tile.above,
+                    tile.stride, 1, tile.cells, tile.stride);
+        if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', tile.width, tile.cells, tile.stride) != 0)
             return false;
-        sweep(&step, "factoring", solve_row_tile, runtime);
-        sweep(&step, "factoring", update_column, runtime);
+        sweep_row((Sweep){matrix, start, solve}, "factoring", runtime);
     }
     /* dpotrf reports success on NaN, which always reaches the last cell. */
     return matrix.order == 0 || isfinite(matrix_column(matrix, matrix.order - 1)[matrix.order - 1]);
 }
 
-static bool eliminate_column(void *job, size_t task, const Worker *worker)
+static void eliminate(Tile diagonal, Tile tile)
 {
-    (void)worker;
-    const Step *step = job;
-    const int stride = (int)step->matrix.stride;
-    const size_t column = tile_column(step, task);
-    double *tile = cell(step, step->start, column);
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)step->start, side(step, column),
-                (int)step->tile, 1, cell(step, 0, step->start), stride, tile, stride, 1,
-                cell(step, 0, column), stride);
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, (int)step->tile,
-                side(step, column), 1, cell(step, step->start, step->start), stride, tile, stride);
-    return true;
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, tile.row, tile.width, diagonal.width, 1,
+                diagonal.above, tile.stride, tile.cells, tile.stride, 1, tile.above, tile.stride);
+    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, diagonal.width,
+                tile.width, 1, diagonal.cells, tile.stride, tile.cells, tile.stride);
 }
 
 /* Block Gauss-Jordan elimination, whose updates are independent across columns. */
 void cholesky_invert_factor(Matrix matrix, const Runtime *runtime)
 {
-    const int stride = (int)matrix.stride;
-    for (Step step = first_step(matrix); step.start < matrix.order; step.start += step.tile) {
-        double *diagonal = cell(&step, step.start, step.start);
-        const int width = side(&step, step.start);
-        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', width, diagonal, stride);
-        cblas_dtrmm(CblasColMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit,
-                    (int)step.start, width, -1, diagonal, stride, cell(&step, 0, step.start),
-                    stride);
-        sweep(&step, "inverting", eliminate_column, runtime);
+    for (size_t start = 0; start < matrix.order; start += tile_side(matrix)) {
+        const Tile tile = tile_at(matrix, start, start);
+        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', tile.width, tile.cells, tile.stride);
+        cblas_dtrmm(CblasColMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, tile.row,
+                    tile.width, -1, tile.cells, tile.stride, tile.above, tile.stride);
+        sweep_row((Sweep){matrix, start, eliminate}, "inverting", runtime);
     }
-}
-
-void cholesky_expand_inverse(Matrix matrix)
-{
-    LAPACKE_dlauum_work(LAPACK_COL_MAJOR, 'U', (int)matrix.order, matrix.cells, (int)matrix.stride);
-}
-
-void cholesky_solve(Matrix inverse_factor, double *vector)
-{
-    const int order = (int)inverse_factor.order;
-    const int stride = (int)inverse_factor.stride;
-    cblas_dtrmv(CblasColMajor, CblasUpper, CblasTrans, CblasNonUnit, order, inverse_factor.cells,
-                stride, vector, 1);
-    cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, order, inverse_factor.cells,
-                stride, vector, 1);
-}
-
-double cholesky_log_determinant(Matrix inverse_factor)
-{
-    double sum = 0;
-    for (size_t i = 0; i < inverse_factor.order; i++)
-        sum += log(matrix_column(inverse_factor, i)[i]);
-    return -2 * sum;
 }
 
 void cholesky_inverse_diagonal(Matrix inverse_factor, double *diagonal)
@@ -151,4 +105,10 @@ void cholesky_inverse_diagonal(Matrix inverse_factor, double *diagonal)
         for (size_t i = 0; i <= j; i++)
             diagonal[i] += column[i] * column[i];
     }
+}
+
+void triangle_multiply(Matrix upper, bool transposed, double *vector)
+{
+    cblas_dtrmv(CblasColMajor, CblasUpper, transposed ? CblasTrans : CblasNoTrans, CblasNonUnit,
+                (int)upper.order, upper.cells, (int)upper.stride, vector, 1);
 }

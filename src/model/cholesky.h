@@ -21,16 +21,10 @@ bool cholesky_factor(Matrix matrix, const Runtime *runtime);
 /* Replaces U by its inverse W, so that A⁻¹ = WWᵀ. */
 void cholesky_invert_factor(Matrix matrix, const Runtime *runtime);
 
-/* Replaces W by A⁻¹. */
-void cholesky_expand_inverse(Matrix matrix);
-
-/* Replaces b by A⁻¹b, given W. */
-void cholesky_solve(Matrix inverse_factor, double *vector);
-
-/* log det A, given W. */
-double cholesky_log_determinant(Matrix inverse_factor);
-
 /* The diagonal of A⁻¹, given W. */
 void cholesky_inverse_diagonal(Matrix inverse_factor, double *diagonal);
+
+/* Replaces b by Wb, or by Wᵀb. */
+void triangle_multiply(Matrix upper, bool transposed, double *vector);
 
 #endif

@@ -99,7 +99,7 @@ struct ModelType {
     void (*leave_out)(const Model *model, const size_t *starts, size_t count, Scratch *scratch,
                       double *mean, double *std);
 
-    /* The log marginal likelihood of the values, less a constant that depends on their number. */
+    /* The log marginal likelihood of the values. */
     double (*log_evidence)(const Model *model);
 
     /* The means alone, where they cost less than `predict`. */

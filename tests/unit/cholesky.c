@@ -44,20 +44,17 @@ TEST_EACH(tiles_agree_with_lapack, COUNT_OF(orders))
     double *solution = random_points(seeded(0), line_axes, order, 0);
     double *expected = random_points(seeded(0), line_axes, order, 0);
     double *diagonal = zeros(order);
-    double log_determinant = 0;
-    for (size_t i = 0; i < order; i++)
-        log_determinant += 2 * log(matrix_column(theirs, i)[i]);
     LAPACKE_dpotrs(LAPACK_COL_MAJOR, 'U', n, 1, theirs.cells, stride, expected, n);
     LAPACKE_dpotri(LAPACK_COL_MAJOR, 'U', n, theirs.cells, stride);
     cholesky_invert_factor(ours, test_runtime());
-    cholesky_solve(ours, solution);
+    triangle_multiply(ours, true, solution);
+    triangle_multiply(ours, false, solution);
     cholesky_inverse_diagonal(ours, diagonal);
-    assert_near(cholesky_log_determinant(ours), log_determinant, 1e-9);
     for (size_t i = 0; i < order; i++) {
         assert_near(solution[i], expected[i], 1e-12);
         assert_near(diagonal[i], matrix_column(theirs, i)[i], 1e-12);
     }
-    cholesky_expand_inverse(ours);
+    LAPACKE_dlauum(LAPACK_COL_MAJOR, 'U', n, ours.cells, stride);
     assert_near(largest_difference(ours, theirs), 0, 1e-12);
 }
 

@@ -34,9 +34,7 @@ static Posterior posterior_of(const Model *model, const double *points, size_t c
 static double likelihood_of(const Dataset *data, const Hyperparameters *hyperparameters,
                             double *gradient)
 {
-    const Panel inputs = panel_new(data->axes, data->points, data->count, 0);
-    keep(inputs.cells);
-    return log_likelihood(data, &inputs, hyperparameters, test_runtime(), gradient);
+    return log_likelihood(data, hyperparameters, test_runtime(), gradient);
 }
 
 TEST_EACH(the_posterior_and_likelihood_agree_with_scikit_learn, COUNT_OF(reference_regressions))

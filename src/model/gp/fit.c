@@ -19,18 +19,12 @@ typedef struct {
 } Prior;
 
 typedef struct {
-    Dataset data;
-    Panel inputs;
-    double likelihood;
-    double *gradient;
-} Group;
-
-typedef struct {
+    const Dataset *data;
     Hyperparameters current;
     size_t count; /* of parameters */
-    Prior *priors;
-    Group groups[MOST_GROUPS];
-    size_t group_count;
+    const Prior *priors;
+    size_t rows, groups;
+    double likelihoods[MOST_GROUPS], *gradients; /* for each group */
     double *best, best_value;
     const Runtime *runtime;
 } Fit;
@@ -100,13 +94,18 @@ static void set_parameters(Fit *fit, const double *steps)
     current->mean = further[BY_MEAN];
 }
 
-static bool evaluate_group(void *job, size_t task, const Worker *worker)
+/* Samples come in an order that looks random, so each run of them is a fair subset. */
+static bool evaluate_group(void *job, size_t group, const Worker *worker)
 {
     Fit *fit = job;
-    Group *group = &fit->groups[task];
+    const Dataset *data = fit->data;
+    const size_t start = fit->rows * group / fit->groups;
+    const Dataset part = {data->axes, fit->rows * (group + 1) / fit->groups - start,
+                          data->points + start * data->axes.count, data->values + start,
+                          data->noise ? data->noise + start : NULL};
     const Runtime alone = runtime_within(worker);
-    group->likelihood =
-        log_likelihood(&group->data, &group->inputs, &fit->current, &alone, group->gradient);
+    fit->likelihoods[group] =
+        log_likelihood(&part, &fit->current, &alone, fit->gradients + group * fit->count);
     return true;
 }
 
@@ -116,16 +115,16 @@ static double objective(unsigned count, const double *steps, double *gradient, v
     Fit *fit = context;
     set_parameters(fit, steps);
     runtime_progress(fit->runtime, "fitting", NAN);
-    run_tasks(fit->runtime, NULL, fit->group_count, evaluate_group, fit, NULL);
-    const double scale = 1 / (1 + 0.1 * (double)(fit->group_count * fit->groups[0].data.count));
+    run_tasks(fit->runtime, NULL, fit->groups, evaluate_group, fit, NULL);
+    const double scale = 1 / (1 + 0.1 * (double)(fit->rows - fit->rows % fit->groups));
     double value = 0;
-    for (size_t g = 0; g < fit->group_count; g++)
-        value -= fit->groups[g].likelihood;
+    for (size_t g = 0; g < fit->groups; g++)
+        value -= fit->likelihoods[g];
     for (size_t i = 0; i < count; i++) {
         value += 0.5 * steps[i] * steps[i];
         double slope = steps[i];
-        for (size_t g = 0; g < fit->group_count; g++)
-            slope -= fit->groups[g].gradient[i] * fit->priors[i].spread;
+        for (size_t g = 0; g < fit->groups; g++)
+            slope -= fit->gradients[g * count + i] * fit->priors[i].spread;
         if (gradient)
             gradient[i] = scale * slope;
     }
@@ -166,24 +165,6 @@ static bool optimise(Fit *fit, Error *error)
                        "L-BFGS, or use --model tpe");
 }
 
-/* Samples come in an order that looks random, so each run of them is a fair subset. */
-static void form_groups(Fit *fit, const Dataset *data)
-{
-    const size_t used = MIN(data->count, (size_t)LARGEST_GROUP * MOST_GROUPS);
-    fit->group_count = used <= LARGEST_GROUP
-                           ? used > 0
-                           : round_up(used, 2 * (size_t)LARGEST_GROUP) / LARGEST_GROUP;
-    for (size_t g = 0; g < fit->group_count; g++) {
-        const size_t start = used * g / fit->group_count;
-        const Dataset part = {data->axes, used * (g + 1) / fit->group_count - start,
-                              data->points + start * data->axes.count, data->values + start,
-                              data->noise ? data->noise + start : NULL};
-        fit->groups[g] = (Group){.data = part,
-                                 .inputs = panel_new(part.axes, part.points, part.count, 0),
-                                 .gradient = allocate(fit->count, sizeof(double))};
-    }
-}
-
 /* The limit is twice the shortfall of the lower quartile. */
 static Scatter scatter_of(const Dataset *data)
 {
@@ -199,20 +180,21 @@ static bool fit_with(Hyperparameters *fitted, const Dataset *data, KernelShape s
                      const Runtime *runtime, Error *error)
 {
     const size_t count = data->axes.count + FURTHER_PARAMETERS;
-    Fit fit = {.current = {.kernel = kernel_new(shape, data->axes),
-                           .scatter = data->count ? scatter_of(data) : (Scatter){0}},
+    const size_t rows = MIN(data->count, (size_t)LARGEST_GROUP * MOST_GROUPS);
+    Fit fit = {.data = data,
+               .current = {kernel_new(shape, data->axes),
+                           .scatter = rows ? scatter_of(data) : (Scatter){0}},
                .count = count,
                .priors = priors,
+               .rows = rows,
+               .groups = rows <= LARGEST_GROUP ? 1 : 2 * divide_up(rows, 2 * (size_t)LARGEST_GROUP),
+               .gradients = allocate(MOST_GROUPS * count, sizeof(double)),
                .best = allocate(count, sizeof(double)),
                .best_value = HUGE_VAL,
                .runtime = runtime};
-    form_groups(&fit, data);
-    const bool ok = fit.group_count == 0 || optimise(&fit, error);
+    const bool ok = rows == 0 || optimise(&fit, error);
     set_parameters(&fit, fit.best);
-    for (size_t g = 0; g < fit.group_count; g++) {
-        free(fit.groups[g].inputs.cells);
-        free(fit.groups[g].gradient);
-    }
+    free(fit.gradients);
     free(fit.best);
     free(priors);
     *fitted = fit.current;

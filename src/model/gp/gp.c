@@ -11,35 +11,16 @@ enum { MOST_GP_SAMPLES = 20000, COLUMNS_PER_TASK = 256, JITTER_TRIES = 6 };
 /* Below this share of the prior's variance, a difference of variances is rounding. */
 static const double least_variance = 1e-14;
 
-typedef struct {
-    const Kernel *kernel;
-    const Panel *inputs;
-    const double *points, *noise;
-    Matrix matrix;
-} Gram;
-
 static bool fill_columns(void *job, size_t task, const Worker *worker)
 {
     (void)worker;
-    const Gram *gram = job;
-    const size_t end = MIN((task + 1) * COLUMNS_PER_TASK, gram->matrix.order);
+    const Gp *gp = job;
+    const size_t end = MIN((task + 1) * COLUMNS_PER_TASK, gp->measured);
     for (size_t j = task * COLUMNS_PER_TASK; j < end; j++) {
-        double *column = matrix_column(gram->matrix, j);
-        kernel_row(gram->kernel, gram->inputs, j, gram->points + j * gram->kernel->axes.count,
-                   column);
-        column[j] = kernel_variance(gram->kernel) + gram->noise[j];
+        double *column = matrix_column(gp->whitener, j);
+        kernel_row(&gp->kernel, &gp->inputs, j, gp->points + j * gp->base.axes.count, column);
+        column[j] = kernel_variance(&gp->kernel) + gp->noise[j];
     }
-    return true;
-}
-
-bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, const double *noise,
-               const Runtime *runtime, Matrix matrix)
-{
-    Gram gram = {kernel, inputs, points, noise, matrix};
-    run_tasks(runtime, NULL, divide_up(matrix.order, COLUMNS_PER_TASK), fill_columns, &gram, NULL);
-    if (!cholesky_factor(matrix, runtime))
-        return false;
-    cholesky_invert_factor(matrix, runtime);
     return true;
 }
 
@@ -91,7 +72,8 @@ static bool factor(Gp *gp, const Runtime *runtime)
 {
     double jitter = gp_least_noise * kernel_variance(&gp->kernel);
     for (int attempt = 0; attempt < JITTER_TRIES; attempt++) {
-        if (gp_whiten(&gp->kernel, &gp->inputs, gp->points, gp->noise, runtime, gp->whitener))
+        run_tasks(runtime, NULL, divide_up(gp->measured, COLUMNS_PER_TASK), fill_columns, gp, NULL);
+        if (cholesky_factor(gp->whitener, runtime))
             return true;
         jitter *= 10;
         for (size_t i = 0; i < gp->measured; i++)
@@ -122,7 +104,9 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
         destroy(&gp->base);
         return NULL;
     }
-    cholesky_solve(gp->whitener, gp->weights);
+    cholesky_invert_factor(gp->whitener, runtime);
+    triangle_multiply(gp->whitener, true, gp->weights);
+    triangle_multiply(gp->whitener, false, gp->weights);
     return &gp->base;
 }
 
@@ -189,31 +173,25 @@ static void means(const Model *model, const double *points, size_t count, Scratc
  * leaves the weights as they are and adds one column to W. */
 static void add_pending(Model *model, const double *point, Scratch *scratch)
 {
+    (void)scratch;
     Gp *gp = (Gp *)model;
     const size_t count = gp->inputs.count;
     if (count == gp->inputs.stride)
         make_room(gp, count + count / 8 + BLOCK);
-    const size_t depth = scratch->depth;
     /* gp_project's matrix product would copy all of W for this one column. */
-    double *projected = scratch_take(scratch, gp->inputs.stride, sizeof *projected);
-    kernel_row(&gp->kernel, &gp->inputs, count, point, projected);
-    const double mean = gp->mean + cblas_ddot((int)gp->measured, projected, 1, gp->weights, 1);
-    cblas_dtrmv(CblasColMajor, CblasUpper, CblasTrans, CblasNonUnit, (int)count, gp->whitener.cells,
-                (int)gp->whitener.stride, projected, 1);
-    const double left =
-        kernel_variance(&gp->kernel) - cblas_ddot((int)count, projected, 1, projected, 1);
+    double *column = matrix_column(gp->whitener, count);
+    kernel_row(&gp->kernel, &gp->inputs, count, point, column);
+    const double mean = gp->mean + cblas_ddot((int)gp->measured, column, 1, gp->weights, 1);
+    triangle_multiply(gp->whitener, true, column);
+    const double left = kernel_variance(&gp->kernel) - cblas_ddot((int)count, column, 1, column, 1);
     const double noise = fmax(model->noise, 1e-8 * kernel_variance(&gp->kernel));
     const double pivot = 1 / sqrt(fmax(left, 0) + noise + gp_least_noise);
-    double *column = matrix_column(gp->whitener, count);
-    for (size_t i = 0; i < count; i++)
-        column[i] = -pivot * projected[i];
-    cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)count,
-                gp->whitener.cells, (int)gp->whitener.stride, column, 1);
+    cblas_dscal((int)count, -pivot, column, 1);
+    triangle_multiply(gp->whitener, false, column);
     column[count] = pivot;
     append(gp, point, mean, noise);
     if (gp->bounds)
         gp_bounds_update(gp->bounds);
-    scratch->depth = depth;
 }
 
 /* Rasmussen and Williams (2006), equation 5.12. Replicates act as one measurement at their weighted
@@ -247,14 +225,15 @@ static void leave_out(const Model *model, const size_t *starts, size_t count, Sc
     }
 }
 
+/* Rasmussen and Williams (2006), equation 5.8. */
 static double log_evidence(const Model *model)
 {
     const Gp *gp = as_gp(model);
-    double misfit = 0;
+    double sum = -0.5 * (double)gp->measured * log(2 * M_PI);
     for (size_t i = 0; i < gp->measured; i++)
-        misfit += gp->weights[i] * (gp->values[i] - gp->mean);
-    return -0.5 * (misfit + cholesky_log_determinant(
-                                (Matrix){gp->whitener.cells, gp->measured, gp->whitener.stride}));
+        sum += log(matrix_column(gp->whitener, i)[i]) -
+               gp->weights[i] * (gp->values[i] - gp->mean) / 2;
+    return sum;
 }
 
 static double mean_at_input(const Gp *gp, size_t index)

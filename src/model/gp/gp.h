@@ -59,10 +59,6 @@ static inline const Gp *as_gp(const Model *model)
 Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const Runtime *runtime,
               Error *error);
 
-/* Fills the matrix's upper triangle with K + noise, and replaces that by W. */
-bool gp_whiten(const Kernel *kernel, const Panel *inputs, const double *points, const double *noise,
-               const Runtime *runtime, Matrix matrix);
-
 /* Column i of the result is the first `whitened` entries of Wᵀ k(inputs, point i), which are what
  * they would be if the later inputs did not exist. It is laid out as by kernel_columns. `mean` may
  * be NULL. */
@@ -75,11 +71,9 @@ double gp_std(const Gp *gp, double variance);
 /* After the log of each length scale and of each kernel term's variance, a gradient has these. */
 enum { BY_LOG_NOISE = KERNEL_TERMS, BY_LOG_SCATTER, BY_MEAN, FURTHER_PARAMETERS };
 
-/* Rasmussen and Williams (2006), equations 5.8 and 5.9. Returns -inf if K is singular. `inputs`
- * holds the dataset's points. The runtime's first scratch is used. */
-double log_likelihood(const Dataset *data, const Panel *inputs,
-                      const Hyperparameters *hyperparameters, const Runtime *runtime,
-                      double *gradient);
+/* Sets the gradient too, unless K is singular; then it returns -inf. */
+double log_likelihood(const Dataset *data, const Hyperparameters *hyperparameters,
+                      const Runtime *runtime, double *gradient);
 
 /* For a classifier's latent function. With no data, gives the medians of the priors. Release the
  * fitted kernel, also after a failure. */

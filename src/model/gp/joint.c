@@ -124,8 +124,7 @@ void joint_fix_draw(Joint *joint, uint64_t seed)
     cblas_dgemv(CblasColMajor, CblasNoTrans, (int)gp->inputs.count, (int)joint->count, -1,
                 joint->projected, (int)gp->inputs.stride, joint->on_support, 1, 0, joint->on_inputs,
                 1);
-    cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)gp->inputs.count,
-                gp->whitener.cells, (int)gp->whitener.stride, joint->on_inputs, 1);
+    triangle_multiply(gp->whitener, false, joint->on_inputs);
 }
 
 void joint_add_draw(const Joint *joint, const double *points, size_t count, Scratch *scratch,
