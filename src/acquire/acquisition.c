@@ -146,7 +146,7 @@ double scorer_score(const Scorer *scorer, double key)
         if (incumbent->goals->seeking != SEEK_OPTIMUM)
             return incumbent->unit * key;
         return goal_merit(incumbent->goals->items,
-                          outcome_model_restore(incumbent->outcome_models, key));
+                          transform_undo(&incumbent->outcome_models->transform, key));
     default:
         return fmin(exp(key), DBL_MAX);
     }

@@ -45,7 +45,7 @@ static double log_excess(const ModelList *models, const PosteriorList *posterior
     if (goal->aim == AIM_MATCH)
         return log_closeness(
             posterior->mean[i] -
-                outcome_model_standardise(&models->outcome_models[objective], goal->value),
+                transform_apply(&models->outcome_models[objective].transform, goal->value),
             posterior->conditioned_std[i], -level);
     return isinf(level) ? -HUGE_VAL
                         : log_improvement(posterior->mean[i], posterior->conditioned_std[i], level);

@@ -14,7 +14,7 @@ static double merit_of(const Incumbent *incumbent, size_t objective, double valu
     if (goal->aim != AIM_MATCH)
         return value;
     return -fmax(
-        fabs(value - outcome_model_standardise(&incumbent->outcome_models[objective], goal->value)),
+        fabs(value - transform_apply(&incumbent->outcome_models[objective].transform, goal->value)),
         least_distance);
 }
 
@@ -54,7 +54,7 @@ static void add_sample(Incumbent *incumbent, const Samples *samples, size_t inde
         double result = sample->results[j];
         if (value_is_blank(result)) {
             model_means(outcome_model->model, point, 1, scratch, &values[j]);
-            result = outcome_model_restore(outcome_model, values[j]);
+            result = transform_undo(&outcome_model->transform, values[j]);
         } else {
             values[j] = known[j][next[j]++];
         }
@@ -121,7 +121,7 @@ static double reference_of(const Incumbent *incumbent, size_t objective)
     const OutcomeModel *outcome_model = &incumbent->outcome_models[objective];
     const double given = goal->aim == AIM_MATCH
                              ? -goal->reference / outcome_model->unit
-                             : outcome_model_standardise(outcome_model, goal->reference);
+                             : transform_apply(&outcome_model->transform, goal->reference);
     return isnan(given) ? usual_reference(incumbent, objective) : given;
 }
 
@@ -167,7 +167,7 @@ Incumbent incumbent_new(const Samples *samples, const Goals *goals,
     incumbent.best_is_given = best.kind == BEST_GIVEN;
     if (incumbent.best_is_given)
         incumbent.best =
-            merit_of(&incumbent, 0, outcome_model_standardise(outcome_models, best.value));
+            merit_of(&incumbent, 0, transform_apply(&outcome_models->transform, best.value));
     incumbent_update(&incumbent);
     return incumbent;
 }

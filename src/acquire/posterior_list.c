@@ -16,7 +16,7 @@ void posterior_list_merit(const PosteriorList *posteriors, const ModelList *mode
     if (goal->aim != AIM_MATCH)
         return;
     const double gap =
-        fabs(*mean - outcome_model_standardise(&models->outcome_models[objective], goal->value));
+        fabs(*mean - transform_apply(&models->outcome_models[objective].transform, goal->value));
     const double added = 2 * exp(log_improvement(-gap, std, 0));
     *mean = -(gap + added);
     *variance -= added * (2 * gap + added);
@@ -46,7 +46,7 @@ static void judge_contour(const ModelList *models, PosteriorList *posteriors)
 {
     const Posterior *posterior = &posteriors->outcomes[0];
     const double level =
-        outcome_model_standardise(&models->outcome_models[0], models->goals->items[0].value);
+        transform_apply(&models->outcome_models[0].transform, models->goals->items[0].value);
     Verdicts *verdicts = &posteriors->verdicts;
     verdicts->count = 2;
     for (size_t i = 0; i < posteriors->count; i++) {

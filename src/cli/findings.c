@@ -24,10 +24,10 @@ static Figures figures_of(const Findings *findings)
          {"settings", (double)found->validation.settings},
          {"folds", (double)(findings->folds ? findings->folds : found->validation.settings)},
          {"r2", accuracy->r_squared},
-         {"rmse", accuracy->rmse},
-         {"mae", accuracy->mae},
+         {"rmse", accuracy->plain.rmse},
+         {"mae", accuracy->plain.mae},
          {"rank_correlation", accuracy->rank_correlation},
-         {"average_rmse", accuracy->average_rmse},
+         {"average_rmse", accuracy->plain.average_rmse},
          {"level", findings->level},
          {"plain_coverage", found->plain_coverage},
          {"widening", found->margin.factor / found->margin.plain},
@@ -172,8 +172,8 @@ static void add_accuracy(const Findings *findings, Buffer *page)
     if (found->accuracy_all.count > accuracy->count)
         buffer_format(page, " (%.2f with the far results, which all figures leave out)",
                       found->accuracy_all.r_squared);
-    buffer_format(page, "\n%-18s%s\n", "RMSE", brief_number(accuracy->rmse).text);
-    buffer_format(page, "%-18s%s\n", "MAE", brief_number(accuracy->mae).text);
+    buffer_format(page, "\n%-18s%s\n", "RMSE", brief_number(accuracy->plain.rmse).text);
+    buffer_format(page, "%-18s%s\n", "MAE", brief_number(accuracy->plain.mae).text);
     buffer_format(page, "%-18s%.2f\n", "rank correlation", accuracy->rank_correlation);
     buffer_format(
         page, "%-18s%g%% intervals, after calibration, contained %.0f%% of the left-out results.\n",

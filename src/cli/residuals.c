@@ -26,7 +26,7 @@ static void pen_residual(Pen *pen, const Assessment *assessment, size_t row)
     pen_prediction(pen, prediction);
     pen_number(pen, (row ? assessment->fitted->results[row - 1] : 0) - prediction.mean,
                USUAL_DIGITS);
-    pen_text(pen, text_of(!row ? "" : assessment_suspects(assessment, row - 1) ? "yes" : "no"));
+    pen_text(pen, text_of(!row ? "" : assessment->is_suspect[row - 1] ? "yes" : "no"));
 }
 
 static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)

@@ -11,10 +11,6 @@ static const double suspect_surprise = 5;
 /* ...and this many standard deviations of the results, so that it matters. */
 static const double suspect_distance = 1;
 
-typedef struct {
-    double rmse, mae, average_rmse;
-} Errors;
-
 /* Leaves both arrays divided by the largest size, so that their squares stay in range. */
 static Errors errors_of(double *measured, double *guessed, size_t count)
 {
@@ -52,19 +48,12 @@ static Accuracy accuracy_of(const OutcomeModel *fitted, const Validation *valida
         predictions[count] = transform_undo(transform, means[count]);
         count++;
     }
-    const Errors plain = errors_of(results, predictions, count);
-    const Errors standard = errors_of(values, means, count);
-    const bool varied = dataset_varies(&fitted->data) && plain.average_rmse > 0;
-    const Accuracy accuracy = {
-        .count = count,
-        .r_squared = varied ? 1 - pow(standard.rmse / standard.average_rmse, 2) : (double)NAN,
-        .rmse = plain.rmse,
-        .mae = plain.mae,
-        .rank_correlation =
-            varied ? gsl_stats_spearman(results, 1, predictions, 1, count, values) : (double)NAN,
-        .average_rmse = plain.average_rmse,
-        .standard_rmse = standard.rmse,
-        .standard_average_rmse = standard.average_rmse};
+    Accuracy accuracy = {count, NAN, NAN, errors_of(results, predictions, count),
+                         errors_of(values, means, count)};
+    if (dataset_varies(&fitted->data) && accuracy.plain.average_rmse > 0) {
+        accuracy.r_squared = 1 - pow(accuracy.standard.rmse / accuracy.standard.average_rmse, 2);
+        accuracy.rank_correlation = gsl_stats_spearman(results, 1, predictions, 1, count, values);
+    }
     free(results);
     return accuracy;
 }
@@ -131,7 +120,7 @@ static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error 
 {
     const OutcomeModel *fitted = assessment->fitted;
     const Validation *validation = &assessment->validation;
-    bool *held = allocate(fitted->data.count, sizeof *held);
+    bool *held = assessment->is_suspect = allocate(fitted->data.count, sizeof *held);
     Guess *guesses = allocate(validation->count, sizeof *guesses);
     size_t count = 0;
     for (size_t row = 0, setting = 0; row < validation->count; row++) {
@@ -143,13 +132,14 @@ static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error 
     }
     const bool ok = !count || guess_held_rows(fitted, held, runtime, guesses, error);
     assessment->suspects = allocate(count, sizeof(Suspect));
-    for (size_t row = 0; ok && row < validation->count; row++)
-        if (held[row] &&
-            (outcome_model_winsorises(fitted, row) || is_far_out(assessment, row, guesses[row])))
+    for (size_t row = 0; ok && row < validation->count; row++) {
+        held[row] = held[row] && (outcome_model_winsorises(fitted, row) ||
+                                  is_far_out(assessment, row, guesses[row]));
+        if (held[row])
             assessment->suspects[assessment->suspect_count++] = (Suspect){
                 fitted->ids[row], row, prediction_of(fitted, assessment->margin, guesses[row])};
+    }
     qsort(assessment->suspects, assessment->suspect_count, sizeof(Suspect), compare_row_ids);
-    free(held);
     free(guesses);
     return ok;
 }
@@ -167,7 +157,8 @@ bool assess_fit(const OutcomeModel *fitted, size_t folds, double level, const Ru
     find_coverage(assessment);
     const double noise = fitted->model->noise;
     const bool is_known = fitted->data.noise || (noise > 0 && assessment->calibration.count);
-    assessment->noise = is_known ? outcome_model_spread(fitted, 0, sqrt(noise)) : (double)NAN;
+    assessment->noise =
+        is_known ? transform_spread(&fitted->transform, 0, sqrt(noise)) : (double)NAN;
     assessment->replicate_noise = replicate_noise(assessment);
     return find_suspects(assessment, runtime, error);
 }
@@ -189,14 +180,7 @@ void assessment_release(Assessment *assessment)
     validation_release(&assessment->validation);
     free(assessment->calibration.scores);
     free(assessment->suspects);
-}
-
-bool assessment_suspects(const Assessment *assessment, size_t row)
-{
-    for (size_t i = 0; i < assessment->suspect_count; i++)
-        if (assessment->suspects[i].row == row)
-            return true;
-    return false;
+    free(assessment->is_suspect);
 }
 
 /* An error in standard units, in words. Under a warp its size depends on the result. */
@@ -231,9 +215,9 @@ void assessment_verdict(const Assessment *assessment, const char *target, Buffer
                   : r_squared > 0     ? "little better than the average"
                                       : "no better than the average");
     const Transform *transform = &assessment->fitted->transform;
-    add_error(transform, accuracy->standard_rmse, sentence);
+    add_error(transform, accuracy->standard.rmse, sentence);
     buffer_format(sentence, " Always guessing the average would give ");
-    add_error(transform, accuracy->standard_average_rmse, sentence);
+    add_error(transform, accuracy->standard.average_rmse, sentence);
     if (winsorised)
         buffer_format(sentence, " This leaves out %zu result%s far beyond all the others.",
                       winsorised, winsorised > 1 ? "s" : "");

@@ -4,13 +4,16 @@
 
 #include "diagnose/calibration.h"
 
+typedef struct {
+    double rmse, mae, average_rmse; /* the last, of guessing the average */
+} Errors;
+
 /* A figure that the data cannot give is NaN. */
 typedef struct {
     size_t count;
     double r_squared; /* in standard units, or one large result would decide it on a log scale */
     double rank_correlation;
-    double rmse, mae, average_rmse; /* in the outcome's units; the last, of guessing the average */
-    double standard_rmse, standard_average_rmse;
+    Errors plain, standard; /* in the outcome's units, and in standard ones */
 } Accuracy;
 
 /* A result that looks like a typing error. */
@@ -31,6 +34,7 @@ typedef struct {
     double noise, replicate_noise;   /* the model's, and the pooled one; standard deviations */
     Suspect *suspects;               /* in the order of the file */
     size_t suspect_count;
+    bool *is_suspect; /* for each row */
 } Assessment;
 
 /* `folds` is as for validate. Release it also after a failure. */
@@ -47,8 +51,6 @@ static inline Prediction assessment_prediction(const Assessment *assessment, siz
     return prediction_of(assessment->fitted, assessment->margin,
                          assessment->validation.guesses[row]);
 }
-
-bool assessment_suspects(const Assessment *assessment, size_t row);
 
 /* Appends a few plain sentences. */
 void assessment_verdict(const Assessment *assessment, const char *target, Buffer *sentence);

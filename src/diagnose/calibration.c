@@ -118,11 +118,11 @@ Prediction prediction_of(const OutcomeModel *outcome_model, Margin margin, Guess
     const double tested = margin.factor * tempered(guess.spread, margin.typical);
     const double reach = sqrt(tested * tested + shortfall * untested);
     const double mean = transform_confine(&outcome_model->transform, guess.mean);
-    const double one = outcome_model_restore(outcome_model, mean - reach);
-    const double other = outcome_model_restore(outcome_model, mean + reach);
-    return (Prediction){outcome_model_restore(outcome_model, guess.mean),
-                        outcome_model_spread(outcome_model, guess.mean, guess.std), MIN(one, other),
-                        MAX(one, other)};
+    const double one = transform_undo(&outcome_model->transform, mean - reach);
+    const double other = transform_undo(&outcome_model->transform, mean + reach);
+    return (Prediction){transform_undo(&outcome_model->transform, guess.mean),
+                        transform_spread(&outcome_model->transform, guess.mean, guess.std),
+                        MIN(one, other), MAX(one, other)};
 }
 
 void predict_block(const OutcomeModel *outcome_model, Margin margin, const double *points,

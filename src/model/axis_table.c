@@ -1,6 +1,6 @@
-#include "model/axis_table.h"
-
 #include <stdlib.h>
+
+#include "model/kernel.h"
 
 enum { INTERVALS_PER_RATE = 32 };
 

@@ -94,7 +94,7 @@ static double sought_result(const OutcomeModel *outcome_model, const Goal *goal)
     if (aim_has_value(goal->aim))
         return goal->value;
     return goal->aim == AIM_NONE
-               ? outcome_model_restore(outcome_model, 0)
+               ? transform_undo(&outcome_model->transform, 0)
                : outcome_model->results[gsl_stats_max_index(data->values, 1, data->count)];
 }
 

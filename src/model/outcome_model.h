@@ -45,22 +45,6 @@ static inline bool outcome_model_winsorises(const OutcomeModel *outcome_model, s
     return transform_winsorise(&outcome_model->transform, result) != result;
 }
 
-static inline double outcome_model_standardise(const OutcomeModel *outcome_model, double result)
-{
-    return transform_apply(&outcome_model->transform, result);
-}
-
-static inline double outcome_model_restore(const OutcomeModel *outcome_model, double value)
-{
-    return transform_undo(&outcome_model->transform, value);
-}
-
-static inline double outcome_model_spread(const OutcomeModel *outcome_model, double mean,
-                                          double std)
-{
-    return transform_spread(&outcome_model->transform, mean, std);
-}
-
 /* A classifier of the samples whose label is 1 or -1; those with 0 are left out. */
 Model *classifier_fit(const Samples *samples, const signed char *labels,
                       const ModelSettings *settings, const Runtime *runtime, Error *error);

@@ -15,7 +15,7 @@ static void mark_predictions(const Chart *chart, const Assessment *assessment,
         chart_error_bar(chart, BLUE, result, prediction.low, result, prediction.high);
     }
     for (size_t row = 0, suspects = 0; row < count; row++) {
-        const bool suspect = assessment_suspects(assessment, row);
+        const bool suspect = assessment->is_suspect[row];
         if (suspect ? suspects++ < MOST_MARKED : row < MOST_MARKED)
             chart_mark(chart, styles[suspect], assessment->fitted->results[row],
                        assessment_prediction(assessment, row).mean);
@@ -31,7 +31,7 @@ void draw_parity(FigureList *figures, const ReportData *report, size_t outcome)
         return;
     Figure *figure = figures_add(figures, TOPIC_FIT, "validation", name, NULL);
     const char *heading = figure_text(figure, "R² %.2f, RMSE %s", assessment->accuracy.r_squared,
-                                      brief_number(assessment->accuracy.rmse).text);
+                                      brief_number(assessment->accuracy.plain.rmse).text);
     const Style styles[] = {
         style_of_samples(report, BLUE, NULL),
         {SHAPE_DIAMOND, RED, assessment->suspect_count ? "possible typing error" : NULL},

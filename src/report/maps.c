@@ -70,9 +70,10 @@ static void store_row(const Map *map, const PosteriorList *posteriors, size_t st
             if (!model)
                 continue;
             map->layers[LAYER_OUTCOMES + 2 * outcome][start + i] =
-                outcome_model_restore(model, posteriors->outcomes[outcome].mean[i]);
-            map->layers[LAYER_OUTCOMES + 2 * outcome + 1][start + i] = outcome_model_spread(
-                model, posteriors->outcomes[outcome].mean[i], posteriors->outcomes[outcome].std[i]);
+                transform_undo(&model->transform, posteriors->outcomes[outcome].mean[i]);
+            map->layers[LAYER_OUTCOMES + 2 * outcome + 1][start + i] =
+                transform_spread(&model->transform, posteriors->outcomes[outcome].mean[i],
+                                 posteriors->outcomes[outcome].std[i]);
         }
     }
 }

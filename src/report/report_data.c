@@ -112,7 +112,7 @@ PlotAxis report_result_axis(const ReportData *report, size_t outcome)
     const OutcomeModel *model = report_outcome_model(report, outcome);
     PlotAxis axis = plot_axis_new(goal->name);
     for (size_t row = 0; model && row < model->data.count; row++)
-        plot_axis_include(&axis, outcome_model_restore(model, model->data.values[row]));
+        plot_axis_include(&axis, transform_undo(&model->transform, model->data.values[row]));
     for (size_t i = 0; !model && i < samples->count; i++)
         plot_axis_include(&axis, samples->items[i].results[outcome]);
     for (size_t i = 0; i < GOAL_LEVELS; i++)

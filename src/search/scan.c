@@ -64,10 +64,10 @@ static void fill_details(const ModelList *models, const PosteriorList *posterior
         if (!outcome_model->model)
             continue;
         details[detail_mean(outcome)] =
-            outcome_model_restore(outcome_model, posteriors->outcomes[outcome].mean[i]);
+            transform_undo(&outcome_model->transform, posteriors->outcomes[outcome].mean[i]);
         details[detail_std(outcome)] =
-            outcome_model_spread(outcome_model, posteriors->outcomes[outcome].mean[i],
-                                 posteriors->outcomes[outcome].std[i]);
+            transform_spread(&outcome_model->transform, posteriors->outcomes[outcome].mean[i],
+                             posteriors->outcomes[outcome].std[i]);
     }
 }
 

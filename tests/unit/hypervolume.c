@@ -63,8 +63,9 @@ static Merit merit_at(const ModelList *models, size_t objective, const double *p
 {
     const OutcomeModel *outcome_model = &models->outcome_models[objective];
     const ExactPosterior posterior = textbook_posterior(as_gp(outcome_model->model), point, 1);
-    return (Merit){posterior.mean[0], sqrt(posterior.covariance[0]),
-                   outcome_model_standardise(outcome_model, models->goals->items[objective].value)};
+    return (Merit){
+        posterior.mean[0], sqrt(posterior.covariance[0]),
+        transform_apply(&outcome_model->transform, models->goals->items[objective].value)};
 }
 
 static double chance_above(double level, const void *context)

@@ -3,7 +3,6 @@
 #include <cblas.h>
 #include <stdlib.h>
 
-#include "model/axis_table.h"
 #include "model/gp/gp.h"
 
 enum { TERMS_PER_SUM = 16 }; /* added in single precision before the sum moves to double */

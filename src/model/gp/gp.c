@@ -95,9 +95,12 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
                .scatter = hyperparameters->scatter,
                .measured = data->count};
     make_room(gp, data->count + data->count / 64 + 1);
-    for (size_t i = 0; i < data->count; i++)
+    for (size_t i = 0; i < data->count; i++) {
+        const double shortfall = MIN(gp->scatter.top - data->values[i], gp->scatter.limit);
+        const double learned = gp->noise_variance + gp->scatter.factor * shortfall * shortfall;
         append(gp, data->points + i * data->axes.count, data->values[i],
-               gp_noise_of(hyperparameters, data, i));
+               dataset_noise(data, i, learned));
+    }
     if (!factor(gp, runtime)) {
         error_set(error, STATUS_DATA,
                   "the Gaussian process is singular; give a larger --noise, or --model tpe");

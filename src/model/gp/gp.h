@@ -22,16 +22,6 @@ typedef struct {
     Scatter scatter;
 } Hyperparameters;
 
-/* The variance of one of the dataset's values. */
-static inline double gp_noise_of(const Hyperparameters *hyperparameters, const Dataset *data,
-                                 size_t row)
-{
-    const Scatter *scatter = &hyperparameters->scatter;
-    const double shortfall = MIN(scatter->top - data->values[row], scatter->limit);
-    return dataset_noise(data, row,
-                         hyperparameters->noise + scatter->factor * shortfall * shortfall);
-}
-
 typedef struct GpBounds GpBounds;
 
 typedef struct {

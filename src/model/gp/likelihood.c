@@ -6,8 +6,7 @@
 
 /* With M = ααᵀ - K⁻¹, the derivative by any parameter is half the sum of M times ∂K (Rasmussen and
  * Williams 2006, equation 5.9). The process's W is overwritten. */
-static void find_gradient(const Gp *gp, const Dataset *data, const Hyperparameters *hyperparameters,
-                          double *gradient)
+static void find_gradient(const Gp *gp, const Dataset *data, double *gradient)
 {
     const size_t axes = data->axes.count;
     const double *weights = gp->weights;
@@ -26,9 +25,8 @@ static void find_gradient(const Gp *gp, const Dataset *data, const Hyperparamete
         for (size_t term = 0; term < KERNEL_TERMS; term++)
             further[term] += own * gp->kernel.variances[term];
         if (isnan(dataset_noise(data, j, NAN))) {
-            further[BY_LOG_NOISE] += own * hyperparameters->noise;
-            further[BY_LOG_SCATTER] +=
-                own * (gp_noise_of(hyperparameters, data, j) - hyperparameters->noise);
+            further[BY_LOG_NOISE] += own * gp->noise_variance;
+            further[BY_LOG_SCATTER] += own * (gp->noise[j] - gp->base.noise);
         }
         further[BY_MEAN] += weights[j];
         for (size_t i = j; i % LANES; i++)
@@ -48,7 +46,7 @@ double log_likelihood(const Dataset *data, const Hyperparameters *hyperparameter
     if (!model)
         return -HUGE_VAL;
     const double likelihood = gp_model.log_evidence(model);
-    find_gradient(as_gp(model), data, hyperparameters, gradient);
+    find_gradient(as_gp(model), data, gradient);
     model_free(model);
     return likelihood;
 }

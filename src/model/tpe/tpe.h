@@ -2,7 +2,7 @@
 #ifndef BGO_MODEL_TPE_TPE_H
 #define BGO_MODEL_TPE_TPE_H
 
-#include "model/axis_table.h"
+#include "model/kernel.h"
 
 /* Row i contributes exp(log_weights[i]) k(x, row i). Either of the last two may be NULL. */
 typedef struct {
