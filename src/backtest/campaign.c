@@ -7,7 +7,7 @@
 
 typedef struct {
     const Metrics *metrics;
-    const Policy *policy;
+    Policy *policy;
     const Protocol *protocol;
     double *best, *found; /* step by step, for each campaign */
     double *needed;
@@ -17,11 +17,11 @@ typedef struct {
 static bool follow_suggestions(const Job *job, uint64_t seed, size_t *picks, size_t *count,
                                const Worker *worker)
 {
-    const Oracle *oracle = job->metrics->oracle;
+    const Oracle *oracle = &job->metrics->oracle;
     const Policy *policy = job->policy;
-    const MemoryPool pool = memory_pool(oracle->rows.axes, oracle->points, NULL, oracle->count);
+    const MemoryPool pool = memory_pool(oracle->rows->axes, oracle->points, NULL, oracle->count);
     const Runtime alone = runtime_within(worker);
-    Strategy strategy = *policy->strategy;
+    Strategy strategy = policy->strategy;
     strategy.seed = seed;
     Samples samples = oracle_start(oracle);
     const Problem problem = {job->metrics->goals, &samples, &pool.base, job->protocol->same};
@@ -68,7 +68,7 @@ static bool run_campaign(void *context, size_t campaign, const Worker *worker)
     const Job *job = context;
     const uint64_t seed = hash_add(hash_add(0, job->protocol->seed), campaign);
     /* Random search goes on past the budget, so that the experiments it needs are always known. */
-    size_t count = job->metrics->oracle->count;
+    size_t count = job->metrics->oracle.count;
     size_t *picks = scratch_take(worker->scratch, count, sizeof *picks);
     double *progress = scratch_take(worker->scratch, job->protocol->budget, sizeof *progress);
     gsl_rng *random = random_new(seed);
@@ -76,7 +76,7 @@ static bool run_campaign(void *context, size_t campaign, const Worker *worker)
     gsl_rng_free(random);
     if ((!job->policy->random && !follow_suggestions(job, seed, picks, &count, worker)) ||
         !metrics_measure(job->metrics, picks, MIN(count, job->protocol->budget),
-                         &job->policy->strategy->model, seed, worker, progress))
+                         &job->policy->strategy.model, seed, worker, progress))
         return false;
     record_progress(job, campaign, picks, count, progress);
     return true;
@@ -87,61 +87,76 @@ static double regret_of(const Metrics *metrics, double progress)
     return fmax(metrics->best - progress, 0) / (metrics->best - metrics->typical);
 }
 
-static Step summarise_step(const Job *job, size_t index)
+static void summarise_step(const Job *job, size_t step)
 {
     const Metrics *metrics = job->metrics;
     const size_t repeats = job->protocol->repeats;
-    double *best = duplicate(job->best + index * repeats, repeats, sizeof *best);
-    Step step = {.regret = regret_of(metrics, gsl_stats_mean(best, 1, repeats)),
-                 .top_five_found = gsl_stats_mean(job->found + index * repeats, 1, repeats)};
+    double **curves = job->policy->curves;
+    double *best = job->best + step * repeats;
+    curves[CURVE_REGRET][step] = regret_of(metrics, gsl_stats_mean(best, 1, repeats));
+    curves[CURVE_TOP_FIVE][step] = gsl_stats_mean(job->found + step * repeats, 1, repeats);
     for (size_t i = 0; i < repeats; i++) {
-        step.top_one_reached += job->needed[i] <= (double)(index + 1);
+        curves[CURVE_TOP_ONE][step] += job->needed[i] <= (double)(step + 1);
         best[i] *= metrics->sign;
     }
-    step.top_one_reached /= metrics->top_five_count ? (double)repeats : (double)NAN;
+    curves[CURVE_TOP_ONE][step] /= metrics->top_five_count ? (double)repeats : (double)NAN;
     qsort(best, repeats, sizeof *best, compare_doubles);
-    step.best = gsl_stats_mean(best, 1, repeats);
-    step.best_std = spread_of(best, repeats);
-    step.best_low = gsl_stats_quantile_from_sorted_data(best, 1, repeats, 0.25);
-    step.best_high = gsl_stats_quantile_from_sorted_data(best, 1, repeats, 0.75);
-    free(best);
-    return step;
+    curves[CURVE_BEST][step] = gsl_stats_mean(best, 1, repeats);
+    curves[CURVE_STD][step] = spread_of(best, repeats);
+    curves[CURVE_LOW][step] = gsl_stats_quantile_from_sorted_data(best, 1, repeats, 0.25);
+    curves[CURVE_HIGH][step] = gsl_stats_quantile_from_sorted_data(best, 1, repeats, 0.75);
 }
 
-static void summarise(const Job *job, Performance *performance)
+/* Leaves the job's numbers out of the order of the campaigns. */
+static void summarise(const Job *job)
 {
     const Protocol *protocol = job->protocol;
-    for (size_t step = 0; step < protocol->budget; step++)
-        performance->steps[step] = summarise_step(job, step);
-    double *regrets = allocate(protocol->repeats, sizeof *regrets);
-    for (size_t i = 0; i < protocol->repeats; i++)
-        regrets[i] = regret_of(
-            job->metrics, gsl_stats_mean(job->best + protocol->start * protocol->repeats + i,
-                                         protocol->repeats, protocol->budget - protocol->start));
-    performance->regret = gsl_stats_mean(regrets, 1, protocol->repeats);
-    performance->regret_error =
-        spread_of(regrets, protocol->repeats) / sqrt((double)protocol->repeats);
+    const size_t repeats = protocol->repeats;
+    Policy *policy = job->policy;
+    double *regrets = allocate(repeats, sizeof *regrets);
+    for (size_t i = 0; i < repeats; i++)
+        regrets[i] =
+            regret_of(job->metrics, gsl_stats_mean(job->best + protocol->start * repeats + i,
+                                                   repeats, protocol->budget - protocol->start));
+    policy->regret = gsl_stats_mean(regrets, 1, repeats);
+    policy->regret_error = spread_of(regrets, repeats) / sqrt((double)repeats);
     free(regrets);
-    qsort(job->needed, protocol->repeats, sizeof *job->needed, compare_doubles);
-    const double median = job->needed[(protocol->repeats - 1) / 2];
-    performance->needed = isfinite(median) ? median : (double)NAN;
+    for (Curve curve = 0; curve < CURVES; curve++)
+        policy->curves[curve] = allocate(protocol->budget, sizeof(double));
+    for (size_t step = 0; step < protocol->budget; step++)
+        summarise_step(job, step);
+    qsort(job->needed, repeats, sizeof *job->needed, compare_doubles);
+    const double median = job->needed[(repeats - 1) / 2];
+    policy->needed = isfinite(median) ? median : (double)NAN;
 }
 
-bool replay(const Metrics *metrics, const Policy *policy, const Protocol *protocol,
-            const Runtime *runtime, Performance *performance, Error *error)
+bool backtest_replay(Backtest *backtest, const Runtime *runtime, Error *error)
 {
-    Job job = {metrics,
-               policy,
-               protocol,
-               allocate(protocol->budget * protocol->repeats, sizeof(double)),
-               allocate(protocol->budget * protocol->repeats, sizeof(double)),
-               allocate(protocol->repeats, sizeof(double))};
-    performance->steps = allocate(protocol->budget, sizeof(Step));
-    const bool ok = run_tasks(runtime, "replaying", protocol->repeats, run_campaign, &job, error);
-    if (ok)
-        summarise(&job, performance);
+    const Protocol *protocol = &backtest->protocol;
+    Job job = {.metrics = &backtest->metrics,
+               .protocol = protocol,
+               .best = allocate(protocol->budget * protocol->repeats, sizeof(double)),
+               .found = allocate(protocol->budget * protocol->repeats, sizeof(double)),
+               .needed = allocate(protocol->repeats, sizeof(double))};
+    bool ok = true;
+    for (size_t i = 0; ok && i < backtest->count; i++) {
+        job.policy = &backtest->policies[i];
+        ok = run_tasks(runtime, "replaying", protocol->repeats, run_campaign, &job, error);
+        if (ok)
+            summarise(&job);
+    }
     free(job.best);
     free(job.found);
     free(job.needed);
     return ok;
+}
+
+void backtest_release(Backtest *backtest)
+{
+    for (size_t i = 0; i < backtest->count; i++) {
+        buffer_release(&backtest->policies[i].name);
+        for (Curve curve = 0; curve < CURVES; curve++)
+            free(backtest->policies[i].curves[curve]);
+    }
+    metrics_release(&backtest->metrics);
 }

@@ -5,11 +5,31 @@
 #include "backtest/metrics.h"
 #include "search/search.h"
 
+enum { MOST_POLICIES = 201 };
+
+/* What is found over the campaigns, after each experiment. Results are in the target's units. */
+typedef enum {
+    CURVE_BEST, /* the mean; its spread and its quartiles follow */
+    CURVE_STD,
+    CURVE_LOW,
+    CURVE_HIGH,
+    CURVE_TOP_FIVE, /* the share of the top 5% that is found */
+    CURVE_TOP_ONE,  /* the share of campaigns that have reached the top 1% */
+    CURVE_REGRET,
+    CURVES
+} Curve;
+
+/* A way to choose experiments, and how well it did. */
 typedef struct {
-    const Strategy *strategy;
-    bool random; /* picks at random, and uses the strategy only to draw a map */
+    Buffer name;
+    Strategy strategy;
     size_t batch;
     double noise; /* in place of the oracle's, unless NaN */
+    bool random;  /* picks at random, and uses the strategy only to draw a map */
+
+    double *curves[CURVES];
+    double regret, regret_error; /* the mean after the start, and its standard error */
+    double needed; /* the median experiments to reach the top 1%; NaN if beyond the budget */
 } Policy;
 
 typedef struct {
@@ -18,22 +38,15 @@ typedef struct {
     Restriction same;
 } Protocol;
 
-/* Over the campaigns, after some number of experiments. Results are in the target's units. */
 typedef struct {
-    double best, best_std, best_low, best_high; /* the mean, its spread, and the quartiles */
-    double regret;
-    double top_five_found;  /* the share of the top 5% */
-    double top_one_reached; /* the share of campaigns */
-} Step;
+    Protocol protocol;
+    Metrics metrics;
+    Policy policies[MOST_POLICIES]; /* the last is random search */
+    size_t count;
+} Backtest;
 
-typedef struct {
-    Step *steps;                 /* one for each experiment of the budget; the caller frees them */
-    double regret, regret_error; /* the mean after the start, and its standard error */
-    double needed; /* the median experiments to reach the top 1%; NaN if beyond the budget */
-} Performance;
-
-/* Every policy's campaigns start from the same random rows. */
-bool replay(const Metrics *metrics, const Policy *policy, const Protocol *protocol,
-            const Runtime *runtime, Performance *performance, Error *error);
+/* Fills in how well each policy does. All their campaigns start from the same random rows. */
+bool backtest_replay(Backtest *backtest, const Runtime *runtime, Error *error);
+void backtest_release(Backtest *backtest);
 
 #endif

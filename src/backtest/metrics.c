@@ -33,21 +33,12 @@ static double typical_of(const double *sorted, size_t count)
     return middle < sorted[count - 1] ? middle : sorted[0];
 }
 
-static double hypervolume_of(const double *merits, size_t count, size_t width)
-{
-    const double origin[MOST_OBJECTIVES] = {0};
-    Region region = region_new(merits, count, width, origin);
-    const double hypervolume = region.hypervolume;
-    region_release(&region);
-    return hypervolume;
-}
-
 /* Below the median and below all of the front, so that every part of the front counts. */
 static double usual_reference(const Metrics *metrics, size_t objective, double median,
                               double spread)
 {
     double nadir = HUGE_VAL;
-    for (size_t i = 0; i < metrics->oracle->count; i++)
+    for (size_t i = 0; i < metrics->oracle.count; i++)
         if (metrics->grades[i] == 0)
             nadir = fmin(nadir, metrics->merits[i * metrics->goals->objectives + objective]);
     return fmin(median, nadir - 0.1 * spread);
@@ -60,15 +51,14 @@ static void rescale(Metrics *metrics)
     for (size_t j = 0; j < goals->objectives; j++) {
         size_t count = 0;
         double *column = metrics->merits + j;
-        double *sorted = sorted_finite(column, goals->objectives, metrics->oracle->count, &count);
+        double *sorted = sorted_finite(column, goals->objectives, metrics->oracle.count, &count);
         if (count) {
             const double given = goal_reference_merit(&goals->items[j]);
             const double spread = count > 1 ? spread_of(sorted, count) : 0;
-            const double origin =
-                goals->seeking != SEEK_FRONT ? gsl_stats_mean(sorted, 1, count)
-                : isnan(given) ? usual_reference(metrics, j, typical_of(sorted, count), spread)
-                               : given;
-            for (size_t i = 0; i < metrics->oracle->count; i++)
+            double origin = goals->seeking == SEEK_FRONT ? given : gsl_stats_mean(sorted, 1, count);
+            if (isnan(origin))
+                origin = usual_reference(metrics, j, typical_of(sorted, count), spread);
+            for (size_t i = 0; i < metrics->oracle.count; i++)
                 column[i * goals->objectives] =
                     (column[i * goals->objectives] - origin) / (spread > 0 ? spread : 1);
         }
@@ -91,31 +81,40 @@ static double *feasible_merits(const Metrics *metrics, const size_t *picks, size
     return merits;
 }
 
+static double hypervolume_of(const Metrics *metrics, const size_t *picks, size_t count)
+{
+    const double origin[MOST_OBJECTIVES] = {0};
+    double *merits = feasible_merits(metrics, picks, count, &count);
+    Region region = region_new(merits, count, metrics->goals->objectives, origin);
+    const double hypervolume = region.hypervolume;
+    region_release(&region);
+    free(merits);
+    return hypervolume;
+}
+
 static void grade_front(Metrics *metrics)
 {
     const size_t width = metrics->goals->objectives;
     size_t count = 0;
-    double *merits = feasible_merits(metrics, NULL, metrics->oracle->count, &count);
+    double *merits = feasible_merits(metrics, NULL, metrics->oracle.count, &count);
     size_t *ranks = allocate(count, sizeof *ranks);
-    pareto_ranks(merits, count, width, metrics->oracle->count / 20 + 1, ranks);
-    for (size_t i = 0, next = 0; i < metrics->oracle->count; i++)
+    pareto_ranks(merits, count, width, metrics->oracle.count / 20 + 1, ranks);
+    for (size_t i = 0, next = 0; i < metrics->oracle.count; i++)
         if (!isnan(metrics->merits[i * width]))
             metrics->grades[i] = -(double)ranks[next++];
     free(ranks);
     free(merits);
     rescale(metrics);
-    merits = feasible_merits(metrics, NULL, metrics->oracle->count, &count);
-    metrics->hypervolume = hypervolume_of(merits, count, width);
-    free(merits);
+    metrics->hypervolume = hypervolume_of(metrics, NULL, metrics->oracle.count);
 }
 
 static void grade(Metrics *metrics)
 {
     const Goals *goals = metrics->goals;
     const size_t width = goals->objectives;
-    for (size_t i = 0; i < metrics->oracle->count; i++) {
+    for (size_t i = 0; i < metrics->oracle.count; i++) {
         double *merits = metrics->merits + i * width;
-        const bool sound = goals_judge(goals, metrics->oracle->settings[i].truth, merits);
+        const bool sound = goals_judge(goals, metrics->oracle.settings[i].truth, merits);
         for (size_t j = 0; !sound && j < width; j++)
             merits[j] = NAN;
         metrics->grades[i] = sound ? merits[0] : -HUGE_VAL;
@@ -125,7 +124,7 @@ static void grade(Metrics *metrics)
     if (goals->seeking != SEEK_COMPROMISE)
         return;
     rescale(metrics);
-    for (size_t i = 0; i < metrics->oracle->count; i++) {
+    for (size_t i = 0; i < metrics->oracle.count; i++) {
         double sum = 0;
         for (size_t j = 0; j < width; j++)
             sum += goals->items[j].weight * metrics->merits[i * width + j];
@@ -156,27 +155,28 @@ static bool has_boundary(const Oracle *oracle, const Goal *goal)
     return false;
 }
 
-bool metrics_make(Metrics *metrics, const Oracle *oracle, const Goals *goals, Error *error)
+bool metrics_make(Metrics *metrics, const Samples *samples, const Goals *goals, Error *error)
 {
+    const Oracle oracle = oracle_new(samples, goals->count, goals->items[0].aim == AIM_LABELS);
     const bool upward = goals->objectives > 1 ||
                         (goals->items[0].aim != AIM_MINIMIZE && goals->items[0].aim != AIM_MATCH);
     *metrics = (Metrics){.oracle = oracle,
                          .goals = goals,
-                         .merits = allocate(oracle->count * goals->objectives, sizeof(double)),
-                         .grades = allocate(oracle->count, sizeof(double)),
+                         .merits = allocate(oracle.count * goals->objectives, sizeof(double)),
+                         .grades = allocate(oracle.count, sizeof(double)),
                          .top_five = HUGE_VAL,
                          .top_one = HUGE_VAL,
                          .best = 1,
                          .sign = upward ? 1 : -1};
     if (goals->seeking == SEEK_BOUNDARY)
-        return has_boundary(oracle, &goals->items[0]) ||
+        return has_boundary(&oracle, &goals->items[0]) ||
                FAIL(error, STATUS_DATA, "a backtest needs rows on both sides of the boundary");
     grade(metrics);
     size_t count = 0;
-    double *sorted = sorted_finite(metrics->grades, 1, oracle->count, &count);
+    double *sorted = sorted_finite(metrics->grades, 1, oracle.count, &count);
     if (count) {
-        metrics->top_five = top_share(sorted, count, oracle->count, 0.05);
-        metrics->top_one = top_share(sorted, count, oracle->count, 0.01);
+        metrics->top_five = top_share(sorted, count, oracle.count, 0.05);
+        metrics->top_one = top_share(sorted, count, oracle.count, 0.01);
     }
     for (size_t i = 0; i < count; i++)
         metrics->top_five_count += sorted[i] >= metrics->top_five;
@@ -196,6 +196,7 @@ bool metrics_make(Metrics *metrics, const Oracle *oracle, const Goals *goals, Er
 
 void metrics_release(Metrics *metrics)
 {
+    oracle_release(&metrics->oracle);
     free(metrics->merits);
     free(metrics->grades);
 }
@@ -204,7 +205,7 @@ void metrics_release(Metrics *metrics)
 static double accuracy_of(const Metrics *metrics, const ModelList *models, Value known,
                           Scratch *scratch)
 {
-    const Oracle *oracle = metrics->oracle;
+    const Oracle *oracle = &metrics->oracle;
     const Goal *goal = &metrics->goals->items[0];
     double right = 0;
     double judged = 0;
@@ -212,7 +213,7 @@ static double accuracy_of(const Metrics *metrics, const ModelList *models, Value
         PosteriorList posteriors;
         const size_t count = MIN(oracle->count - start, BLOCK);
         if (models)
-            model_list_predict(models, oracle->points + start * oracle->rows.axes.count, count,
+            model_list_predict(models, oracle->points + start * oracle->rows->axes.count, count,
                                scratch, &posteriors);
         for (size_t i = 0; i < count; i++) {
             const Value truth = class_of(goal, oracle->settings[start + i].truth[0]);
@@ -233,11 +234,11 @@ static bool measure_map(const Metrics *metrics, const size_t *picks, size_t coun
                         double *progress)
 {
     const Runtime alone = runtime_within(worker);
-    Samples samples = oracle_start(metrics->oracle);
+    Samples samples = oracle_start(&metrics->oracle);
     Value known = value_empty();
     bool ok = true;
     for (size_t step = 0; ok && step < count; step++) {
-        oracle_measure(metrics->oracle, picks[step], seed, &samples);
+        oracle_measure(&metrics->oracle, picks[step], seed, &samples);
         if (value_is_blank(known))
             known =
                 class_of(&metrics->goals->items[0], samples.items[samples.count - 1].results[0]);
@@ -262,16 +263,11 @@ bool metrics_measure(const Metrics *metrics, const size_t *picks, size_t count,
     if (metrics->goals->seeking == SEEK_BOUNDARY)
         return measure_map(metrics, picks, count, model, seed, worker, progress);
     for (size_t step = 0; step < count; step++) {
-        if (metrics->goals->seeking != SEEK_FRONT) {
+        if (metrics->goals->seeking == SEEK_FRONT)
+            progress[step] = hypervolume_of(metrics, picks, step + 1) / metrics->hypervolume;
+        else
             progress[step] =
                 fmax(step ? progress[step - 1] : metrics->worst, metrics->grades[picks[step]]);
-            continue;
-        }
-        size_t feasible = 0;
-        double *merits = feasible_merits(metrics, picks, step + 1, &feasible);
-        progress[step] =
-            hypervolume_of(merits, feasible, metrics->goals->objectives) / metrics->hypervolume;
-        free(merits);
     }
     return true;
 }

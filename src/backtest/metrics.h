@@ -9,7 +9,7 @@
 #include "model/model.h"
 
 typedef struct {
-    const Oracle *oracle;
+    Oracle oracle;
     const Goals *goals;
     double *merits;              /* each setting's, for each objective; NaN if it is infeasible */
     double *grades;              /* order the settings; -inf for those that cannot be the best */
@@ -21,7 +21,7 @@ typedef struct {
 } Metrics;
 
 /* Release it also after a failure. */
-bool metrics_make(Metrics *metrics, const Oracle *oracle, const Goals *goals, Error *error);
+bool metrics_make(Metrics *metrics, const Samples *samples, const Goals *goals, Error *error);
 void metrics_release(Metrics *metrics);
 
 /* A sample's standard deviation, whose square may be out of range. NaN for one value. */

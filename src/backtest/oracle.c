@@ -4,15 +4,12 @@
 
 #include "data/point_set.h"
 
-/* Returns each sample's setting, or NOT_FOUND for one that cannot be picked. */
-static size_t *find_settings(Oracle *oracle, const Samples *samples)
+static void group_replicates(Oracle *oracle, const Samples *samples)
 {
-    size_t *setting_of = allocate(samples->count, sizeof *setting_of);
     PointSet *seen = point_set_new(samples->axes, samples->count);
     for (size_t i = 0; i < samples->count; i++) {
         const Sample *sample = &samples->items[i];
         const double *point = samples_point(samples, i);
-        setting_of[i] = NOT_FOUND;
         if (sample->state == SAMPLE_RUNNING)
             continue;
         if (sample->excluded) {
@@ -22,38 +19,20 @@ static size_t *find_settings(Oracle *oracle, const Samples *samples)
         if (point_set_add(seen, point))
             memcpy(oracle->points + oracle->count++ * samples->axes.count, point,
                    samples->axes.count * sizeof *point);
-        setting_of[i] = point_set_find(seen, point);
-        oracle->settings[setting_of[i]].count++;
+        Replicates *setting = &oracle->settings[point_set_find(seen, point)];
+        oracle->previous[i] = setting->last;
+        setting->last = i;
+        setting->count++;
     }
     point_set_free(seen);
-    return setting_of;
-}
-
-static void group_replicates(Oracle *oracle, const Samples *samples)
-{
-    size_t *setting_of = find_settings(oracle, samples);
-    size_t *order = allocate(samples->count, sizeof *order);
-    size_t total = 0;
-    for (Replicates *setting = oracle->settings; setting < oracle->settings + oracle->count;
-         setting++) {
-        total += setting->count;
-        setting->first = total;
-    }
-    for (size_t i = 0; i < samples->count; i++)
-        if (setting_of[i] != NOT_FOUND)
-            order[--oracle->settings[setting_of[i]].first] = i;
-    for (size_t i = 0; i < total; i++)
-        samples_add(&oracle->rows, &samples->items[order[i]], samples_point(samples, order[i]));
-    free(order);
-    free(setting_of);
 }
 
 static Value truth_of(const Oracle *oracle, const Replicates *setting, size_t outcome, bool label)
 {
     Value truth = value_empty();
     double count = 0;
-    for (size_t i = setting->first; i < setting->first + setting->count; i++) {
-        const Value result = oracle->rows.items[i].results[outcome];
+    for (size_t i = 0, row = setting->last; i < setting->count; i++, row = oracle->previous[row]) {
+        const Value result = oracle->rows->items[row].results[outcome];
         if (value_is_blank(result))
             continue;
         truth = count == 0 ? result : truth;
@@ -66,7 +45,8 @@ static Value truth_of(const Oracle *oracle, const Replicates *setting, size_t ou
 
 Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled)
 {
-    Oracle oracle = {.rows = {.axes = samples->axes},
+    Oracle oracle = {.rows = samples,
+                     .previous = allocate(samples->count, sizeof(size_t)),
                      .known = {.axes = samples->axes},
                      .settings = allocate(samples->count, sizeof(Replicates)),
                      .points = allocate(samples->count * samples->axes.count, sizeof(double))};
@@ -79,7 +59,7 @@ Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled)
 
 void oracle_release(Oracle *oracle)
 {
-    samples_release(&oracle->rows);
+    free(oracle->previous);
     samples_release(&oracle->known);
     free(oracle->settings);
     free(oracle->points);
@@ -88,9 +68,10 @@ void oracle_release(Oracle *oracle)
 void oracle_measure(const Oracle *oracle, size_t setting, uint64_t seed, Samples *samples)
 {
     const Replicates *chosen = &oracle->settings[setting];
-    samples_add(samples,
-                &oracle->rows.items[chosen->first + hash_add(seed, setting) % chosen->count],
-                oracle->points + setting * samples->axes.count);
+    size_t row = chosen->last;
+    for (size_t back = hash_add(seed, setting) % chosen->count; back > 0; back--)
+        row = oracle->previous[row];
+    samples_add(samples, &oracle->rows->items[row], oracle->points + setting * samples->axes.count);
 }
 
 Samples oracle_start(const Oracle *oracle)

@@ -4,21 +4,22 @@
 
 #include "data/samples.h"
 
-/* A distinct setting, whose replicates are consecutive rows. */
+/* A distinct setting. Its replicates are chained from the last to the first. */
 typedef struct {
-    size_t first, count;
+    size_t last, count;
     Value truth[MOST_OUTCOMES]; /* the replicates' mean or majority; empty if there is none */
 } Replicates;
 
 typedef struct {
-    Samples rows;
-    Samples known; /* rows that --where rules out, which every campaign starts with */
+    const Samples *rows;
+    size_t *previous; /* each row's replicate before it */
+    Samples known;    /* rows that --where rules out, which every campaign starts with */
     Replicates *settings;
     double *points;
     size_t count;
 } Oracle;
 
-/* `labelled` says that the first outcome is a label. */
+/* Borrows the samples. `labelled` says that the first outcome is a label. */
 Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled);
 void oracle_release(Oracle *oracle);
 

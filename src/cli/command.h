@@ -3,40 +3,29 @@
 #define BGO_CLI_COMMAND_H
 
 #include "cli/console.h"
-#include "cli/option.h"
-#include "table/writer.h"
-
-/* A section of options, and where its struct lies in a command's settings. */
-typedef struct {
-    const Section *section;
-    size_t offset;
-} Placement;
-
-/* The first member of every command's settings. */
-typedef struct {
-    Destination output;
-    size_t threads;
-    bool verbose, help;
-} GeneralOptions;
-
-typedef struct {
-    const Placement *placement;
-    const Option *option;
-    const char *value;
-} Given;
+#include "cli/options.h"
 
 typedef struct Command Command;
 
 typedef struct {
+    const Option *option;
+    const char *value;
+} Given;
+
+/* It points into itself, so do not copy it. */
+typedef struct {
     const Command *command;
-    void *settings;
-    Names operands;
-    Names program; /* what follows `--`, for a command that runs one */
+    OptionList known;
     Given *given;
     size_t given_count;
+    Options options;
+    Names operands;
+    Names program; /* what follows `--`, for `run` */
     const char **storage;
     Console *console;
-    const Runtime *runtime;
+    Runtime *runtime;
+    Study *study;     /* once it is opened */
+    Problem *problem; /* the same, for a command that searches */
 } Invocation;
 
 struct Command {
@@ -44,22 +33,25 @@ struct Command {
     const char *summary;
     const char *usage; /* what follows the name */
     const char *examples;
-    const Placement *placements;
-    size_t placement_count;
-    size_t settings_size;
-    size_t fewest_operands, most_operands; /* all are files that are read */
-    bool runs_program;
-    bool (*run)(const Invocation *invocation, Error *error);
+    CommandSet bit;
+    size_t most_operands; /* all are files that are read; the first cannot be left out */
+    bool (*run)(Invocation *invocation, Error *error);
 };
-
-/* -o and --format; and --threads, -v and --help. Both lie at offset 0. */
-extern const Section output_section, general_section;
 
 extern const Command suggest_command, grid_command, run_command, check_command, predict_command,
     backtest_command, report_command;
 
 /* NULL past the last. */
 const Command *command_at(size_t index);
+
+/* The whole program: returns its exit status. */
+Status cli_main(int count, char **arguments);
+
+/* These append what the program says about itself. The completion script is for Bash. */
+void help_overview(Buffer *text);
+void help_command(const Command *command, Buffer *text);
+void help_version(Buffer *text);
+void help_completion(Buffer *text);
 
 /* `arguments[0]` is the command's name. Release the invocation also after a failure. */
 bool invocation_parse(Invocation *invocation, const Command *command, int count, char **arguments,
@@ -68,23 +60,28 @@ void invocation_release(Invocation *invocation);
 
 bool invocation_has(const Invocation *invocation, const char *option);
 
-/* Fails if more than one of these options was given. The list ends with NULL. */
-bool invocation_check_exclusive(const Invocation *invocation, const char *const *options,
-                                Error *error);
+/* The rest is in invocation.c. */
 
-/* Fails on too few or too many operands, and if the usual output is one of the inputs. */
-bool invocation_check_files(const Invocation *invocation, Error *error);
+/* Fails on too few or too many operands, on an output that is an input or another output, on a
+ * missing goal, and on options that contradict each other. */
+bool invocation_check(const Invocation *invocation, Error *error);
 
 /* Fails if a file that is to be written is one of the inputs. NULL passes. */
 bool invocation_check_output(const Invocation *invocation, const char *path, Error *error);
 
-/* The same, and fails too if the usual output goes there. */
-bool invocation_check_second_output(const Invocation *invocation, const char *path, Error *error);
+/* Fails if the strategy does not suit the goals, and warns of options that it has no use for. */
+bool invocation_check_strategy(const Invocation *invocation, const Goals *goals, Error *error);
 
-/* One of the command's options, by its exact name; its `option` is NULL if there is none. */
-Given command_option(const Command *command, const char *name);
+/* The samples, and the candidates if there is a second operand. */
+StudyInputs invocation_inputs(const Invocation *invocation, Purpose purpose);
 
-/* The whole program: returns its exit status. */
-Status cli_main(int count, char **arguments);
+/* Opens and summarises the study, and the problem too for a command that searches. */
+bool invocation_open(Invocation *invocation, Purpose purpose, Error *error);
+
+typedef bool Presenter(const Invocation *invocation, const Suggestions *suggestions, Error *error);
+
+/* The work of `suggest`, in suggest.c. With no rows to present, it fails as exhausted afterwards.
+ */
+bool suggest_and_present(Invocation *invocation, Presenter *present, Error *error);
 
 #endif

@@ -5,17 +5,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
-#include "base/text.h"
-
 enum { BAR_WIDTH = 30 };
 
 static const double first_draw_after = 1;
 static const double redraw_after = 0.1;
 
-Console console_new(bool verbose)
+Console console_new(void)
 {
-    return (Console){.talkative = verbose || isatty(STDERR_FILENO),
+    return (Console){.talkative = isatty(STDERR_FILENO),
                      .next_draw = seconds_now() + first_draw_after};
 }
 

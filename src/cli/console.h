@@ -2,7 +2,7 @@
 #ifndef BGO_CLI_CONSOLE_H
 #define BGO_CLI_CONSOLE_H
 
-#include "platform/runtime.h"
+#include "search/problem.h"
 
 typedef struct {
     bool talkative; /* on a terminal, or with -v */
@@ -11,7 +11,7 @@ typedef struct {
     unsigned ticks;
 } Console;
 
-Console console_new(bool verbose);
+Console console_new(void);
 Monitor console_monitor(Console *console);
 
 /* One line, after "bgo: ". */
@@ -21,5 +21,17 @@ void console_message(Console *console, const char *format, ...) PRINTF_LIKE(2);
 void console_note(Console *console, const char *topic, const char *format, ...) PRINTF_LIKE(3);
 
 void console_wipe(Console *console);
+
+/* The rest is in summary.c. */
+
+/* Each column's role, and the reason for it. */
+void summarise_schema(Console *console, const Schema *schema);
+
+/* The samples, and which columns are used and as what. */
+void summarise_study(Console *console, const Study *study);
+
+/* The best result, how well the model fits, and whether it is time to stop. */
+void summarise_search(Console *console, const Study *study, const Suggestions *suggestions,
+                      const Runtime *runtime);
 
 #endif

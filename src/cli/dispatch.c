@@ -1,7 +1,5 @@
 /* Finds the command, runs it, and prints its error. */
-#include <stdlib.h>
-
-#include "cli/help.h"
+#include "cli/command.h"
 #include "platform/output.h"
 #include "platform/process.h"
 
@@ -27,30 +25,18 @@ static const Command *find_command(const char *name, Error *error)
     return NULL;
 }
 
-static bool print(Buffer *text, Error *error)
-{
-    const bool ok = output_save(NULL, buffer_text(text), error);
-    buffer_release(text);
-    return ok;
-}
-
 static bool invoke(const Command *command, int count, char **arguments, Console *console,
-                   Error *error)
+                   Buffer *help, Error *error)
 {
     Invocation invocation;
     bool ok = invocation_parse(&invocation, command, count, arguments, error);
-    const GeneralOptions *general = invocation.settings;
-    if (ok && general->help) {
-        Buffer text = {0};
-        help_command(command, &text);
-        ok = print(&text, error);
+    if (ok && invocation.options.help) {
+        help_command(command, help);
     } else if (ok) {
-        console->talkative |= general->verbose;
-        Runtime *runtime = runtime_new(general->threads, console_monitor(console));
+        console->talkative |= invocation.options.verbose;
         invocation.console = console;
-        invocation.runtime = runtime;
-        ok = command->run(&invocation, error);
-        runtime_free(runtime);
+        invocation.runtime = runtime_new(invocation.options.threads, console_monitor(console));
+        ok = invocation_check(&invocation, error) && command->run(&invocation, error);
     }
     invocation_release(&invocation);
     return ok;
@@ -79,44 +65,43 @@ static bool fail_without_command(const char *option, Error *error)
     return FAIL(error, STATUS_USAGE, "a command is missing; `bgo --help` lists them");
 }
 
-static bool dispatch(int count, char **arguments, Console *console, Error *error)
+/* Runs a command, or else puts what was asked for in `help`. */
+static bool dispatch(int count, char **arguments, Console *console, Buffer *help, Error *error)
 {
-    static const struct {
-        const char *word;
-        void (*write)(Buffer *text);
-    } requests[] = {{"--help", help_overview},
-                    {"-h", help_overview},
-                    {"help", help_overview},
-                    {"--version", help_version},
-                    {"--completion", help_completion}};
     if (count < 2)
         return fail_without_command("", error);
     move_command_first(count, arguments);
-    Buffer text = {0};
-    if (count > 2 && strcmp(arguments[1], "help") == 0) {
+    const char *word = arguments[1];
+    if (count > 2 && strcmp(word, "help") == 0) {
         const Command *command = find_command(arguments[2], error);
-        if (command)
-            help_command(command, &text);
-        return command && print(&text, error);
+        if (!command)
+            return false;
+        help_command(command, help);
+    } else if (strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 ||
+               strcmp(word, "-h") == 0) {
+        help_overview(help);
+    } else if (strcmp(word, "--version") == 0) {
+        help_version(help);
+    } else if (strcmp(word, "--completion") == 0) {
+        help_completion(help);
+    } else if (*word == '-') {
+        return fail_without_command(word, error);
+    } else {
+        const Command *command = find_command(word, error);
+        return command && invoke(command, count - 1, arguments + 1, console, help, error);
     }
-    for (size_t i = 0; i < COUNT_OF(requests); i++) {
-        if (strcmp(arguments[1], requests[i].word) == 0) {
-            requests[i].write(&text);
-            return print(&text, error);
-        }
-    }
-    if (arguments[1][0] == '-')
-        return fail_without_command(arguments[1], error);
-    const Command *command = find_command(arguments[1], error);
-    return command && invoke(command, count - 1, arguments + 1, console, error);
+    return true;
 }
 
 Status cli_main(int count, char **arguments)
 {
     process_start();
-    Console console = console_new(false);
+    Console console = console_new();
+    Buffer help = {0};
     Error error = {0};
-    const bool ok = dispatch(count, arguments, &console, &error);
+    const bool ok = dispatch(count, arguments, &console, &help, &error) &&
+                    (!help.length || output_save(NULL, buffer_text(&help), &error));
+    buffer_release(&help);
     console_wipe(&console);
     if (ok)
         return STATUS_OK;

@@ -2,25 +2,16 @@
 
 #include <stdlib.h>
 
-#include "cli/sections.h"
+#include "cli/command.h"
 #include "platform/output.h"
 #include "space/draw.h"
 
-enum { CELLS_PER_PIECE = 4096, LARGEST_SAMPLE = 1000000, MOST_SAMPLED_CELLS = 50000000 };
+enum { CELLS_PER_PIECE = 4096, MOST_SAMPLED_CELLS = 50000000 };
 
 static const long double most_rows = 1e10L;
 
 /* In values tried: a moment's work, and the most that may be expected or spent. */
 static const double quick_effort = 4e6, expected_effort = 2e8, most_effort = 1e9;
-
-typedef struct {
-    GeneralOptions general;
-    SpaceSettings space;
-    Names where;
-    bool count;
-    size_t sample, seed;
-    CubeMethod method;
-} GridOptions;
 
 /* A cell's text, which is kept while its value stays. */
 typedef struct {
@@ -37,33 +28,6 @@ typedef struct {
     size_t count, written, piece_rows;
     Cell *cells;
 } Printer;
-
-static const char *method_choice(size_t index)
-{
-    static const char *const names[] = {"balanced", "sobol", "lhs", "random", NULL};
-    return names[index];
-}
-
-#define FIELD(member) .offset = offsetof(GridOptions, member)
-
-static const Option grid_options[] = {
-    {"where", "EXPR", "keep only rows for which this holds; repeatable", NULL, FIELD(where)},
-    {"count", NULL, "print only the number of rows", set_flag, FIELD(count)},
-    {"sample", "N", "write N rows that fill the space, not all of them", set_count, FIELD(sample),
-     .low = 1, .high = LARGEST_SAMPLE},
-    {"method", "NAME", "how to sample", set_choice, FIELD(method), .choice = method_choice,
-     .fallback = "balanced"},
-    {"seed", "N", "for the sample", set_count, FIELD(seed), .fallback = "0"},
-    {"decimal", "MARK", "with comma, write 0,5 and separate cells with semicolons", set_choice,
-     FIELD(general.output.mark), .choice = mark_choice},
-};
-
-static const Section grid_section = {"Rows", grid_options, COUNT_OF(grid_options)};
-
-static const Placement placements[] = {{&space_section, offsetof(GridOptions, space)},
-                                       {&grid_section, 0},
-                                       {&output_section, 0},
-                                       {&general_section, 0}};
 
 static void write_row(const Printer *printer, const Value *row, Pen *pen)
 {
@@ -94,7 +58,7 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
 
 static bool print(const Invocation *invocation, Printer printer, Error *error)
 {
-    Destination destination = ((const GeneralOptions *)invocation->settings)->output;
+    Destination destination = invocation->options.output;
     destination.separator = destination.mark == MARK_COMMA ? ';' : ',';
     Runtime in_order = *invocation->runtime;
     in_order.threads = 1;
@@ -109,8 +73,8 @@ static bool print(const Invocation *invocation, Printer printer, Error *error)
 
 static bool write_sample(const Invocation *invocation, const Space *space, Error *error)
 {
-    const GridOptions *options = invocation->settings;
-    const DrawSettings settings = {options->method, options->sample, options->seed, NULL};
+    const Options *options = &invocation->options;
+    const DrawSettings settings = {options->method, options->sample, options->strategy.seed, NULL};
     if (settings.method == CUBE_SOBOL && space->count > cube_sobol_width(settings.count))
         return FAIL(error, STATUS_USAGE,
                     "%zu rows of Sobol's sequence would confound some of %zu parameters; leave out "
@@ -156,7 +120,7 @@ static long double count_rows(const Space *space, long double enough)
 
 static bool write_grid(const Invocation *invocation, const Space *space, Error *error)
 {
-    const GridOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
     const size_t obstacle = grid_obstacle(space);
     if (obstacle != NOT_FOUND)
         return FAIL(error, STATUS_USAGE,
@@ -170,7 +134,7 @@ static bool write_grid(const Invocation *invocation, const Space *space, Error *
                     "--sample N",
                     space->name);
     if (options->count)
-        return write_count(&options->general.output, count, error);
+        return write_count(&options->output, count, error);
     if (count > most_rows)
         return FAIL(error, STATUS_DATA,
                     "%s: the grid has over %.0Lf rows; take longer steps, ask for --sample N, or "
@@ -182,23 +146,14 @@ static bool write_grid(const Invocation *invocation, const Space *space, Error *
                  error);
 }
 
-static bool check_options(const Invocation *invocation, Error *error)
+static bool run(Invocation *invocation, Error *error)
 {
-    static const char *const amounts[] = {"count", "sample", NULL};
-    const GridOptions *options = invocation->settings;
-    if (!space_is_given(&options->space))
+    const Options *options = &invocation->options;
+    if (!space_is_given(&options->study.space))
         return FAIL(error, STATUS_USAGE, "give the space: --space FILE or --param NAME=RANGE");
     if (!options->sample && invocation_has(invocation, "method"))
         return FAIL(error, STATUS_USAGE, "--method says how to sample; add --sample N");
-    return invocation_check_exclusive(invocation, amounts, error);
-}
-
-static bool run(const Invocation *invocation, Error *error)
-{
-    const GridOptions *options = invocation->settings;
-    if (!check_options(invocation, error))
-        return false;
-    Space *space = space_read(&options->space, options->where, error);
+    Space *space = space_read(&options->study.space, options->study.where, error);
     const bool ok = space && space_check_feasible(space, error) &&
                     (options->sample ? write_sample(invocation, space, error)
                                      : write_grid(invocation, space, error));
@@ -213,7 +168,5 @@ const Command grid_command = {
     .examples = "  bgo grid --param temperature=40:120:10 --param solvent=DMF,THF\n"
                 "  bgo grid --space mixture.json --count\n"
                 "  bgo grid --space space.json --sample 16 -o first.csv\n",
-    .placements = placements,
-    .placement_count = COUNT_OF(placements),
-    .settings_size = sizeof(GridOptions),
+    .bit = FOR_GRID,
     .run = run};

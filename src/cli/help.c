@@ -1,6 +1,7 @@
-#include "cli/help.h"
-
+/* What the program says about itself. */
 #include <cblas.h>
+
+#include "cli/command.h"
 
 enum { HELP_COLUMN = 26, LINE_WIDTH = 80 };
 
@@ -61,14 +62,11 @@ void help_command(const Command *command, Buffer *text)
 {
     buffer_format(text, "Examples:\n%s\nUsage: bgo %s %s\n%s.\n", command->examples, command->name,
                   command->usage, command->summary);
-    const char *title = "";
-    for (size_t i = 0; i < command->placement_count; i++) {
-        const Section *section = command->placements[i].section;
-        if (strcmp(section->title, title) != 0)
-            buffer_format(text, "\n%s:\n", section->title);
-        title = section->title;
-        for (size_t j = 0; j < section->count; j++)
-            describe_option(text, &section->options[j]);
+    const OptionList options = options_of(command->bit);
+    for (size_t i = 0; i < options.count; i++) {
+        if (i == 0 || strcmp(options.items[i].section, options.items[i - 1].section) != 0)
+            buffer_format(text, "\n%s:\n", options.items[i].section);
+        describe_option(text, &options.items[i]);
     }
     buffer_format(text, "\n`man bgo-%s` has the details.\n", command->name);
 }
@@ -81,21 +79,18 @@ void help_version(Buffer *text)
 
 static void complete_command(Buffer *text, const Command *command)
 {
-    Buffer names = {0};
-    for (size_t i = 0; i < command->placement_count; i++) {
-        const Section *section = command->placements[i].section;
-        for (const Option *option = section->options; option < section->options + section->count;
-             option++) {
-            buffer_format(&names, " --%s", option->name);
-            if (!option->choice)
-                continue;
-            buffer_format(text, "    \"%s --%s \"*) words='", command->name, option->name);
-            add_choices(text, option, " ");
-            buffer_add(text, text_of("' ;;\n"));
-        }
+    const OptionList options = options_of(command->bit);
+    for (const Option *option = options.items; option < options.items + options.count; option++) {
+        if (!option->choice)
+            continue;
+        buffer_format(text, "    \"%s --%s \"*) words='", command->name, option->name);
+        add_choices(text, option, " ");
+        buffer_add(text, text_of("' ;;\n"));
     }
-    buffer_format(text, "    \"%s \"*\" -\"*) words='%s' ;;\n", command->name, names.bytes + 1);
-    buffer_release(&names);
+    buffer_format(text, "    \"%s \"*\" -\"*) words='", command->name);
+    for (size_t i = 0; i < options.count; i++)
+        buffer_format(text, "%s--%s", i ? " " : "", options.names[i]);
+    buffer_add(text, text_of("' ;;\n"));
 }
 
 void help_completion(Buffer *text)

@@ -1,12 +1,5 @@
-#include <stdlib.h>
-
-#include "cli/predictions.h"
-#include "cli/summary.h"
-
-typedef struct {
-    TargetOptions target;
-    const char *load;
-} PredictOptions;
+#include "cli/findings.h"
+#include "schema/added.h"
 
 typedef struct {
     const Schema *schema;
@@ -15,15 +8,21 @@ typedef struct {
     size_t count;
 } Stream;
 
-static const Option load_options[] = {
-    {"load", "FILE", "use a model from bgo check --save, in place of the samples", set_text,
-     .offset = offsetof(PredictOptions, load), .names_input = true},
-};
+void name_prediction(NameList *header, const char *target, Names sampled, Names carried)
+{
+    static const char *const added[] = {"mean", "std", "low", "high"};
+    for (size_t i = 0; i < COUNT_OF(added); i++)
+        name_list_take(header, added_name(target, added[i], sampled, carried));
+}
 
-static const Section load_section = {"Target", load_options, COUNT_OF(load_options)};
-
-static const Placement placements[] = {
-    {&target_section, 0}, {&load_section, 0}, GOAL_PLACEMENTS, TARGET_PLACEMENTS};
+void pen_prediction(Pen *pen, Prediction prediction)
+{
+    const int digits = number_digits(prediction.mean, prediction.std);
+    pen_number(pen, prediction.mean, digits);
+    pen_number(pen, prediction.std, USUAL_DIGITS);
+    pen_number(pen, prediction.low, digits);
+    pen_number(pen, prediction.high, digits);
+}
 
 static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
 {
@@ -78,7 +77,7 @@ static void note_extrapolation(Console *console, const Schema *schema)
 static bool predict_all(const Invocation *invocation, const Predictor *predictor,
                         const Schema *schema, Names chosen, Error *error)
 {
-    const TargetOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
     const Table *table = schema->tables[CANDIDATES];
     const Names carried = table_headings(table);
     Stream stream = {schema};
@@ -96,7 +95,7 @@ static bool predict_all(const Invocation *invocation, const Predictor *predictor
             calibration_margin(&predictor->calibrations[i], options->level);
     }
     note_extrapolation(invocation->console, schema);
-    const Destination destination = destination_like(options->search.general.output, table, NULL);
+    const Destination destination = destination_like(options->output, table, NULL);
     const bool ok = write_rows(&destination, names_of(&header), table->part_count, write_part,
                                &stream, invocation->runtime, error);
     name_list_release(&header);
@@ -108,13 +107,12 @@ static bool check_load_options(const Invocation *invocation, Error *error)
 {
     if (invocation->operands.count > 1)
         return FAIL(error, STATUS_USAGE, "--load takes the place of the samples; give one file");
-    for (const Given *given = invocation->given;
-         given < invocation->given + invocation->given_count; given++) {
-        const Section *section = given->placement->section;
-        const char *name = given->option->name;
-        if (section == &model_section || section == &noise_section || section == &goal_section ||
-            (section == &column_section && strcmp(name, "ignore") != 0 &&
-             strcmp(name, "categorical") != 0))
+    static const char *const settled[] = {"Goal", "Model", "Columns"};
+    static const char *const allowed[] = {"ignore", "categorical"};
+    for (size_t i = 0; i < invocation->given_count; i++) {
+        const char *name = invocation->given[i].option->name;
+        if (text_is_among(text_of(invocation->given[i].option->section), NAMES_OF(settled)) &&
+            !text_is_among(text_of(name), NAMES_OF(allowed)))
             return FAIL(error, STATUS_USAGE,
                         "--%s cannot change a saved model; give it to bgo check --save", name);
     }
@@ -135,8 +133,8 @@ static bool check_targets_saved(const Predictor *predictor, Names targets, Error
 
 static bool predict_from_file(const Invocation *invocation, Error *error)
 {
-    const PredictOptions *options = invocation->settings;
-    const StudySettings *settings = &options->target.search.study;
+    const Options *options = &invocation->options;
+    const StudySettings *settings = &options->study;
     const Runtime *runtime = invocation->runtime;
     Predictor predictor = {0};
     Schema schema = {0};
@@ -174,13 +172,9 @@ static void warn_of_winsorised(const Study *study, const OutcomeModel *fitted)
 
 static bool predict_from_samples(const Invocation *invocation, Error *error)
 {
-    const SearchOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
     const Runtime *runtime = invocation->runtime;
-    const StudyInputs inputs = study_inputs(invocation, STUDY_TO_PREDICT);
-    Study *study = study_open(&inputs, &options->study, runtime, error);
-    if (!study)
-        return false;
-    summarise_study(invocation->console, study);
+    const Study *study = invocation->study;
     Predictor predictor = {0};
     bool ok = predictor_fit(&predictor, study, &options->strategy.model, runtime, error);
     for (size_t i = 0; ok && i < study->goals.count; i++)
@@ -188,19 +182,19 @@ static bool predict_from_samples(const Invocation *invocation, Error *error)
     ok = ok && predictor_calibrate(&predictor, runtime, error) &&
          predict_all(invocation, &predictor, &study->schema, (Names){0}, error);
     predictor_release(&predictor);
-    study_free(study);
     return ok;
 }
 
-static bool run(const Invocation *invocation, Error *error)
+static bool run(Invocation *invocation, Error *error)
 {
-    const PredictOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
     if (options->load)
         return check_load_options(invocation, error) && predict_from_file(invocation, error);
     if (invocation->operands.count < 2)
         return FAIL(error, STATUS_USAGE, "a file is missing: bgo predict %s",
                     predict_command.usage);
-    return target_options_check(invocation, error) && predict_from_samples(invocation, error);
+    return invocation_open(invocation, STUDY_TO_PREDICT, error) &&
+           predict_from_samples(invocation, error);
 }
 
 const Command predict_command = {
@@ -210,9 +204,6 @@ const Command predict_command = {
     .examples =
         "  bgo predict runs.csv candidates.csv --target yield\n"
         "  bgo predict runs.csv candidates.csv --target yield --target purity --level 0.8\n",
-    .placements = placements,
-    .placement_count = COUNT_OF(placements),
-    .settings_size = sizeof(PredictOptions),
-    .fewest_operands = 1,
+    .bit = FOR_PREDICT,
     .most_operands = 2,
     .run = run};

@@ -3,31 +3,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/command.h"
 #include "cli/listing.h"
-#include "cli/suggest.h"
 #include "platform/output.h"
 #include "report/markup.h"
 #include "report/page.h"
 
 /* In ems. */
 static const double longest_cell = 150;
-
-typedef struct {
-    SuggestOptions suggest;
-    const char *plots;
-} ReportOptions;
-
-static const Option report_options[] = {
-    {"output", "FILE", "write the page here, replacing the file only on success", set_text,
-     .offset = offsetof(GeneralOptions, output.path), .letter = 'o'},
-    {"plots", "DIR", "also write each figure there, as an SVG file", set_text,
-     .offset = offsetof(ReportOptions, plots)},
-};
-
-static const Section report_section = {"Output", report_options, COUNT_OF(report_options)};
-
-static const Placement placements[] = {
-    SUGGEST_PLACEMENTS, {&report_section, 0}, {&general_section, 0}};
 
 static void add_cell(Buffer *table, const char *tag, Text text, bool is_number)
 {
@@ -91,7 +74,7 @@ static bool tabulate(Buffer *table, const ReportData *report, Error *error)
 
 static bool write_plots(const Invocation *invocation, const FigureList *figures, Error *error)
 {
-    const char *folder = ((const ReportOptions *)invocation->settings)->plots;
+    const char *folder = invocation->options.plots;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return FAIL(error, STATUS_DATA, "cannot make the folder %s: %s", folder, strerror(errno));
     Buffer path = {0};
@@ -106,15 +89,15 @@ static bool write_plots(const Invocation *invocation, const FigureList *figures,
     return ok;
 }
 
-static bool has_place_for_page(const ReportOptions *options)
+static bool has_place_for_page(const Options *options)
 {
-    return options->suggest.search.general.output.path || !isatty(STDOUT_FILENO);
+    return options->output.path || !isatty(STDOUT_FILENO);
 }
 
 static bool publish(const Invocation *invocation, const ReportData *report, Text table,
                     Error *error)
 {
-    const ReportOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
     FigureList figures = {0};
     Buffer page = {0};
     figures_draw(&figures, report);
@@ -122,22 +105,20 @@ static bool publish(const Invocation *invocation, const ReportData *report, Text
     if (strstr(page.bytes, MARKUP_UNKNOWN))
         runtime_warn(invocation->runtime, "some text is not UTF-8 and cannot be shown; name its "
                                           "encoding, as in --encoding windows-1252");
-    const bool ok =
-        (!options->plots || write_plots(invocation, &figures, error)) &&
-        (!has_place_for_page(options) ||
-         output_save(options->suggest.search.general.output.path, buffer_text(&page), error));
+    const bool ok = (!options->plots || write_plots(invocation, &figures, error)) &&
+                    (!has_place_for_page(options) ||
+                     output_save(options->output.path, buffer_text(&page), error));
     buffer_release(&page);
     figures_release(&figures);
     return ok;
 }
 
-static bool present(const Invocation *invocation, const Study *study, const Problem *problem,
-                    const Suggestions *suggestions, Error *error)
+static bool present(const Invocation *invocation, const Suggestions *suggestions, Error *error)
 {
-    const SuggestOptions *options = invocation->settings;
-    ReportData report = {.study = study,
-                         .problem = problem,
-                         .strategy = &options->search.strategy,
+    const Options *options = &invocation->options;
+    ReportData report = {.study = invocation->study,
+                         .problem = invocation->problem,
+                         .strategy = &options->strategy,
                          .suggestions = suggestions,
                          .together = options->batch > 1,
                          .runtime = invocation->runtime};
@@ -149,9 +130,9 @@ static bool present(const Invocation *invocation, const Study *study, const Prob
     return ok;
 }
 
-static bool run(const Invocation *invocation, Error *error)
+static bool run(Invocation *invocation, Error *error)
 {
-    const ReportOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
     if (!has_place_for_page(options) && !options->plots)
         return FAIL(error, STATUS_USAGE, "the report is a web page; name its file: -o report.html");
     return suggest_and_present(invocation, present, error);
@@ -163,9 +144,6 @@ const Command report_command = {
     .usage = "SAMPLES [CANDIDATES] GOAL [OPTION...]",
     .examples = "  bgo report runs.csv candidates.csv --maximize yield -o report.html\n"
                 "  bgo report plan.csv --maximize yield --batch 8 -o report.html --plots figures\n",
-    .placements = placements,
-    .placement_count = COUNT_OF(placements),
-    .settings_size = sizeof(ReportOptions),
-    .fewest_operands = 1,
+    .bit = FOR_REPORT,
     .most_operands = 2,
     .run = run};

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "cli/findings.h"
-#include "cli/predictions.h"
 #include "schema/added.h"
 
 enum { ROWS_PER_PIECE = 512 };

@@ -1,16 +1,10 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "cli/sections.h"
-#include "cli/summary.h"
+#include "cli/command.h"
 #include "platform/job_pool.h"
 #include "run/loop.h"
 #include "run/progress.h"
-
-typedef struct {
-    SearchOptions search;
-    LoopSettings loop;
-} RunOptions;
 
 /* Each step reads the same files, so a warning is passed on only the first time. */
 typedef struct {
@@ -24,81 +18,6 @@ typedef struct {
     const RowId *rows;
     size_t count, reason;
 } BestRows;
-
-static bool set_duration(const Option *option, const char *value, void *field, Error *error)
-{
-    (void)option;
-    static const char units[] = "smhd";
-    static const double seconds[] = {1, 60, 3600, 86400};
-    double total = 0;
-    const char *rest = value;
-    while (is_digit(*rest) || (*rest == '.' && is_digit(rest[1]))) {
-        char *end = NULL;
-        const double number = strtod(rest, &end);
-        const char *unit = *end ? strchr(units, *end) : rest == value ? units : NULL;
-        if (!unit)
-            break;
-        total += number * seconds[unit - units];
-        rest = end + (*end != '\0');
-    }
-    *(double *)field = total;
-    return (!*rest && total > 0) ||
-           FAIL(error, STATUS_USAGE, "\"%s\" is not a duration, such as 90s, 20m, 1h30m or 2d",
-                value);
-}
-
-#define FIELD(member) .offset = offsetof(RunOptions, loop.member)
-
-static const Option stopping_options[] = {
-    {"budget", "N", "stop when the log has this many finished rows", set_count, FIELD(budget),
-     .low = 1, .high = MOST_SAMPLES},
-    {"stop-at", "VALUE", "stop at a result this good or, with --match, this close", set_number,
-     FIELD(stop_at)},
-    {"patience", "N", "stop after this many experiments with no improvement", set_count,
-     FIELD(patience), .low = 1, .high = MOST_SAMPLES},
-    {"time", "DURATION", "choose no more experiments after this long, as in 8h", set_duration,
-     FIELD(seconds)},
-};
-
-static const Option running_options[] = {
-    {"jobs", "N", "keep this many experiments going (default: 1, or the batch)", set_count,
-     FIELD(jobs), .low = 1, .high = MOST_JOBS, .letter = 'j'},
-    {"batch", "N", "choose this many together, and finish them before the next", set_count,
-     FIELD(batch), .low = 1, .high = LARGEST_BATCH},
-    {"timeout", "DURATION", "end an experiment after this long, and record it as failed",
-     set_duration, FIELD(timeout)},
-    {"allow-options", NULL, "let a file's label that starts with - begin an argument", set_flag,
-     FIELD(allow_options)},
-};
-
-static const Section stopping_section = {"Stopping", stopping_options, COUNT_OF(stopping_options)};
-static const Section running_section = {"Running", running_options, COUNT_OF(running_options)};
-
-static const Placement placements[] = {GOAL_PLACEMENTS,
-                                       {&stopping_section, 0},
-                                       {&running_section, 0},
-                                       {&same_section, offsetof(SearchOptions, study)},
-                                       {&space_section, offsetof(SearchOptions, study.space)},
-                                       {&stop_section, offsetof(SearchOptions, strategy)},
-                                       SEARCH_PLACEMENTS,
-                                       {&output_section, 0},
-                                       {&general_section, 0}};
-
-static bool check_options(const Invocation *invocation, Error *error)
-{
-    const RunOptions *options = invocation->settings;
-    const LoopSettings *loop = &options->loop;
-    if (invocation->program.count == 0)
-        return FAIL(error, STATUS_USAGE,
-                    "the command is missing; put it last, after --, as in -- ./experiment {x}");
-    if (!search_options_check(invocation, error))
-        return false;
-    if (!loop->budget && !loop->patience && loop->seconds == 0 && isnan(loop->stop_at) &&
-        isnan(options->search.strategy.stop_below))
-        return FAIL(error, STATUS_USAGE,
-                    "say when to stop: --budget N, --time, --patience, --stop-at or --stop-below");
-    return check_same_has_batch(invocation, error);
-}
 
 static void warn_once(void *context, const char *message)
 {
@@ -117,9 +36,9 @@ static void warn_once(void *context, const char *message)
 static bool vet(void *context, const Study *study, Error *error)
 {
     const Invocation *invocation = ((const Listener *)context)->invocation;
-    const GeneralOptions *general = invocation->settings;
-    if (!invocation_check_output(invocation, general->output.path, error) ||
-        !search_options_fit(invocation, &study->goals, error))
+
+    if (!invocation_check_output(invocation, invocation->options.output.path, error) ||
+        !invocation_check_strategy(invocation, &study->goals, error))
         return false;
     summarise_study(invocation->console, study);
     return true;
@@ -169,7 +88,7 @@ static bool write_best(Destination destination, BestRows *best, const Runtime *r
     return ok;
 }
 
-static bool present(const SearchOptions *options, const Study *study, const Runtime *runtime,
+static bool present(const Options *options, const Study *study, const Runtime *runtime,
                     Error *error)
 {
     const Table *table = study->sample_table;
@@ -184,7 +103,7 @@ static bool present(const SearchOptions *options, const Study *study, const Runt
          FAIL(error, STATUS_DATA, "%s: there is no best row, since none has %s", table->name,
               samples_count_in(samples, SAMPLE_MEASURED) ? "every result and meets every condition"
                                                          : "a result")) &&
-        write_best(options->general.output, &best, runtime, error) &&
+        write_best(options->output, &best, runtime, error) &&
         (best.count || FAIL(error, STATUS_EXHAUSTED, "nothing to run, and no results yet"));
     free(rows);
     return ok;
@@ -193,28 +112,31 @@ static bool present(const SearchOptions *options, const Study *study, const Runt
 static bool run_and_present(const Invocation *invocation, RunFiles *files, Listener *listener,
                             const Runtime *runtime, Error *error)
 {
-    const RunOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
     const Plan plan = {.files = files,
-                       .strategy = &options->search.strategy,
+                       .strategy = &options->strategy,
                        .settings = options->loop,
                        .command = invocation->program,
                        .audience = {vet, note, alert, listener}};
     Study *study = loop_run(&plan, error) ? run_files_study(files, error) : NULL;
-    const bool ok = study && present(&options->search, study, runtime, error);
+    const bool ok = study && present(options, study, runtime, error);
     study_free(study);
     return ok;
 }
 
-static bool run(const Invocation *invocation, Error *error)
+static bool run(Invocation *invocation, Error *error)
 {
-    if (!check_options(invocation, error))
-        return false;
-    const SearchOptions *options = invocation->settings;
+    const Options *options = &invocation->options;
+    const LoopSettings *loop = &options->loop;
+    if (!loop->budget && !loop->patience && loop->seconds == 0 && isnan(loop->stop_at) &&
+        isnan(options->strategy.stop_below))
+        return FAIL(error, STATUS_USAGE,
+                    "say when to stop: --budget N, --time, --patience, --stop-at or --stop-below");
     Listener listener = {.invocation = invocation};
     Runtime runtime = *invocation->runtime;
     runtime.monitor = (Monitor){.warn = warn_once, .context = &listener};
     RunFiles files;
-    const bool ok = run_files_open(&files, study_inputs(invocation, STUDY_TO_SUGGEST),
+    const bool ok = run_files_open(&files, invocation_inputs(invocation, STUDY_TO_SUGGEST),
                                    &options->study, &runtime, error) &&
                     run_and_present(invocation, &files, &listener, &runtime, error);
     run_files_close(&files);
@@ -235,10 +157,6 @@ const Command run_command = {
     .examples = "  bgo run log.csv candidates.csv --maximize yield --budget 30 -- sh reaction.sh\n"
                 "  bgo run log.csv --space space.json --minimize loss --budget 100 -j 4 \\\n"
                 "      -- ./train {rate} {depth}\n",
-    .placements = placements,
-    .placement_count = COUNT_OF(placements),
-    .settings_size = sizeof(RunOptions),
-    .fewest_operands = 1,
+    .bit = FOR_RUN,
     .most_operands = 2,
-    .runs_program = true,
     .run = run};

@@ -1,23 +1,22 @@
-#include "cli/suggest.h"
 
+#include "cli/command.h"
 #include "cli/listing.h"
-#include "cli/summary.h"
 
-static const Placement placements[] = {
-    SUGGEST_PLACEMENTS, {&output_section, 0}, {&general_section, 0}};
-
-static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
-                              const Problem *problem, const Suggestions *suggestions, Error *error)
+static bool fail_as_exhausted(const Invocation *invocation, const Suggestions *suggestions,
+                              Error *error)
 {
+    const Options *options = &invocation->options;
+    const Study *study = invocation->study;
+    const Problem *problem = invocation->problem;
     if (suggestions->stopped && suggestions->models->running)
         return FAIL(error, STATUS_EXHAUSTED,
                     "wait for the running experiments, and then ask again: beside them, the best "
                     "expected improvement is %.3g, below %g",
-                    suggestions->gain, options->search.strategy.stop_below);
+                    suggestions->gain, options->strategy.stop_below);
     if (suggestions->stopped)
         return FAIL(error, STATUS_EXHAUSTED,
                     "nothing left worth running: the best expected improvement is %.3g, below %g",
-                    suggestions->gain, options->search.strategy.stop_below);
+                    suggestions->gain, options->strategy.stop_below);
     const Table *table = study->candidate_table;
     if (problem->pool->size == 0 && !study->space && table == study->sample_table)
         return FAIL(error, STATUS_EXHAUSTED,
@@ -34,7 +33,7 @@ static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
     error_set(error, STATUS_EXHAUSTED,
               "nothing left to run: of the %zu candidates%s, %zu are measured, %zu are running and "
               "%zu have failed",
-              coverage.candidates, options->search.study.where.count ? " that --where allows" : "",
+              coverage.candidates, options->study.where.count ? " that --where allows" : "",
               coverage.states[SAMPLE_MEASURED], coverage.states[SAMPLE_RUNNING],
               coverage.states[SAMPLE_FAILED]);
     if (coverage.states[SAMPLE_RUNNING] && study->sample_sheet.choice == ROWS_ALL &&
@@ -46,60 +45,34 @@ static bool fail_as_exhausted(const SuggestOptions *options, const Study *study,
     return false;
 }
 
-static bool check_counts(const Invocation *invocation, Error *error)
+bool suggest_and_present(Invocation *invocation, Presenter *present, Error *error)
 {
-    static const char *const counts[] = {"top", "all", "batch", NULL};
-    return invocation_check_exclusive(invocation, counts, error) &&
-           check_same_has_batch(invocation, error);
-}
-
-static bool search_and_present(const Invocation *invocation, const Study *study,
-                               const Problem *problem, Presenter *present, Error *error)
-{
-    const SuggestOptions *options = invocation->settings;
-    const Request request = {.count = options->all     ? SIZE_MAX
-                                      : options->batch ? options->batch
-                                                       : options->top,
+    if (!invocation_open(invocation, STUDY_TO_SUGGEST, error))
+        return false;
+    const Options *options = &invocation->options;
+    const size_t count = options->batch ? options->batch : options->top;
+    const Request request = {.count = options->all ? SIZE_MAX : count,
                              .together = options->batch > 0,
                              .assess = invocation->console->talkative};
     Suggestions suggestions;
-    summarise_study(invocation->console, study);
-    bool ok = search(problem, &options->search.strategy, request, invocation->runtime, &suggestions,
-                     error);
+    bool ok = search(invocation->problem, &options->strategy, request, invocation->runtime,
+                     &suggestions, error);
     if (ok)
-        summarise_search(invocation->console, study, &suggestions, invocation->runtime);
-    ok =
-        ok && present(invocation, study, problem, &suggestions, error) &&
-        (suggestions.rows.count || fail_as_exhausted(options, study, problem, &suggestions, error));
+        summarise_search(invocation->console, invocation->study, &suggestions, invocation->runtime);
+    ok = ok && present(invocation, &suggestions, error) &&
+         (suggestions.rows.count || fail_as_exhausted(invocation, &suggestions, error));
     suggestions_release(&suggestions);
     return ok;
 }
 
-bool suggest_and_present(const Invocation *invocation, Presenter *present, Error *error)
+static bool present_as_rows(const Invocation *invocation, const Suggestions *suggestions,
+                            Error *error)
 {
-    const SearchOptions *options = invocation->settings;
-    if (!search_options_check(invocation, error) || !check_counts(invocation, error))
-        return false;
-    const StudyInputs inputs = study_inputs(invocation, STUDY_TO_SUGGEST);
-    Study *study = study_open(&inputs, &options->study, invocation->runtime, error);
-    Problem *problem =
-        study ? problem_open(study, options->study.same, options->strategy.seed, error) : NULL;
-    const bool ok = problem && search_options_fit(invocation, &study->goals, error) &&
-                    search_and_present(invocation, study, problem, present, error);
-    problem_free(problem);
-    study_free(study);
-    return ok;
+    return write_suggestions(&invocation->options.output, invocation->study, suggestions,
+                             invocation->runtime, error);
 }
 
-static bool present_as_rows(const Invocation *invocation, const Study *study,
-                            const Problem *problem, const Suggestions *suggestions, Error *error)
-{
-    (void)problem;
-    const GeneralOptions *general = invocation->settings;
-    return write_suggestions(&general->output, study, suggestions, invocation->runtime, error);
-}
-
-static bool run(const Invocation *invocation, Error *error)
+static bool run(Invocation *invocation, Error *error)
 {
     return suggest_and_present(invocation, present_as_rows, error);
 }
@@ -112,9 +85,6 @@ const Command suggest_command = {
         "  bgo suggest runs.csv candidates.csv --maximize yield\n"
         "  bgo suggest plan.csv --maximize yield --batch 8 -o plate.csv\n"
         "  bgo suggest runs.csv candidates.csv --maximize yield --where 'temperature <= 90'\n",
-    .placements = placements,
-    .placement_count = COUNT_OF(placements),
-    .settings_size = sizeof(SuggestOptions),
-    .fewest_operands = 1,
+    .bit = FOR_SUGGEST,
     .most_operands = 2,
     .run = run};

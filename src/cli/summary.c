@@ -1,7 +1,7 @@
-#include "cli/summary.h"
-
+/* The short account of a run that a terminal shows. */
 #include <stdlib.h>
 
+#include "cli/console.h"
 #include "diagnose/assessment.h"
 
 enum { MOST_NAMED = 30, MOST_OF_FRONT = 12 };

@@ -29,67 +29,50 @@ static void name_progress(const Goals *goals, Buffer *title)
     }
 }
 
-static void draw_curve(const Chart *chart, const Curve *curve, Style style, size_t first,
-                       size_t end)
+void curves_draw(Buffer *svg, const Backtest *backtest)
 {
-    const size_t count = end - first;
-    double *x = allocate(3 * count, sizeof *x);
-    double *low = x + count;
-    double *high = low + count;
-    for (size_t i = 0; i < count; i++) {
-        const Step *step = &curve->steps[first + i];
-        x[i] = (double)(first + i + 1);
-        low[i] = style.shape == SHAPE_BAND ? step->best_low : step->best;
-        high[i] = step->best_high;
-    }
-    if (style.shape == SHAPE_BAND)
-        chart_band(chart, style.colour, x, low, high, count);
-    else
-        chart_line(chart, style, x, low, count);
-    free(x);
-}
-
-void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Protocol *protocol,
-                 const Metrics *metrics)
-{
+    const Protocol *protocol = &backtest->protocol;
+    const size_t count = backtest->count;
     /* Until the start is over, all strategies are the same. */
     const size_t first = protocol->start - 1;
+    const size_t steps = protocol->budget - first;
     const bool banded = count <= MOST_BANDED && protocol->repeats > 1;
-    const double ideal = metrics->sign * metrics->best;
+    const double ideal = backtest->metrics.sign * backtest->metrics.best;
     Buffer title = {0};
     Buffer heading = {0};
-    name_progress(metrics->goals, &title);
+    name_progress(backtest->metrics.goals, &title);
     buffer_format(&heading, "Mean of %zu campaign%s%s", protocol->repeats,
                   protocol->repeats > 1 ? "s" : "", banded ? ", with the middle half shaded" : "");
-    Style *styles = allocate(count + 1, sizeof *styles);
+    Style styles[MOST_POLICIES + 1];
     ChartLayout layout = {
         heading.bytes,
         {"experiments", (double)protocol->start, (double)protocol->budget, .whole = true},
-        plot_axis_new(title.bytes),
+        {title.bytes, ideal, ideal},
         .legend = styles,
         .legend_count = count + 1};
     styles[count] = (Style){SHAPE_DASHES, INK, "best possible"};
-    plot_axis_include(&layout.y, ideal);
+    double *x = allocate(protocol->budget, sizeof *x);
     for (size_t i = 0; i < count; i++) {
-        const bool dashed = i + 1 < count && i / SERIES_COLOURS % 2;
+        const Policy *policy = &backtest->policies[i];
+        const bool dashed = !policy->random && i / SERIES_COLOURS % 2;
         styles[i] = (Style){dashed ? SHAPE_DASHES : SHAPE_LINE,
-                            i + 1 < count ? series_colour(i) : GREY, curves[i].name};
-        for (const Step *step = curves[i].steps + first; step < curves[i].steps + protocol->budget;
-             step++) {
-            plot_axis_include(&layout.y, step->best);
-            plot_axis_include(&layout.y, banded ? step->best_low : step->best);
-            plot_axis_include(&layout.y, banded ? step->best_high : step->best);
+                            policy->random ? GREY : series_colour(i), policy->name.bytes};
+        for (size_t step = first; step < protocol->budget; step++) {
+            x[step - first] = (double)step + 1;
+            plot_axis_include(&layout.y, policy->curves[CURVE_BEST][step]);
+            plot_axis_include(&layout.y, policy->curves[banded ? CURVE_LOW : CURVE_BEST][step]);
+            plot_axis_include(&layout.y, policy->curves[banded ? CURVE_HIGH : CURVE_BEST][step]);
         }
     }
     const Chart chart = chart_begin(svg, &layout, heading.bytes);
     for (size_t i = count; banded && i-- > 0;)
-        draw_curve(&chart, &curves[i], (Style){SHAPE_BAND, styles[i].colour, NULL}, first,
-                   protocol->budget);
+        chart_band(&chart, styles[i].colour, x, backtest->policies[i].curves[CURVE_LOW] + first,
+                   backtest->policies[i].curves[CURVE_HIGH] + first, steps);
     chart_segment(&chart, styles[count], chart.x.low, ideal, chart.x.high, ideal);
     for (size_t i = count; i-- > 0;)
-        draw_curve(&chart, &curves[i], styles[i], first, protocol->budget);
+        chart_line(&chart, styles[i], x, backtest->policies[i].curves[CURVE_BEST] + first, steps);
     chart_end(&chart);
-    free(styles);
+    free(x);
     buffer_release(&title);
     buffer_release(&heading);
 }

@@ -4,13 +4,6 @@
 
 #include "backtest/campaign.h"
 
-typedef struct {
-    const char *name;
-    const Step *steps;
-} Curve;
-
-/* The last curve is random search's. */
-void curves_draw(Buffer *svg, const Curve *curves, size_t count, const Protocol *protocol,
-                 const Metrics *metrics);
+void curves_draw(Buffer *svg, const Backtest *backtest);
 
 #endif

@@ -25,14 +25,10 @@ static bool mentions(const char *page, const char *option)
 
 static void check_options(const Command *command, const char *own, const char *shared)
 {
-    for (size_t i = 0; i < command->placement_count; i++) {
-        const Section *section = command->placements[i].section;
-        for (size_t j = 0; j < section->count; j++) {
-            const char *option = section->options[j].name;
-            ck_assert_msg(mentions(own, option) || mentions(shared, option),
-                          "--%s of %s is not in the manual", option, command->name);
-        }
-    }
+    const OptionList options = options_of(command->bit);
+    for (size_t i = 0; i < options.count; i++)
+        ck_assert_msg(mentions(own, options.names[i]) || mentions(shared, options.names[i]),
+                      "--%s of %s is not in the manual", options.names[i], command->name);
 }
 
 TEST(every_option_is_in_the_manual)
@@ -48,13 +44,10 @@ TEST(every_choice_is_in_the_manual)
 {
     const char *pages = output_of("cat \"$ROOT\"/man/bgo.1 \"$ROOT\"/man/bgo-suggest.1 |"
                                   "grep '^.It.* Cm ' | tr '\\n' ' '");
-    for (size_t i = 0; i < suggest_command.placement_count; i++) {
-        const Section *section = suggest_command.placements[i].section;
-        for (const Option *option = section->options; option < section->options + section->count;
-             option++)
-            for (size_t j = 0; option->choice && option->choice(j); j++)
-                assert_contains(pages, formatted(" %s ", option->choice(j)));
-    }
+    const OptionList options = options_of(FOR_SUGGEST);
+    for (const Option *option = options.items; option < options.items + options.count; option++)
+        for (size_t j = 0; option->choice && option->choice(j); j++)
+            assert_contains(pages, formatted(" %s ", option->choice(j)));
 }
 
 /* An example starts with "$ ", and goes on past any line that ends in a backslash. */

@@ -1,0 +1,165 @@
+/* What a command's operands and options mean together. */
+#include "cli/command.h"
+#include "platform/output.h"
+
+/* The files that are read, one by one; NULL past the last. */
+static const char *input_at(const Invocation *invocation, size_t index)
+{
+    if (index < invocation->operands.count)
+        return invocation->operands.items[index];
+    index -= invocation->operands.count;
+    for (const Given *given = invocation->given;
+         given < invocation->given + invocation->given_count; given++) {
+        if (!given->option->names_input || index-- > 0)
+            continue;
+        const bool follows_name = given->value && strchr(given->option->value, '=');
+        const char *equals = follows_name ? strchr(given->value, '=') : NULL;
+        return equals ? equals + 1 : given->value;
+    }
+    return NULL;
+}
+
+bool invocation_check_output(const Invocation *invocation, const char *path, Error *error)
+{
+    for (size_t i = 0; path && input_at(invocation, i); i++)
+        if (output_is_input(path, input_at(invocation, i)))
+            return FAIL(error, STATUS_USAGE, "%s is one of the inputs; write to another file",
+                        path);
+    return true;
+}
+
+static const char *plainly(const char *path)
+{
+    while (text_starts_with(text_of(path), "./"))
+        path += 2;
+    return path;
+}
+
+static bool check_second_output(const Invocation *invocation, const char *path, Error *error)
+{
+    const char *first = invocation->options.output.path;
+    if (path && (strcmp(plainly(path), first ? plainly(first) : "-") == 0 ||
+                 output_is_input(path, first ? first : "/dev/stdout")))
+        return FAIL(error, STATUS_USAGE, "both outputs would go to %s; give them a file each",
+                    path);
+    return invocation_check_output(invocation, path, error);
+}
+
+static bool check_files(const Invocation *invocation, Error *error)
+{
+    const Command *command = invocation->command;
+    const Names operands = invocation->operands;
+    if (operands.count == 0 && command->most_operands)
+        return FAIL(error, STATUS_USAGE, "a file is missing: bgo %s %s", command->name,
+                    command->usage);
+    if (operands.count > command->most_operands)
+        return FAIL(error, STATUS_USAGE, "\"%s\" is one argument too many: bgo %s %s",
+                    operands.items[command->most_operands], command->name, command->usage);
+    size_t from_standard_input = 0;
+    for (size_t i = 0; input_at(invocation, i); i++)
+        from_standard_input += strcmp(input_at(invocation, i), "-") == 0;
+    if (from_standard_input > 1)
+        return FAIL(error, STATUS_USAGE, "only one file can be standard input");
+    return invocation_check_output(invocation, invocation->options.output.path, error) &&
+           check_second_output(invocation, invocation->options.save, error) &&
+           check_second_output(invocation, invocation->options.plot, error);
+}
+
+static bool check_combination(const Invocation *invocation, Error *error)
+{
+    static const char *const rivals[][2] = {{"noise", "noise-column"},
+                                            {"top", "all"},
+                                            {"top", "batch"},
+                                            {"all", "batch"},
+                                            {"count", "sample"}};
+    const Options *options = &invocation->options;
+    const CommandSet command = invocation->command->bit;
+    if (command == FOR_RUN && invocation->program.count == 0)
+        return FAIL(error, STATUS_USAGE,
+                    "the command is missing; put it last, after --, as in -- ./experiment {x}");
+    if ((command & SEARCHING) && !options->study.goals.count)
+        return FAIL(error, STATUS_USAGE,
+                    "name the target and its direction: --maximize COL, --minimize COL or --match "
+                    "COL=VALUE");
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        if (invocation_has(invocation, rivals[i][0]) && invocation_has(invocation, rivals[i][1]))
+            return FAIL(error, STATUS_USAGE, "give --%s or --%s, not both", rivals[i][0],
+                        rivals[i][1]);
+    return !options->study.same.count || options->batch || options->loop.batch ||
+           FAIL(error, STATUS_USAGE, "--same is about rows that are run together; add --batch N");
+}
+
+bool invocation_check(const Invocation *invocation, Error *error)
+{
+    return check_files(invocation, error) && check_combination(invocation, error);
+}
+
+bool invocation_check_strategy(const Invocation *invocation, const Goals *goals, Error *error)
+{
+    const Strategy *strategy = &invocation->options.strategy;
+    const unsigned model = strategy->model.type->traits;
+    const Acquisition *acquisition = strategy_acquisition(strategy, goals, error);
+    if (!acquisition)
+        return false;
+    const struct {
+        const char *name;
+        bool used;
+    } options[] = {
+        {"kernel", model & MODEL_GAUSSIAN},
+        {"gamma", model & MODEL_DENSITIES},
+        {"independent", model & MODEL_DENSITIES},
+        {"best", (acquisition->traits & ACQUISITION_USES_BEST) || !isnan(strategy->stop_below)},
+        {"xi", acquisition->traits & ACQUISITION_USES_BEST},
+        {"beta", acquisition == &upper_confidence_bound},
+    };
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (!options[i].used && invocation_has(invocation, options[i].name))
+            runtime_warn(invocation->runtime, "--%s has no effect with --model %s --acq %s",
+                         options[i].name, strategy->model.type->name, acquisition->name);
+    return true;
+}
+
+static bool check_target(const Invocation *invocation, Error *error)
+{
+    static const char *const idle[] = {"gamma", "independent", "kernel"};
+    const Options *options = &invocation->options;
+    const ModelType *type = options->strategy.model.type;
+    if (!options->study.goals.count && !options->study.goals.targets.count)
+        return FAIL(error, STATUS_USAGE,
+                    "name the column to predict: --target COL, or a goal such as --maximize COL");
+    for (size_t i = 0; i < COUNT_OF(idle); i++)
+        if (invocation_has(invocation, idle[i]) &&
+            !((type->traits & MODEL_GAUSSIAN) && strcmp(idle[i], "kernel") == 0))
+            runtime_warn(invocation->runtime, "--%s has no effect on what --model %s predicts",
+                         idle[i], type->name);
+    return true;
+}
+
+StudyInputs invocation_inputs(const Invocation *invocation, Purpose purpose)
+{
+    const Names operands = invocation->operands;
+    return (StudyInputs){operands.items[0], operands.count > 1 ? operands.items[1] : NULL, purpose};
+}
+
+bool invocation_open(Invocation *invocation, Purpose purpose, Error *error)
+{
+    const Options *options = &invocation->options;
+    const CommandSet command = invocation->command->bit;
+    const StudyInputs inputs = invocation_inputs(invocation, purpose);
+    if ((command & PREDICTING) && !check_target(invocation, error))
+        return false;
+    Study *study = invocation->study =
+        study_open(&inputs, &options->study, invocation->runtime, error);
+    if (!study)
+        return false;
+    if (command & SEARCHING) {
+        invocation->problem =
+            problem_open(study, options->study.same, options->strategy.seed, error);
+        if (!invocation->problem)
+            return false;
+    }
+    if ((command & SUGGESTING) && !invocation_check_strategy(invocation, &study->goals, error))
+        return false;
+    summarise_study(invocation->console, study);
+    return true;
+}
