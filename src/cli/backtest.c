@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "platform/output.h"
-#include "report/curves.h"
+#include "report/figures.h"
 
 typedef struct {
     const Backtest *backtest;
@@ -131,16 +131,16 @@ static bool write_comparison(const Invocation *invocation, const Backtest *backt
     FOR_EACH_FEATURE (feature, &study->schema)
         buffer_format(&comparison.features, "%s%s", feature > study->schema.columns ? ", " : "",
                       feature->name);
-    Buffer svg = {0};
+    Chart chart = {0};
     if (options->plot)
-        curves_draw(&svg, backtest);
+        draw_curves(&chart, backtest);
     const Destination destination = destination_like(options->output, study->sample_table, NULL);
     const bool ok =
         write_rows(&destination, options->curves ? NAMES_OF(curves) : NAMES_OF(totals),
                    backtest->count, write_policy, &comparison, invocation->runtime, error) &&
-        (!options->plot || output_save(options->plot, buffer_text(&svg), error));
+        (!options->plot || output_save(options->plot, buffer_text(&chart.svg), error));
     buffer_release(&comparison.features);
-    buffer_release(&svg);
+    chart_release(&chart);
     return ok;
 }
 

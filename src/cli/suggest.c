@@ -1,6 +1,8 @@
 
 #include "cli/command.h"
-#include "cli/listing.h"
+#include "report/listing.h"
+
+enum { ROWS_PER_PIECE = 512, ROWS_AHEAD = 4, MANY_ROWS = 2000 };
 
 static bool fail_as_exhausted(const Invocation *invocation, const Suggestions *suggestions,
                               Error *error)
@@ -65,11 +67,63 @@ bool suggest_and_present(Invocation *invocation, Presenter *present, Error *erro
     return ok;
 }
 
+static void write_row(const Listing *listing, size_t row, const Cells *cells, Pen *pen)
+{
+    pen_count(pen, row + 1);
+    for (size_t column = 0; column < listing->study->candidate_names.count; column++)
+        (listing->study->space ? pen_plain : pen_text)(pen, cells_at(cells, column));
+    for (size_t added = 0; added < listing->added_count; added++) {
+        const AddedCell cell = listing_cell(listing, row, added);
+        if (cell.label)
+            pen_text(pen, text_of(cell.label));
+        else
+            pen_numeral(pen, text_of(cell.numeral.text));
+    }
+    pen_end_row(pen);
+}
+
+/* In rank order, each row is far in memory from the last. */
+static void prefetch(const Listing *listing, size_t row)
+{
+    if (row >= listing->rows->count || listing->study->space)
+        return;
+    table_prefetch(listing->study->candidate_table, listing->rows->entries[row].id);
+    __builtin_prefetch(ranking_details(listing->rows, row) + FIXED_DETAILS);
+}
+
+static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
+{
+    const Listing *listing = job;
+    const Ranking *rows = listing->rows;
+    Cells cells = {0};
+    bool ok = true;
+    for (size_t row = piece * ROWS_PER_PIECE;
+         ok && row < MIN((piece + 1) * ROWS_PER_PIECE, rows->count); row++) {
+        prefetch(listing, row + ROWS_AHEAD);
+        ok = study_read_cells(listing->study, rows->entries[row].id, &cells, worker->error);
+        write_row(listing, row, &cells, pen);
+    }
+    cells_release(&cells);
+    return ok;
+}
+
 static bool present_as_rows(const Invocation *invocation, const Suggestions *suggestions,
                             Error *error)
 {
-    return write_suggestions(&invocation->options.output, invocation->study, suggestions,
-                             invocation->runtime, error);
+    const Study *study = invocation->study;
+    const Table *table = study->candidate_table;
+    const Destination destination =
+        destination_like(invocation->options.output, table, &study->sample_table->dialect);
+    Listing listing = listing_new(study, suggestions);
+    const size_t count = suggestions->rows.count;
+    const bool many = count > MAX(MANY_ROWS, table->row_count / 20);
+    const bool ok =
+        (study->space || ((!many || source_hold(table->source, error)) &&
+                          source_check_unchanged(table->source, error))) &&
+        write_rows(&destination, names_of(&listing.header), divide_up(count, ROWS_PER_PIECE),
+                   write_piece, &listing, invocation->runtime, error);
+    listing_release(&listing);
+    return ok;
 }
 
 static bool run(Invocation *invocation, Error *error)

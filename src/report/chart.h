@@ -24,6 +24,7 @@ typedef enum {
     SHAPE_TRIANGLE, /* stands at the edge for a mark beyond it */
     SHAPE_LINE,
     SHAPE_DASHES,
+    SHAPE_ERROR_BAR,
     SHAPE_BAND
 } Shape;
 
@@ -33,46 +34,72 @@ typedef struct {
     const char *text; /* for a legend; NULL to stay out of it */
 } Style;
 
+/* Starts as {0}. Give it a caption, a legend and any of the next members, and then begin it. */
 typedef struct {
+    Buffer caption; /* which also describes it to those who cannot see it */
+    Style *legend;
+    size_t legend_count, legend_capacity;
     const char *heading; /* or NULL */
-    PlotAxis x, y;
-    const Style *legend;
-    size_t legend_count;
-    double height; /* of the plot itself; 0 for the usual */
-    double room;   /* to the right of the plot */
-    bool flush;    /* the axes' ranges are not padded, and there is no grid */
-} ChartLayout;
+    double height;       /* of the plot itself; 0 for the usual */
+    double room;         /* to the right of the plot */
+    bool flush;          /* the axes' ranges are not padded, and there is no grid */
 
-typedef struct {
-    Buffer *svg;
+    Buffer svg;
     PlotAxis x, y;
-    double left, top, width, height;
+    double left, top, width;
+    NameList texts; /* from chart_format */
 } Chart;
 
-/* Draws all but the data. `description` is for those who cannot see it. */
-Chart chart_begin(Buffer *svg, const ChartLayout *layout, const char *description);
-void chart_end(const Chart *chart);
+/* Formats a text, which lasts as long as the chart. */
+const char *chart_format(Chart *chart, const char *format, ...) PRINTF_LIKE(2);
+
+/* Puts a style in the legend, if it has a text, and returns it. */
+Style chart_key(Chart *chart, Style style);
+
+/* Draws all but the data. */
+void chart_begin(Chart *chart, PlotAxis x, PlotAxis y);
+void chart_end(Chart *chart);
+void chart_release(Chart *chart);
 
 /* From real units to the picture's. What lies beyond the plot is put at its edge. */
 double chart_x(const Chart *chart, double x);
 double chart_y(const Chart *chart, double y);
 
 /* All of these are in real units, and leave out what is NaN. */
-void chart_mark(const Chart *chart, Style style, double x, double y);
-void chart_line(const Chart *chart, Style style, const double *x, const double *y, size_t count);
-void chart_band(const Chart *chart, const char *colour, const double *x, const double *low,
+void chart_mark(Chart *chart, Style style, double x, double y);
+void chart_line(Chart *chart, Style style, const double *x, const double *y, size_t count);
+void chart_band(Chart *chart, const char *colour, const double *x, const double *low,
                 const double *high, size_t count);
-void chart_segment(const Chart *chart, Style style, double x1, double y1, double x2, double y2);
-void chart_error_bar(const Chart *chart, const char *colour, double x1, double y1, double x2,
-                     double y2);
+void chart_segment(Chart *chart, Style style, double x1, double y1, double x2, double y2);
+
+/* Goes along to each x and then to its y. Steps too small to see are left out. */
+void chart_steps(Chart *chart, Style style, const double *x, const double *y, size_t count);
 
 /* These are in the picture's units. `anchor` is start, middle or end. */
-void chart_text(const Chart *chart, double x, double y, const char *anchor, const char *text);
-void chart_box(const Chart *chart, const char *colour, double x, double y, double width,
-               double height);
+void chart_text(Chart *chart, double x, double y, const char *anchor, const char *text);
+void chart_box(Chart *chart, const char *colour, double x, double y, double width, double height);
 
 /* For the nth of several series. The colours repeat after SERIES_COLOURS. */
 enum { SERIES_COLOURS = 12 };
 const char *series_colour(size_t index);
+
+/* The rest is in shading.c: filled contours of values on a grid. */
+
+/* A chart's `room` for the colour bar. */
+enum { COLOUR_BAR_ROOM = 100 };
+
+/* Nodes are in real units and ascending. A node may be repeated, to make a step. */
+typedef struct {
+    const double *x, *y;
+    size_t columns, rows;
+    const double *values; /* row by row */
+} Field;
+
+/* Fills where the field is at least `level`. */
+void shade_above(Chart *chart, const Field *field, double level, const char *colour,
+                 double opacity);
+
+/* Fills bands between round levels, and draws their colour bar. */
+void shade_levels(Chart *chart, const Field *field);
 
 #endif

@@ -2,30 +2,24 @@
 
 #include <stdlib.h>
 
-enum { MOST_READ = 100 };
-
 typedef struct {
     double weight;
     const Label *entry;
 } LabelCount;
 
-static bool add_suggested(FeatureAxis *axis, const Study *study, const Ranking *rows, Error *error)
+static void add_suggested(FeatureAxis *axis, const Study *study, const Ranking *rows,
+                          const Cells *cells, size_t count)
 {
     const size_t column = names_find(study->candidate_names, axis->feature->name);
-    Cells cells = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && column != NOT_FOUND && i < MIN(rows->count, MOST_READ); i++) {
-        ok = study_read_cells(study, rows->entries[i].id, &cells, error);
-        const Text text = cells_at(&cells, column);
+    for (size_t i = 0; column != NOT_FOUND && i < count; i++) {
+        const Text text = cells_at(&cells[i], column);
         Value value = study->space ? parameter_read(space_parameter(study->space, column), text)
                                    : value_of(text);
         if (label_code(value) != ranking_point(rows, i)[axis->feature->axis])
             number_parse(text, MARK_COMMA, &value);
         dictionary_add(&axis->dictionary, value, text);
     }
-    cells_release(&cells);
     dictionary_settle(&axis->dictionary);
-    return ok;
 }
 
 static void count_label(const FeatureAxis *axis, const double *point, double weight,
@@ -40,9 +34,10 @@ static int compare_by_text(const void *a, const void *b)
 {
     const Label *left = ((const LabelCount *)a)->entry;
     const Label *right = ((const LabelCount *)b)->entry;
-    return isnan(left->value) != isnan(right->value) ? (isnan(left->value) ? 1 : -1)
-           : isnan(left->value)                      ? strverscmp(left->text, right->text)
-                                                     : compare_doubles(&left->value, &right->value);
+    if (isnan(left->value) != isnan(right->value))
+        return isnan(left->value) ? 1 : -1;
+    return isnan(left->value) ? strverscmp(left->text, right->text)
+                              : compare_doubles(&left->value, &right->value);
 }
 
 static int compare_by_weight(const void *a, const void *b)
@@ -90,22 +85,20 @@ static void find_inactive(FeatureAxis *axis, const Samples *samples)
     }
 }
 
-bool feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
-                       const Ranking *suggestions, Error *error)
+void feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
+                       const Ranking *suggestions, const Cells *cells, size_t count)
 {
     const Column *own = &study->schema.columns[feature];
     *axis = (FeatureAxis){.feature = own,
                           .plot = {own->name, own->low, own->high, .log = own->scale == SCALE_LOG}};
     if (own->scale != SCALE_CATEGORY) {
         axis->plot = plot_axis_padded(axis->plot, 0);
-        return true;
+        return;
     }
     dictionary_read(&axis->dictionary, &study->sample_sheet, own->in[SAMPLES]);
-    if (!add_suggested(axis, study, suggestions, error))
-        return false;
+    add_suggested(axis, study, suggestions, cells, count);
     choose_labels(axis, &study->samples, suggestions);
     find_inactive(axis, &study->samples);
-    return true;
 }
 
 void feature_axis_release(FeatureAxis *axis)
@@ -131,23 +124,25 @@ double feature_axis_jittered(const FeatureAxis *axis, const double *point, uint6
     return feature_axis_position(axis, point) + (axis->plot.labels.count ? 0.5 * shift : 0);
 }
 
-void feature_axis_set(const FeatureAxis *axis, double position, double *point)
-{
-    const Value value = axis->plot.labels.count ? axis->shown[(size_t)position]->value : position;
-    column_encode(axis->feature, value, point);
-    for (size_t k = 0; axis->plot.labels.count && k < axis->width; k++)
-        if (axis->inactive[(size_t)position * axis->width + k])
-            point[k] = NAN;
-}
-
-size_t feature_axis_sweep(const FeatureAxis *axis, size_t most, double *positions)
+Sweep feature_axis_sweep(const FeatureAxis *axis, size_t count, double reach)
 {
     const size_t labels = axis->plot.labels.count;
-    const size_t count = labels ? labels : most;
-    for (size_t i = 0; i < count; i++)
-        positions[i] =
-            labels ? (double)i : plot_axis_value(&axis->plot, (double)i / (double)(most - 1));
-    return count;
+    Sweep sweep = {axis, labels ? 2 * labels : count, labels ? 2 : count};
+    for (size_t i = 0; i < sweep.count; i++)
+        sweep.nodes[i] = labels ? floor((double)i / 2) + (i % 2 ? reach : -reach)
+                                : plot_axis_value(&axis->plot, (double)i / (double)(count - 1));
+    return sweep;
+}
+
+void sweep_set(const Sweep *sweep, size_t node, double *point)
+{
+    const FeatureAxis *axis = sweep->axis;
+    const bool labelled = axis->plot.labels.count;
+    const size_t label = node / 2;
+    column_encode(axis->feature, labelled ? axis->shown[label]->value : sweep->nodes[node], point);
+    for (size_t k = 0; labelled && k < axis->width; k++)
+        if (axis->inactive[label * axis->width + k])
+            point[k] = NAN;
 }
 
 void feature_axis_describe(const FeatureAxis *axis, const double *point, Buffer *text)

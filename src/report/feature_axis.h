@@ -20,10 +20,10 @@ typedef struct {
     bool *inactive; /* label by label, the axes that are inactive in all its samples */
 } FeatureAxis;
 
-/* Of too many labels, it shows those of the first suggestions and then the most tried. Release it
- * also after a failure. */
-bool feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
-                       const Ranking *suggestions, Error *error);
+/* Of too many labels, it shows those of the first suggestions and then the most tried. `cells` are
+ * those of the first `count` suggestions. */
+void feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
+                       const Ranking *suggestions, const Cells *cells, size_t count);
 void feature_axis_release(FeatureAxis *axis);
 
 /* NaN if the feature is inactive there, or has a label that is not shown. */
@@ -32,11 +32,18 @@ double feature_axis_position(const FeatureAxis *axis, const double *point);
 /* The same, but labels are jittered by the seed, so that marks do not hide each other. */
 double feature_axis_jittered(const FeatureAxis *axis, const double *point, uint64_t seed);
 
-/* Moves a point along the feature. A label makes inactive what its samples have inactive. */
-void feature_axis_set(const FeatureAxis *axis, double position, double *point);
+/* Nodes from one end of an axis to the other, in unbroken runs of `run`. */
+typedef struct {
+    const FeatureAxis *axis;
+    size_t count, run;
+    double nodes[BLOCK];
+} Sweep;
 
-/* Fills in positions from end to end: `most` of them, or one for each label. Returns how many. */
-size_t feature_axis_sweep(const FeatureAxis *axis, size_t most, double *positions);
+/* `count` nodes along a number, or one on each side of each label, `reach` away from it. */
+Sweep feature_axis_sweep(const FeatureAxis *axis, size_t count, double reach);
+
+/* Moves a point to a node. A label makes inactive what its samples have inactive. */
+void sweep_set(const Sweep *sweep, size_t node, double *point);
 
 /* Appends the feature's name and its value at a point. */
 void feature_axis_describe(const FeatureAxis *axis, const double *point, Buffer *text);

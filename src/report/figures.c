@@ -21,16 +21,7 @@ static void add_name_part(Buffer *name, const char *part)
     }
 }
 
-static bool is_taken(const FigureList *figures, Text name)
-{
-    for (size_t i = 0; i < figures->count; i++)
-        if (text_equal_folded(buffer_text(&figures->figures[i].name), name))
-            return true;
-    return false;
-}
-
-Figure *figures_add(FigureList *figures, Topic topic, const char *kind, const char *subject,
-                    const char *detail)
+Chart *figures_add(FigureList *figures, const char *kind, const char *subject, const char *detail)
 {
     Buffer name = {0};
     buffer_add(&name, text_of(kind));
@@ -38,25 +29,15 @@ Figure *figures_add(FigureList *figures, Topic topic, const char *kind, const ch
     add_name_part(&name, detail);
     const size_t stem = name.length;
     buffer_format(&name, ".svg");
-    for (size_t copy = 2; is_taken(figures, buffer_text(&name)); copy++) {
+    for (size_t copy = 2; text_is_among(buffer_text(&name), names_of(&figures->names)); copy++) {
         name.length = stem;
         buffer_format(&name, "-%zu.svg", copy);
     }
-    figures->figures =
-        reserve(figures->figures, &figures->capacity, figures->count + 1, sizeof(Figure));
-    figures->figures[figures->count] = (Figure){.topic = topic, .name = name};
-    return &figures->figures[figures->count++];
-}
-
-const char *figure_text(Figure *figure, const char *format, ...)
-{
-    Buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_format_list(&text, format, arguments);
-    va_end(arguments);
-    name_list_take(&figure->texts, text.bytes);
-    return text.bytes;
+    name_list_take(&figures->names, name.bytes);
+    const size_t count = figures->names.count;
+    figures->charts = reserve(figures->charts, &figures->capacity, count, sizeof(Chart));
+    figures->charts[count - 1] = (Chart){0};
+    return &figures->charts[count - 1];
 }
 
 Style style_of_suggestion(const ReportData *report, size_t rank)
@@ -72,16 +53,23 @@ Style style_of_samples(const ReportData *report, const char *colour, const char 
                    colour, text};
 }
 
-Style style_of_levels(const Goal *goal)
+Style key_class(Chart *chart, const ReportData *report, size_t class, Shape shape)
 {
-    return (Style){SHAPE_DASHES, INK,
-                   goal->aim == AIM_MATCH     ? "aim"
-                   : goal->aim == AIM_CONTOUR ? "boundary"
-                   : goal_is_limited(goal)    ? "limit"
-                                              : NULL};
+    const Goal *goal = &report->study->goals.items[0];
+    const char *name = buffer_text(&report->listing.class_names[class]).bytes;
+    if (goal->aim == AIM_CONTOUR)
+        name = chart_format(chart, "%s %.10g", name, goal->value);
+    return chart_key(chart, (Style){shape, series_colour(class), name});
 }
 
-void draw_levels(const Chart *chart, const Goal *goal)
+Style style_of_levels(const Goal *goal)
+{
+    if (aim_has_value(goal->aim))
+        return (Style){SHAPE_DASHES, INK, goal->aim == AIM_MATCH ? "aim" : "boundary"};
+    return (Style){SHAPE_DASHES, INK, goal_is_limited(goal) ? "limit" : NULL};
+}
+
+void draw_levels(Chart *chart, const Goal *goal)
 {
     for (size_t i = 0; i < GOAL_LEVELS; i++) {
         const double level = goal_level(goal, i);
@@ -90,51 +78,24 @@ void draw_levels(const Chart *chart, const Goal *goal)
     }
 }
 
-void caption_subsample(Figure *figure, size_t count)
+void caption_subsample(Chart *chart, size_t count)
 {
     if (count > MOST_MARKED)
-        buffer_format(&figure->caption, " A random %d of the %zu samples are marked.", MOST_MARKED,
+        buffer_format(&chart->caption, " A random %d of the %zu samples are marked.", MOST_MARKED,
                       count);
 }
 
-void caption_winsorised(Figure *figure, const ReportData *report, size_t outcome)
+void caption_winsorised(Chart *chart, const ReportData *report, size_t outcome)
 {
     const OutcomeModel *model = report_outcome_model(report, outcome);
     if (model && model->winsorised)
-        buffer_format(&figure->caption, " A triangle points to a result beyond the frame.");
-}
-
-void figures_draw(FigureList *figures, const ReportData *report)
-{
-    const Goals *goals = &report->study->goals;
-    for (size_t first = 0; first < goals->objectives; first++)
-        for (size_t second = first + 1; second < goals->objectives; second++)
-            draw_front(figures, report, first, second);
-    for (size_t outcome = 0; goals->seeking != SEEK_BOUNDARY && outcome < goals->objectives;
-         outcome++)
-        draw_progress(figures, report, outcome);
-    if (!report->models) {
-        draw_design(figures, report);
-        return;
-    }
-    for (size_t outcome = 0; outcome < goals->count; outcome++) {
-        draw_parity(figures, report, outcome);
-        draw_importance(figures, report, outcome);
-        draw_effects(figures, report, outcome);
-    }
-    if (report->axis_count > 1)
-        draw_maps(figures, report);
-    else if (report->first_pick.scorer.acquisition)
-        draw_score_curve(figures, report);
+        buffer_format(&chart->caption, " A triangle points to a result beyond the frame.");
 }
 
 void figures_release(FigureList *figures)
 {
-    for (size_t i = 0; i < figures->count; i++) {
-        buffer_release(&figures->figures[i].name);
-        buffer_release(&figures->figures[i].caption);
-        buffer_release(&figures->figures[i].svg);
-        name_list_release(&figures->figures[i].texts);
-    }
-    free(figures->figures);
+    for (size_t i = 0; i < figures->names.count; i++)
+        chart_release(&figures->charts[i]);
+    free(figures->charts);
+    name_list_release(&figures->names);
 }

@@ -1,8 +1,13 @@
-#include "report/page.h"
+/* The report as one HTML page. */
+#include <stdlib.h>
 
+#include "report/figures.h"
 #include "report/markup.h"
 
 enum { MOST_SUSPECTS = 20, MOST_NAMED = 40 };
+
+/* In ems. */
+static const double longest_cell = 150;
 
 static const char style[] =
     "body{font:16px/1.45 Helvetica,Arial,sans-serif;color:#222;background:#fff;max-width:1080px;"
@@ -125,20 +130,55 @@ static void add_summary(Buffer *page, const ReportData *report)
     buffer_format(page, "</dl>\n");
 }
 
-static void add_suggestions(Buffer *page, const ReportData *report, Text table)
+/* With a `heading`, writes that in place of the text. A column is aligned as its first cell is. */
+static void add_cell(Buffer *page, const char *heading, Text text, bool is_number)
+{
+    const char *tag = heading ? "th" : "td";
+    buffer_format(page, "<%s%s>", tag, is_number ? " class=\"n\"" : "");
+    markup_add_fitted(page, heading ? text_of(heading) : text, longest_cell);
+    buffer_format(page, "</%s>", tag);
+}
+
+static void add_row(Buffer *page, const ReportData *report, size_t row, char *const *headings)
+{
+    const Listing *listing = &report->listing;
+    buffer_format(page, "<tr>");
+    add_cell(page, headings ? *headings++ : NULL,
+             text_of(number_format((double)row + 1, USUAL_DIGITS).text), true);
+    for (size_t column = 0; column < report->study->candidate_names.count; column++) {
+        const Text cell = cells_at(&report->cells[row], column);
+        add_cell(page, headings ? *headings++ : NULL, cell, !isnan(value_of(cell)));
+    }
+    for (size_t added = 0; listing->rows->details && added < listing->added_count; added++) {
+        const AddedCell cell = listing_cell(listing, row, added);
+        const Numeral brief = brief_estimate(strtod(cell.numeral.text, NULL), cell.spread);
+        add_cell(page, headings ? *headings++ : NULL, text_of(cell.label ? cell.label : brief.text),
+                 !cell.label);
+    }
+    buffer_format(page, "</tr>\n");
+}
+
+static void add_suggestions(Buffer *page, const ReportData *report)
 {
     const Suggestions *suggestions = report->suggestions;
+    const char *how =
+        report->together ? "These are best run together." : "Each is ranked on its own merit.";
+    if (!report->models)
+        how = "These fill the space evenly, for a first model.";
     buffer_format(page, "<h2>What to run next</h2>\n<p>%s",
-                  !suggestions->rows.count ? "Nothing is left that is worth running."
-                  : !report->models        ? "These fill the space evenly, for a first model."
-                  : report->together       ? "These are best run together."
-                                           : "Each is ranked on its own merit.");
+                  suggestions->rows.count ? how : "Nothing is left that is worth running.");
     if (suggestions->rows.count > MOST_LISTED)
         buffer_format(page, " The first %d of %zu are shown.", MOST_LISTED,
                       suggestions->rows.count);
     buffer_format(page, "</p>\n");
-    if (suggestions->rows.count)
-        buffer_add(page, table);
+    if (!suggestions->rows.count)
+        return;
+    buffer_format(page, "<div class=\"rows\"><table>\n<thead>");
+    add_row(page, report, 0, report->listing.header.items);
+    buffer_format(page, "</thead>\n<tbody>\n");
+    for (size_t row = 0; row < report_listed(report); row++)
+        add_row(page, report, row, NULL);
+    buffer_format(page, "</tbody>\n</table></div>\n");
 }
 
 static void add_suspects(Buffer *page, const ReportData *report, const Assessment *assessment)
@@ -179,42 +219,44 @@ static void add_verdicts(Buffer *page, const ReportData *report)
     }
 }
 
-static void add_topic(Buffer *page, const ReportData *report, const FigureList *figures,
-                      Topic topic)
+/* `introduction` is markup. Only the verdicts on the fit are worth a section with no figures. */
+static void add_section(Buffer *page, const ReportData *report, FigureList *figures, Section *draw,
+                        const char *heading, const char *introduction)
 {
-    static const char *const headings[TOPICS] = {"Results so far", "Can the model be trusted?",
-                                                 "The effect of each feature", "Where to look",
-                                                 "The design"};
-    const Figure *end = figures->figures + figures->count;
-    bool wanted = topic == TOPIC_FIT && report->models;
-    for (const Figure *figure = figures->figures; figure != end; figure++)
-        wanted |= figure->topic == topic;
-    if (!wanted)
+    const size_t first = figures->names.count;
+    draw(figures, report);
+    if (first == figures->names.count && draw != draw_fit)
         return;
-    buffer_format(page, "<h2>%s</h2>\n", headings[topic]);
-    if (topic == TOPIC_FIT)
-        add_verdicts(page, report);
-    if (topic == TOPIC_EFFECTS && report_outcome_model(report, 0) &&
-        report->study->schema.feature_count > 1)
-        buffer_format(page,
-                      "<p>The interval is for a new measurement. The results were taken at "
-                      "other values of the other features, so they need not lie in it.</p>\n");
-    if (topic == TOPIC_MAPS && report->study->schema.feature_count > 2)
-        buffer_format(page,
-                      "<p>These are slices along the two most important features. Experiments "
-                      "are marked whatever their other features are.</p>\n");
-    buffer_format(page, "<div class=\"figures\">\n");
-    for (const Figure *figure = figures->figures; figure != end; figure++) {
-        if (figure->topic != topic)
-            continue;
-        buffer_format(page, "<figure>\n%s<figcaption>", figure->svg.bytes);
-        markup_add(page, buffer_text(&figure->caption));
+    buffer_format(page, "<h2>%s</h2>\n%s<div class=\"figures\">\n", heading, introduction);
+    for (size_t i = first; i < figures->names.count; i++) {
+        buffer_format(page, "<figure>\n%s<figcaption>", figures->charts[i].svg.bytes);
+        markup_add(page, buffer_text(&figures->charts[i].caption));
         buffer_format(page, "</figcaption>\n</figure>\n");
     }
     buffer_format(page, "</div>\n");
 }
 
-void page_write(Buffer *page, const ReportData *report, const FigureList *figures, Text table)
+static void add_model(Buffer *page, const ReportData *report, FigureList *figures)
+{
+    static const char on_effects[] =
+        "<p>The interval is for a new measurement. The results were taken at "
+        "other values of the other features, so they need not lie in it.</p>\n";
+    static const char on_maps[] =
+        "<p>These are slices along the two most important features. Experiments "
+        "are marked whatever their other features are.</p>\n";
+    const size_t features = report->study->schema.feature_count;
+    Buffer verdicts = {0};
+    add_verdicts(&verdicts, report);
+    add_section(page, report, figures, draw_fit, "Can the model be trusted?", verdicts.bytes);
+    add_section(page, report, figures, draw_effects, "The effect of each feature",
+                report_outcome_model(report, 0) && features > 1 ? on_effects : "");
+    if (features > 1 || report->first_pick.scorer.acquisition)
+        add_section(page, report, figures, features > 1 ? draw_maps : draw_score_curve,
+                    "Where to look", features > 2 ? on_maps : "");
+    buffer_release(&verdicts);
+}
+
+void page_write(Buffer *page, const ReportData *report, FigureList *figures)
 {
     Buffer title = {0};
     add_goals(&title, &report->study->goals);
@@ -226,9 +268,12 @@ void page_write(Buffer *page, const ReportData *report, const FigureList *figure
                   "<title>%s</title>\n<style>%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
                   title.bytes, style, title.bytes);
     add_summary(page, report);
-    add_suggestions(page, report, table);
-    for (Topic topic = 0; topic < TOPICS; topic++)
-        add_topic(page, report, figures, topic);
+    add_suggestions(page, report);
+    add_section(page, report, figures, draw_results, "Results so far", "");
+    if (report->models)
+        add_model(page, report, figures);
+    else
+        add_section(page, report, figures, draw_design, "The design", "");
     buffer_format(
         page, "<footer>Made by bgo " BGO_VERSION ", with seed %zu.</footer>\n</body>\n</html>\n",
         report->strategy->seed);

@@ -112,9 +112,11 @@ Ticks plot_axis_ticks(const PlotAxis *axis, double parts)
 {
     if (axis->log && axis->high > 8 * axis->low)
         return log_ticks(axis, parts);
-    Ticks ticks = {0};
+    Ticks ticks = {.labels = axis->labels};
+    for (; ticks.count < MIN(axis->labels.count, MOST_TICKS); ticks.count++)
+        ticks.values[ticks.count] = (double)ticks.count;
     const double step = plot_axis_step(axis, parts);
-    for (int i = 0; i < MOST_TICKS; i++)
+    for (int i = 0; !axis->labels.count && i < MOST_TICKS; i++)
         add_tick(&ticks, axis, (floor(axis->low / step) + i) * step, step);
     return ticks;
 }

@@ -18,8 +18,14 @@ typedef struct {
 typedef struct {
     double values[MOST_TICKS];
     Numeral texts[MOST_TICKS];
+    Names labels; /* in place of the texts, if any */
     size_t count;
 } Ticks;
+
+static inline Text tick_text(const Ticks *ticks, size_t i)
+{
+    return text_of(ticks->labels.count ? ticks->labels.items[i] : ticks->texts[i].text);
+}
 
 /* With a range that plot_axis_include has yet to give it. */
 PlotAxis plot_axis_new(const char *title);
@@ -37,7 +43,7 @@ double plot_axis_value(const PlotAxis *axis, double share);
 /* 1, 2 or 5 times a power of ten, which cuts the range into at most `parts`. */
 double plot_axis_step(const PlotAxis *axis, double parts);
 
-/* For an axis of numbers. */
+/* One for each label, or at about `parts` round numbers. */
 Ticks plot_axis_ticks(const PlotAxis *axis, double parts);
 
 #endif

@@ -3,41 +3,6 @@
 
 #include "report/figures.h"
 
-/* A line of steps, through its corners. */
-typedef struct {
-    double *x, *y;
-    size_t count;
-} StepLine;
-
-static StepLine step_line_new(size_t steps)
-{
-    double *x = allocate(4 * steps + 4, sizeof *x);
-    return (StepLine){x, x + 2 * steps + 2, 0};
-}
-
-/* Goes along to x and then to y. Steps too small to see are left out. */
-static void step_line_add(StepLine *line, const Chart *chart, double x, double y)
-{
-    const size_t count = line->count;
-    if (count && fabs(chart_y(chart, y) - chart_y(chart, line->y[count - 1])) < 0.3)
-        return;
-    line->x[count] = line->x[count + 1] = x;
-    line->y[count] = count ? line->y[count - 1] : y;
-    line->y[count + 1] = y;
-    line->count += 2;
-}
-
-/* Runs on to x, and frees the line. */
-static void step_line_draw(StepLine *line, const Chart *chart, Style style, double x)
-{
-    if (line->count) {
-        line->x[line->count] = x;
-        line->y[line->count] = line->y[line->count - 1];
-        chart_line(chart, style, line->x, line->y, line->count + 1);
-    }
-    free(line->x);
-}
-
 /* Whether a result is one to beat: its sample is known to meet every condition. */
 static bool is_feasible(const Goals *goals, const Sample *sample)
 {
@@ -72,7 +37,7 @@ static const Sample **list_finished(const Samples *samples, size_t *count)
     return finished;
 }
 
-void draw_progress(FigureList *figures, const ReportData *report, size_t outcome)
+static void draw_progress(FigureList *figures, const ReportData *report, size_t outcome)
 {
     const Samples *samples = &report->study->samples;
     const Goals *goals = &report->study->goals;
@@ -81,46 +46,48 @@ void draw_progress(FigureList *figures, const ReportData *report, size_t outcome
         return;
     size_t count = 0;
     const Sample **finished = list_finished(samples, &count);
-    const Style styles[] = {
-        style_of_samples(report, GREY, "result"),
-        style_of_ruled_out(report),
-        {SHAPE_CROSS, RED, samples_count_in(samples, SAMPLE_FAILED) ? "failed" : NULL},
-        {SHAPE_LINE, BLUE, goal->aim == AIM_MATCH ? "nearest so far" : "best so far"},
-        style_of_levels(goal)};
-    Figure *figure = figures_add(figures, TOPIC_PROGRESS, "progress", goal->name, NULL);
-    buffer_format(&figure->caption, "Each result for %s, in the order of the file.", goal->name);
-    caption_winsorised(figure, report, outcome);
-    caption_subsample(figure, samples->count);
-    const Chart chart =
-        figure_begin(figure, &(ChartLayout){.x = {"experiment", 1, (double)count, .whole = true},
-                                            .y = report_result_axis(report, outcome),
-                                            .legend = styles,
-                                            .legend_count = COUNT_OF(styles)});
-    draw_levels(&chart, goal);
-    StepLine line = step_line_new(count);
+    Chart *chart = figures_add(figures, "progress", goal->name, NULL);
+    const Style dots = chart_key(chart, style_of_samples(report, GREY, "result"));
+    const Style rings = chart_key(chart, style_of_ruled_out(report));
+    const Style crosses =
+        chart_key(chart, (Style){SHAPE_CROSS, RED,
+                                 samples_count_in(samples, SAMPLE_FAILED) ? "failed" : NULL});
+    const Style line =
+        chart_key(chart, (Style){SHAPE_LINE, BLUE,
+                                 goal->aim == AIM_MATCH ? "nearest so far" : "best so far"});
+    chart_key(chart, style_of_levels(goal));
+    buffer_format(&chart->caption, "Each result for %s, in the order of the file.", goal->name);
+    caption_winsorised(chart, report, outcome);
+    caption_subsample(chart, samples->count);
+    chart_begin(chart, (PlotAxis){"experiment", 1, (double)count, .whole = true},
+                report_result_axis(report, outcome));
+    draw_levels(chart, goal);
+    double *x = allocate(2 * count, sizeof *x);
+    double *records = x + count;
     double best = -HUGE_VAL;
     for (size_t i = 0; i < count; i++) {
         const double result = finished[i]->results[outcome];
-        if (is_feasible(goals, finished[i]) && goal_merit(goal, result) > best) {
-            best = goal_merit(goal, result);
-            step_line_add(&line, &chart, (double)i + 1, result);
-        }
+        const bool better = is_feasible(goals, finished[i]) && goal_merit(goal, result) > best;
+        best = better ? goal_merit(goal, result) : best;
+        x[i] = (double)i + 1;
+        records[i] = better ? result : (double)NAN;
     }
-    step_line_draw(&line, &chart, styles[3], (double)count);
+    chart_steps(chart, line, x, records, count);
     for (size_t i = 0; i < count; i++) {
         const double result = finished[i]->results[outcome];
         if (finished[i] - samples->items >= MOST_MARKED && goal_merit(goal, result) != best)
             continue;
         if (finished[i]->state == SAMPLE_FAILED && isnan(result))
-            chart_mark(&chart, styles[2], (double)i + 1,
-                       plot_axis_value(&chart.y, goal->aim == AIM_MINIMIZE ? 0.98 : 0.02));
-        chart_mark(&chart, styles[!is_feasible(goals, finished[i])], (double)i + 1, result);
+            chart_mark(chart, crosses, x[i],
+                       plot_axis_value(&chart->y, goal->aim == AIM_MINIMIZE ? 0.98 : 0.02));
+        chart_mark(chart, is_feasible(goals, finished[i]) ? dots : rings, x[i], result);
     }
-    chart_end(&chart);
+    chart_end(chart);
+    free(x);
     free(finished);
 }
 
-static PlotAxis front_axis(const ReportData *report, size_t outcome, Figure *figure)
+static PlotAxis front_axis(const ReportData *report, size_t outcome, Chart *chart)
 {
     const Goal *goal = &report->study->goals.items[outcome];
     const Ranking *rows = &report->suggestions->rows;
@@ -132,13 +99,12 @@ static PlotAxis front_axis(const ReportData *report, size_t outcome, Figure *fig
     }
     const char *better = goal->aim == AIM_MAXIMIZE ? "higher" : "lower";
     axis.title = goal->aim == AIM_MATCH
-                     ? figure_text(figure, "%s (aim: %.10g)", goal->name, goal->value)
-                     : figure_text(figure, "%s (%s is better)", goal->name, better);
+                     ? chart_format(chart, "%s (aim: %.10g)", goal->name, goal->value)
+                     : chart_format(chart, "%s (%s is better)", goal->name, better);
     return axis;
 }
 
-static void mark_predictions(const Chart *chart, const ReportData *report, size_t first,
-                             size_t second)
+static void mark_predictions(Chart *chart, const ReportData *report, size_t first, size_t second)
 {
     const Ranking *rows = &report->suggestions->rows;
     for (size_t i = rows->details ? report_listed(report) : 0; i-- > 0;) {
@@ -148,59 +114,68 @@ static void mark_predictions(const Chart *chart, const ReportData *report, size_
         const double across = details[detail_std(first)];
         const double up = details[detail_std(second)];
         const Style style = style_of_suggestion(report, i);
-        chart_error_bar(chart, style.colour, x - across, y, x + across, y);
-        chart_error_bar(chart, style.colour, x, y - up, x, y + up);
+        chart_segment(chart, (Style){SHAPE_ERROR_BAR, style.colour}, x - across, y, x + across, y);
+        chart_segment(chart, (Style){SHAPE_ERROR_BAR, style.colour}, x, y - up, x, y + up);
         chart_mark(chart, style, x, y);
     }
 }
 
 /* The edge of what two goals' front dominates. It comes best in the first goal first. */
-static void draw_edge(const Chart *chart, const ReportData *report)
+static void draw_edge(Chart *chart, const ReportData *report)
 {
     const Goals *goals = &report->study->goals;
     if (goals->objectives > 2 || goals->items[0].aim == AIM_MATCH ||
-        goals->items[1].aim == AIM_MATCH || report->front_count == 0)
+        goals->items[1].aim == AIM_MATCH)
         return;
-    StepLine line = step_line_new(report->front_count);
-    const Value *results = NULL;
-    for (size_t i = 0; i < report->front_count; i++) {
-        results = report->study->samples.items[report->front[i]].results;
-        step_line_add(&line, chart, results[0], results[1]);
+    const size_t count = report->front_count;
+    double *x = allocate(2 * count, sizeof *x);
+    double *y = x + count;
+    for (size_t i = 0; i < count; i++) {
+        x[i] = report->study->samples.items[report->front[i]].results[0];
+        y[i] = report->study->samples.items[report->front[i]].results[1];
     }
-    step_line_draw(&line, chart, (Style){SHAPE_LINE, BLUE, NULL}, results[0]);
+    chart_steps(chart, (Style){SHAPE_LINE, BLUE, NULL}, x, y, count);
+    free(x);
 }
 
-void draw_front(FigureList *figures, const ReportData *report, size_t first, size_t second)
+static void draw_front(FigureList *figures, const ReportData *report, size_t first, size_t second)
 {
     const Samples *samples = &report->study->samples;
     const Goals *goals = &report->study->goals;
     if (!samples_count_results(samples, first) || !samples_count_results(samples, second))
         return;
-    const size_t first_rank = report->suggestions->rows.details ? 0 : MOST_LISTED;
-    const Style styles[] = {style_of_samples(report, "#cccccc", "result"),
-                            style_of_ruled_out(report),
-                            {SHAPE_DOT, BLUE, "Pareto front"},
-                            style_of_suggestion(report, first_rank),
-                            style_of_suggestion(report, first_rank + 1)};
-    Figure *figure = figures_add(figures, TOPIC_PROGRESS, "front", goals->items[first].name,
-                                 goals->items[second].name);
-    buffer_format(&figure->caption, "No other result beats one of the front in every goal.%s",
-                  styles[3].text ? " Suggestions stand at their predictions, with bars of one "
-                                   "standard deviation."
-                                 : "");
-    caption_subsample(figure, samples->count);
-    const Chart chart = figure_begin(figure, &(ChartLayout){.x = front_axis(report, first, figure),
-                                                            .y = front_axis(report, second, figure),
-                                                            .legend = styles,
-                                                            .legend_count = COUNT_OF(styles)});
+    Chart *chart =
+        figures_add(figures, "front", goals->items[first].name, goals->items[second].name);
+    const Style dots = chart_key(chart, style_of_samples(report, "#cccccc", "result"));
+    const Style rings = chart_key(chart, style_of_ruled_out(report));
+    const Style front = chart_key(chart, (Style){SHAPE_DOT, BLUE, "Pareto front"});
+    const bool predicted = report->suggestions->rows.details && report_listed(report);
+    for (size_t rank = 0; predicted && rank < 2; rank++)
+        chart_key(chart, style_of_suggestion(report, rank));
+    buffer_format(&chart->caption, "No other result beats one of the front in every goal.%s",
+                  predicted ? " Suggestions stand at their predictions, with bars of one "
+                              "standard deviation."
+                            : "");
+    caption_subsample(chart, samples->count);
+    chart_begin(chart, front_axis(report, first, chart), front_axis(report, second, chart));
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++)
-        chart_mark(&chart, styles[!is_feasible(goals, &samples->items[i])],
+        chart_mark(chart, is_feasible(goals, &samples->items[i]) ? dots : rings,
                    samples->items[i].results[first], samples->items[i].results[second]);
-    draw_edge(&chart, report);
+    draw_edge(chart, report);
     for (size_t i = 0; i < report->front_count; i += report->front_count / MOST_MARKED + 1) {
         const Value *results = samples->items[report->front[i]].results;
-        chart_mark(&chart, styles[2], results[first], results[second]);
+        chart_mark(chart, front, results[first], results[second]);
     }
-    mark_predictions(&chart, report, first, second);
-    chart_end(&chart);
+    mark_predictions(chart, report, first, second);
+    chart_end(chart);
+}
+
+void draw_results(FigureList *figures, const ReportData *report)
+{
+    const Goals *goals = &report->study->goals;
+    for (size_t first = 0; first < goals->objectives; first++)
+        for (size_t second = first + 1; second < goals->objectives; second++)
+            draw_front(figures, report, first, second);
+    for (size_t i = 0; goals->seeking != SEEK_BOUNDARY && i < goals->objectives; i++)
+        draw_progress(figures, report, i);
 }

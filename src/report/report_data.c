@@ -47,7 +47,7 @@ static bool assess_outcome(ReportData *report, size_t outcome, Error *error)
     return ok;
 }
 
-static bool open_axes(ReportData *report, Error *error)
+static void open_axes(ReportData *report)
 {
     const Study *study = report->study;
     const size_t count = study->schema.feature_count;
@@ -59,21 +59,12 @@ static bool open_axes(ReportData *report, Error *error)
     for (size_t i = 0; !report->models && i < count; i++)
         shares[i] = study->schema.columns[i].scale != SCALE_CATEGORY;
     size_t *order = importance_order(shares, count);
-    bool ok = true;
-    for (size_t i = 0; ok && i < MIN(count, MOST_FEATURE_AXES); i++)
-        ok = feature_axis_open(&report->axes[report->axis_count++], study, order[i],
-                               &report->suggestions->rows, error);
+    report->axis_count = MIN(count, MOST_FEATURE_AXES);
+    for (size_t i = 0; i < report->axis_count; i++)
+        feature_axis_open(&report->axes[i], study, order[i], &report->suggestions->rows,
+                          report->cells, report_listed(report));
     free(shares);
     free(order);
-    return ok;
-}
-
-static void name_classes(ReportData *report)
-{
-    const Goal *goal = &report->study->goals.items[0];
-    report->class_count = study_class_names(report->study, report->models, report->class_names);
-    for (size_t i = 0; goal->aim == AIM_CONTOUR && i < report->class_count; i++)
-        buffer_format(&report->class_names[i], " %.10g", goal->value);
 }
 
 bool report_gather(ReportData *report, Error *error)
@@ -84,11 +75,16 @@ bool report_gather(ReportData *report, Error *error)
     report->models = report->first_pick.scorer.models;
     if (goals->seeking != SEEK_BOUNDARY)
         report->front = pareto_samples(&report->study->samples, goals, &report->front_count);
-    else if (report->models)
-        name_classes(report);
+    report->listing = listing_new(report->study, report->suggestions);
+    ok = ok && source_check_unchanged(report->study->candidate_table->source, error);
+    for (size_t i = 0; ok && i < report_listed(report); i++)
+        ok = study_read_cells(report->study, report->suggestions->rows.entries[i].id,
+                              &report->cells[i], error);
     for (size_t outcome = 0; ok && report->models && outcome < goals->count; outcome++)
         ok = assess_outcome(report, outcome, error);
-    return ok && open_axes(report, error);
+    if (ok)
+        open_axes(report);
+    return ok;
 }
 
 void report_release(ReportData *report)
@@ -99,8 +95,9 @@ void report_release(ReportData *report)
     }
     for (size_t i = 0; i < report->axis_count; i++)
         feature_axis_release(&report->axes[i]);
-    for (size_t i = 0; i < report->class_count; i++)
-        buffer_release(&report->class_names[i]);
+    for (size_t i = 0; i < MOST_LISTED; i++)
+        cells_release(&report->cells[i]);
+    listing_release(&report->listing);
     first_pick_release(&report->first_pick);
     free(report->front);
 }

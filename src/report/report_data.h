@@ -4,6 +4,7 @@
 
 #include "diagnose/assessment.h"
 #include "report/feature_axis.h"
+#include "report/listing.h"
 
 /* These keep a report's size from growing with its inputs. */
 enum { MOST_LISTED = 100, MOST_MARKED = 600, MOST_FEATURE_AXES = 12 };
@@ -30,8 +31,8 @@ typedef struct {
     FeatureAxis axes[MOST_FEATURE_AXES]; /* the most important features first */
     size_t axis_count;
     size_t *front, front_count; /* as from pareto_samples; none for a boundary */
-    Buffer class_names[MOST_CLASSES];
-    size_t class_count; /* of a boundary */
+    Listing listing;
+    Cells cells[MOST_LISTED]; /* of the suggestions that are listed */
 } ReportData;
 
 /* Set the members up to `runtime`, and zero the rest. Release it also after a failure. */

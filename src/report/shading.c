@@ -1,9 +1,9 @@
-#include "report/shading.h"
-
+/* Filled contours of values on a grid. */
 #include <math.h>
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "report/chart.h"
 
 enum { MOST_BANDS = 16, BAR_GAP = 14, BAR_WIDTH = 14 };
 
@@ -69,10 +69,9 @@ static bool is_above(const Field *field, size_t column, size_t row, double level
     return value[0] >= level && value[field->columns] >= level;
 }
 
-void shade_above(const Chart *chart, const Field *field, double level, const char *colour,
-                 double opacity)
+void shade_above(Chart *chart, const Field *field, double level, const char *colour, double opacity)
 {
-    buffer_format(chart->svg, "<path d=\"");
+    buffer_format(&chart->svg, "<path d=\"");
     for (size_t row = 0; row + 1 < field->rows; row++) {
         for (size_t first = 0, end = 1; end < field->columns; first = end++) {
             /* Cells that are wholly above join into one. */
@@ -80,27 +79,17 @@ void shade_above(const Chart *chart, const Field *field, double level, const cha
                    is_above(field, end, row, level) && is_above(field, end + 1, row, level))
                 end++;
             if (field->x[first] < field->x[end] && field->y[row] < field->y[row + 1])
-                add_clipped(chart->svg, (Corner[]){corner_at(chart, field, first, row, level),
-                                                   corner_at(chart, field, end, row, level),
-                                                   corner_at(chart, field, end, row + 1, level),
-                                                   corner_at(chart, field, first, row + 1, level)});
+                add_clipped(&chart->svg,
+                            (Corner[]){corner_at(chart, field, first, row, level),
+                                       corner_at(chart, field, end, row, level),
+                                       corner_at(chart, field, end, row + 1, level),
+                                       corner_at(chart, field, first, row + 1, level)});
         }
     }
-    buffer_format(chart->svg, "\" fill=\"%s\" fill-opacity=\"%g\"/>\n", colour, opacity);
+    buffer_format(&chart->svg, "\" fill=\"%s\" fill-opacity=\"%g\"/>\n", colour, opacity);
 }
 
-static void label_bar(const Chart *chart, const PlotAxis *levels, double right)
-{
-    const Ticks ticks = plot_axis_ticks(levels, 8);
-    for (size_t i = 0; i < ticks.count; i++) {
-        const double y =
-            chart->top + chart->height * (1 - plot_axis_share(levels, ticks.values[i]));
-        chart_box(chart, INK, right, y - 0.5, 4, 1);
-        chart_text(chart, right + 7, y, "start", ticks.texts[i].text);
-    }
-}
-
-void shade_levels(const Chart *chart, const Field *field)
+void shade_levels(Chart *chart, const Field *field)
 {
     PlotAxis levels = plot_axis_new(NULL);
     for (size_t i = 0; i < field->rows * field->columns; i++)
@@ -120,5 +109,11 @@ void shade_levels(const Chart *chart, const Field *field)
         chart_box(chart, colour.text, bar, chart->top, BAR_WIDTH,
                   chart->height * (bands - band) / bands);
     }
-    label_bar(chart, &levels, bar + BAR_WIDTH);
+    const Ticks ticks = plot_axis_ticks(&levels, 8);
+    for (size_t i = 0; i < ticks.count; i++) {
+        const double y =
+            chart->top + chart->height * (1 - plot_axis_share(&levels, ticks.values[i]));
+        chart_box(chart, INK, bar + BAR_WIDTH, y - 0.5, 4, 1);
+        chart_text(chart, bar + BAR_WIDTH + 7, y, "start", ticks.texts[i].text);
+    }
 }

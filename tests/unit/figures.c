@@ -1,8 +1,8 @@
 #include "base/memory.h"
 #include "harness.h"
+#include "report/chart.h"
 #include "report/feature_axis.h"
 #include "report/markup.h"
-#include "report/shading.h"
 
 TEST_EACH(ticks_are_round, 7)
 {
@@ -36,13 +36,11 @@ TEST(a_long_name_keeps_both_ends_and_whole_characters)
 
 TEST(a_contour_crosses_where_the_field_does)
 {
-    Buffer svg = {0};
-    const Chart chart = {
-        &svg, {.low = 0, .high = 2}, {.low = 0, .high = 1}, .width = 200, .height = 100};
+    Chart chart = {.x = {.high = 2}, .y = {.high = 1}, .width = 200, .height = 100};
     const Field field = {(double[]){0, 1, 2}, (double[]){0, 1}, 3, 2, (double[]){0, 4, 8, 0, 4, 8}};
     shade_above(&chart, &field, 5, BLUE, 1);
-    assert_contains(svg.bytes, "d=\"M125.0 100.0 200.0 100.0 200.0 0.0 125.0 0.0z\"");
-    buffer_release(&svg);
+    assert_contains(chart.svg.bytes, "d=\"M125.0 100.0 200.0 100.0 200.0 0.0 125.0 0.0z\"");
+    chart_release(&chart);
 }
 
 TEST(a_label_switches_off_what_its_samples_lack)
@@ -55,11 +53,13 @@ TEST(a_label_switches_off_what_its_samples_lack)
     Study *study = study_open(&(StudyInputs){.samples = "runs.csv", .purpose = STUDY_TO_REPLAY},
                               &settings, runtime, &error);
     FeatureAxis mixer;
-    ck_assert(study && feature_axis_open(&mixer, study, 0, &(Ranking){0}, &error));
+    ck_assert(study);
+    feature_axis_open(&mixer, study, 0, &(Ranking){0}, NULL, 0);
+    const Sweep sweep = feature_axis_sweep(&mixer, BLOCK, 0.5);
     double point[] = {0, 0.25};
-    feature_axis_set(&mixer, 1, point);
+    sweep_set(&sweep, 2, point);
     assert_near(point[1], 0.25, 0);
-    feature_axis_set(&mixer, 0, point);
+    sweep_set(&sweep, 0, point);
     ck_assert_double_nan(point[1]);
     assert_near(feature_axis_position(&mixer, point), 0, 0);
     feature_axis_release(&mixer);

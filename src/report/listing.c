@@ -1,0 +1,67 @@
+#include "report/listing.h"
+
+#include "schema/added.h"
+
+static void add_heading(Listing *listing, const char *target, const char *name)
+{
+    const Study *study = listing->study;
+    name_list_take(&listing->header,
+                   added_name(target, name, study->sample_table->columns, study->candidate_names));
+}
+
+static void add_column(Listing *listing, const char *target, const char *name, size_t detail,
+                       size_t spread)
+{
+    add_heading(listing, target, name);
+    listing->added[listing->added_count++] = (AddedColumn){detail, spread};
+}
+
+static void add_columns(Listing *listing, const Goals *goals)
+{
+    for (size_t outcome = goals->items[0].aim == AIM_LABELS; outcome < goals->count; outcome++) {
+        const char *target = goals_prefix(goals, outcome);
+        add_column(listing, target, "mean", detail_mean(outcome), detail_std(outcome));
+        add_column(listing, target, "std", detail_std(outcome), NOT_FOUND);
+    }
+    if (goals->seeking == SEEK_BOUNDARY) {
+        add_column(listing, NULL, "label", DETAIL_CLASS, NOT_FOUND);
+        add_column(listing, NULL, "probability", DETAIL_PROBABILITY, NOT_FOUND);
+    }
+    if (goals_are_limited(goals))
+        add_column(listing, NULL, "feasible", DETAIL_FEASIBLE, NOT_FOUND);
+    add_column(listing, NULL, "score", NOT_FOUND,
+               goals->seeking == SEEK_OPTIMUM ? detail_std(0) : NOT_FOUND);
+}
+
+Listing listing_new(const Study *study, const Suggestions *suggestions)
+{
+    Listing listing = {.study = study, .rows = &suggestions->rows};
+    add_heading(&listing, NULL, "rank");
+    for (size_t i = 0; i < study->candidate_names.count; i++)
+        name_list_add(&listing.header, text_of(study->candidate_names.items[i]));
+    add_columns(&listing, &study->goals);
+    if (study->goals.seeking == SEEK_BOUNDARY && suggestions->models)
+        listing.class_count = study_class_names(study, suggestions->models, listing.class_names);
+    return listing;
+}
+
+void listing_release(Listing *listing)
+{
+    name_list_release(&listing->header);
+    for (size_t class = 0; class < listing->class_count; class ++)
+        buffer_release(&listing->class_names[class]);
+}
+
+AddedCell listing_cell(const Listing *listing, size_t row, size_t added)
+{
+    const AddedColumn column = listing->added[added];
+    const double *details = ranking_details(listing->rows, row);
+    if (!listing->rows->details)
+        return (AddedCell){""};
+    if (column.detail == DETAIL_CLASS)
+        return (AddedCell){buffer_text(&listing->class_names[(size_t)details[DETAIL_CLASS]]).bytes};
+    const double number =
+        column.detail == NOT_FOUND ? listing->rows->entries[row].key : details[column.detail];
+    const double spread = column.spread == NOT_FOUND ? HUGE_VAL : details[column.spread];
+    return (AddedCell){NULL, number_format(number, number_digits(number, spread)), spread};
+}
