@@ -1,4 +1,4 @@
-#include "backtest/campaign.h"
+#include "backtest/backtest.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>

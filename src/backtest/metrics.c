@@ -1,4 +1,4 @@
-#include "backtest/metrics.h"
+#include "backtest/backtest.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
@@ -52,83 +52,57 @@ static void rescale(Metrics *metrics)
         size_t count = 0;
         double *column = metrics->merits + j;
         double *sorted = sorted_finite(column, goals->objectives, metrics->oracle.count, &count);
-        if (count) {
-            const double given = goal_reference_merit(&goals->items[j]);
-            const double spread = count > 1 ? spread_of(sorted, count) : 0;
-            double origin = goals->seeking == SEEK_FRONT ? given : gsl_stats_mean(sorted, 1, count);
-            if (isnan(origin))
-                origin = usual_reference(metrics, j, typical_of(sorted, count), spread);
-            for (size_t i = 0; i < metrics->oracle.count; i++)
-                column[i * goals->objectives] =
-                    (column[i * goals->objectives] - origin) / (spread > 0 ? spread : 1);
-        }
+        const double given = goal_reference_merit(&goals->items[j]);
+        const double spread = count > 1 ? spread_of(sorted, count) : 0;
+        double origin = goals->seeking == SEEK_FRONT ? given : gsl_stats_mean(sorted, 1, count);
+        if (isnan(origin))
+            origin = usual_reference(metrics, j, typical_of(sorted, count), spread);
+        for (size_t i = 0; i < metrics->oracle.count; i++)
+            column[i * goals->objectives] =
+                (column[i * goals->objectives] - origin) / (spread > 0 ? spread : 1);
         free(sorted);
     }
 }
 
-/* The merits of those picks that are feasible. With no picks, of all the settings. */
-static double *feasible_merits(const Metrics *metrics, const size_t *picks, size_t count,
-                               size_t *feasible)
-{
-    const size_t width = metrics->goals->objectives;
-    double *merits = allocate(count * width, sizeof *merits);
-    *feasible = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double *own = metrics->merits + (picks ? picks[i] : i) * width;
-        if (!isnan(own[0]))
-            memcpy(merits + (*feasible)++ * width, own, width * sizeof *own);
-    }
-    return merits;
-}
-
-static double hypervolume_of(const Metrics *metrics, const size_t *picks, size_t count)
+static double hypervolume_of(const Metrics *metrics, const double *merits, size_t count)
 {
     const double origin[MOST_OBJECTIVES] = {0};
-    double *merits = feasible_merits(metrics, picks, count, &count);
     Region region = region_new(merits, count, metrics->goals->objectives, origin);
     const double hypervolume = region.hypervolume;
     region_release(&region);
-    free(merits);
     return hypervolume;
-}
-
-static void grade_front(Metrics *metrics)
-{
-    const size_t width = metrics->goals->objectives;
-    size_t count = 0;
-    double *merits = feasible_merits(metrics, NULL, metrics->oracle.count, &count);
-    size_t *ranks = allocate(count, sizeof *ranks);
-    pareto_ranks(merits, count, width, metrics->oracle.count / 20 + 1, ranks);
-    for (size_t i = 0, next = 0; i < metrics->oracle.count; i++)
-        if (!isnan(metrics->merits[i * width]))
-            metrics->grades[i] = -(double)ranks[next++];
-    free(ranks);
-    free(merits);
-    rescale(metrics);
-    metrics->hypervolume = hypervolume_of(metrics, NULL, metrics->oracle.count);
 }
 
 static void grade(Metrics *metrics)
 {
     const Goals *goals = metrics->goals;
     const size_t width = goals->objectives;
-    for (size_t i = 0; i < metrics->oracle.count; i++) {
+    const size_t count = metrics->oracle.count;
+    size_t feasible = 0;
+    for (size_t i = 0; i < count; i++) {
         double *merits = metrics->merits + i * width;
         const bool sound = goals_judge(goals, metrics->oracle.settings[i].truth, merits);
         for (size_t j = 0; !sound && j < width; j++)
-            merits[j] = NAN;
-        metrics->grades[i] = sound ? merits[0] : -HUGE_VAL;
+            merits[j] = -HUGE_VAL;
+        metrics->grades[i] = merits[0];
+        feasible += sound;
     }
-    if (goals->seeking == SEEK_FRONT)
-        grade_front(metrics);
-    if (goals->seeking != SEEK_COMPROMISE)
-        return;
-    rescale(metrics);
-    for (size_t i = 0; i < metrics->oracle.count; i++) {
-        double sum = 0;
-        for (size_t j = 0; j < width; j++)
-            sum += goals->items[j].weight * metrics->merits[i * width + j];
-        metrics->grades[i] = isnan(sum) ? -HUGE_VAL : sum;
+    if (goals->seeking == SEEK_FRONT && feasible) {
+        size_t *ranks = allocate(count, sizeof *ranks);
+        pareto_ranks(metrics->merits, count, width, MIN(count / 20 + 1, feasible), ranks);
+        for (size_t i = 0; i < count; i++)
+            metrics->grades[i] = isinf(metrics->grades[i]) ? -HUGE_VAL : -(double)ranks[i];
+        free(ranks);
+        rescale(metrics);
+        metrics->hypervolume = hypervolume_of(metrics, metrics->merits, count);
+    } else if (goals->seeking == SEEK_COMPROMISE && feasible) {
+        rescale(metrics);
+        for (size_t i = 0; i < count; i++) {
+            double sum = 0;
+            for (size_t j = 0; j < width; j++)
+                sum += goals->items[j].weight * metrics->merits[i * width + j];
+            metrics->grades[i] = isnan(sum) ? -HUGE_VAL : sum;
+        }
     }
 }
 
@@ -217,11 +191,11 @@ static double accuracy_of(const Metrics *metrics, const ModelList *models, Value
                                scratch, &posteriors);
         for (size_t i = 0; i < count; i++) {
             const Value truth = class_of(goal, oracle->settings[start + i].truth[0]);
-            const size_t class =
-                models ? verdicts_likeliest(&posteriors.verdicts, i, NOT_FOUND) : 0;
-            const Value guess = !models                   ? known
-                                : goal->aim == AIM_LABELS ? models->one_vs_rest.labels[class]
-                                                          : (double)class;
+            Value guess = known;
+            if (models) {
+                const size_t class = verdicts_likeliest(&posteriors.verdicts, i, NOT_FOUND);
+                guess = goal->aim == AIM_LABELS ? models->one_vs_rest.labels[class] : (double)class;
+            }
             judged += !value_is_blank(truth);
             right += !value_is_blank(truth) && value_equal(truth, guess);
         }
@@ -262,9 +236,13 @@ bool metrics_measure(const Metrics *metrics, const size_t *picks, size_t count,
 {
     if (metrics->goals->seeking == SEEK_BOUNDARY)
         return measure_map(metrics, picks, count, model, seed, worker, progress);
+    const size_t width = metrics->goals->objectives;
+    double *merits = scratch_take(worker->scratch, count * width, sizeof *merits);
     for (size_t step = 0; step < count; step++) {
+        memcpy(merits + step * width, metrics->merits + picks[step] * width,
+               width * sizeof *merits);
         if (metrics->goals->seeking == SEEK_FRONT)
-            progress[step] = hypervolume_of(metrics, picks, step + 1) / metrics->hypervolume;
+            progress[step] = hypervolume_of(metrics, merits, step + 1) / metrics->hypervolume;
         else
             progress[step] =
                 fmax(step ? progress[step - 1] : metrics->worst, metrics->grades[picks[step]]);

@@ -1,4 +1,4 @@
-#include "backtest/oracle.h"
+#include "backtest/backtest.h"
 
 #include <stdlib.h>
 
@@ -10,12 +10,8 @@ static void group_replicates(Oracle *oracle, const Samples *samples)
     for (size_t i = 0; i < samples->count; i++) {
         const Sample *sample = &samples->items[i];
         const double *point = samples_point(samples, i);
-        if (sample->state == SAMPLE_RUNNING)
+        if (sample->state == SAMPLE_RUNNING || sample->excluded)
             continue;
-        if (sample->excluded) {
-            samples_add(&oracle->known, sample, point);
-            continue;
-        }
         if (point_set_add(seen, point))
             memcpy(oracle->points + oracle->count++ * samples->axes.count, point,
                    samples->axes.count * sizeof *point);
@@ -47,7 +43,7 @@ Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled)
 {
     Oracle oracle = {.rows = samples,
                      .previous = allocate(samples->count, sizeof(size_t)),
-                     .known = {.axes = samples->axes},
+
                      .settings = allocate(samples->count, sizeof(Replicates)),
                      .points = allocate(samples->count * samples->axes.count, sizeof(double))};
     group_replicates(&oracle, samples);
@@ -60,7 +56,7 @@ Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled)
 void oracle_release(Oracle *oracle)
 {
     free(oracle->previous);
-    samples_release(&oracle->known);
+
     free(oracle->settings);
     free(oracle->points);
 }
@@ -76,8 +72,10 @@ void oracle_measure(const Oracle *oracle, size_t setting, uint64_t seed, Samples
 
 Samples oracle_start(const Oracle *oracle)
 {
-    Samples samples = {.axes = oracle->known.axes};
-    for (size_t i = 0; i < oracle->known.count; i++)
-        samples_add(&samples, &oracle->known.items[i], samples_point(&oracle->known, i));
+    const Samples *rows = oracle->rows;
+    Samples samples = {.axes = rows->axes};
+    for (size_t i = 0; i < rows->count; i++)
+        if (rows->items[i].excluded && rows->items[i].state != SAMPLE_RUNNING)
+            samples_add(&samples, &rows->items[i], samples_point(rows, i));
     return samples;
 }

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "platform/output.h"
-#include "report/figures.h"
+#include "report/report.h"
 
 typedef struct {
     const Backtest *backtest;

@@ -2,13 +2,14 @@
 
 #include "cli/findings.h"
 
-static bool assess(const Invocation *invocation, const Study *study, Predictor *predictor,
-                   size_t outcome, Findings *findings, Error *error)
+static bool assess(const Invocation *invocation, Predictor *predictor, size_t outcome,
+                   Findings *findings, Error *error)
 {
+    const Study *study = invocation->study;
     const Options *options = &invocation->options;
     const OutcomeModel *fitted = &predictor->models[outcome];
     const size_t settings = count_settings(&fitted->data);
-    *findings = (Findings){study, options->folds, options->level};
+    *findings = (Findings){study, options, &study->goals.items[outcome]};
     if (options->folds > settings)
         return FAIL(error, STATUS_DATA,
                     "%s: %zu distinct settings cannot make %zu folds; give fewer",
@@ -25,6 +26,7 @@ static bool assess(const Invocation *invocation, const Study *study, Predictor *
     }
     if (options->residuals)
         return true;
+    assessment_verdict(&findings->assessment, findings->goal->name, &findings->verdict);
     findings->importance =
         importance_of(fitted->model, &study->schema, &study->samples, invocation->runtime);
     findings->order = importance_order(findings->importance, study->schema.feature_count);
@@ -41,18 +43,18 @@ static bool run(Invocation *invocation, Error *error)
     const size_t count = study->goals.count;
     Predictor predictor = {0};
     Findings findings[MOST_OUTCOMES] = {0};
-
     bool ok = predictor_fit(&predictor, study, &options->strategy.model, runtime, error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = assess(invocation, study, &predictor, i, &findings[i], error);
+        ok = assess(invocation, &predictor, i, &findings[i], error);
     ok = ok && (!options->save || (predictor_calibrate(&predictor, runtime, error) &&
                                    predictor_save(&predictor, study, options->save, error)));
     const Destination destination = destination_like(options->output, study->sample_table, NULL);
     console_wipe(invocation->console);
-    ok = ok && (options->residuals ? write_residuals : write_findings)(&destination, findings,
-                                                                       count, runtime, error);
+    ok = ok &&
+         (options->residuals ? write_residuals : write_findings)(&destination, findings, error);
     for (size_t i = 0; i < count; i++) {
         assessment_release(&findings[i].assessment);
+        buffer_release(&findings[i].verdict);
         free(findings[i].importance);
         free(findings[i].order);
     }

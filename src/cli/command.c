@@ -109,8 +109,14 @@ bool invocation_parse(Invocation *invocation, const Command *command, int count,
     if (!collect(invocation, count, arguments, error))
         return false;
     start_options(invocation);
+    for (size_t i = 0; i < invocation->operands.count; i++)
+        name_list_add(&invocation->inputs, text_of(invocation->operands.items[i]));
     for (size_t i = 0; i < invocation->given_count; i++) {
         const Given given = invocation->given[i];
+        if (given.option->names_input) {
+            const char *equals = strchr(given.option->value, '=') ? strchr(given.value, '=') : NULL;
+            name_list_add(&invocation->inputs, text_of(equals ? equals + 1 : given.value));
+        }
         if (given.option->set &&
             !option_assign(given.option, given.value, &invocation->options, error))
             return false;
@@ -128,6 +134,7 @@ void invocation_release(Invocation *invocation)
     problem_free(invocation->problem);
     study_free(invocation->study);
     runtime_free(invocation->runtime);
+    name_list_release(&invocation->inputs);
     free(invocation->given);
     free(invocation->storage);
 }

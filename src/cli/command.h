@@ -20,7 +20,8 @@ typedef struct {
     size_t given_count;
     Options options;
     Names operands;
-    Names program; /* what follows `--`, for `run` */
+    Names program;   /* what follows `--`, for `run` */
+    NameList inputs; /* every file that is read */
     const char **storage;
     Console *console;
     Runtime *runtime;

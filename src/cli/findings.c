@@ -18,52 +18,24 @@ static Figures figures_of(const Findings *findings)
 {
     const Assessment *found = &findings->assessment;
     const Accuracy *accuracy = &found->accuracy;
-    return (Figures){
-        {{"results", (double)found->fitted->data.count},
-         {"validated", (double)found->validation.count},
-         {"settings", (double)found->validation.settings},
-         {"folds", (double)(findings->folds ? findings->folds : found->validation.settings)},
-         {"r2", accuracy->r_squared},
-         {"rmse", accuracy->plain.rmse},
-         {"mae", accuracy->plain.mae},
-         {"rank_correlation", accuracy->rank_correlation},
-         {"average_rmse", accuracy->plain.average_rmse},
-         {"level", findings->level},
-         {"plain_coverage", found->plain_coverage},
-         {"widening", found->margin.factor / found->margin.plain},
-         {"coverage", found->coverage},
-         {"noise", found->noise},
-         {"replicate_noise", found->replicate_noise},
-         {"set_aside", (double)(found->accuracy_all.count - accuracy->count)},
-         {"r2_of_all", found->accuracy_all.r_squared}}};
-}
-
-static const Goal *goal_of(const Findings *findings)
-{
-    return &findings->study->goals.items[findings->assessment.fitted->outcome];
-}
-
-/* It is allocated. */
-static char *verdict_of(const Findings *findings)
-{
-    Buffer verdict = {0};
-    assessment_verdict(&findings->assessment, goal_of(findings)->name, &verdict);
-    return verdict.bytes;
-}
-
-static const char *feature_at(const Findings *findings, size_t place)
-{
-    return findings->study->schema.columns[findings->order[place]].name;
-}
-
-static double importance_at(const Findings *findings, size_t place)
-{
-    return findings->importance[findings->order[place]];
-}
-
-static size_t line_of(const Findings *findings, const Suspect *suspect)
-{
-    return table_line(findings->study->sample_table, suspect->id);
+    return (Figures){{{"results", (double)found->fitted->data.count},
+                      {"validated", (double)found->validation.count},
+                      {"settings", (double)found->validation.settings},
+                      {"folds", (double)(findings->options->folds ? findings->options->folds
+                                                                  : found->validation.settings)},
+                      {"r2", accuracy->r_squared},
+                      {"rmse", accuracy->plain.rmse},
+                      {"mae", accuracy->plain.mae},
+                      {"rank_correlation", accuracy->rank_correlation},
+                      {"average_rmse", accuracy->plain.average_rmse},
+                      {"level", findings->options->level},
+                      {"plain_coverage", found->plain_coverage},
+                      {"widening", found->margin.factor / found->margin.plain},
+                      {"coverage", found->coverage},
+                      {"noise", found->noise},
+                      {"replicate_noise", found->replicate_noise},
+                      {"set_aside", (double)(found->accuracy_all.count - accuracy->count)},
+                      {"r2_of_all", found->accuracy_all.r_squared}}};
 }
 
 static void add_rounded(cJSON *object, const char *key, double number, int digits)
@@ -77,24 +49,24 @@ static cJSON *json_of(const Findings *findings)
     const Assessment *assessment = &findings->assessment;
     const Figures figures = figures_of(findings);
     cJSON *document = allocated(cJSON_CreateObject());
-    json_add_text(document, "target", goal_of(findings)->name);
+    json_add_text(document, "target", findings->goal->name);
     json_add_text(document, "model", assessment->fitted->settings.type->name);
-    char *verdict = verdict_of(findings);
-    json_add_text(document, "verdict", verdict);
-    free(verdict);
+    json_add_text(document, "verdict", findings->verdict.bytes);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         add_rounded(document, figures.items[i].name, figures.items[i].value, USUAL_DIGITS);
     cJSON *features = json_add(document, "features", cJSON_CreateArray());
     for (size_t place = 0; place < findings->study->schema.feature_count; place++) {
         cJSON *object = json_add(features, NULL, cJSON_CreateObject());
-        json_add_text(object, "name", feature_at(findings, place));
-        add_rounded(object, "importance", importance_at(findings, place), FIGURE_DIGITS);
+        json_add_text(object, "name", findings->study->schema.columns[findings->order[place]].name);
+        add_rounded(object, "importance", findings->importance[findings->order[place]],
+                    FIGURE_DIGITS);
     }
     cJSON *suspects = json_add(document, "suspects", cJSON_CreateArray());
     for (size_t i = 0; i < assessment->suspect_count; i++) {
         const Suspect *suspect = &assessment->suspects[i];
         cJSON *object = json_add(suspects, NULL, cJSON_CreateObject());
-        json_add_number(object, "line", (double)line_of(findings, suspect));
+        json_add_number(object, "line",
+                        (double)table_line(findings->study->sample_table, suspect->id));
         json_add_number(object, "result", assessment->fitted->results[suspect->row]);
         add_rounded(object, "expected", suspect->expected.mean,
                     number_digits(suspect->expected.mean, suspect->expected.std));
@@ -113,17 +85,12 @@ static bool write_json(const Findings *findings, size_t count, const char *path,
 }
 
 /* Line 0 is none. */
-static void begin_row(Pen *pen, const char *measure, const char *column, size_t line)
+static void write_row(Pen *pen, const char *measure, const char *column, size_t line, double value,
+                      int digits)
 {
     pen_text(pen, text_of(measure));
     pen_text(pen, text_of(column));
     pen_number(pen, line ? (double)line : (double)NAN, ALL_DIGITS);
-}
-
-static void write_row(Pen *pen, const char *measure, const char *column, size_t line, double value,
-                      int digits)
-{
-    begin_row(pen, measure, column, line);
     pen_number(pen, value, digits);
     pen_end_row(pen);
 }
@@ -131,23 +98,22 @@ static void write_row(Pen *pen, const char *measure, const char *column, size_t 
 static bool tabulate(void *job, size_t outcome, Pen *pen, const Worker *worker)
 {
     (void)worker;
-    const Findings *findings = *(const Findings **)job + outcome;
+    const Findings *findings = (const Findings *)job + outcome;
     const Assessment *assessment = &findings->assessment;
-    const char *target = goal_of(findings)->name;
+    const char *target = findings->goal->name;
     const Figures figures = figures_of(findings);
-    begin_row(pen, "verdict", target, 0);
-    char *verdict = verdict_of(findings);
-    pen_text(pen, text_of(verdict));
-    free(verdict);
+    const char *const verdict[] = {"verdict", target, "", findings->verdict.bytes};
+    for (size_t i = 0; i < COUNT_OF(verdict); i++)
+        pen_text(pen, text_of(verdict[i]));
     pen_end_row(pen);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         write_row(pen, figures.items[i].name, target, 0, figures.items[i].value, USUAL_DIGITS);
     for (size_t place = 0; place < findings->study->schema.feature_count; place++)
-        write_row(pen, "importance", feature_at(findings, place), 0, importance_at(findings, place),
-                  FIGURE_DIGITS);
+        write_row(pen, "importance", findings->study->schema.columns[findings->order[place]].name,
+                  0, findings->importance[findings->order[place]], FIGURE_DIGITS);
     for (size_t i = 0; i < assessment->suspect_count; i++) {
         const Suspect *suspect = &assessment->suspects[i];
-        const size_t line = line_of(findings, suspect);
+        const size_t line = table_line(findings->study->sample_table, suspect->id);
         write_row(pen, "suspect", target, line, assessment->fitted->results[suspect->row],
                   ALL_DIGITS - 2);
         write_row(pen, "expected", target, line, suspect->expected.mean,
@@ -162,8 +128,8 @@ static void add_accuracy(const Findings *findings, Buffer *page)
     const Accuracy *accuracy = &found->accuracy;
     buffer_format(page, "%-18s%zu results at %zu settings, ", "validated", found->validation.count,
                   found->validation.settings);
-    if (findings->folds)
-        buffer_format(page, "in %zu folds\n", findings->folds);
+    if (findings->options->folds)
+        buffer_format(page, "in %zu folds\n", findings->options->folds);
     else
         buffer_format(page, "each left out in turn\n");
     if (isnan(accuracy->r_squared))
@@ -177,7 +143,7 @@ static void add_accuracy(const Findings *findings, Buffer *page)
     buffer_format(page, "%-18s%.2f\n", "rank correlation", accuracy->rank_correlation);
     buffer_format(
         page, "%-18s%g%% intervals, after calibration, contained %.0f%% of the left-out results.\n",
-        "coverage", 100 * findings->level, 100 * found->coverage);
+        "coverage", 100 * findings->options->level, 100 * found->coverage);
     buffer_format(page,
                   "%-18sThey are %.2f times as wide as the model's own, which contained %.0f%%.\n",
                   "", found->margin.factor / found->margin.plain, 100 * found->plain_coverage);
@@ -198,10 +164,11 @@ static void add_importance(const Findings *findings, Buffer *page)
     buffer_format(page, "\nFeatures, by their share of what the model finds%s:\n",
                   findings->assessment.accuracy.r_squared > 0 ? "" : " (which may be chance)");
     for (size_t place = 0; place < findings->study->schema.feature_count; place++) {
-        const double share = importance_at(findings, place);
+        const double share = findings->importance[findings->order[place]];
         buffer_format(page, "  %3.0f%%  %-*.*s  ", 100 * share, BAR_LENGTH,
                       (int)lround(share * BAR_LENGTH), "########################");
-        buffer_add_printable(page, text_of(feature_at(findings, place)));
+        buffer_add_printable(page,
+                             text_of(findings->study->schema.columns[findings->order[place]].name));
         buffer_add_byte(page, '\n');
     }
 }
@@ -214,7 +181,7 @@ static void add_suspects(const Findings *findings, Buffer *page)
     for (size_t i = 0; i < assessment->suspect_count; i++) {
         const Suspect *suspect = &assessment->suspects[i];
         Error message;
-        table_blame(findings->study->sample_table, suspect->id, goal_of(findings)->column, &message,
+        table_blame(findings->study->sample_table, suspect->id, findings->goal->column, &message,
                     "stands where the other rows suggest %s",
                     brief_estimate(suspect->expected.mean, suspect->expected.std).text);
         buffer_format(page, "  ");
@@ -227,10 +194,8 @@ static bool write_page(const Findings *all, size_t count, const char *path, Erro
 {
     Buffer page = {0};
     for (const Findings *findings = all; findings < all + count; findings++) {
-        char *verdict = verdict_of(findings);
         buffer_format(&page, findings > all ? "\n\n" : "");
-        buffer_add_printable(&page, text_of(verdict));
-        free(verdict);
+        buffer_add_printable(&page, buffer_text(&findings->verdict));
         buffer_format(&page, "\n\n%-18s%s\n", "model",
                       findings->assessment.fitted->model->type->name);
         add_accuracy(findings, &page);
@@ -243,13 +208,14 @@ static bool write_page(const Findings *all, size_t count, const char *path, Erro
     return ok;
 }
 
-bool write_findings(const Destination *destination, const Findings *findings, size_t count,
-                    const Runtime *runtime, Error *error)
+bool write_findings(const Destination *destination, Findings *findings, Error *error)
 {
+    const size_t count = findings->study->goals.count;
     static const char *const header[] = {"measure", "column", "line", "value"};
     if (destination->format == FORMAT_TABLE)
         return write_page(findings, count, destination->path, error);
     if (destination->format == FORMAT_JSON)
         return write_json(findings, count, destination->path, error);
-    return write_rows(destination, NAMES_OF(header), count, tabulate, &findings, runtime, error);
+    return write_rows(destination, NAMES_OF(header), count, tabulate, findings,
+                      findings->study->sample_table->runtime, error);
 }

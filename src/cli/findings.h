@@ -9,20 +9,19 @@
 /* Of one outcome. */
 typedef struct {
     const Study *study;
-    size_t folds; /* 0 for one setting at a time */
-    double level;
+    const Options *options;
+    const Goal *goal;
     Assessment assessment;
+    Buffer verdict;
     double *importance;
     size_t *order; /* of the features, the most important first */
 } Findings;
 
-/* A page to read, JSON, or rows of CSV or TSV. */
-bool write_findings(const Destination *destination, const Findings *findings, size_t count,
-                    const Runtime *runtime, Error *error);
+/* These take the findings of every outcome. The first writes a page to read, JSON, or rows. */
+bool write_findings(const Destination *destination, Findings *findings, Error *error);
 
 /* Each result beside its cross-validated prediction, in the order of the file. */
-bool write_residuals(const Destination *destination, const Findings *findings, size_t count,
-                     const Runtime *runtime, Error *error);
+bool write_residuals(const Destination *destination, Findings *findings, Error *error);
 
 /* Adds the names of a prediction's columns, which differ from the samples' and the carried ones.
  * `target` is NULL for the one target of a campaign. */

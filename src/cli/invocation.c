@@ -2,27 +2,10 @@
 #include "cli/command.h"
 #include "platform/output.h"
 
-/* The files that are read, one by one; NULL past the last. */
-static const char *input_at(const Invocation *invocation, size_t index)
-{
-    if (index < invocation->operands.count)
-        return invocation->operands.items[index];
-    index -= invocation->operands.count;
-    for (const Given *given = invocation->given;
-         given < invocation->given + invocation->given_count; given++) {
-        if (!given->option->names_input || index-- > 0)
-            continue;
-        const bool follows_name = given->value && strchr(given->option->value, '=');
-        const char *equals = follows_name ? strchr(given->value, '=') : NULL;
-        return equals ? equals + 1 : given->value;
-    }
-    return NULL;
-}
-
 bool invocation_check_output(const Invocation *invocation, const char *path, Error *error)
 {
-    for (size_t i = 0; path && input_at(invocation, i); i++)
-        if (output_is_input(path, input_at(invocation, i)))
+    for (size_t i = 0; path && i < invocation->inputs.count; i++)
+        if (output_is_input(path, invocation->inputs.items[i]))
             return FAIL(error, STATUS_USAGE, "%s is one of the inputs; write to another file",
                         path);
     return true;
@@ -56,8 +39,8 @@ static bool check_files(const Invocation *invocation, Error *error)
         return FAIL(error, STATUS_USAGE, "\"%s\" is one argument too many: bgo %s %s",
                     operands.items[command->most_operands], command->name, command->usage);
     size_t from_standard_input = 0;
-    for (size_t i = 0; input_at(invocation, i); i++)
-        from_standard_input += strcmp(input_at(invocation, i), "-") == 0;
+    for (size_t i = 0; i < invocation->inputs.count; i++)
+        from_standard_input += strcmp(invocation->inputs.items[i], "-") == 0;
     if (from_standard_input > 1)
         return FAIL(error, STATUS_USAGE, "only one file can be standard input");
     return invocation_check_output(invocation, invocation->options.output.path, error) &&

@@ -2,7 +2,7 @@
 #ifndef BGO_CLI_OPTIONS_H
 #define BGO_CLI_OPTIONS_H
 
-#include "backtest/campaign.h"
+#include "backtest/backtest.h"
 #include "run/loop.h"
 #include "table/writer.h"
 

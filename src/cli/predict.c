@@ -63,8 +63,7 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
 
 static void note_extrapolation(Console *console, const Schema *schema)
 {
-    for (size_t i = 0; i < schema->feature_count; i++) {
-        const Column *feature = &schema->columns[i];
+    FOR_EACH_FEATURE (feature, schema) {
         const ColumnStats *stats = schema_stats(schema, feature, CANDIDATES);
         const double low = feature->zero > 0 ? 0 : feature->low;
         if (feature->scale != SCALE_CATEGORY && (stats->low < low || stats->high > feature->high))

@@ -5,21 +5,21 @@
 
 #include "cli/command.h"
 #include "platform/output.h"
-#include "report/figures.h"
 #include "report/markup.h"
+#include "report/report.h"
 
-static bool write_plots(const Invocation *invocation, const FigureList *figures, Error *error)
+static bool write_plots(const Invocation *invocation, const Report *report, Error *error)
 {
     const char *folder = invocation->options.plots;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return FAIL(error, STATUS_DATA, "cannot make the folder %s: %s", folder, strerror(errno));
     Buffer path = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < figures->names.count; i++) {
+    for (size_t i = 0; ok && i < report->names.count; i++) {
         path.length = 0;
-        buffer_format(&path, "%s/%s", folder, figures->names.items[i]);
+        buffer_format(&path, "%s/%s", folder, report->names.items[i]);
         ok = invocation_check_output(invocation, path.bytes, error) &&
-             output_save(path.bytes, buffer_text(&figures->charts[i].svg), error);
+             output_save(path.bytes, buffer_text(&report->charts[i].svg), error);
     }
     buffer_release(&path);
     return ok;
@@ -30,34 +30,22 @@ static bool has_place_for_page(const Options *options)
     return options->output.path || !isatty(STDOUT_FILENO);
 }
 
-static bool publish(const Invocation *invocation, const ReportData *report, Error *error)
-{
-    const Options *options = &invocation->options;
-    FigureList figures = {0};
-    Buffer page = {0};
-
-    page_write(&page, report, &figures);
-    if (strstr(page.bytes, MARKUP_UNKNOWN))
-        runtime_warn(invocation->runtime, "some text is not UTF-8 and cannot be shown; name its "
-                                          "encoding, as in --encoding windows-1252");
-    const bool ok = (!options->plots || write_plots(invocation, &figures, error)) &&
-                    (!has_place_for_page(options) ||
-                     output_save(options->output.path, buffer_text(&page), error));
-    buffer_release(&page);
-    figures_release(&figures);
-    return ok;
-}
-
 static bool present(const Invocation *invocation, const Suggestions *suggestions, Error *error)
 {
     const Options *options = &invocation->options;
-    ReportData report = {.study = invocation->study,
-                         .problem = invocation->problem,
-                         .strategy = &options->strategy,
-                         .suggestions = suggestions,
-                         .together = options->batch > 1,
-                         .runtime = invocation->runtime};
-    const bool ok = report_gather(&report, error) && publish(invocation, &report, error);
+    Report report = {.study = invocation->study,
+                     .problem = invocation->problem,
+                     .strategy = &options->strategy,
+                     .suggestions = suggestions,
+                     .together = options->batch > 1,
+                     .runtime = invocation->runtime};
+    bool ok = report_make(&report, error);
+    if (ok && strstr(report.page.bytes, MARKUP_UNKNOWN))
+        runtime_warn(invocation->runtime, "some text is not UTF-8 and cannot be shown; name its "
+                                          "encoding, as in --encoding windows-1252");
+    ok = ok && (!options->plots || write_plots(invocation, &report, error)) &&
+         (!has_place_for_page(options) ||
+          output_save(options->output.path, buffer_text(&report.page), error));
     report_release(&report);
     return ok;
 }

@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
     const Findings *findings;
-    size_t outcomes;
     const Placed *samples;
     size_t count;
 } Residuals;
@@ -41,7 +40,7 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
         pen_count(pen, table_line(table, placed->id));
         for (size_t column = 0; column < table->width; column++)
             pen_text(pen, record_cell(&record, column));
-        for (size_t k = 0; k < residuals->outcomes; k++)
+        for (size_t k = 0; k < residuals->findings->study->goals.count; k++)
             pen_residual(pen, &residuals->findings[k].assessment, placed->rows[k]);
         pen_end_row(pen);
     }
@@ -69,12 +68,11 @@ static NameList name_residuals(const Study *study)
     return header;
 }
 
-bool write_residuals(const Destination *destination, const Findings *findings, size_t count,
-                     const Runtime *runtime, Error *error)
+bool write_residuals(const Destination *destination, Findings *findings, Error *error)
 {
     const Study *study = findings->study;
     Placed *samples = allocate(study->samples.count, sizeof *samples);
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; k < study->goals.count; k++) {
         const Assessment *assessment = &findings[k].assessment;
         for (size_t row = 0; row < assessment->validation.count; row++) {
             Placed *placed = &samples[assessment->fitted->samples[row]];
@@ -82,7 +80,7 @@ bool write_residuals(const Destination *destination, const Findings *findings, s
             placed->rows[k] = row + 1;
         }
     }
-    Residuals residuals = {findings, count, samples, 0};
+    Residuals residuals = {findings, samples, 0};
     for (size_t i = 0; i < study->samples.count; i++)
         if (samples[i].id)
             samples[residuals.count++] = samples[i];
@@ -91,7 +89,7 @@ bool write_residuals(const Destination *destination, const Findings *findings, s
     const bool ok =
         source_check_unchanged(study->sample_table->source, error) &&
         write_rows(destination, names_of(&header), divide_up(residuals.count, ROWS_PER_PIECE),
-                   write_piece, &residuals, runtime, error);
+                   write_piece, &residuals, study->sample_table->runtime, error);
     name_list_release(&header);
     free(samples);
     return ok;

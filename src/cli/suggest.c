@@ -67,21 +67,6 @@ bool suggest_and_present(Invocation *invocation, Presenter *present, Error *erro
     return ok;
 }
 
-static void write_row(const Listing *listing, size_t row, const Cells *cells, Pen *pen)
-{
-    pen_count(pen, row + 1);
-    for (size_t column = 0; column < listing->study->candidate_names.count; column++)
-        (listing->study->space ? pen_plain : pen_text)(pen, cells_at(cells, column));
-    for (size_t added = 0; added < listing->added_count; added++) {
-        const AddedCell cell = listing_cell(listing, row, added);
-        if (cell.label)
-            pen_text(pen, text_of(cell.label));
-        else
-            pen_numeral(pen, text_of(cell.numeral.text));
-    }
-    pen_end_row(pen);
-}
-
 /* In rank order, each row is far in memory from the last. */
 static void prefetch(const Listing *listing, size_t row)
 {
@@ -101,7 +86,17 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
          ok && row < MIN((piece + 1) * ROWS_PER_PIECE, rows->count); row++) {
         prefetch(listing, row + ROWS_AHEAD);
         ok = study_read_cells(listing->study, rows->entries[row].id, &cells, worker->error);
-        write_row(listing, row, &cells, pen);
+        pen_count(pen, row + 1);
+        for (size_t column = 0; column < listing->study->candidate_names.count; column++)
+            (listing->study->space ? pen_plain : pen_text)(pen, cells_at(&cells, column));
+        for (size_t added = 0; added < listing->added_count; added++) {
+            const AddedCell cell = listing_cell(listing, row, added);
+            if (cell.label)
+                pen_text(pen, text_of(cell.label));
+            else
+                pen_numeral(pen, text_of(cell.numeral.text));
+        }
+        pen_end_row(pen);
     }
     cells_release(&cells);
     return ok;

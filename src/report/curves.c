@@ -1,7 +1,7 @@
 /* A backtest's curves. */
 #include <stdlib.h>
 
-#include "report/figures.h"
+#include "report/report.h"
 
 /* With more curves, their bands would hide each other. */
 enum { MOST_BANDED = 4 };

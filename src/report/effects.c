@@ -1,7 +1,7 @@
 /* Figures along one feature, with the others held fixed. */
 #include <stdlib.h>
 
-#include "report/figures.h"
+#include "report/report.h"
 
 /* Columns that are only limited get fewer figures. */
 enum { FEW_EFFECTS = 4 };
@@ -13,7 +13,7 @@ typedef struct {
     double mean[BLOCK], low[BLOCK], high[BLOCK];
 } Slice;
 
-static Slice slice_new(const ReportData *report, const FeatureAxis *axis)
+static Slice slice_new(const Report *report, const FeatureAxis *axis)
 {
     const size_t width = report->study->schema.axes.count;
     Slice slice = {feature_axis_sweep(axis, BLOCK, 0.35), allocate(BLOCK * width, sizeof(double))};
@@ -40,7 +40,7 @@ static void draw_trace(Chart *chart, const Sweep *sweep, Style style, const doub
         chart_line(chart, style, sweep->nodes + i, values + i, sweep->run);
 }
 
-static void predict_slice(const ReportData *report, size_t outcome, Slice *slice, PlotAxis *axis)
+static void predict_slice(const Report *report, size_t outcome, Slice *slice, PlotAxis *axis)
 {
     Prediction predictions[BLOCK];
     predict_block(report_outcome_model(report, outcome), report->outcomes[outcome].margin,
@@ -52,7 +52,7 @@ static void predict_slice(const ReportData *report, size_t outcome, Slice *slice
     }
 }
 
-static void draw_effect(Chart *chart, const ReportData *report, size_t outcome, const Slice *slice,
+static void draw_effect(Chart *chart, const Report *report, size_t outcome, const Slice *slice,
                         PlotAxis results)
 {
     const Samples *samples = &report->study->samples;
@@ -76,7 +76,7 @@ static void draw_effect(Chart *chart, const ReportData *report, size_t outcome, 
     draw_trace(chart, sweep, line, slice->mean);
 }
 
-static void draw_chances(Chart *chart, const ReportData *report, const Slice *slice)
+static void draw_chances(Chart *chart, const Report *report, const Slice *slice)
 {
     for (size_t i = 0; i < report->listing.class_count; i++)
         key_class(chart, report, i, i < SERIES_COLOURS ? SHAPE_LINE : SHAPE_DASHES);
@@ -92,8 +92,7 @@ static void draw_chances(Chart *chart, const ReportData *report, const Slice *sl
     }
 }
 
-static void draw_outcome(FigureList *figures, const ReportData *report, size_t outcome,
-                         Slice *slices, size_t count)
+static void draw_outcome(Report *report, size_t outcome, Slice *slices, size_t count)
 {
     const bool is_number = report_outcome_model(report, outcome) != NULL;
     /* One scale for all lets the effects be compared. */
@@ -105,18 +104,17 @@ static void draw_outcome(FigureList *figures, const ReportData *report, size_t o
         if (!slice->sweep.count)
             continue;
         const char *feature = slice->sweep.axis->feature->name;
-        Chart *chart = figures_add(figures, "effect", results.title, feature);
+        Chart *chart = report_add_figure(report, "effect", results.title, feature);
         buffer_format(&chart->caption, "How %s depends on %s.%s", results.title, feature,
                       buffer_text(&slice->remarks).bytes);
         if (is_number)
             draw_effect(chart, report, outcome, slice, results);
         else
             draw_chances(chart, report, slice);
-        chart_end(chart);
     }
 }
 
-void draw_effects(FigureList *figures, const ReportData *report)
+void draw_effects(Report *report)
 {
     const Goals *goals = &report->study->goals;
     const size_t count = report->axis_count;
@@ -124,14 +122,13 @@ void draw_effects(FigureList *figures, const ReportData *report)
     for (size_t i = 0; i < count; i++)
         slices[i] = slice_new(report, &report->axes[i]);
     for (size_t i = 0; i < goals->count; i++)
-        draw_outcome(figures, report, i, slices,
-                     i < goals->objectives ? count : MIN(count, FEW_EFFECTS));
+        draw_outcome(report, i, slices, i < goals->objectives ? count : MIN(count, FEW_EFFECTS));
     for (size_t i = 0; i < count; i++)
         slice_release(&slices[i]);
 }
 
-static void score_points(const ReportData *report, const double *points, size_t count,
-                         double *scores, PlotAxis *axis)
+static void score_points(const Report *report, const double *points, size_t count, double *scores,
+                         PlotAxis *axis)
 {
     PosteriorList posteriors;
     model_list_predict(report->models, points, count, report->runtime->scratch, &posteriors);
@@ -140,12 +137,12 @@ static void score_points(const ReportData *report, const double *points, size_t 
         plot_axis_include(axis, scores[i]);
 }
 
-void draw_score_curve(FigureList *figures, const ReportData *report)
+void draw_score_curve(Report *report)
 {
     const Ranking *rows = &report->suggestions->rows;
     const FeatureAxis *axis = &report->axes[0];
     Slice slice = slice_new(report, axis);
-    Chart *chart = figures_add(figures, "score", NULL, NULL);
+    Chart *chart = report_add_figure(report, "score", NULL, NULL);
     buffer_format(&chart->caption, "What an experiment is worth.%s",
                   buffer_text(&slice.remarks).bytes);
     chart_key(chart, style_of_suggestion(report, 0));
@@ -161,6 +158,5 @@ void draw_score_curve(FigureList *figures, const ReportData *report)
     for (size_t i = report_listed(report); i-- > 0;)
         chart_mark(chart, style_of_suggestion(report, i),
                    feature_axis_position(axis, ranking_point(rows, i)), marked[i]);
-    chart_end(chart);
     slice_release(&slice);
 }

@@ -3,7 +3,7 @@
 #ifndef BGO_REPORT_FEATURE_AXIS_H
 #define BGO_REPORT_FEATURE_AXIS_H
 
-#include "report/plot_axis.h"
+#include "report/chart.h"
 #include "schema/dictionary.h"
 #include "search/problem.h"
 

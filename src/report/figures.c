@@ -1,7 +1,7 @@
-#include "report/figures.h"
-
-#include <stdlib.h>
+/* What the figures share: their names, styles and captions. */
 #include <utf8proc.h>
+
+#include "report/report.h"
 
 enum { LONGEST_NAME_PART = 60, MANY_SAMPLES = 120 };
 
@@ -21,7 +21,7 @@ static void add_name_part(Buffer *name, const char *part)
     }
 }
 
-Chart *figures_add(FigureList *figures, const char *kind, const char *subject, const char *detail)
+Chart *report_add_figure(Report *report, const char *kind, const char *subject, const char *detail)
 {
     Buffer name = {0};
     buffer_add(&name, text_of(kind));
@@ -29,31 +29,31 @@ Chart *figures_add(FigureList *figures, const char *kind, const char *subject, c
     add_name_part(&name, detail);
     const size_t stem = name.length;
     buffer_format(&name, ".svg");
-    for (size_t copy = 2; text_is_among(buffer_text(&name), names_of(&figures->names)); copy++) {
+    for (size_t copy = 2; text_is_among(buffer_text(&name), names_of(&report->names)); copy++) {
         name.length = stem;
         buffer_format(&name, "-%zu.svg", copy);
     }
-    name_list_take(&figures->names, name.bytes);
-    const size_t count = figures->names.count;
-    figures->charts = reserve(figures->charts, &figures->capacity, count, sizeof(Chart));
-    figures->charts[count - 1] = (Chart){0};
-    return &figures->charts[count - 1];
+    name_list_take(&report->names, name.bytes);
+    const size_t count = report->names.count;
+    report->charts = reserve(report->charts, &report->capacity, count, sizeof(Chart));
+    report->charts[count - 1] = (Chart){0};
+    return &report->charts[count - 1];
 }
 
-Style style_of_suggestion(const ReportData *report, size_t rank)
+Style style_of_suggestion(const Report *report, size_t rank)
 {
     const bool exists = rank < report_listed(report);
     return rank ? (Style){SHAPE_DIAMOND, ORANGE, exists ? "other suggestions" : NULL}
                 : (Style){SHAPE_STAR, RED, exists ? "suggestion 1" : NULL};
 }
 
-Style style_of_samples(const ReportData *report, const char *colour, const char *text)
+Style style_of_samples(const Report *report, const char *colour, const char *text)
 {
     return (Style){report->study->samples.count > MANY_SAMPLES ? SHAPE_SMALL_DOT : SHAPE_DOT,
                    colour, text};
 }
 
-Style key_class(Chart *chart, const ReportData *report, size_t class, Shape shape)
+Style key_class(Chart *chart, const Report *report, size_t class, Shape shape)
 {
     const Goal *goal = &report->study->goals.items[0];
     const char *name = buffer_text(&report->listing.class_names[class]).bytes;
@@ -85,17 +85,9 @@ void caption_subsample(Chart *chart, size_t count)
                       count);
 }
 
-void caption_winsorised(Chart *chart, const ReportData *report, size_t outcome)
+void caption_winsorised(Chart *chart, const Report *report, size_t outcome)
 {
     const OutcomeModel *model = report_outcome_model(report, outcome);
     if (model && model->winsorised)
         buffer_format(&chart->caption, " A triangle points to a result beyond the frame.");
-}
-
-void figures_release(FigureList *figures)
-{
-    for (size_t i = 0; i < figures->names.count; i++)
-        chart_release(&figures->charts[i]);
-    free(figures->charts);
-    name_list_release(&figures->names);
 }

@@ -1,7 +1,7 @@
 /* Figures of how well a model fits, and of what it relies on. */
 #include <stdlib.h>
 
-#include "report/figures.h"
+#include "report/report.h"
 
 enum { MOST_ERROR_BARS = 60, MOST_BARS = 15, BAR_PITCH = 30 };
 
@@ -23,14 +23,14 @@ static void mark_predictions(Chart *chart, const Assessment *assessment, Style u
     }
 }
 
-static void draw_parity(FigureList *figures, const ReportData *report, size_t outcome)
+static void draw_parity(Report *report, size_t outcome)
 {
     const Assessment *assessment = &report->outcomes[outcome].assessment;
     const char *name = report->study->goals.items[outcome].name;
     const size_t count = assessment->validation.count;
     if (!assessment->fitted || isnan(assessment->accuracy.r_squared))
         return;
-    Chart *chart = figures_add(figures, "validation", name, NULL);
+    Chart *chart = report_add_figure(report, "validation", name, NULL);
     chart->heading = chart_format(chart, "R² %.2f, RMSE %s", assessment->accuracy.r_squared,
                                   brief_number(assessment->accuracy.plain.rmse).text);
     const Style doubtful =
@@ -51,7 +51,6 @@ static void draw_parity(FigureList *figures, const ReportData *report, size_t ou
     chart_begin(chart, x, y);
     chart_segment(chart, dashes, chart->x.low, chart->x.low, chart->x.high, chart->x.high);
     mark_predictions(chart, assessment, style_of_samples(report, BLUE, NULL), doubtful);
-    chart_end(chart);
 }
 
 static void draw_bar(Chart *chart, size_t place, double percent)
@@ -63,7 +62,7 @@ static void draw_bar(Chart *chart, size_t place, double percent)
     chart_text(chart, end + 5, y, "start", chart_format(chart, "%.0f%%", percent));
 }
 
-static void draw_importance(FigureList *figures, const ReportData *report, size_t outcome)
+static void draw_importance(Report *report, size_t outcome)
 {
     const Schema *schema = &report->study->schema;
     const OutcomeReport *diagnosis = &report->outcomes[outcome];
@@ -75,7 +74,7 @@ static void draw_importance(FigureList *figures, const ReportData *report, size_
         const char *names[MOST_BARS];
         for (size_t i = 0; i < count; i++)
             names[i] = schema->columns[order[i]].name;
-        Chart *chart = figures_add(figures, "importance", name, NULL);
+        Chart *chart = report_add_figure(report, "importance", name, NULL);
         buffer_format(&chart->caption,
                       "Each feature's share of the variation in the model's predictions.");
         if (count < schema->feature_count)
@@ -91,15 +90,14 @@ static void draw_importance(FigureList *figures, const ReportData *report, size_
                     (PlotAxis){.labels = {names, count}});
         for (size_t i = 0; i < count; i++)
             draw_bar(chart, i, 100 * diagnosis->importance[order[i]]);
-        chart_end(chart);
     }
     free(order);
 }
 
-void draw_fit(FigureList *figures, const ReportData *report)
+void draw_fit(Report *report)
 {
     for (size_t outcome = 0; outcome < report->study->goals.count; outcome++) {
-        draw_parity(figures, report, outcome);
-        draw_importance(figures, report, outcome);
+        draw_parity(report, outcome);
+        draw_importance(report, outcome);
     }
 }

@@ -1,7 +1,7 @@
 /* Figures over the two most important features, with the others held fixed. */
 #include <stdlib.h>
 
-#include "report/figures.h"
+#include "report/report.h"
 
 enum { NODES = 41 };
 
@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    const ReportData *report;
+    Report *report;
     Sweep x, y;
     Buffer where; /* a sentence */
     double (*layers)[NODES * NODES];
@@ -23,7 +23,7 @@ typedef struct {
 
 static void store_row(const Map *map, const PosteriorList *posteriors, size_t start)
 {
-    const ReportData *report = map->report;
+    const Report *report = map->report;
     const Verdicts *verdicts = &posteriors->verdicts;
     double scores[BLOCK] = {0};
     if (report->first_pick.scorer.acquisition)
@@ -50,7 +50,7 @@ static void store_row(const Map *map, const PosteriorList *posteriors, size_t st
 
 static void predict_layers(const Map *map, const double *base)
 {
-    const ReportData *report = map->report;
+    const Report *report = map->report;
     const size_t width = report->study->schema.axes.count;
     double *points = allocate(NODES * width, sizeof *points);
     for (size_t row = 0; row < map->y.count; row++) {
@@ -73,7 +73,7 @@ static Field field_of(const Map *map, size_t layer)
 }
 
 /* NOT_FOUND if the sample has no result. */
-static size_t class_of(const ReportData *report, const Sample *sample)
+static size_t class_of(const Report *report, const Sample *sample)
 {
     const OneVsRest *one_vs_rest = &report->models->one_vs_rest;
     for (size_t class = 0; class < one_vs_rest->count; class ++)
@@ -92,7 +92,7 @@ typedef struct {
 /* Ends the caption and the legend, and begins the chart. `colour` is for measured samples. */
 static Marks begin_map(Chart *chart, const Map *map, const char *colour, bool by_class)
 {
-    const ReportData *report = map->report;
+    const Report *report = map->report;
     Marks marks = {{style_of_samples(report, colour, "measured"),
                     {SHAPE_TRIANGLE, "#56b4e9", "running"},
                     {SHAPE_CROSS, RED, "failed"}},
@@ -114,10 +114,9 @@ static Marks begin_map(Chart *chart, const Map *map, const char *colour, bool by
     return marks;
 }
 
-/* Marks the experiments, and ends the chart. */
-static void end_map(Chart *chart, const Map *map, Marks marks)
+static void mark_experiments(Chart *chart, const Map *map, Marks marks)
 {
-    const ReportData *report = map->report;
+    const Report *report = map->report;
     const Samples *samples = &report->study->samples;
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++) {
         const double *point = samples_point(samples, i);
@@ -132,14 +131,13 @@ static void end_map(Chart *chart, const Map *map, Marks marks)
         chart_mark(chart, marks.suggestions[i > 0], feature_axis_jittered(map->x.axis, point, ~i),
                    feature_axis_jittered(map->y.axis, point, ~i));
     }
-    chart_end(chart);
 }
 
 /* The heading is `prefix` and then the subject. */
-static void draw_layer(FigureList *figures, const Map *map, size_t layer, const char *kind,
-                       const char *prefix, const char *subject)
+static void draw_layer(const Map *map, size_t layer, const char *kind, const char *prefix,
+                       const char *subject)
 {
-    Chart *chart = figures_add(figures, kind, subject, NULL);
+    Chart *chart = report_add_figure(map->report, kind, subject, NULL);
     chart->heading = chart_format(chart, "%s%s", prefix, subject ? subject : "");
     chart->room = COLOUR_BAR_ROOM;
     buffer_format(&chart->caption, "%s.%s", chart->heading,
@@ -147,14 +145,14 @@ static void draw_layer(FigureList *figures, const Map *map, size_t layer, const 
     const Marks marks = begin_map(chart, map, WHITE, false);
     const Field field = field_of(map, layer);
     shade_levels(chart, &field);
-    end_map(chart, map, marks);
+    mark_experiments(chart, map, marks);
 }
 
-static void draw_classes(FigureList *figures, const Map *map)
+static void draw_classes(const Map *map)
 {
-    const ReportData *report = map->report;
+    Report *report = map->report;
     const char *name = report->study->goals.items[0].name;
-    Chart *chart = figures_add(figures, "boundary", name, NULL);
+    Chart *chart = report_add_figure(report, "boundary", name, NULL);
     chart->heading = name;
     buffer_format(&chart->caption, "The likeliest %s; each sample has the colour of its result.",
                   name);
@@ -165,33 +163,32 @@ static void draw_classes(FigureList *figures, const Map *map)
         const Field field = field_of(map, LAYER_CLASSES + class);
         shade_above(chart, &field, 0, series_colour(class), 0.3);
     }
-    end_map(chart, map, marks);
+    mark_experiments(chart, map, marks);
 }
 
-static void draw_layers(FigureList *figures, const Map *map)
+static void draw_layers(const Map *map)
 {
-    const ReportData *report = map->report;
+    Report *report = map->report;
     const Goals *goals = &report->study->goals;
     const bool limited = goals_are_limited(goals);
     if (report->listing.class_count)
-        draw_classes(figures, map);
+        draw_classes(map);
     for (size_t outcome = 0; outcome < goals->objectives; outcome++) {
         const char *name = goals->items[outcome].name;
         if (!report_outcome_model(report, outcome))
             continue;
-        draw_layer(figures, map, LAYER_OUTCOMES + 2 * outcome, "mean", "Predicted ", name);
-        draw_layer(figures, map, LAYER_OUTCOMES + 2 * outcome + 1, "std", "Uncertainty (std) of ",
-                   name);
+        draw_layer(map, LAYER_OUTCOMES + 2 * outcome, "mean", "Predicted ", name);
+        draw_layer(map, LAYER_OUTCOMES + 2 * outcome + 1, "std", "Uncertainty (std) of ", name);
     }
     const char *chance = limited ? "Chance of working and meeting the limits" : "Chance of working";
     if (limited || report->models->success)
-        draw_layer(figures, map, LAYER_CHANCE, "chance",
+        draw_layer(map, LAYER_CHANCE, "chance",
                    report->models->success ? chance : "Chance of meeting the limits", NULL);
     if (report->first_pick.scorer.acquisition)
-        draw_layer(figures, map, LAYER_SCORE, "score", "Score: what an experiment is worth", NULL);
+        draw_layer(map, LAYER_SCORE, "score", "Score: what an experiment is worth", NULL);
 }
 
-void draw_maps(FigureList *figures, const ReportData *report)
+void draw_maps(Report *report)
 {
     /* Labels read better down the side. */
     const bool swap = report->axes[0].plot.labels.count > report->axes[1].plot.labels.count;
@@ -201,24 +198,24 @@ void draw_maps(FigureList *figures, const ReportData *report)
     if (base) {
         map.layers = allocate(LAYERS, sizeof *map.layers);
         predict_layers(&map, base);
-        draw_layers(figures, &map);
+        draw_layers(&map);
     }
     free(map.layers);
     buffer_release(&map.where);
 }
 
 /* Where the experiments lie, for each two of the first features. */
-void draw_design(FigureList *figures, const ReportData *report)
+void draw_design(Report *report)
 {
 
     for (size_t i = 0; report->axis_count > 1 && i < report->axis_count; i += 2) {
         const size_t first = MIN(i, report->axis_count - 2);
         const Map map = {
             .report = report, .x.axis = &report->axes[first], .y.axis = &report->axes[first + 1]};
-        Chart *chart =
-            figures_add(figures, "design", map.x.axis->feature->name, map.y.axis->feature->name);
+        Chart *chart = report_add_figure(report, "design", map.x.axis->feature->name,
+                                         map.y.axis->feature->name);
         buffer_format(&chart->caption, "Where the experiments lie in %s and %s.",
                       map.x.axis->feature->name, map.y.axis->feature->name);
-        end_map(chart, &map, begin_map(chart, &map, BLUE, false));
+        mark_experiments(chart, &map, begin_map(chart, &map, BLUE, false));
     }
 }

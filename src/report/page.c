@@ -1,8 +1,8 @@
 /* The report as one HTML page. */
 #include <stdlib.h>
 
-#include "report/figures.h"
 #include "report/markup.h"
+#include "report/report.h"
 
 enum { MOST_SUSPECTS = 20, MOST_NAMED = 40 };
 
@@ -65,7 +65,7 @@ static const char *file_name(const Table *table)
     return slash ? slash + 1 : table->name;
 }
 
-static void add_best(Buffer *page, const ReportData *report)
+static void add_best(Buffer *page, const Report *report)
 {
     const Study *study = report->study;
     if (study->goals.seeking == SEEK_BOUNDARY || !samples_count_results(&study->samples, 0))
@@ -85,7 +85,7 @@ static void add_best(Buffer *page, const ReportData *report)
 }
 
 /* What must be known before the suggestions are read. */
-static void add_cautions(Buffer *page, const ReportData *report)
+static void add_cautions(Buffer *page, const Report *report)
 {
     for (size_t outcome = 0; outcome < report->study->goals.count; outcome++) {
         const Assessment *assessment = &report->outcomes[outcome].assessment;
@@ -103,7 +103,7 @@ static void add_cautions(Buffer *page, const ReportData *report)
     }
 }
 
-static void add_summary(Buffer *page, const ReportData *report)
+static void add_summary(Buffer *page, const Report *report)
 {
     static const char *const states[] = {"measured", "running", "failed"};
     const Study *study = report->study;
@@ -139,7 +139,7 @@ static void add_cell(Buffer *page, const char *heading, Text text, bool is_numbe
     buffer_format(page, "</%s>", tag);
 }
 
-static void add_row(Buffer *page, const ReportData *report, size_t row, char *const *headings)
+static void add_row(Buffer *page, const Report *report, size_t row, char *const *headings)
 {
     const Listing *listing = &report->listing;
     buffer_format(page, "<tr>");
@@ -158,7 +158,7 @@ static void add_row(Buffer *page, const ReportData *report, size_t row, char *co
     buffer_format(page, "</tr>\n");
 }
 
-static void add_suggestions(Buffer *page, const ReportData *report)
+static void add_suggestions(Buffer *page, const Report *report)
 {
     const Suggestions *suggestions = report->suggestions;
     const char *how =
@@ -181,7 +181,7 @@ static void add_suggestions(Buffer *page, const ReportData *report)
     buffer_format(page, "</tbody>\n</table></div>\n");
 }
 
-static void add_suspects(Buffer *page, const ReportData *report, const Assessment *assessment)
+static void add_suspects(Buffer *page, const Report *report, const Assessment *assessment)
 {
     if (assessment->suspect_count == 0)
         return;
@@ -196,7 +196,7 @@ static void add_suspects(Buffer *page, const ReportData *report, const Assessmen
     buffer_format(page, assessment->suspect_count > MOST_SUSPECTS ? " and more." : ".");
 }
 
-static void add_verdicts(Buffer *page, const ReportData *report)
+static void add_verdicts(Buffer *page, const Report *report)
 {
     const Goals *goals = &report->study->goals;
     for (size_t outcome = 0; outcome < goals->count; outcome++) {
@@ -220,23 +220,24 @@ static void add_verdicts(Buffer *page, const ReportData *report)
 }
 
 /* `introduction` is markup. Only the verdicts on the fit are worth a section with no figures. */
-static void add_section(Buffer *page, const ReportData *report, FigureList *figures, Section *draw,
-                        const char *heading, const char *introduction)
+static void add_section(Buffer *page, Report *report, Section *draw, const char *heading,
+                        const char *introduction)
 {
-    const size_t first = figures->names.count;
-    draw(figures, report);
-    if (first == figures->names.count && draw != draw_fit)
+    const size_t first = report->names.count;
+    draw(report);
+    if (first == report->names.count && draw != draw_fit)
         return;
     buffer_format(page, "<h2>%s</h2>\n%s<div class=\"figures\">\n", heading, introduction);
-    for (size_t i = first; i < figures->names.count; i++) {
-        buffer_format(page, "<figure>\n%s<figcaption>", figures->charts[i].svg.bytes);
-        markup_add(page, buffer_text(&figures->charts[i].caption));
+    for (size_t i = first; i < report->names.count; i++) {
+        chart_end(&report->charts[i]);
+        buffer_format(page, "<figure>\n%s<figcaption>", report->charts[i].svg.bytes);
+        markup_add(page, buffer_text(&report->charts[i].caption));
         buffer_format(page, "</figcaption>\n</figure>\n");
     }
     buffer_format(page, "</div>\n");
 }
 
-static void add_model(Buffer *page, const ReportData *report, FigureList *figures)
+static void add_model(Buffer *page, Report *report)
 {
     static const char on_effects[] =
         "<p>The interval is for a new measurement. The results were taken at "
@@ -247,17 +248,18 @@ static void add_model(Buffer *page, const ReportData *report, FigureList *figure
     const size_t features = report->study->schema.feature_count;
     Buffer verdicts = {0};
     add_verdicts(&verdicts, report);
-    add_section(page, report, figures, draw_fit, "Can the model be trusted?", verdicts.bytes);
-    add_section(page, report, figures, draw_effects, "The effect of each feature",
+    add_section(page, report, draw_fit, "Can the model be trusted?", verdicts.bytes);
+    add_section(page, report, draw_effects, "The effect of each feature",
                 report_outcome_model(report, 0) && features > 1 ? on_effects : "");
     if (features > 1 || report->first_pick.scorer.acquisition)
-        add_section(page, report, figures, features > 1 ? draw_maps : draw_score_curve,
-                    "Where to look", features > 2 ? on_maps : "");
+        add_section(page, report, features > 1 ? draw_maps : draw_score_curve, "Where to look",
+                    features > 2 ? on_maps : "");
     buffer_release(&verdicts);
 }
 
-void page_write(Buffer *page, const ReportData *report, FigureList *figures)
+void page_write(Report *report)
 {
+    Buffer *page = &report->page;
     Buffer title = {0};
     add_goals(&title, &report->study->goals);
     buffer_format(page,
@@ -269,11 +271,11 @@ void page_write(Buffer *page, const ReportData *report, FigureList *figures)
                   title.bytes, style, title.bytes);
     add_summary(page, report);
     add_suggestions(page, report);
-    add_section(page, report, figures, draw_results, "Results so far", "");
+    add_section(page, report, draw_results, "Results so far", "");
     if (report->models)
-        add_model(page, report, figures);
+        add_model(page, report);
     else
-        add_section(page, report, figures, draw_design, "The design", "");
+        add_section(page, report, draw_design, "The design", "");
     buffer_format(
         page, "<footer>Made by bgo " BGO_VERSION ", with seed %zu.</footer>\n</body>\n</html>\n",
         report->strategy->seed);

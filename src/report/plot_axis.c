@@ -1,11 +1,10 @@
-#include "report/plot_axis.h"
-
+/* One axis of a chart, and its round ticks. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/buffer.h"
 #include "base/memory.h"
+#include "report/chart.h"
 
 PlotAxis plot_axis_new(const char *title)
 {

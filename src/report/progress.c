@@ -1,7 +1,7 @@
 /* Figures of the results themselves: the best so far, and the Pareto front. */
 #include <stdlib.h>
 
-#include "report/figures.h"
+#include "report/report.h"
 
 /* Whether a result is one to beat: its sample is known to meet every condition. */
 static bool is_feasible(const Goals *goals, const Sample *sample)
@@ -13,7 +13,7 @@ static bool is_feasible(const Goals *goals, const Sample *sample)
     return allowed;
 }
 
-static Style style_of_ruled_out(const ReportData *report)
+static Style style_of_ruled_out(const Report *report)
 {
     const Samples *samples = &report->study->samples;
     bool any = false;
@@ -37,7 +37,7 @@ static const Sample **list_finished(const Samples *samples, size_t *count)
     return finished;
 }
 
-static void draw_progress(FigureList *figures, const ReportData *report, size_t outcome)
+static void draw_progress(Report *report, size_t outcome)
 {
     const Samples *samples = &report->study->samples;
     const Goals *goals = &report->study->goals;
@@ -46,7 +46,7 @@ static void draw_progress(FigureList *figures, const ReportData *report, size_t 
         return;
     size_t count = 0;
     const Sample **finished = list_finished(samples, &count);
-    Chart *chart = figures_add(figures, "progress", goal->name, NULL);
+    Chart *chart = report_add_figure(report, "progress", goal->name, NULL);
     const Style dots = chart_key(chart, style_of_samples(report, GREY, "result"));
     const Style rings = chart_key(chart, style_of_ruled_out(report));
     const Style crosses =
@@ -82,12 +82,11 @@ static void draw_progress(FigureList *figures, const ReportData *report, size_t 
                        plot_axis_value(&chart->y, goal->aim == AIM_MINIMIZE ? 0.98 : 0.02));
         chart_mark(chart, is_feasible(goals, finished[i]) ? dots : rings, x[i], result);
     }
-    chart_end(chart);
     free(x);
     free(finished);
 }
 
-static PlotAxis front_axis(const ReportData *report, size_t outcome, Chart *chart)
+static PlotAxis front_axis(const Report *report, size_t outcome, Chart *chart)
 {
     const Goal *goal = &report->study->goals.items[outcome];
     const Ranking *rows = &report->suggestions->rows;
@@ -104,7 +103,7 @@ static PlotAxis front_axis(const ReportData *report, size_t outcome, Chart *char
     return axis;
 }
 
-static void mark_predictions(Chart *chart, const ReportData *report, size_t first, size_t second)
+static void mark_predictions(Chart *chart, const Report *report, size_t first, size_t second)
 {
     const Ranking *rows = &report->suggestions->rows;
     for (size_t i = rows->details ? report_listed(report) : 0; i-- > 0;) {
@@ -121,7 +120,7 @@ static void mark_predictions(Chart *chart, const ReportData *report, size_t firs
 }
 
 /* The edge of what two goals' front dominates. It comes best in the first goal first. */
-static void draw_edge(Chart *chart, const ReportData *report)
+static void draw_edge(Chart *chart, const Report *report)
 {
     const Goals *goals = &report->study->goals;
     if (goals->objectives > 2 || goals->items[0].aim == AIM_MATCH ||
@@ -138,14 +137,14 @@ static void draw_edge(Chart *chart, const ReportData *report)
     free(x);
 }
 
-static void draw_front(FigureList *figures, const ReportData *report, size_t first, size_t second)
+static void draw_front(Report *report, size_t first, size_t second)
 {
     const Samples *samples = &report->study->samples;
     const Goals *goals = &report->study->goals;
     if (!samples_count_results(samples, first) || !samples_count_results(samples, second))
         return;
     Chart *chart =
-        figures_add(figures, "front", goals->items[first].name, goals->items[second].name);
+        report_add_figure(report, "front", goals->items[first].name, goals->items[second].name);
     const Style dots = chart_key(chart, style_of_samples(report, "#cccccc", "result"));
     const Style rings = chart_key(chart, style_of_ruled_out(report));
     const Style front = chart_key(chart, (Style){SHAPE_DOT, BLUE, "Pareto front"});
@@ -167,15 +166,14 @@ static void draw_front(FigureList *figures, const ReportData *report, size_t fir
         chart_mark(chart, front, results[first], results[second]);
     }
     mark_predictions(chart, report, first, second);
-    chart_end(chart);
 }
 
-void draw_results(FigureList *figures, const ReportData *report)
+void draw_results(Report *report)
 {
     const Goals *goals = &report->study->goals;
     for (size_t first = 0; first < goals->objectives; first++)
         for (size_t second = first + 1; second < goals->objectives; second++)
-            draw_front(figures, report, first, second);
+            draw_front(report, first, second);
     for (size_t i = 0; goals->seeking != SEEK_BOUNDARY && i < goals->objectives; i++)
-        draw_progress(figures, report, i);
+        draw_progress(report, i);
 }

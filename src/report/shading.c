@@ -1,6 +1,5 @@
 /* Filled contours of values on a grid. */
 #include <math.h>
-#include <stdio.h>
 
 #include "base/memory.h"
 #include "report/chart.h"
@@ -8,15 +7,11 @@
 enum { MOST_BANDS = 16, BAR_GAP = 14, BAR_WIDTH = 14 };
 
 typedef struct {
-    char text[8];
-} Colour;
-
-typedef struct {
     double x, y, excess; /* in the picture; the value less the level */
 } Corner;
 
 /* Viridis (Smith and van der Walt 2015), whose lightness alone carries the order. */
-static Colour viridis(double share)
+static unsigned viridis(double share)
 {
     static const unsigned stops[] = {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
                                      0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};
@@ -29,9 +24,7 @@ static Colour viridis(double share)
         mixed |= (unsigned)lround((1 - weight) * (stops[below] >> shift & 0xFF) +
                                   weight * (stops[below + 1] >> shift & 0xFF))
                  << shift;
-    Colour colour;
-    snprintf(colour.text, sizeof colour.text, "#%06x", mixed & 0xFFFFFF);
-    return colour;
+    return mixed;
 }
 
 /* The part of a cell that is above the level, with its edge straight between the crossings. */
@@ -101,12 +94,12 @@ void shade_levels(Chart *chart, const Field *field)
     levels.high = levels.low + bands * step;
     const double bar = chart->left + chart->width + BAR_GAP;
     for (int band = 0; band < bands; band++) {
-        const Colour colour = viridis((double)band / (bands - 1));
+        const char *colour = chart_format(chart, "#%06x", viridis((double)band / (bands - 1)));
         if (band == 0)
-            chart_box(chart, colour.text, chart->left, chart->top, chart->width, chart->height);
+            chart_box(chart, colour, chart->left, chart->top, chart->width, chart->height);
         else
-            shade_above(chart, field, levels.low + band * step, colour.text, 1);
-        chart_box(chart, colour.text, bar, chart->top, BAR_WIDTH,
+            shade_above(chart, field, levels.low + band * step, colour, 1);
+        chart_box(chart, colour, bar, chart->top, BAR_WIDTH,
                   chart->height * (bands - band) / bands);
     }
     const Ticks ticks = plot_axis_ticks(&levels, 8);

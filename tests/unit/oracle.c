@@ -1,5 +1,5 @@
 /* What a backtest takes to be true of a replicated setting. */
-#include "backtest/oracle.h"
+#include "backtest/backtest.h"
 
 #include "harness.h"
 

@@ -1,4 +1,4 @@
-#include "report/report_data.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 
@@ -6,14 +6,14 @@ enum { MOST_DESCRIBED = 6 };
 
 static const double usual_level = 0.95;
 
-const OutcomeModel *report_outcome_model(const ReportData *report, size_t outcome)
+const OutcomeModel *report_outcome_model(const Report *report, size_t outcome)
 {
     const ModelList *models = report->models;
     return models && models->outcome_models[outcome].model ? &models->outcome_models[outcome]
                                                            : NULL;
 }
 
-static double *importance_for_labels(const ReportData *report)
+static double *importance_for_labels(const Report *report)
 {
     const Study *study = report->study;
     const OneVsRest *one_vs_rest = &report->models->one_vs_rest;
@@ -29,7 +29,7 @@ static double *importance_for_labels(const ReportData *report)
     return total;
 }
 
-static bool assess_outcome(ReportData *report, size_t outcome, Error *error)
+static bool assess_outcome(Report *report, size_t outcome, Error *error)
 {
     const Study *study = report->study;
     const OutcomeModel *model = report_outcome_model(report, outcome);
@@ -47,7 +47,7 @@ static bool assess_outcome(ReportData *report, size_t outcome, Error *error)
     return ok;
 }
 
-static void open_axes(ReportData *report)
+static void open_axes(Report *report)
 {
     const Study *study = report->study;
     const size_t count = study->schema.feature_count;
@@ -67,7 +67,7 @@ static void open_axes(ReportData *report)
     free(order);
 }
 
-bool report_gather(ReportData *report, Error *error)
+bool report_make(Report *report, Error *error)
 {
     const Goals *goals = &report->study->goals;
     bool ok = first_pick_find(&report->first_pick, report->problem, report->strategy,
@@ -82,12 +82,14 @@ bool report_gather(ReportData *report, Error *error)
                               &report->cells[i], error);
     for (size_t outcome = 0; ok && report->models && outcome < goals->count; outcome++)
         ok = assess_outcome(report, outcome, error);
-    if (ok)
-        open_axes(report);
-    return ok;
+    if (!ok)
+        return false;
+    open_axes(report);
+    page_write(report);
+    return true;
 }
 
-void report_release(ReportData *report)
+void report_release(Report *report)
 {
     for (size_t outcome = 0; outcome < MOST_OUTCOMES; outcome++) {
         assessment_release(&report->outcomes[outcome].assessment);
@@ -100,9 +102,14 @@ void report_release(ReportData *report)
     listing_release(&report->listing);
     first_pick_release(&report->first_pick);
     free(report->front);
+    for (size_t i = 0; i < report->names.count; i++)
+        chart_release(&report->charts[i]);
+    free(report->charts);
+    name_list_release(&report->names);
+    buffer_release(&report->page);
 }
 
-PlotAxis report_result_axis(const ReportData *report, size_t outcome)
+PlotAxis report_result_axis(const Report *report, size_t outcome)
 {
     const Goal *goal = &report->study->goals.items[outcome];
     const Samples *samples = &report->study->samples;
@@ -117,7 +124,7 @@ PlotAxis report_result_axis(const ReportData *report, size_t outcome)
     return axis;
 }
 
-static void describe_base_point(const ReportData *report, const FeatureAxis *first,
+static void describe_base_point(const Report *report, const FeatureAxis *first,
                                 const FeatureAxis *second, const double *point, Buffer *caption)
 {
     size_t described = 0;
@@ -132,7 +139,7 @@ static void describe_base_point(const ReportData *report, const FeatureAxis *fir
     buffer_format(caption, more ? " and so on." : ".");
 }
 
-const double *report_base_point(const ReportData *report, const FeatureAxis *first,
+const double *report_base_point(const Report *report, const FeatureAxis *first,
                                 const FeatureAxis *second, Buffer *caption)
 {
     const Samples *samples = &report->study->samples;
@@ -158,7 +165,7 @@ const double *report_base_point(const ReportData *report, const FeatureAxis *fir
     return NULL;
 }
 
-void report_scores(const ReportData *report, const PosteriorList *posteriors, double *scores)
+void report_scores(const Report *report, const PosteriorList *posteriors, double *scores)
 {
     scorer_keys(&report->first_pick.scorer, posteriors, report->runtime->scratch, scores);
     for (size_t i = 0; i < posteriors->count; i++)
