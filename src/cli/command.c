@@ -81,18 +81,14 @@ static void start_options(Invocation *invocation)
         invocation->storage + invocation->operands.count + invocation->program.count + 1;
     for (size_t i = 0; i < invocation->known.count; i++) {
         const Option *option = &invocation->known.items[i];
-        void *field = (char *)&invocation->options + option->offset;
-        if (!option->set) {
-            const char **first = room;
-            for (size_t j = 0; j < invocation->given_count; j++)
-                if (invocation->given[j].option == option)
-                    *room++ = invocation->given[j].value;
-            *(Names *)field = (Names){first, (size_t)(room - first)};
-        } else if (option->fallback) {
-            option->set(option, option->fallback, field, NULL);
-        } else if (option->set == set_number) {
-            *(double *)field = NAN;
-        }
+        const char **first = room;
+        for (size_t j = 0; !option->set && j < invocation->given_count; j++)
+            if (invocation->given[j].option == option)
+                *room++ = invocation->given[j].value;
+        if (room > first)
+            *(Names *)((char *)&invocation->options + option->offset) =
+                (Names){first, (size_t)(room - first)};
+        option_reset(option, &invocation->options);
     }
 }
 

@@ -56,9 +56,15 @@ void console_note(Console *console, const char *topic, const char *format, ...)
     va_end(arguments);
 }
 
+/* Each step of `run` reads the same files, so a warning is given only the first time. */
 static void warn(void *context, const char *message)
 {
-    console_message(context, "warning: %s", message);
+    Console *console = context;
+    for (size_t i = 0; i < console->warnings.count; i++)
+        if (strcmp(console->warnings.items[i], message) == 0)
+            return;
+    name_list_add(&console->warnings, text_of(message));
+    console_message(console, "warning: %s", message);
 }
 
 /* An empty stage wipes the bar. With a share that is NaN, a mark moves along it. */

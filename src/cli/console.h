@@ -9,6 +9,7 @@ typedef struct {
     double next_draw;
     int drawn; /* the width of the bar that is showing */
     unsigned ticks;
+    NameList warnings; /* those that have been given */
 } Console;
 
 Console console_new(void);

@@ -102,6 +102,7 @@ Status cli_main(int count, char **arguments)
     const bool ok = dispatch(count, arguments, &console, &help, &error) &&
                     (!help.length || output_save(NULL, buffer_text(&help), &error));
     buffer_release(&help);
+    name_list_release(&console.warnings);
     console_wipe(&console);
     if (ok)
         return STATUS_OK;

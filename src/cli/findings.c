@@ -18,11 +18,11 @@ static Figures figures_of(const Findings *findings)
 {
     const Assessment *found = &findings->assessment;
     const Accuracy *accuracy = &found->accuracy;
+    const size_t folds = findings->options->folds;
     return (Figures){{{"results", (double)found->fitted->data.count},
                       {"validated", (double)found->validation.count},
                       {"settings", (double)found->validation.settings},
-                      {"folds", (double)(findings->options->folds ? findings->options->folds
-                                                                  : found->validation.settings)},
+                      {"folds", (double)(folds ? folds : found->validation.settings)},
                       {"r2", accuracy->r_squared},
                       {"rmse", accuracy->plain.rmse},
                       {"mae", accuracy->plain.mae},
@@ -210,8 +210,8 @@ static bool write_page(const Findings *all, size_t count, const char *path, Erro
 
 bool write_findings(const Destination *destination, Findings *findings, Error *error)
 {
-    const size_t count = findings->study->goals.count;
     static const char *const header[] = {"measure", "column", "line", "value"};
+    const size_t count = findings->study->goals.count;
     if (destination->format == FORMAT_TABLE)
         return write_page(findings, count, destination->path, error);
     if (destination->format == FORMAT_JSON)

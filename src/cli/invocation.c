@@ -48,7 +48,7 @@ static bool check_files(const Invocation *invocation, Error *error)
            check_second_output(invocation, invocation->options.plot, error);
 }
 
-static bool check_combination(const Invocation *invocation, Error *error)
+bool invocation_check(const Invocation *invocation, Error *error)
 {
     static const char *const rivals[][2] = {{"noise", "noise-column"},
                                             {"top", "all"},
@@ -57,6 +57,8 @@ static bool check_combination(const Invocation *invocation, Error *error)
                                             {"count", "sample"}};
     const Options *options = &invocation->options;
     const CommandSet command = invocation->command->bit;
+    if (!check_files(invocation, error))
+        return false;
     if (command == FOR_RUN && invocation->program.count == 0)
         return FAIL(error, STATUS_USAGE,
                     "the command is missing; put it last, after --, as in -- ./experiment {x}");
@@ -70,11 +72,6 @@ static bool check_combination(const Invocation *invocation, Error *error)
                         rivals[i][1]);
     return !options->study.same.count || options->batch || options->loop.batch ||
            FAIL(error, STATUS_USAGE, "--same is about rows that are run together; add --batch N");
-}
-
-bool invocation_check(const Invocation *invocation, Error *error)
-{
-    return check_files(invocation, error) && check_combination(invocation, error);
 }
 
 bool invocation_check_strategy(const Invocation *invocation, const Goals *goals, Error *error)

@@ -67,13 +67,8 @@ typedef struct {
 /* A command's options, each with the title of its section. */
 OptionList options_of(CommandSet command);
 
-/* The field's type is in the comment. A number with no default is NaN until it is given. */
-Setter set_flag;   /* bool; takes yes and no from --compare */
-Setter set_text;   /* const char * */
-Setter set_number; /* double */
-Setter set_count;  /* size_t */
-Setter set_choice; /* an enum, to the index of the choice */
-Setter set_model, set_acquisition, set_goal, set_best, set_gamma, set_level, set_duration;
+/* Gives an option its default. A number with none is NaN. */
+void option_reset(const Option *option, Options *options);
 
 /* Calls the setter, and words its fault with the option's name. */
 bool option_assign(const Option *option, const char *value, Options *options, Error *error);

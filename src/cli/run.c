@@ -6,36 +6,16 @@
 #include "run/loop.h"
 #include "run/progress.h"
 
-/* Each step reads the same files, so a warning is passed on only the first time. */
-typedef struct {
-    const Invocation *invocation;
-    uint64_t *heard;
-    size_t count, capacity;
-} Listener;
-
 typedef struct {
     const Table *table;
-    const RowId *rows;
+    RowId *rows;
     size_t count, reason;
 } BestRows;
-
-static void warn_once(void *context, const char *message)
-{
-    Listener *listener = context;
-    const uint64_t hash = hash_text(text_of(message));
-    for (size_t i = 0; i < listener->count; i++)
-        if (listener->heard[i] == hash)
-            return;
-    listener->heard =
-        reserve(listener->heard, &listener->capacity, listener->count + 1, sizeof hash);
-    listener->heard[listener->count++] = hash;
-    runtime_warn(listener->invocation->runtime, "%s", message);
-}
 
 /* A new log could not be told from the output until now. */
 static bool vet(void *context, const Study *study, Error *error)
 {
-    const Invocation *invocation = ((const Listener *)context)->invocation;
+    const Invocation *invocation = context;
 
     if (!invocation_check_output(invocation, invocation->options.output.path, error) ||
         !invocation_check_strategy(invocation, &study->goals, error))
@@ -46,12 +26,12 @@ static bool vet(void *context, const Study *study, Error *error)
 
 static void note(void *context, const char *topic, const char *text)
 {
-    console_note(((const Listener *)context)->invocation->console, topic, "%s", text);
+    console_note(((const Invocation *)context)->console, topic, "%s", text);
 }
 
 static void alert(void *context, const char *prefix, const char *text)
 {
-    console_message(((const Listener *)context)->invocation->console, "%s%s", prefix, text);
+    console_message(((const Invocation *)context)->console, "%s%s", prefix, text);
 }
 
 static bool write_best_rows(void *job, size_t piece, Pen *pen, const Worker *worker)
@@ -72,55 +52,30 @@ static bool write_best_rows(void *job, size_t piece, Pen *pen, const Worker *wor
     return ok;
 }
 
-static bool write_best(Destination destination, BestRows *best, const Runtime *runtime,
-                       Error *error)
-{
-    const Table *table = best->table;
-    const char **header = allocate(table->width, sizeof *header);
-    size_t width = 0;
-    for (size_t column = 0; column < table->width; column++)
-        if (column != best->reason)
-            header[width++] = table->names[column];
-    destination = destination_like(destination, table, NULL);
-    const bool ok =
-        write_rows(&destination, (Names){header, width}, 1, write_best_rows, best, runtime, error);
-    free(header);
-    return ok;
-}
-
 static bool present(const Options *options, const Study *study, const Runtime *runtime,
                     Error *error)
 {
     const Table *table = study->sample_table;
     const Samples *samples = &study->samples;
     BestRows best = {.table = table, .reason = names_find(table->columns, REASON_COLUMN)};
-    RowId *rows = progress_best_rows(study, &options->strategy, runtime, &best.count, error);
-    best.rows = rows;
+    best.rows = progress_best_rows(study, &options->strategy, runtime, &best.count, error);
+
+    NameList header = {0};
+    for (size_t column = 0; column < table->width; column++)
+        if (column != best.reason)
+            name_list_add(&header, text_of(table->names[column]));
+    const Destination destination = destination_like(options->output, table, NULL);
     const bool any_finished = samples_count_in(samples, SAMPLE_RUNNING) < samples->count;
     const bool ok =
-        rows &&
+        best.rows &&
         (best.count || !any_finished ||
          FAIL(error, STATUS_DATA, "%s: there is no best row, since none has %s", table->name,
               samples_count_in(samples, SAMPLE_MEASURED) ? "every result and meets every condition"
                                                          : "a result")) &&
-        write_best(options->output, &best, runtime, error) &&
+        write_rows(&destination, names_of(&header), 1, write_best_rows, &best, runtime, error) &&
         (best.count || FAIL(error, STATUS_EXHAUSTED, "nothing to run, and no results yet"));
-    free(rows);
-    return ok;
-}
-
-static bool run_and_present(const Invocation *invocation, RunFiles *files, Listener *listener,
-                            const Runtime *runtime, Error *error)
-{
-    const Options *options = &invocation->options;
-    const Plan plan = {.files = files,
-                       .strategy = &options->strategy,
-                       .settings = options->loop,
-                       .command = invocation->program,
-                       .audience = {vet, note, alert, listener}};
-    Study *study = loop_run(&plan, error) ? run_files_study(files, error) : NULL;
-    const bool ok = study && present(options, study, runtime, error);
-    study_free(study);
+    name_list_release(&header);
+    free(best.rows);
     return ok;
 }
 
@@ -132,15 +87,17 @@ static bool run(Invocation *invocation, Error *error)
         isnan(options->strategy.stop_below))
         return FAIL(error, STATUS_USAGE,
                     "say when to stop: --budget N, --time, --patience, --stop-at or --stop-below");
-    Listener listener = {.invocation = invocation};
-    Runtime runtime = *invocation->runtime;
-    runtime.monitor = (Monitor){.warn = warn_once, .context = &listener};
+    Runtime *runtime = invocation->runtime;
+    runtime->monitor.progress = NULL;
     RunFiles files;
+    const Plan plan = {
+        &files, &options->strategy, *loop, invocation->program, {vet, note, alert, invocation}};
     const bool ok = run_files_open(&files, invocation_inputs(invocation, STUDY_TO_SUGGEST),
-                                   &options->study, &runtime, error) &&
-                    run_and_present(invocation, &files, &listener, &runtime, error);
+                                   &options->study, runtime, error) &&
+                    loop_run(&plan, error) &&
+                    (invocation->study = run_files_study(&files, error)) != NULL &&
+                    present(options, invocation->study, runtime, error);
     run_files_close(&files);
-    free(listener.heard);
     /* Dying of the signal tells a shell loop or make to stop too. */
     if (job_pool_signal()) {
         if (!ok)

@@ -188,7 +188,9 @@ void chart_text(Chart *chart, double x, double y, const char *anchor, const char
 
 static double title_room(const char *title, double length)
 {
-    return !title ? 0 : markup_width(text_of(title)) * EM > length ? 2 * LINE : LINE;
+    if (!title)
+        return 0;
+    return markup_width(text_of(title)) * EM > length ? 2 * LINE : LINE;
 }
 
 /* On one line or two, of which the first is centred at (x, y). */

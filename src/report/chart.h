@@ -6,10 +6,9 @@
 #include "base/names.h"
 #include "base/number.h"
 
-/* One axis of a chart, in real units, and its round ticks, are in plot_axis.c. */
-
 enum { MOST_TICKS = 40 };
 
+/* In real units. Its functions are in plot_axis.c. */
 typedef struct {
     const char *title; /* or NULL */
     double low, high;
@@ -140,10 +139,9 @@ typedef struct {
 } Field;
 
 /* Fills where the field is at least `level`. */
-void shade_above(Chart *chart, const Field *field, double level, const char *colour,
-                 double opacity);
+void shade_above(Chart *chart, Field field, double level, const char *colour, double opacity);
 
 /* Fills bands between round levels, and draws their colour bar. */
-void shade_levels(Chart *chart, const Field *field);
+void shade_levels(Chart *chart, Field field);
 
 #endif

@@ -143,8 +143,7 @@ static void draw_layer(const Map *map, size_t layer, const char *kind, const cha
     buffer_format(&chart->caption, "%s.%s", chart->heading,
                   layer == LAYER_SCORE ? " Settings that are no candidates are scored too." : "");
     const Marks marks = begin_map(chart, map, WHITE, false);
-    const Field field = field_of(map, layer);
-    shade_levels(chart, &field);
+    shade_levels(chart, field_of(map, layer));
     mark_experiments(chart, map, marks);
 }
 
@@ -159,10 +158,8 @@ static void draw_classes(const Map *map)
     for (size_t class = 0; class < report->listing.class_count; class ++)
         key_class(chart, report, class, SHAPE_BAND);
     const Marks marks = begin_map(chart, map, WHITE, true);
-    for (size_t class = 0; class < report->listing.class_count; class ++) {
-        const Field field = field_of(map, LAYER_CLASSES + class);
-        shade_above(chart, &field, 0, series_colour(class), 0.3);
-    }
+    for (size_t class = 0; class < report->listing.class_count; class ++)
+        shade_above(chart, field_of(map, LAYER_CLASSES + class), 0, series_colour(class), 0.3);
     mark_experiments(chart, map, marks);
 }
 
@@ -207,7 +204,6 @@ void draw_maps(Report *report)
 /* Where the experiments lie, for each two of the first features. */
 void draw_design(Report *report)
 {
-
     for (size_t i = 0; report->axis_count > 1 && i < report->axis_count; i += 2) {
         const size_t first = MIN(i, report->axis_count - 2);
         const Map map = {

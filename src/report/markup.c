@@ -2,19 +2,12 @@
 
 #include "base/memory.h"
 
-static Text first_character(Text text)
-{
-    uint32_t code = 0;
-    const size_t length = text_decode(text, &code);
-    return (Text){text.bytes, MAX(length, 1)};
-}
-
 void markup_add(Buffer *markup, Text text)
 {
     buffer_extend(markup, 0);
-    for (; text.length; text = text_after(text, first_character(text).length)) {
+    for (size_t length = 0; text.length; text = text_after(text, MAX(length, 1))) {
         uint32_t code = 0;
-        const size_t length = text_decode(text, &code);
+        length = text_decode(text, &code);
         if (length == 0 || code == 0xFFFE || code == 0xFFFF)
             buffer_add(markup, text_of(MARKUP_UNKNOWN));
         else if (is_control(code))
@@ -37,36 +30,36 @@ void markup_format(Buffer *markup, const char *format, ...)
     buffer_release(&text);
 }
 
-static double character_ems(Text character)
+/* Takes the first character off the text, and returns its width in ems. */
+static double take_character(Text *text)
 {
-    const char byte = character.bytes[0];
-    if (character.length > 1)
+    uint32_t code = 0;
+    const size_t length = text_decode(*text, &code);
+    const Text character = {text->bytes, MAX(length, 1)};
+    *text = text_after(*text, character.length);
+    if (length > 1)
         return text_width(character) == 2 ? 1 : 0.62 * (double)text_width(character);
-    return strchr("ijlft.,:;'()[]/ -", byte) ? 0.34
-           : strchr("mwMW%@", byte)          ? 0.92
-           : byte >= 'A' && byte <= 'Z'      ? 0.72
-                                             : 0.58;
+    if (strchr("ijlft.,:;'()[]/ -", *character.bytes))
+        return 0.34;
+    if (strchr("mwMW%@", *character.bytes))
+        return 0.92;
+    return code >= 'A' && code <= 'Z' ? 0.72 : 0.58;
 }
 
 /* How many bytes fit. */
 static size_t fitting(Text text, double ems)
 {
     size_t length = 0;
-    while (length < text.length) {
-        const Text character = first_character(text_after(text, length));
-        ems -= character_ems(character);
-        if (ems < -1e-6)
-            break;
-        length += character.length;
-    }
+    for (Text rest = text; rest.length && (ems -= take_character(&rest)) >= -1e-6;)
+        length = text.length - rest.length;
     return length;
 }
 
 double markup_width(Text text)
 {
     double ems = 0;
-    for (; text.length; text = text_after(text, first_character(text).length))
-        ems += character_ems(first_character(text));
+    while (text.length)
+        ems += take_character(&text);
     return ems;
 }
 

@@ -1,4 +1,5 @@
 /* The report as one HTML page. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "report/markup.h"
@@ -24,26 +25,21 @@ static const char style[] =
     "figure{margin:0;width:520px;max-width:100%;break-inside:avoid}svg{max-width:100%;height:auto}"
     "figcaption,footer{font-size:.85em;color:#555}footer{margin-top:3em}";
 
-static void add_aim(Buffer *page, const Goal *goal, bool first)
+static void add_goals(Buffer *page, const Goals *goals)
 {
     static const char *const verbs[] = {[AIM_MAXIMIZE] = "maximize",
                                         [AIM_MINIMIZE] = "minimize",
                                         [AIM_MATCH] = "bring",
                                         [AIM_CONTOUR] = "map where",
                                         [AIM_LABELS] = "map"};
-    const char *verb = verbs[goal->aim];
-    markup_format(page, "%s%c%s %s", first ? "" : ", ", first ? *verb - 'a' + 'A' : *verb, verb + 1,
-                  goal->name);
-    if (aim_has_value(goal->aim))
-        markup_format(page, " %s %.10g", goal->aim == AIM_MATCH ? "to" : "crosses", goal->value);
-}
-
-static void add_goals(Buffer *page, const Goals *goals)
-{
-    for (size_t i = 0; i < goals->objectives; i++) {
-        add_aim(page, &goals->items[i], i == 0);
+    for (const Goal *goal = goals->items; goal < goals->items + goals->objectives; goal++) {
+        markup_format(page, "%s%s %s", goal > goals->items ? ", " : "", verbs[goal->aim],
+                      goal->name);
+        if (aim_has_value(goal->aim))
+            markup_format(page, " %s %.10g", goal->aim == AIM_MATCH ? "to" : "crosses",
+                          goal->value);
         if (goals->seeking == SEEK_COMPROMISE)
-            markup_format(page, " (weight %.2g)", goals->items[i].weight);
+            markup_format(page, " (weight %.2g)", goal->weight);
     }
     const char *joint = ", with ";
     for (const Goal *goal = goals->items; goal < goals->items + goals->count; goal++) {
@@ -57,12 +53,6 @@ static void add_goals(Buffer *page, const Goals *goals)
                           isfinite(goal->low) ? goal->low : goal->high);
         joint = " and ";
     }
-}
-
-static const char *file_name(const Table *table)
-{
-    const char *slash = strrchr(table->name, '/');
-    return slash ? slash + 1 : table->name;
 }
 
 static void add_best(Buffer *page, const Report *report)
@@ -112,7 +102,7 @@ static void add_summary(Buffer *page, const Report *report)
         if (state == SAMPLE_MEASURED || samples_count_in(&study->samples, state))
             buffer_format(page, "%zu %s, ", samples_count_in(&study->samples, state),
                           states[state]);
-    markup_format(page, "in %s", file_name(study->sample_table));
+    markup_format(page, "in %s", basename(study->sample_table->name));
     buffer_format(page, "</dd>\n<dt>Features</dt><dd>");
     for (size_t i = 0; i < MIN(study->schema.feature_count, MOST_NAMED); i++)
         markup_format(page, "%s%s", i ? ", " : "", study->schema.columns[i].name);
@@ -262,6 +252,7 @@ void page_write(Report *report)
     Buffer *page = &report->page;
     Buffer title = {0};
     add_goals(&title, &report->study->goals);
+    title.bytes[0] = (char)toupper(title.bytes[0]);
     buffer_format(page,
                   "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"

@@ -13,35 +13,24 @@ const OutcomeModel *report_outcome_model(const Report *report, size_t outcome)
                                                            : NULL;
 }
 
-static double *importance_for_labels(const Report *report)
-{
-    const Study *study = report->study;
-    const OneVsRest *one_vs_rest = &report->models->one_vs_rest;
-    const size_t models = one_vs_rest->model_count;
-    double *total = allocate(study->schema.feature_count, sizeof *total);
-    for (size_t class = 0; class < models; class ++) {
-        double *shares = importance_of(one_vs_rest->models[class], &study->schema, &study->samples,
-                                       report->runtime);
-        for (size_t i = 0; i < study->schema.feature_count; i++)
-            total[i] += shares[i] / (double)models;
-        free(shares);
-    }
-    return total;
-}
-
 static bool assess_outcome(Report *report, size_t outcome, Error *error)
 {
     const Study *study = report->study;
     const OutcomeModel *model = report_outcome_model(report, outcome);
     OutcomeReport *diagnosis = &report->outcomes[outcome];
-    if (!model) {
-        diagnosis->importance = importance_for_labels(report);
-        return true;
+    /* A label has a model for each class, and their shares are averaged. */
+    const OneVsRest *classes = &report->models->one_vs_rest;
+    const size_t count = model ? 1 : classes->model_count;
+    diagnosis->importance = allocate(study->schema.feature_count, sizeof(double));
+    for (size_t k = 0; k < count; k++) {
+        double *shares = importance_of(model ? model->model : classes->models[k], &study->schema,
+                                       &study->samples, report->runtime);
+        for (size_t i = 0; i < study->schema.feature_count; i++)
+            diagnosis->importance[i] += shares[i] / (double)count;
+        free(shares);
     }
-    diagnosis->importance =
-        importance_of(model->model, &study->schema, &study->samples, report->runtime);
     const bool ok =
-        count_settings(&model->data) < FEWEST_SETTINGS ||
+        !model || count_settings(&model->data) < FEWEST_SETTINGS ||
         assess_fit(model, 0, usual_level, report->runtime, &diagnosis->assessment, error);
     diagnosis->margin = calibration_margin(&diagnosis->assessment.calibration, usual_level);
     return ok;

@@ -49,29 +49,28 @@ static void add_clipped(Buffer *svg, const Corner corners[4])
         buffer_add_byte(svg, 'z');
 }
 
-static Corner corner_at(const Chart *chart, const Field *field, size_t column, size_t row,
-                        double level)
+static Corner corner_at(const Chart *chart, Field field, size_t column, size_t row, double level)
 {
-    return (Corner){chart_x(chart, field->x[column]), chart_y(chart, field->y[row]),
-                    field->values[row * field->columns + column] - level};
+    return (Corner){chart_x(chart, field.x[column]), chart_y(chart, field.y[row]),
+                    field.values[row * field.columns + column] - level};
 }
 
-static bool is_above(const Field *field, size_t column, size_t row, double level)
+static bool is_above(Field field, size_t column, size_t row, double level)
 {
-    const double *value = field->values + row * field->columns + column;
-    return value[0] >= level && value[field->columns] >= level;
+    const double *value = field.values + row * field.columns + column;
+    return value[0] >= level && value[field.columns] >= level;
 }
 
-void shade_above(Chart *chart, const Field *field, double level, const char *colour, double opacity)
+void shade_above(Chart *chart, Field field, double level, const char *colour, double opacity)
 {
     buffer_format(&chart->svg, "<path d=\"");
-    for (size_t row = 0; row + 1 < field->rows; row++) {
-        for (size_t first = 0, end = 1; end < field->columns; first = end++) {
+    for (size_t row = 0; row + 1 < field.rows; row++) {
+        for (size_t first = 0, end = 1; end < field.columns; first = end++) {
             /* Cells that are wholly above join into one. */
-            while (end + 1 < field->columns && is_above(field, end - 1, row, level) &&
+            while (end + 1 < field.columns && is_above(field, end - 1, row, level) &&
                    is_above(field, end, row, level) && is_above(field, end + 1, row, level))
                 end++;
-            if (field->x[first] < field->x[end] && field->y[row] < field->y[row + 1])
+            if (field.x[first] < field.x[end] && field.y[row] < field.y[row + 1])
                 add_clipped(&chart->svg,
                             (Corner[]){corner_at(chart, field, first, row, level),
                                        corner_at(chart, field, end, row, level),
@@ -82,11 +81,11 @@ void shade_above(Chart *chart, const Field *field, double level, const char *col
     buffer_format(&chart->svg, "\" fill=\"%s\" fill-opacity=\"%g\"/>\n", colour, opacity);
 }
 
-void shade_levels(Chart *chart, const Field *field)
+void shade_levels(Chart *chart, Field field)
 {
     PlotAxis levels = plot_axis_new(NULL);
-    for (size_t i = 0; i < field->rows * field->columns; i++)
-        plot_axis_include(&levels, field->values[i]);
+    for (size_t i = 0; i < field.rows * field.columns; i++)
+        plot_axis_include(&levels, field.values[i]);
     levels = plot_axis_padded(levels, 0);
     const double step = plot_axis_step(&levels, MOST_BANDS);
     levels.low = step * floor(levels.low / step);

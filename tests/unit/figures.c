@@ -38,7 +38,7 @@ TEST(a_contour_crosses_where_the_field_does)
 {
     Chart chart = {.x = {.high = 2}, .y = {.high = 1}, .width = 200, .height = 100};
     const Field field = {(double[]){0, 1, 2}, (double[]){0, 1}, 3, 2, (double[]){0, 4, 8, 0, 4, 8}};
-    shade_above(&chart, &field, 5, BLUE, 1);
+    shade_above(&chart, field, 5, BLUE, 1);
     assert_contains(chart.svg.bytes, "d=\"M125.0 100.0 200.0 100.0 200.0 0.0 125.0 0.0z\"");
     chart_release(&chart);
 }
