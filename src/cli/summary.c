@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "diagnose/assessment.h"
 
-enum { MOST_NAMED = 30, MOST_OF_FRONT = 12 };
+enum { MOST_NAMED = 30, MOST_OF_FRONT = 12, MOST_OF_SETTING = 6 };
 
 static void describe_column(const Schema *schema, const Column *column, Buffer *list)
 {
@@ -59,24 +59,41 @@ void summarise_study(Console *console, const Study *study)
     summarise_schema(console, &study->schema);
 }
 
+/* Its features as they were typed, in the order of the file. */
+static void describe_setting(const Study *study, size_t sample, Buffer *text)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < study->sample_table->columns.count; column++) {
+        const Column *feature = study_feature(study, column);
+        if (!feature || isnan(samples_point(&study->samples, sample)[feature->axis]) ||
+            count++ >= MOST_OF_SETTING)
+            continue;
+        buffer_format(text, "%s%s ", count > 1 ? ", " : " at ", feature->name);
+        const size_t before = text->length;
+        table_cell(study->sample_table, study->samples.items[sample].row, column, text);
+        buffer_format(text, text->length > before ? "" : "(empty)");
+    }
+    if (count > MOST_OF_SETTING)
+        buffer_format(text, " and %zu more", count - MOST_OF_SETTING);
+}
+
 static void note_best(Console *console, const Study *study)
 {
     const Goals *goals = &study->goals;
     size_t count = 0;
     size_t *front = pareto_samples(&study->samples, goals, &count);
     const size_t shown = MIN(count, goals->objectives > 1 ? MOST_OF_FRONT : 1);
+    const char *topic = goals->objectives > 1 ? "front" : "best";
     for (size_t i = 0; i < shown; i++) {
         const Sample *sample = &study->samples.items[front[i]];
         Buffer results = {0};
         for (size_t j = 0; j < goals->count; j++)
             buffer_format(&results, "%s%s %.10g", j ? ", " : "", goals->items[j].name,
                           sample->results[j]);
-        console_note(console,
-                     i                       ? ""
-                     : goals->objectives > 1 ? "front"
-                                             : "best",
-                     "%s (%s:%zu)", results.bytes, study->sample_table->name,
-                     table_line(study->sample_table, sample->row));
+        if (goals->objectives == 1)
+            describe_setting(study, front[i], &results);
+        console_note(console, i ? "" : topic, "%s (%s:%zu)", results.bytes,
+                     study->sample_table->name, table_line(study->sample_table, sample->row));
         buffer_release(&results);
     }
     if (count > shown && goals->objectives > 1)

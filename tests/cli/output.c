@@ -94,7 +94,16 @@ TEST(a_terminal_gets_a_table_and_a_summary_but_no_escapes)
     write_oven_files();
     output_of("sed -i 's/argon/ar\\x1B[2Jgon/; s/gas/g\\x1Bas/' s.csv c.csv");
     const char *screen = output_of("script -qec '" SUGGEST " --all' /dev/null");
-    assert_contains(screen, "best        gloss 66 (s.csv:7)");
+    assert_contains(screen,
+                    "best        gloss 66 at heat 140, time 2, g\\x1bas ar\\x1b[2Jgon (s.csv:7)");
     assert_contains(screen, "rank  heat  time  g\\x1bas");
     ck_assert_ptr_null(strchr(screen, '\x1B'));
+}
+
+TEST(the_summary_shortens_a_long_setting)
+{
+    write_file("s.csv", "h,g,f,e,d,c,b,a,gloss\n1,2,3,1,2,3,1,2,5\n2,3,1,3,1,2,3,3,9\n"
+                        "3,1,2,2,3,1,2,1,7\n1,1,1,2,2,2,3,3,4\n3,3,2,1,1,3,2,2,\n");
+    assert_contains(output_of("bgo suggest s.csv --maximize gloss -v 2>&1"),
+                    "gloss 9 at h 2, g 3, f 1, e 3, d 1, c 2 and 2 more (s.csv:3)");
 }

@@ -215,7 +215,7 @@ TEST(a_recorded_number_is_within_its_space)
 {
     write_file("s.csv", "x,y\n40.3,1\n49.8,2\n70.2,9\n");
     const Outcome outcome = shell("bgo suggest s.csv --param x=40:70:10 --maximize y -v");
-    assert_contains(outcome.err, "y 9 (s.csv:4)");
+    assert_contains(outcome.err, "y 9 at x 70.2 (s.csv:4)");
     ck_assert_uint_eq(csv_rows(outcome.out), 1);
 }
 
@@ -235,7 +235,7 @@ TEST(a_mixture_that_misses_its_sum_is_named)
     write_file("s.csv", "a,b,c,y\n33.3,33.3,33.3,9\n50,50,0,2\n20,4,40,3\n0,10,90,4\n");
     assert_refused(1, "s.csv:4: the parts of the mixture (a, b, c) add up to 64", SUGGEST);
     assert_refused(1, "add up to 64", "bgo suggest s.csv --maximize y %s", space);
-    assert_refused(0, "y 9 (", "sed 4d s.csv | bgo suggest - --maximize y -v %s", space);
+    assert_refused(0, "y 9 at ", "sed 4d s.csv | bgo suggest - --maximize y -v %s", space);
 }
 
 TEST(nothing_left_has_its_cause)

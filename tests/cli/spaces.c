@@ -201,12 +201,12 @@ TEST(linear_overrides_the_files_scale)
 static const struct {
     const char *space, *best;
 } narrowings[] = {
-    {"--param x=0:9 --param gas=air,neon", "y 90 ("},
-    {"--param x=0:5 --param gas=air,neon", "y 50 ("},
-    {"--param x=0:6:2 --param gas=air,neon", "y 50 ("},
-    {"--param x=1,2,3,4 --param gas=air,neon", "y 30 ("},
-    {"--param x=0:9 --param gas=air", "y 30 ("},
-    {"--param x=0:9 --param gas=air,neon --param k=2 --where 'k * x < 5'", "y 20 ("},
+    {"--param x=0:9 --param gas=air,neon", "y 90 at "},
+    {"--param x=0:5 --param gas=air,neon", "y 50 at "},
+    {"--param x=0:6:2 --param gas=air,neon", "y 50 at "},
+    {"--param x=1,2,3,4 --param gas=air,neon", "y 30 at "},
+    {"--param x=0:9 --param gas=air", "y 30 at "},
+    {"--param x=0:9 --param gas=air,neon --param k=2 --where 'k * x < 5'", "y 20 at "},
 };
 
 TEST_EACH(a_sample_outside_the_space_is_no_result_to_beat, COUNT_OF(narrowings))
