@@ -3,8 +3,6 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
-#include "acquire/model_list.h"
-
 /* The finite ones among every `stride`th number, sorted. */
 static double *sorted_finite(const double *numbers, size_t stride, size_t count, size_t *finite)
 {
@@ -55,7 +53,7 @@ static void rescale(Metrics *metrics)
         const double given = goal_reference_merit(&goals->items[j]);
         const double spread = count > 1 ? spread_of(sorted, count) : 0;
         double origin = goals->seeking == SEEK_FRONT ? given : gsl_stats_mean(sorted, 1, count);
-        if (isnan(origin))
+        if (count && isnan(origin))
             origin = usual_reference(metrics, j, typical_of(sorted, count), spread);
         for (size_t i = 0; i < metrics->oracle.count; i++)
             column[i * goals->objectives] =
@@ -131,9 +129,9 @@ static bool has_boundary(const Oracle *oracle, const Goal *goal)
 
 bool metrics_make(Metrics *metrics, const Samples *samples, const Goals *goals, Error *error)
 {
-    const Oracle oracle = oracle_new(samples, goals->count, goals->items[0].aim == AIM_LABELS);
-    const bool upward = goals->objectives > 1 ||
-                        (goals->items[0].aim != AIM_MINIMIZE && goals->items[0].aim != AIM_MATCH);
+    const Aim aim = goals->items[0].aim;
+    const Oracle oracle = oracle_new(samples, goals->count, aim == AIM_LABELS);
+    const bool upward = goals->objectives > 1 || (aim != AIM_MINIMIZE && aim != AIM_MATCH);
     *metrics = (Metrics){.oracle = oracle,
                          .goals = goals,
                          .merits = allocate(oracle.count * goals->objectives, sizeof(double)),

@@ -77,41 +77,34 @@ bool invocation_check(const Invocation *invocation, Error *error)
 bool invocation_check_strategy(const Invocation *invocation, const Goals *goals, Error *error)
 {
     const Strategy *strategy = &invocation->options.strategy;
-    const unsigned model = strategy->model.type->traits;
-    const Acquisition *acquisition = strategy_acquisition(strategy, goals, error);
-    if (!acquisition)
+    const ModelType *model = strategy->model.type;
+    const bool searching = invocation->command->bit & SEARCHING;
+    const Acquisition *acquisition =
+        searching ? strategy_acquisition(strategy, goals, error) : NULL;
+    if (searching && !acquisition)
         return false;
+    const bool uses_best = searching && (acquisition->traits & ACQUISITION_USES_BEST);
     const struct {
         const char *name;
         bool used;
     } options[] = {
-        {"kernel", model & MODEL_GAUSSIAN},
-        {"gamma", model & MODEL_DENSITIES},
-        {"independent", model & MODEL_DENSITIES},
-        {"best", (acquisition->traits & ACQUISITION_USES_BEST) || !isnan(strategy->stop_below)},
-        {"xi", acquisition->traits & ACQUISITION_USES_BEST},
+        {"kernel", model->traits & MODEL_GAUSSIAN},
+        {"gamma", searching && (model->traits & MODEL_DENSITIES)},
+        {"independent", searching && (model->traits & MODEL_DENSITIES)},
+        {"best", uses_best || !isnan(strategy->stop_below)},
+        {"xi", uses_best},
         {"beta", acquisition == &upper_confidence_bound},
     };
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (!options[i].used && invocation_has(invocation, options[i].name))
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (options[i].used || !invocation_has(invocation, options[i].name))
+            continue;
+        if (searching)
             runtime_warn(invocation->runtime, "--%s has no effect with --model %s --acq %s",
-                         options[i].name, strategy->model.type->name, acquisition->name);
-    return true;
-}
-
-static bool check_target(const Invocation *invocation, Error *error)
-{
-    static const char *const idle[] = {"gamma", "independent", "kernel"};
-    const Options *options = &invocation->options;
-    const ModelType *type = options->strategy.model.type;
-    if (!options->study.goals.count && !options->study.goals.targets.count)
-        return FAIL(error, STATUS_USAGE,
-                    "name the column to predict: --target COL, or a goal such as --maximize COL");
-    for (size_t i = 0; i < COUNT_OF(idle); i++)
-        if (invocation_has(invocation, idle[i]) &&
-            !((type->traits & MODEL_GAUSSIAN) && strcmp(idle[i], "kernel") == 0))
+                         options[i].name, model->name, acquisition->name);
+        else
             runtime_warn(invocation->runtime, "--%s has no effect on what --model %s predicts",
-                         idle[i], type->name);
+                         options[i].name, model->name);
+    }
     return true;
 }
 
@@ -126,19 +119,18 @@ bool invocation_open(Invocation *invocation, Purpose purpose, Error *error)
     const Options *options = &invocation->options;
     const CommandSet command = invocation->command->bit;
     const StudyInputs inputs = invocation_inputs(invocation, purpose);
-    if ((command & PREDICTING) && !check_target(invocation, error))
-        return false;
+    if (!options->study.goals.count && !options->study.goals.targets.count)
+        return FAIL(error, STATUS_USAGE,
+                    "name the column to predict: --target COL, or a goal such as --maximize COL");
     Study *study = invocation->study =
         study_open(&inputs, &options->study, invocation->runtime, error);
     if (!study)
         return false;
-    if (command & SEARCHING) {
-        invocation->problem =
-            problem_open(study, options->study.same, options->strategy.seed, error);
-        if (!invocation->problem)
-            return false;
-    }
-    if ((command & SUGGESTING) && !invocation_check_strategy(invocation, &study->goals, error))
+    if ((command & SEARCHING) && !(invocation->problem = problem_open(
+                                       study, options->study.same, options->strategy.seed, error)))
+        return false;
+    /* A backtest has many strategies, and an option may be for any of them. */
+    if (command != FOR_BACKTEST && !invocation_check_strategy(invocation, &study->goals, error))
         return false;
     summarise_study(invocation->console, study);
     return true;

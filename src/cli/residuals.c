@@ -21,10 +21,11 @@ static void pen_residual(Pen *pen, const Assessment *assessment, size_t row)
 {
     const Prediction prediction =
         row ? assessment_prediction(assessment, row - 1) : (Prediction){NAN, NAN, NAN, NAN};
+    const char *suspect = row && assessment->is_suspect[row - 1] ? "yes" : "no";
     pen_prediction(pen, prediction);
     pen_number(pen, (row ? assessment->fitted->results[row - 1] : 0) - prediction.mean,
                USUAL_DIGITS);
-    pen_text(pen, text_of(!row ? "" : assessment->is_suspect[row - 1] ? "yes" : "no"));
+    pen_text(pen, text_of(row ? suspect : ""));
 }
 
 static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)

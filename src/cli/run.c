@@ -3,7 +3,6 @@
 
 #include "cli/command.h"
 #include "platform/job_pool.h"
-#include "run/loop.h"
 #include "run/progress.h"
 
 typedef struct {
@@ -16,7 +15,6 @@ typedef struct {
 static bool vet(void *context, const Study *study, Error *error)
 {
     const Invocation *invocation = context;
-
     if (!invocation_check_output(invocation, invocation->options.output.path, error) ||
         !invocation_check_strategy(invocation, &study->goals, error))
         return false;
@@ -59,7 +57,6 @@ static bool present(const Options *options, const Study *study, const Runtime *r
     const Samples *samples = &study->samples;
     BestRows best = {.table = table, .reason = names_find(table->columns, REASON_COLUMN)};
     best.rows = progress_best_rows(study, &options->strategy, runtime, &best.count, error);
-
     NameList header = {0};
     for (size_t column = 0; column < table->width; column++)
         if (column != best.reason)

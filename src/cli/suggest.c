@@ -1,4 +1,3 @@
-
 #include "cli/command.h"
 #include "report/listing.h"
 

@@ -150,11 +150,12 @@ void feature_axis_describe(const FeatureAxis *axis, const double *point, Buffer 
     const Column *feature = axis->feature;
     const double coordinate = point[feature->axis];
     const Label *entry = dictionary_find(&axis->dictionary, coordinate);
+    const char *label = entry && *entry->text ? entry->text : "(empty)";
     const double decoded = column_number(feature, coordinate);
     /* Decoding turns 0 into 1e-17. */
     const bool is_zero = feature->scale == SCALE_LINEAR && fabs(decoded * feature->stretch) < 1e-12;
     const Numeral numeral =
         number_format(is_zero ? 0 : decoded, number_digits(decoded, feature->high - feature->low));
-    const char *value = feature->scale != SCALE_CATEGORY ? numeral.text : entry ? entry->text : "";
-    buffer_format(text, "%s\u00A0=\u00A0%s", feature->name, *value ? value : "(empty)");
+    const bool is_number = feature->scale != SCALE_CATEGORY && *numeral.text;
+    buffer_format(text, "%s\u00A0=\u00A0%s", feature->name, is_number ? numeral.text : label);
 }

@@ -49,12 +49,10 @@ static void draw_progress(Report *report, size_t outcome)
     Chart *chart = report_add_figure(report, "progress", goal->name, NULL);
     const Style dots = chart_key(chart, style_of_samples(report, GREY, "result"));
     const Style rings = chart_key(chart, style_of_ruled_out(report));
-    const Style crosses =
-        chart_key(chart, (Style){SHAPE_CROSS, RED,
-                                 samples_count_in(samples, SAMPLE_FAILED) ? "failed" : NULL});
-    const Style line =
-        chart_key(chart, (Style){SHAPE_LINE, BLUE,
-                                 goal->aim == AIM_MATCH ? "nearest so far" : "best so far"});
+    const char *failed = samples_count_in(samples, SAMPLE_FAILED) ? "failed" : NULL;
+    const Style crosses = chart_key(chart, (Style){SHAPE_CROSS, RED, failed});
+    const char *so_far = goal->aim == AIM_MATCH ? "nearest so far" : "best so far";
+    const Style line = chart_key(chart, (Style){SHAPE_LINE, BLUE, so_far});
     chart_key(chart, style_of_levels(goal));
     buffer_format(&chart->caption, "Each result for %s, in the order of the file.", goal->name);
     caption_winsorised(chart, report, outcome);
@@ -119,21 +117,22 @@ static void mark_predictions(Chart *chart, const Report *report, size_t first, s
     }
 }
 
-/* The edge of what two goals' front dominates. It comes best in the first goal first. */
-static void draw_edge(Chart *chart, const Report *report)
+/* With the edge of what it dominates, for two goals. It comes best in the first goal first. */
+static void mark_front(Chart *chart, const Report *report, Style style, size_t first, size_t second)
 {
     const Goals *goals = &report->study->goals;
-    if (goals->objectives > 2 || goals->items[0].aim == AIM_MATCH ||
-        goals->items[1].aim == AIM_MATCH)
-        return;
     const size_t count = report->front_count;
     double *x = allocate(2 * count, sizeof *x);
     double *y = x + count;
     for (size_t i = 0; i < count; i++) {
-        x[i] = report->study->samples.items[report->front[i]].results[0];
-        y[i] = report->study->samples.items[report->front[i]].results[1];
+        x[i] = report->study->samples.items[report->front[i]].results[first];
+        y[i] = report->study->samples.items[report->front[i]].results[second];
     }
-    chart_steps(chart, (Style){SHAPE_LINE, BLUE, NULL}, x, y, count);
+    if (goals->objectives == 2 && goal_seeks_extreme(&goals->items[0]) &&
+        goal_seeks_extreme(&goals->items[1]))
+        chart_steps(chart, (Style){SHAPE_LINE, BLUE, NULL}, x, y, count);
+    for (size_t i = 0; i < count; i += count / MOST_MARKED + 1)
+        chart_mark(chart, style, x[i], y[i]);
     free(x);
 }
 
@@ -160,11 +159,7 @@ static void draw_front(Report *report, size_t first, size_t second)
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++)
         chart_mark(chart, is_feasible(goals, &samples->items[i]) ? dots : rings,
                    samples->items[i].results[first], samples->items[i].results[second]);
-    draw_edge(chart, report);
-    for (size_t i = 0; i < report->front_count; i += report->front_count / MOST_MARKED + 1) {
-        const Value *results = samples->items[report->front[i]].results;
-        chart_mark(chart, front, results[first], results[second]);
-    }
+    mark_front(chart, report, front, first, second);
     mark_predictions(chart, report, first, second);
 }
 
