@@ -50,7 +50,7 @@ static bool write_part(void *job, size_t index, Pen *pen, const Worker *worker)
             const Text line = {text.bytes + (row_offset(id) - part->offset), row_length(id)};
             record_split(&record, line, table->dialect.separator);
             for (size_t column = 0; column < table->width; column++)
-                pen_text(pen, record_cell(&record, column));
+                pen_cell(pen, table, column, record_cell(&record, column));
             for (size_t k = 0; k < stream->count; k++)
                 pen_prediction(pen, predictions[k][i]);
             pen_end_row(pen);

@@ -40,7 +40,7 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
         ok = table_record(table, placed->id, &record, worker->error);
         pen_count(pen, table_line(table, placed->id));
         for (size_t column = 0; column < table->width; column++)
-            pen_text(pen, record_cell(&record, column));
+            pen_cell(pen, table, column, record_cell(&record, column));
         for (size_t k = 0; k < residuals->findings->study->goals.count; k++)
             pen_residual(pen, &residuals->findings[k].assessment, placed->rows[k]);
         pen_end_row(pen);

@@ -42,8 +42,7 @@ static bool write_best_rows(void *job, size_t piece, Pen *pen, const Worker *wor
         ok = table_record(best->table, best->rows[i], &record, worker->error);
         for (size_t column = 0; column < best->table->width; column++)
             if (column != best->reason)
-                (best->table->readings[column] == READ_TUPLES ? pen_plain : pen_text)(
-                    pen, record_cell(&record, column));
+                pen_cell(pen, best->table, column, record_cell(&record, column));
         pen_end_row(pen);
     }
     record_release(&record);

@@ -87,7 +87,10 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
         ok = study_read_cells(listing->study, rows->entries[row].id, &cells, worker->error);
         pen_count(pen, row + 1);
         for (size_t column = 0; column < listing->study->candidate_names.count; column++)
-            (listing->study->space ? pen_plain : pen_text)(pen, cells_at(&cells, column));
+            if (listing->study->space)
+                pen_plain(pen, cells_at(&cells, column));
+            else
+                pen_cell(pen, listing->study->candidate_table, column, cells_at(&cells, column));
         for (size_t added = 0; added < listing->added_count; added++) {
             const AddedCell cell = listing_cell(listing, row, added);
             if (cell.label)

@@ -27,8 +27,9 @@ void filter_release(Filter *filter)
     *filter = (Filter){0};
 }
 
-/* Where a column's 10 mg is read as 10, so is a "10 mg" that it is compared with. */
-static void read_unit(Expression *condition, size_t index, const Table *table)
+/* Where a column's 10 mg is read as 10, so is a "10 mg" that it is compared with; and where its
+ * 64,32 is a label, so is "64,32". */
+static void read_as_column(Expression *condition, size_t index, const Table *table)
 {
     const size_t column = condition->code[index].variable;
     const Instruction *other = expression_compared_with(condition, index);
@@ -38,6 +39,9 @@ static void read_unit(Expression *condition, size_t index, const Table *table)
         quantity_parse(text_of(other->label), MARK_POINT, &number, &unit) != SPELLING_NONE &&
         bits_of(value_of_word(unit)) == table->spellings[column].units[0].hash)
         condition->code[other - condition->code].constant = number;
+    if (other && other->label && table->readings[column] == READ_TUPLES &&
+        is_tuple(text_of(other->label)))
+        condition->code[other - condition->code].constant = value_of_word(text_of(other->label));
 }
 
 void filter_collate(Filter *filter, const Sheet *sheet)
@@ -50,7 +54,7 @@ void filter_collate(Filter *filter, const Sheet *sheet)
             const Instruction *step = &condition->code[index];
             if (step->operation != OP_VARIABLE)
                 continue;
-            read_unit(condition, index, sheet->table);
+            read_as_column(condition, index, sheet->table);
             if (sheet->stats[step->variable].words && expression_use(condition, index) == USE_ORDER)
                 dictionary_read(&labels, &(Sheet){.table = sheet->table}, step->variable);
         }

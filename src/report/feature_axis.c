@@ -15,6 +15,9 @@ static void add_suggested(FeatureAxis *axis, const Study *study, const Ranking *
         const Text text = cells_at(&cells[i], column);
         Value value = study->space ? parameter_read(space_parameter(study->space, column), text)
                                    : value_of(text);
+        if (!study->space && study->candidate_table->readings[column] == READ_TUPLES &&
+            is_tuple(text))
+            value = value_of_word(text);
         if (label_code(value) != ranking_point(rows, i)[axis->feature->axis])
             number_parse(text, MARK_COMMA, &value);
         dictionary_add(&axis->dictionary, value, text);

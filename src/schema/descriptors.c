@@ -173,8 +173,8 @@ static Descriptors *reduce(const Properties *properties, const char *source)
     return descriptors;
 }
 
-Descriptors *descriptors_read(const char *name, const char *path, const TableSettings *settings,
-                              const Runtime *runtime, Error *error)
+Descriptors *descriptors_read(const char *name, bool tuples, const char *path,
+                              const TableSettings *settings, const Runtime *runtime, Error *error)
 {
     Table *table = table_open(path, settings, (Names){&name, 1}, runtime, error);
     if (!table)
@@ -185,6 +185,11 @@ Descriptors *descriptors_read(const char *name, const char *path, const TableSet
     Sheet sheet = {.table = table};
     Properties properties = {0};
     Dictionary labels = {0};
+    table->readings[key] = tuples ? READ_TUPLES : READ_PLAIN;
+    if (tuples && !table_reread(table, error)) {
+        table_free(table);
+        return NULL;
+    }
     sheet_summarise(&sheet);
     dictionary_read(&labels, &sheet, key);
     if (choose_columns(&properties, &sheet, key, error) &&

@@ -16,9 +16,10 @@ typedef struct {
 /* With room for the coordinates of `count` labels, which are still to be added. */
 Descriptors *descriptors_new(const char *source, size_t count, size_t width);
 
-/* Reads a table whose rows are the labels of the column with this name. */
-Descriptors *descriptors_read(const char *name, const char *path, const TableSettings *settings,
-                              const Runtime *runtime, Error *error);
+/* Reads a table whose rows are the labels of the column with this name. With `tuples`, one such
+ * as 64,32 is no number. */
+Descriptors *descriptors_read(const char *name, bool tuples, const char *path,
+                              const TableSettings *settings, const Runtime *runtime, Error *error);
 void descriptors_free(Descriptors *descriptors);
 
 /* A label's coordinates, or NULL. */

@@ -131,9 +131,11 @@ static bool read_descriptors(const Inference *inference, const char *option)
     if (column->descriptors)
         return FAIL(inference->error, STATUS_USAGE, "--descriptors: \"%s\" is given two tables",
                     column->name);
-    column->descriptors =
-        descriptors_read(column->name, equals + 1, inference->table,
-                         inference->schema->tables[SAMPLES]->runtime, inference->error);
+    const Table *samples = inference->schema->tables[SAMPLES];
+    const bool tuples =
+        column->in[SAMPLES] != NOT_FOUND && samples->readings[column->in[SAMPLES]] == READ_TUPLES;
+    column->descriptors = descriptors_read(column->name, tuples, equals + 1, inference->table,
+                                           samples->runtime, inference->error);
     return column->descriptors != NULL;
 }
 
@@ -195,7 +197,8 @@ bool schema_bind(Schema *schema, const ColumnSettings *settings, Error *error)
         names_suggest(table->columns, column->name, error);
         return false;
     }
+    if (!read_units(schema, error))
+        return false;
     count_values(schema, true);
-    return read_units(schema, error) && check_left_out(schema, error) &&
-           schema_validate(schema, error);
+    return check_left_out(schema, error) && schema_validate(schema, error);
 }

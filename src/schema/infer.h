@@ -53,7 +53,8 @@ void find_parent(const Schema *schema, Column *column, bool of_candidates);
  * that is for columns in which every candidate has 0. */
 void doubt_measured(const Inference *inference, bool zeros_only);
 
-/* scales.c: reads again, as numbers, each column whose cells have one unit. */
+/* scales.c: reads again, as numbers, each column whose cells have one unit, and as labels, each
+ * category with cells such as 64,32. */
 bool read_units(const Schema *schema, Error *error);
 
 /* scales.c: whether a column holds labels and not numbers. */

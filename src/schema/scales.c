@@ -100,14 +100,47 @@ static void note_unit(const Schema *schema, Column *column)
     }
 }
 
+/* Whether the file's decimal mark is the comma, on better evidence than its categories' cells. */
+static bool has_decimal_commas(const Schema *schema, Side side)
+{
+    const Table *table = schema->tables[side];
+    bool shown = table->dialect.separator != ',' || table->given_mark == MARK_COMMA;
+    FOR_EACH_COLUMN (column, schema)
+        shown |= !(column->declared & DECLARED_CATEGORY) && column->in[side] != NOT_FOUND &&
+                 spellings_have_commas(&table->spellings[column->in[side]]);
+    return shown && table->dialect.mark == MARK_COMMA;
+}
+
+/* Whether its cells with commas, such as 64,32, are labels, although they look like numbers. */
+static bool holds_tuples(const Schema *schema, const Column *column)
+{
+    bool commas = false;
+    for (size_t i = 0; i < column->known.count; i++) {
+        const Label *saved = &column->known.entries[i];
+        commas |= isnan(saved->value) && !isnan(value_of(text_of(saved->text)));
+    }
+    if (!schema->tables[SAMPLES] || schema->space || !(column->declared & DECLARED_CATEGORY) ||
+        column_is_modelled(column))
+        return commas;
+    for (Side side = SAMPLES; side < SIDES; side++) {
+        const Spellings *seen = spellings_on(schema, column, side);
+        if (seen && (seen->first[SPELLING_POINT] != NO_ROW || has_decimal_commas(schema, side)))
+            return false;
+        commas |= seen && spellings_have_commas(seen);
+    }
+    return commas;
+}
+
 bool read_units(const Schema *schema, Error *error)
 {
     bool changed[SIDES] = {false, false};
     FOR_EACH_COLUMN (column, schema) {
         const bool quantities = holds_quantities(schema, column);
-        for (Side side = SAMPLES; quantities && side < SIDES; side++) {
+        const bool tuples = holds_tuples(schema, column);
+        for (Side side = SAMPLES; (quantities || tuples) && side < SIDES; side++) {
             if (spellings_on(schema, column, side)) {
-                schema->tables[side]->readings[column->in[side]] = READ_QUANTITIES;
+                schema->tables[side]->readings[column->in[side]] =
+                    tuples ? READ_TUPLES : READ_QUANTITIES;
                 changed[side] = true;
             }
         }

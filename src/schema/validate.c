@@ -61,7 +61,7 @@ static bool check_commas(const Table *table, size_t place, Error *error)
            table->dialect.separator != ',' || table->dialect.mark != MARK_POINT ||
            FAIL_AT(table, first[SPELLING_COMMA], place, error,
                    "could be a number or a label, since the file has decimal points; give "
-                   "--decimal comma, or write the labels without commas");
+                   "--decimal comma if it is a number, or --categorical if it is a label");
 }
 
 /* An empty cell is a label. But it is more likely a slip, a note or a sum if it is in a single row,

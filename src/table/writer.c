@@ -136,6 +136,12 @@ void pen_plain(Pen *pen, Text text)
     }
 }
 
+void pen_cell(Pen *pen, const Table *table, size_t column, Text text)
+{
+    const bool tuples = column < table->columns.count && table->readings[column] == READ_TUPLES;
+    (tuples && is_tuple(text) ? pen_plain : pen_text)(pen, text);
+}
+
 void pen_number(Pen *pen, double number, int digits)
 {
     pen_numeral(pen, text_of(number_format(number, digits).text));

@@ -29,6 +29,9 @@ void pen_numeral(Pen *pen, Text numeral);
 /* Text from a space or a command line, in which any number has a point and no comma. */
 void pen_plain(Pen *pen, Text text);
 
+/* Text from a table's column, in which a cell such as 64,32 may be a label. */
+void pen_cell(Pen *pen, const Table *table, size_t column, Text text);
+
 void pen_count(Pen *pen, uint64_t count);
 void pen_end_row(Pen *pen);
 

@@ -226,6 +226,34 @@ TEST(commas_among_decimal_points_could_be_labels)
     assert_contains(summary_of(SUGGEST " --decimal comma"), "layers (64.32 to 128.64)");
 }
 
+TEST(categorical_makes_labels_of_cells_with_commas)
+{
+    write_file("s.csv", "rate,layers,gloss\n0.1,\"64,3\",3\n0.2,\"64,30\",9\n0.3,\"64,3\",4\n"
+                        "0.4,\"64,30\",8\n0.5,\"64,3\",3\n");
+    write_file("c.csv", "rate,layers\n0.2,\"64,3\"\n0.2,\"64,30\"\n0.3,\"64,30\"\n");
+    assert_refused(1, "or --categorical if it is a label", SUGGEST);
+    const char *rows = output_of(SUGGEST " --categorical layers --format json");
+    assert_contains(rows, "\"rank\": 1, \"rate\": 0.3, \"layers\": \"64,30\"");
+    assert_contains(rows, "\"rank\": 2, \"rate\": 0.2, \"layers\": \"64,3\"");
+    rows = output_of(SUGGEST " --categorical layers --where 'layers == \"64,3\"'");
+    ck_assert_uint_eq(csv_rows(rows), 1);
+    assert_contains(rows, "\n1,0.2,\"64,3\",");
+    write_file("d.csv", "net,size\n\"64,3\",67.5\n\"64,30\",94.5\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --descriptors layers=d.csv")), 2);
+
+    output_of("bgo check s.csv --target gloss --categorical layers --save m.json");
+    rows = output_of("bgo predict s.csv c.csv --target gloss --categorical layers");
+    ck_assert(csv_number(rows, 1, "mean") > csv_number(rows, 0, "mean") + 2);
+    ck_assert_str_eq(output_of("bgo predict --load m.json c.csv"), rows);
+}
+
+TEST(a_category_keeps_the_decimal_commas_of_its_file)
+{
+    write_file("s.csv", "dose,gloss\n\"0,5\",\"3,5\"\n\"1,5\",\"4,5\"\n\"2,5\",\"2,5\"\n");
+    write_file("c.csv", "dose\n\"0,50\"\n\"1,50\"\n\"2,50\"\n\"3,50\"\n");
+    ck_assert_uint_eq(csv_rows(output_of(SUGGEST " --categorical dose")), 1);
+}
+
 TEST(a_number_may_be_empty_only_where_it_is_switched_off)
 {
     write_file("s.csv", "kind,heat,flow,gloss\nstill,1,,3\nblown,1,5,5\nblown,3,9,4\n");
@@ -342,4 +370,24 @@ TEST(a_fresh_grid_is_told_what_it_lacks)
     write_oven_files();
     assert_refused(1, "to start a campaign, add it as an empty column",
                    "bgo suggest c.csv --maximize gloss");
+}
+
+#define COMPOSED "dur\u00E9e"
+#define DECOMPOSED \
+    "dure\xCC\x81" \
+    "e"
+
+TEST(a_name_in_two_normal_forms_is_one_name)
+{
+    write_file("s.csv", COMPOSED ",gloss\n1,3\n2,5\n4,4\n");
+    write_file("c.csv", DECOMPOSED "\n1\n2\n3\n4\n5\n");
+    assert_contains(output_of(SUGGEST " --where '" COMPOSED " < 5' --linear " DECOMPOSED),
+                    "rank," DECOMPOSED ",mean,std,score\n1,3,");
+    output_of("bgo check s.csv --maximize gloss --save m.json");
+    ck_assert_uint_eq(csv_rows(output_of("bgo predict --load m.json c.csv")), 5);
+    write_file("s.csv", "oven,three,monday\n" COMPOSED ",heat\n1,3\n2,5\n4,4\n");
+    write_file("c.csv", "heat\n3\n6\n");
+    assert_contains(output_of("bgo suggest s.csv c.csv --maximize " DECOMPOSED), "\n1,6,");
+    write_file("s.csv", COMPOSED "," DECOMPOSED ",gloss\n1,2,3\n");
+    assert_refused(1, "two columns are named", SUGGEST);
 }

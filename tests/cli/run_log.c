@@ -183,6 +183,15 @@ TEST(labels_with_commas_do_not_make_a_decimal_comma)
     ck_assert_uint_eq(occurrences(read_file("log.csv"), ",\"64,32\",85%,1.1250,\n"), 2);
 }
 
+TEST(labels_with_commas_stay_apart_among_decimal_points)
+{
+    write_file("x.csv", "x,n\n0.5,\"64,3\"\n0.5,\"64,30\"\n1.5,\"64,3\"\n");
+    const char *best = output_of(RUN "--categorical n --budget 9 --format json -- "
+                                     "sh -c 'echo {x} {n} >> got; echo ${#BGO_n}.5'");
+    ck_assert_str_eq(output_of("LC_ALL=C sort got"), "0.5 64,3\n0.5 64,30\n1.5 64,3\n");
+    assert_contains(best, "{\"x\": 0.5, \"n\": \"64,30\", \"y\": 5.5}");
+}
+
 TEST(a_label_with_a_comma_is_resumed)
 {
     write_file("x.csv", "n\n\"64,32\"\n\"8,4\"\n");
@@ -252,4 +261,13 @@ TEST(a_link_and_the_logs_permissions_are_kept)
     assert_peak_log(2);
     ck_assert_str_eq(output_of("stat -c %%a real/a.csv"), "640\n");
     assert_refused(1, "a link to no file", "rm real/a.csv; " RUN "--budget 2 -- " PEAK);
+}
+
+TEST(a_name_in_another_normal_form_finds_its_column)
+{
+    write_file("x.csv", "a\xCC\x8A\n7\n");
+    write_file("log.csv", "\u00E5,y,\u00F6\n");
+    write_file("show.sh", "echo \"{\\\"y\\\": $1, \\\"o\xCC\x88\\\": 2}\"");
+    output_of(RUN "--budget 1 -- sh show.sh {\u00E5}");
+    ck_assert_str_eq(read_file("log.csv"), "\u00E5,y,\u00F6,bgo_reason\n7,7,2,\n");
 }
