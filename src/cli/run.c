@@ -3,7 +3,6 @@
 
 #include "cli/command.h"
 #include "platform/job_pool.h"
-#include "run/progress.h"
 
 typedef struct {
     const Table *table;

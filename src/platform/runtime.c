@@ -113,16 +113,6 @@ void runtime_progress(const Runtime *runtime, const char *stage, double share)
         runtime->monitor.progress(runtime->monitor.context, stage, share);
 }
 
-static void record_failure(Queue *queue, size_t task, const Error *error)
-{
-#pragma omp critical(record_failure)
-    if (task < queue->first_failure) {
-        queue->first_failure = task;
-        if (queue->error)
-            *queue->error = *error;
-    }
-}
-
 static void work(Queue *queue, size_t index, double until)
 {
     Error error;
@@ -134,9 +124,16 @@ static void work(Queue *queue, size_t index, double until)
             break;
         if (index == 0)
             runtime_progress(queue->runtime, queue->stage, (double)task / (double)queue->count);
-        if (!queue->task(queue->job, task, &worker))
-            record_failure(queue, task, &error);
+        const bool ok = queue->task(queue->job, task, &worker);
         worker.scratch->depth = depth;
+        if (ok)
+            continue;
+#pragma omp critical(record_failure)
+        if (task < queue->first_failure) {
+            queue->first_failure = task;
+            if (queue->error)
+                *queue->error = error;
+        }
     }
 }
 
@@ -163,8 +160,7 @@ static void *wait_at_gate(void *id)
     return NULL;
 }
 
-/* How many more threads the limits on processes and memory allow. libgomp would exit to find out.
- */
+/* How many more threads the limits on processes and memory allow; libgomp would just exit. */
 static size_t try_threads(size_t wanted)
 {
     pthread_attr_t attributes;

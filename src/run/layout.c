@@ -131,6 +131,21 @@ bool layout_read_candidate(const Layout *layout, const Study *study, uint64_t id
     return ok;
 }
 
+static bool is_listed(const Layout *layout, const Study *study, const Value *wanted)
+{
+    const Setting *end = layout->settings + layout->names.count;
+    const Sheet whole = {.table = study->candidate_table};
+    bool listed = false;
+    FOR_EACH_ROW (row, &whole) {
+        const Setting *own = layout->settings;
+        while (own < end &&
+               (!own->feature || value_equal(row.cells[own->source], wanted[own->source])))
+            own++;
+        listed |= own == end && filter_test(&study->where, row.cells) == TRUTH_TRUE;
+    }
+    return listed;
+}
+
 bool layout_allows(const Layout *layout, const Study *study, const Trial *trial)
 {
     const Space *space = study->space;
@@ -147,15 +162,7 @@ bool layout_allows(const Layout *layout, const Study *study, const Trial *trial)
             number_parse(text_of(trial->settings[i].text), layout->table.mark,
                          &wanted[setting->source]);
     }
-    bool allowed = space && space_admits(space, wanted);
-    const Sheet whole = {.table = study->candidate_table};
-    FOR_EACH_ROW (row, &whole) {
-        bool same = !space && !allowed;
-        for (const Setting *own = layout->settings;
-             same && own < layout->settings + layout->names.count; own++)
-            same = !own->feature || value_equal(row.cells[own->source], wanted[own->source]);
-        allowed |= same && filter_test(&study->where, row.cells) == TRUTH_TRUE;
-    }
+    const bool allowed = space ? space_admits(space, wanted) : is_listed(layout, study, wanted);
     free(wanted);
     return allowed;
 }

@@ -1,6 +1,7 @@
-#include "run/progress.h"
-
+/* A campaign's best rows, and the rules that stop it by its results. */
 #include <stdlib.h>
+
+#include "run/loop.h"
 
 bool progress_suits(const Progress *progress, const Goals *goals, Error *error)
 {

@@ -139,8 +139,7 @@ static void note_unit(Spellings *seen, UnitSighting unit)
     }
 }
 
-/* For a cell that is no plain number. Whether it counts as one depends on the rest of its column.
- */
+/* For a cell that is no plain number. The rest of its column decides whether it counts as one. */
 static Spelling read_quantity(const Parser *parser, size_t column, Text cell, Value *value)
 {
     Text unit;

@@ -16,8 +16,7 @@ typedef struct {
     bool ended;
 } Scan;
 
-/* A run is short enough for a byte to hold its count, which makes the vectors four times as full.
- */
+/* A byte can hold the count of a short run, which makes the vectors four times as full. */
 VECTORISED static size_t count_breaks(const char *bytes, size_t length)
 {
     enum { RUN = 192 };

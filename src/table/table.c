@@ -159,12 +159,14 @@ bool table_column(const Table *table, const char *name, size_t *column, Error *e
     return false;
 }
 
-__attribute__((format(printf, 5, 0))) static void blame(const Table *table, RowId row,
-                                                        size_t column, Error *error,
-                                                        const char *format, va_list arguments)
+void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,
+                 ...)
 {
     char fault[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(fault, sizeof fault, format, arguments);
+    va_end(arguments);
     Buffer cell = {0};
     table_cell(table, row, column, &cell);
     error_set(error, STATUS_DATA, "%s:%zu: column \"%.100s\": ", table->name,
@@ -177,22 +179,10 @@ __attribute__((format(printf, 5, 0))) static void blame(const Table *table, RowI
     buffer_release(&cell);
 }
 
-void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,
-                 ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    blame(table, row, column, error, format, arguments);
-    va_end(arguments);
-}
-
-void table_warn(const Table *table, RowId row, size_t column, const char *format, ...)
+void table_warn(const Table *table, RowId row, size_t column, const char *fault)
 {
     Error warning;
-    va_list arguments;
-    va_start(arguments, format);
-    blame(table, row, column, &warning, format, arguments);
-    va_end(arguments);
+    table_blame(table, row, column, &warning, "%s", fault);
     runtime_warn(table->runtime, "%s", warning.message);
 }
 

@@ -154,8 +154,7 @@ void table_blame(const Table *table, RowId row, size_t column, Error *error, con
 #define FAIL_AT(...) (table_blame(__VA_ARGS__), false)
 
 /* The same, as a warning. */
-void table_warn(const Table *table, RowId row, size_t column, const char *format, ...)
-    PRINTF_LIKE(4);
+void table_warn(const Table *table, RowId row, size_t column, const char *fault);
 
 /* For qsort and bsearch, on anything that starts with a RowId. */
 int compare_row_ids(const void *a, const void *b);

@@ -185,3 +185,13 @@ TEST(runs_that_race_for_a_new_log_run_each_experiment_once)
     assert_peak_log(12);
     ck_assert_uint_eq(strlen(read_file("calls")), 12);
 }
+
+TEST(a_child_that_bgo_inherits_is_not_taken_for_an_experiment)
+{
+    write_peak();
+    write_file("slow.sh", ": > begun; while [ ! -e ended ]; do sleep 0.01; done; " PEAK);
+    write_file("start.sh", "(while [ ! -e begun ]; do sleep 0.01; done; : > ended) &\n"
+                           "exec " RUN "--budget 3 -- sh slow.sh\n");
+    output_of("sh start.sh");
+    assert_peak_log(3);
+}
