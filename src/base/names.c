@@ -47,12 +47,10 @@ size_t edit_distance(const char *a, const char *b)
     return cost[rows % 3][columns];
 }
 
-bool name_equal(Text a, Text b)
+bool name_equal(const char *a, const char *b)
 {
-    if (text_is_ascii(a) || text_is_ascii(b))
-        return text_equal(a, b);
-    char *first = text_compose(a);
-    char *second = text_compose(b);
+    char *first = text_normalise(text_of(a), FORM_COMPOSED);
+    char *second = text_normalise(text_of(b), FORM_COMPOSED);
     const bool equal = strcmp(first, second) == 0;
     free(first);
     free(second);
@@ -63,7 +61,7 @@ NameList names_compose(Names names)
 {
     NameList composed = {0};
     for (size_t i = 0; i < names.count; i++)
-        name_list_take(&composed, text_compose(text_of(names.items[i])));
+        name_list_take(&composed, text_normalise(text_of(names.items[i]), FORM_COMPOSED));
     return composed;
 }
 
@@ -90,7 +88,7 @@ size_t names_find(Names names, const char *wanted)
     if (text_is_ascii(trimmed) || (found != NOT_FOUND && strcmp(names.items[found], wanted) == 0))
         return found;
     NameList composed = names_compose(names);
-    char *sought = text_compose(trimmed);
+    char *sought = text_normalise(trimmed, FORM_COMPOSED);
     found = find_as_typed(names_of(&composed), text_of(sought));
     free(sought);
     name_list_release(&composed);
@@ -100,9 +98,7 @@ size_t names_find(Names names, const char *wanted)
 size_t names_find_exactly(Names names, const char *wanted)
 {
     const size_t found = names_find(names, wanted);
-    return found != NOT_FOUND && name_equal(text_of(names.items[found]), text_of(wanted))
-               ? found
-               : NOT_FOUND;
+    return found != NOT_FOUND && name_equal(names.items[found], wanted) ? found : NOT_FOUND;
 }
 
 size_t names_partner(Names own, size_t index, Names other)

@@ -24,7 +24,7 @@ bool text_is_among(Text text, Names names); /* ignoring ASCII case */
 size_t edit_distance(const char *a, const char *b);
 
 /* Names that differ only in Unicode normal form are equal. Composed, they have equal bytes. */
-bool name_equal(Text a, Text b);
+bool name_equal(const char *a, const char *b);
 NameList names_compose(Names names);
 
 /* The equal name, else the only one that differs in case or outer spaces, else NOT_FOUND. */

@@ -80,13 +80,14 @@ bool text_is_ascii(Text text)
     return text.length == 0;
 }
 
-char *text_compose(Text text)
+char *text_normalise(Text text, NormalForm form)
 {
-    uint8_t *composed = NULL;
+    uint8_t *normal = NULL;
     if (!text_is_ascii(text))
-        utf8proc_map((const uint8_t *)text.bytes, (ptrdiff_t)text.length, &composed,
-                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
-    return composed ? (char *)composed : text_copy(text);
+        utf8proc_map((const uint8_t *)text.bytes, (ptrdiff_t)text.length, &normal,
+                     UTF8PROC_STABLE |
+                         (form == FORM_COMPOSED ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE));
+    return normal ? (char *)normal : text_copy(text);
 }
 
 bool text_is_utf8(Text text)

@@ -54,9 +54,11 @@ bool is_control(uint32_t code_point);
 bool text_is_ascii(Text text);
 bool text_is_utf8(Text text);
 
-/* An allocated copy in the composed form (NFC), so that an accent may be a character of its own or
- * not. Text that is not UTF-8 stays as it is. */
-char *text_compose(Text text);
+/* Unicode's NFC and NFD. In the second, an accent is a character of its own. */
+typedef enum { FORM_COMPOSED, FORM_DECOMPOSED } NormalForm;
+
+/* An allocated copy in that form. Text that is not UTF-8 stays as it is. */
+char *text_normalise(Text text, NormalForm form);
 
 /* Terminal columns, counting East Asian characters twice and combining marks not at all. */
 size_t text_width(Text text);

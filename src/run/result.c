@@ -83,7 +83,7 @@ static bool read_object(const Layout *layout, const cJSON *object, Names keys, T
         if (key == NOT_FOUND)
             return FAIL(fault, STATUS_DATA, "no key %s", name);
         for (size_t other = 0; other < keys.count; other++)
-            if (other != key && name_equal(text_of(keys.items[other]), text_of(keys.items[key])))
+            if (other != key && name_equal(keys.items[other], keys.items[key]))
                 return FAIL(fault, STATUS_DATA, "two keys %s", name);
         const cJSON *item = cJSON_GetArrayItem(object, (int)key);
         if (cJSON_IsNull(item))

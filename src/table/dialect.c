@@ -1,4 +1,6 @@
 /* Finds a file's separator, and its header below any title. */
+#include <stdlib.h>
+
 #include "table/table.h"
 
 enum { LINES_SEEN = 200, NAMES_SOUGHT = 60, FIRST_LOOK = 1 << 12, LONGEST_LOOK = 1 << 22 };
@@ -27,17 +29,12 @@ static void describe_line(const Record *record, Names expected, Line *line)
         const Text cell = record_cell(record, column);
         line->has_number = number_parse(cell, MARK_UNKNOWN, &number) != SPELLING_NONE;
     }
-    for (size_t i = 0; i < MIN(expected.count, NAMES_SOUGHT); i++) {
+    for (size_t i = 0; i < expected.count; i++) {
         const Text name = text_trim(text_of(expected.items[i]));
         size_t column = 0;
         while (column < line->width && !text_equal_folded(record_cell(record, column), name))
             column++;
-        bool found = column < line->width;
-        /* Normal forms are slow to compare, so rows of data are spared. */
-        for (column = 0;
-             !line->has_number && !found && !text_is_ascii(name) && column < line->width; column++)
-            found = name_equal(record_cell(record, column), name);
-        line->matches += name.length && found;
+        line->matches += name.length && column < line->width;
     }
 }
 
@@ -150,11 +147,30 @@ static Reading best_reading(Text head, size_t start, Names expected)
     return best;
 }
 
+/* The first of the names, each in the normal forms that a file could have it in. */
+static NameList list_sought(Names expected)
+{
+    NameList sought = {0};
+    for (size_t i = 0; i < MIN(expected.count, NAMES_SOUGHT); i++) {
+        const Text name = text_of(expected.items[i]);
+        name_list_add(&sought, name);
+        for (NormalForm form = FORM_COMPOSED; form <= FORM_DECOMPOSED; form++) {
+            char *other = text_normalise(name, form);
+            if (strcmp(other, name.bytes) != 0)
+                name_list_add(&sought, text_of(other));
+            free(other);
+        }
+    }
+    return sought;
+}
+
 static bool detect_in(Table *table, Text head, Names expected, Error *error)
 {
     const Source *source = table->source;
     const size_t start = text_starts_with(head, BOM) ? strlen(BOM) : 0;
-    const Reading best = best_reading(head, start, expected);
+    NameList sought = list_sought(expected);
+    const Reading best = best_reading(head, start, names_of(&sought));
+    name_list_release(&sought);
     if (best.header.width == 0 && memchr(head.bytes, '"', head.length))
         return FAIL(error, STATUS_DATA, "%s: the header's quotes do not pair up", source->name);
     if (best.header.width == 0)

@@ -33,7 +33,7 @@ static uint64_t hash_label(Text text)
         plain++;
     if (plain == text.length)
         return hash_text(text);
-    char *composed = text_compose(text);
+    char *composed = text_normalise(text, FORM_COMPOSED);
     const uint64_t hash = hash_text(text_of(composed));
     free(composed);
     return hash;
