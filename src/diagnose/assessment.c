@@ -106,9 +106,8 @@ static bool is_borne_out(const Assessment *assessment, size_t setting, size_t ro
     return false;
 }
 
-static bool is_far_out(const Assessment *assessment, size_t row, Guess guess)
+static bool is_far_out(const Assessment *assessment, Margin usual, size_t row, Guess guess)
 {
-    const Margin usual = calibration_margin(&assessment->calibration, 0.8);
     const double surprise = guess_surprise(assessment->fitted, row, guess);
     return assessment->validation.settings >= FEW_SETTINGS &&
            surprise > suspect_surprise * fmax(usual.factor / usual.plain, 1) &&
@@ -120,13 +119,14 @@ static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error 
 {
     const OutcomeModel *fitted = assessment->fitted;
     const Validation *validation = &assessment->validation;
+    const Margin usual = calibration_margin(&assessment->calibration, 0.8);
     bool *held = assessment->is_suspect = allocate(fitted->data.count, sizeof *held);
     Guess *guesses = allocate(validation->count, sizeof *guesses);
     size_t count = 0;
     for (size_t row = 0, setting = 0; row < validation->count; row++) {
         setting += row == validation->starts[setting + 1];
         held[row] = outcome_model_winsorises(fitted, row) ||
-                    (is_far_out(assessment, row, validation->guesses[row]) &&
+                    (is_far_out(assessment, usual, row, validation->guesses[row]) &&
                      !is_borne_out(assessment, setting, row));
         count += held[row];
     }
@@ -134,7 +134,7 @@ static bool find_suspects(Assessment *assessment, const Runtime *runtime, Error 
     assessment->suspects = allocate(count, sizeof(Suspect));
     for (size_t row = 0; ok && row < validation->count; row++) {
         held[row] = held[row] && (outcome_model_winsorises(fitted, row) ||
-                                  is_far_out(assessment, row, guesses[row]));
+                                  is_far_out(assessment, usual, row, guesses[row]));
         if (held[row])
             assessment->suspects[assessment->suspect_count++] = (Suspect){
                 fitted->ids[row], row, prediction_of(fitted, assessment->margin, guesses[row])};

@@ -207,7 +207,6 @@ bool outcome_model_load(OutcomeModel *outcome_model, const cJSON *object, Axes a
         !json_numbers(object, "results", -DBL_MAX, DBL_MAX, count, outcome_model->results, error) ||
         !load_deviations(object, count, outcome_model->deviations, error))
         return false;
-    outcome_model->unit = transform_unit(&transform, transform_undo(&transform, 0));
     set_transform(outcome_model, &transform);
     const Dataset *data = &outcome_model->data;
     for (size_t row = 0; row < count; row++)

@@ -12,7 +12,6 @@ typedef struct {
     Model *model;
     ModelSettings settings;
     Transform transform;
-    double unit;        /* of the results, in a standard unit near the ones that the goal seeks */
     Dataset data;       /* in standard units */
     double *results;    /* for each row of the data, as measured; the other arrays lie behind it */
     double *deviations; /* each result's given standard deviation, or NaN */
@@ -20,6 +19,7 @@ typedef struct {
     size_t outcome;     /* the index of its goal; this and the rest are 0 if the model was loaded */
     size_t *samples;    /* the index of each row */
     RowId *ids;         /* where each row is in the table */
+    double unit;        /* of the results, in a standard unit near the ones that the goal seeks */
 } OutcomeModel;
 
 /* Fits the samples that have a result for this goal; there must be some. The fit depends on that
