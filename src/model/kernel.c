@@ -123,11 +123,12 @@ INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel
     const double each = kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
     _Alignas(64) double squared[RUN];
     _Alignas(64) double additive[RUN];
-    if (each == 0)
+    const bool joint_only = each == 0;
+    if (joint_only)
         memset(additive, 0, sizeof additive);
     for (size_t start = 0; start < count; start += RUN) {
         const size_t run = whole_lanes(MIN(count - start, RUN));
-        if (each != 0)
+        if (!joint_only)
             sum_axes(shape, kernel, panel, start, run, point, squared, additive);
         else
             sum_axes(shape, kernel, panel, start, run, point, squared, NULL);

@@ -57,7 +57,7 @@ void one_vs_rest_predict(const OneVsRest *one_vs_rest, const double *points, siz
     memset(verdicts->log_openness, 0, sizeof verdicts->log_openness);
     Posterior latent;
     for (size_t class = 0; class < one_vs_rest->count; class ++) {
-        const bool mirrored = class == one_vs_rest->model_count;
+        const bool mirrored = class == 1 && one_vs_rest->model_count == 1;
         const Model *model = one_vs_rest->models[mirrored ? 0 : class];
         if (!mirrored)
             model->type->predict(model, points, count, scratch, &latent);

@@ -118,3 +118,20 @@ TEST(adding_rows_one_by_one_gives_the_same_density)
     density_release(&whole);
     density_release(&grown);
 }
+
+TEST(leaving_a_row_out_is_smoothing_without_it)
+{
+    const Dataset data = random_dataset(seeded(5), mixed_axes, ROWS);
+    Scratch *scratch = test_runtime()->scratch;
+    Smoother smoother = {{.axes = mixed_axes}};
+    smoother.terms = terms_new(smoother_tune(&data, scratch, &smoother.base.noise), &data);
+    const Panel last = block_of(mixed_axes, data.points + (ROWS - 1) * mixed_axes.count, 1);
+    double mean[2];
+    double std[2];
+    smoother_leave_out(&smoother.base, (size_t[]){ROWS - 1, ROWS}, 1, scratch, mean, std);
+    smoother.terms.count--;
+    smoother_predict(&smoother, &last, NULL, mean + 1, std + 1);
+    assert_near(mean[0], mean[1], 1e-10);
+    assert_near(std[0], std[1], 1e-10);
+    terms_release(&smoother.terms);
+}

@@ -66,6 +66,30 @@ TEST(crowded_results_get_two_fifths_of_the_range)
     assert_near(warp_apply(&warp, 5), 5, 0);
 }
 
+TEST(a_warp_can_be_undone_and_has_its_slope)
+{
+    const double values[] = {-1e4, -1e3, -30, -3, -2, -1, 0};
+    const Warp warp = warp_for_crowd(values, COUNT_OF(values));
+    for (int power = -2; power <= 6; power++) {
+        const double value = -2 * pow(10, power);
+        const double step = 1e-6 * value;
+        const double rise = warp_apply(&warp, value + step) - warp_apply(&warp, value);
+        assert_near(warp_undo(&warp, warp_apply(&warp, value)) / value, 1, 1e-12);
+        assert_near(rise / step / warp_slope(&warp, value), 1, 1e-5);
+    }
+}
+
+TEST(a_cliff_is_different_poor_results_beyond_a_gap_wider_than_the_rest)
+{
+    const Goal least = goal_with(AIM_MINIMIZE);
+    const Goal most = goal_with(AIM_MAXIMIZE);
+    ck_assert(results_show_cliff(&least, (double[]){0, 2, 4, 7, 15, 18}, 6));
+    ck_assert(results_show_cliff(&most, (double[]){0, -2, -4, -7, -15, -18}, 6));
+    ck_assert(!results_show_cliff(&most, (double[]){0, 2, 4, 7, 15, 18}, 6));
+    ck_assert(!results_show_cliff(&least, (double[]){0, 2, 4, 7, 13, 18}, 6));
+    ck_assert(!results_show_cliff(&least, (double[]){0, 2, 4, 7, 999, 999}, 6));
+}
+
 TEST(results_before_a_gap_are_left_as_they_are)
 {
     const double values[] = {900, 800, 4, 3, 2, 0};
