@@ -52,10 +52,10 @@ struct Option {
     const char *fallback;                /* the default, as it would be typed */
     double low, high;                    /* of a number; both 0 if any will do */
     const char *(*choice)(size_t index); /* NULL past the last */
+    const char *section;                 /* its title in --help */
+    CommandSet commands;                 /* of a heading: those that have its section */
     char letter;
     bool names_input; /* the value is a file that is read, perhaps after COL= */
-    const char *section;
-    CommandSet commands;
 };
 
 typedef struct {

@@ -62,6 +62,8 @@ AddedCell listing_cell(const Listing *listing, size_t row, size_t added)
         return (AddedCell){buffer_text(&listing->class_names[(size_t)details[DETAIL_CLASS]]).bytes};
     const double number =
         column.detail == NOT_FOUND ? listing->rows->entries[row].key : details[column.detail];
-    const double spread = column.spread == NOT_FOUND ? HUGE_VAL : details[column.spread];
+    if (column.spread == NOT_FOUND)
+        return (AddedCell){NULL, number_format(number, USUAL_DIGITS), HUGE_VAL};
+    const double spread = details[column.spread];
     return (AddedCell){NULL, number_format(number, number_digits(number, spread)), spread};
 }

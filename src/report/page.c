@@ -33,8 +33,10 @@ static void add_goals(Buffer *page, const Goals *goals)
                                         [AIM_CONTOUR] = "map where",
                                         [AIM_LABELS] = "map"};
     for (const Goal *goal = goals->items; goal < goals->items + goals->objectives; goal++) {
-        markup_format(page, "%s%s %s", goal > goals->items ? ", " : "", verbs[goal->aim],
-                      goal->name);
+        const char *verb = verbs[goal->aim];
+        const bool first = goal == goals->items;
+        markup_format(page, "%s%c%s %s", first ? "" : ", ", first ? toupper(*verb) : *verb,
+                      verb + 1, goal->name);
         if (aim_has_value(goal->aim))
             markup_format(page, " %s %.10g", goal->aim == AIM_MATCH ? "to" : "crosses",
                           goal->value);
@@ -171,8 +173,13 @@ static void add_suggestions(Buffer *page, const Report *report)
     buffer_format(page, "</tbody>\n</table></div>\n");
 }
 
-static void add_suspects(Buffer *page, const Report *report, const Assessment *assessment)
+static void add_verdict(Buffer *page, const Report *report, const Assessment *assessment,
+                        const char *name)
 {
+    Buffer verdict = {0};
+    assessment_verdict(assessment, name, &verdict);
+    markup_add(page, buffer_text(&verdict));
+    buffer_release(&verdict);
     if (assessment->suspect_count == 0)
         return;
     buffer_format(page, " Look for a typing error in ");
@@ -192,20 +199,15 @@ static void add_verdicts(Buffer *page, const Report *report)
     for (size_t outcome = 0; outcome < goals->count; outcome++) {
         const Assessment *assessment = &report->outcomes[outcome].assessment;
         const char *name = goals->items[outcome].name;
-        Buffer verdict = {0};
+        buffer_format(page, "<p>");
         if (assessment->fitted)
-            assessment_verdict(assessment, name, &verdict);
+            add_verdict(page, report, assessment, name);
         else if (report_outcome_model(report, outcome))
-            buffer_format(&verdict, "Too few settings have been measured to test the model of %s.",
+            markup_format(page, "Too few settings have been measured to test the model of %s.",
                           name);
         else
-            buffer_format(&verdict, "The model of %s, which is a label, is not cross-validated.",
-                          name);
-        buffer_format(page, "<p>");
-        markup_add(page, buffer_text(&verdict));
-        add_suspects(page, report, assessment);
+            markup_format(page, "The model of %s, which is a label, is not cross-validated.", name);
         buffer_format(page, "</p>\n");
-        buffer_release(&verdict);
     }
 }
 
@@ -252,7 +254,6 @@ void page_write(Report *report)
     Buffer *page = &report->page;
     Buffer title = {0};
     add_goals(&title, &report->study->goals);
-    title.bytes[0] = (char)toupper(title.bytes[0]);
     buffer_format(page,
                   "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
