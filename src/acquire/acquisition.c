@@ -106,20 +106,19 @@ static double unpaid_risk(const Scorer *scorer, const PosteriorList *posteriors,
 static double weigh(const Scorer *scorer, const PosteriorList *posteriors, size_t i, double key)
 {
     const double log_chance = posteriors->log_chance[i] + posteriors->log_overlap[i];
-    const double risk = unpaid_risk(scorer, posteriors, i, key);
+    const double penalty = penalty_slope * unpaid_risk(scorer, posteriors, i, key);
     switch (scorer->acquisition->key) {
     case KEY_LOG_ODDS:
-        return log_chance - log_add(log_subtract(0, log_chance), -key) - penalty_slope * risk;
+        return log_chance - log_add(log_subtract(0, log_chance), -key) - penalty;
     case KEY_LEVEL: {
         /* A loss is worse than the worst result and than this one, whatever their signs. The
          * last term keeps the order where the chance itself underflows. */
         const double loss = fmin(key, scorer->models->incumbent.worst) - 1;
-        const double kept =
-            exp(posteriors->log_feasible[i] + posteriors->log_overlap[i]) * (1 - risk);
+        const double kept = exp(posteriors->log_feasible[i] + posteriors->log_overlap[i] - penalty);
         return loss + kept * (key - loss) + 1e-3 * log_chance;
     }
     default:
-        return key + log_chance - penalty_slope * risk;
+        return key + log_chance - penalty;
     }
 }
 
@@ -129,7 +128,7 @@ void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, Scratch 
     const size_t depth = scratch->depth;
     scorer->acquisition->score(scorer, posteriors, scratch, keys);
     scratch->depth = depth;
-    for (size_t i = 0; i < posteriors->count; i++)
+    for (size_t i = 0; i < posteriors->count && !scorer->unweighted; i++)
         if (posteriors->log_chance[i] < 0)
             keys[i] = weigh(scorer, posteriors, i, keys[i]);
 }

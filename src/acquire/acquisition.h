@@ -60,6 +60,7 @@ struct Scorer {
     const ModelList *models;
     const double *support; /* candidates, drawn in proportion to expected improvement */
     size_t support_count;
+    bool unweighted; /* by any chance of failing or of breaking a limit */
     uint64_t seed;
 
     double level; /* the best so far plus xi, in standard units */

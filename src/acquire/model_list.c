@@ -72,9 +72,8 @@ static bool fit_success(ModelList *models, const Samples *samples, const ModelSe
         return false;
     /* Failures that strike anywhere cannot be avoided, and trying would only hem the search in. So
      * their cost falls steeply with the classifier's coefficient of discrimination (Tjur 2009). */
-    models->usual_chance = mean_chance(models->success, samples, SAMPLE_MEASURED, runtime->scratch);
     const double discrimination =
-        models->usual_chance -
+        mean_chance(models->success, samples, SAMPLE_MEASURED, runtime->scratch) -
         mean_chance(models->success, samples, SAMPLE_FAILED, runtime->scratch);
     models->failure_cost = pow(fmax(discrimination, 0), 3);
     return true;

@@ -12,7 +12,6 @@ typedef struct {
     OutcomeModel outcome_models[MOST_OUTCOMES]; /* the first has no model for a map of labels */
     OneVsRest one_vs_rest;
     Model *success;      /* NULL if nothing has failed */
-    double usual_chance; /* of success, on average at the samples that succeeded */
     double failure_cost; /* in standard units */
     Model *ranker;       /* TPE's split of the samples, where that is not by one column's results */
     Incumbent incumbent;
@@ -31,11 +30,9 @@ typedef struct {
     Posterior combined;
     Verdicts verdicts; /* of a boundary; a contour's classes are below and above */
     double log_feasible[BLOCK];
-    double log_chance[BLOCK]; /* of working and being feasible */
-    double
-        log_overlap[BLOCK]; /* what pending points leave of that chance, by taking the same risk */
-    double
-        risk[BLOCK]; /* of failing, beyond what is usual: from 0, to 1 where failure is certain */
+    double log_chance[BLOCK];  /* of working and being feasible */
+    double log_overlap[BLOCK]; /* the share of that chance that pending points leave */
+    double risk[BLOCK];        /* 0 if failure is unlikely, and up to 1 if it is certain */
 } PosteriorList;
 
 /* Whether there are enough results to fit. */

@@ -2,8 +2,8 @@
 #include "acquire/model_list.h"
 #include "base/normal.h"
 
-/* A candidate's chance of success may fall to this share of the usual one before it is a risk. */
-static const double tolerated_share = 0.85;
+/* A lower chance of success than this is a risk. */
+static const double safe_chance = 0.75;
 
 /* The distance to a matched value is a folded normal. */
 void posterior_list_merit(const PosteriorList *posteriors, const ModelList *models,
@@ -58,14 +58,14 @@ static void judge_contour(const ModelList *models, PosteriorList *posteriors)
 }
 
 /* A point beside a pending one shares its luck, and is no second chance. So its chance counts to
- * the power by which the pending points narrow the posterior, which spares what is certain. */
+ * the power by which pending points raise the precision there, which spares what is certain. */
 static void add_chance(PosteriorList *posteriors, const Posterior *posterior, size_t i,
                        double log_chance)
 {
     posteriors->log_chance[i] += log_chance;
     if (posterior->conditioned_std[i] < posterior->std[i])
         posteriors->log_overlap[i] +=
-            log_chance * (posterior->std[i] / posterior->conditioned_std[i] - 1);
+            log_chance * (pow(posterior->std[i] / posterior->conditioned_std[i], 2) - 1);
 }
 
 static void weigh_limit(const Goal *goal, const OutcomeModel *outcome_model,
@@ -80,6 +80,14 @@ static void weigh_limit(const Goal *goal, const OutcomeModel *outcome_model,
         add_chance(posteriors, posterior, i,
                    normal_log_between((MIN(a, b) - posterior->mean[i]) / posterior->std[i],
                                       (MAX(a, b) - posterior->mean[i]) / posterior->std[i]));
+}
+
+/* Only evidence makes a risk. A label that was never tried has none, however many others fail. */
+static double risk_of(const Model *success, double std, double log_chance)
+{
+    const double explained =
+        success->prior_variance > 0 ? 1 - std * std / success->prior_variance : 1;
+    return fmax(1 - exp(log_chance) / safe_chance, 0) * explained * explained;
 }
 
 static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorList *posteriors)
@@ -97,8 +105,7 @@ static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorLi
     for (size_t i = 0; i < posteriors->count; i++) {
         const double log_chance = model_log_chance(success, latent.mean[i], latent.std[i]);
         add_chance(posteriors, &latent, i, log_chance);
-        posteriors->risk[i] =
-            fmax(1 - exp(log_chance) / (tolerated_share * models->usual_chance), 0);
+        posteriors->risk[i] = risk_of(success, latent.std[i], log_chance);
     }
 }
 

@@ -50,9 +50,10 @@ typedef struct {
 typedef struct {
     const ModelType *type;
     Axes axes;
-    double noise;            /* the variance of a new measurement about the true response */
-    size_t pending;          /* how many points model_add_pending has added */
-    size_t tiers;            /* of bounds that are worth trying; with 0, all is predicted in full */
+    double noise;          /* the variance of a new measurement about the true response */
+    double prior_variance; /* of the true response before any result, or 0 if the model has none */
+    size_t pending;        /* how many points model_add_pending has added */
+    size_t tiers;          /* of bounds that are worth trying; with 0, all is predicted in full */
     double log_odds_of_good; /* TPE's, before the settings are known */
 } Model;
 

@@ -173,12 +173,12 @@ static bool offer_near_best(Pass *pass)
     return offer_new_rows(pass);
 }
 
-/* `others` holds positions, with -1 for an inactive parameter. */
-static bool is_apart(const Space *space, const double *positions, const Stock *others,
-                     double spacing)
+/* `places` holds what locate gives. No spacing counts for more than `most`. */
+static bool is_apart(const Space *space, const double *positions, const Stock *places, double most)
 {
-    for (size_t k = 0; k < others->count; k++) {
-        const double *other = stock_row(others, k);
+    for (size_t k = 0; k < places->count; k++) {
+        const double *other = stock_row(places, k);
+        const double spacing = fmin(other[space->count], most);
         size_t i = 0;
         while (i < space->count &&
                fabs(positions[i] - other[i]) <=
@@ -190,31 +190,29 @@ static bool is_apart(const Space *space, const double *positions, const Stock *o
     return true;
 }
 
-static const double *locate(const Pass *pass, const Value *row)
+/* Each parameter's position, or -1 if it is inactive, and then how far others are to stay. */
+static const double *locate(const Pass *pass, const Value *row, double spacing)
 {
     for (size_t i = 0; i < pass->space->count; i++)
         pass->positions[i] = -1;
     space_locate(pass->space, row, pass->positions);
+    pass->positions[pass->space->count] = spacing;
     return pass->positions;
 }
 
-/* Keeps the best entries that are apart from each other and from the unfinished rows. */
-static void thin_out(const Pass *pass, size_t count, double spacing, const Stock *unfinished,
-                     Ranking *kept)
+/* Keeps the best entries that are apart from each other and from the places. */
+static void thin_out(const Pass *pass, size_t count, double spacing, Stock *places, Ranking *kept)
 {
     const Ranking *best = &pass->best;
-    Stock places = {.width = pass->space->count};
     *kept = ranking_new(best->axes, count, best->details);
     for (size_t i = 0; i < best->count && kept->count < count; i++) {
-        const double *positions = locate(pass, stock_row(pass->stock, best->entries[i].id));
-        if (spacing > 0 &&
-            !(is_apart(pass->space, positions, &places, spacing) &&
-              is_apart(pass->space, positions, unfinished, fmin(spacing, unfinished_spacing))))
+        const double *place = locate(pass, stock_row(pass->stock, best->entries[i].id), spacing);
+        if (spacing > 0 && !is_apart(pass->space, place, places, spacing))
             continue;
-        stock_add(&places, positions);
+        stock_add(places, place);
         ranking_append(kept, best, i);
     }
-    stock_release(&places);
+    places->count -= kept->count;
 }
 
 typedef struct {
@@ -237,7 +235,9 @@ static bool offer_local_maxima(Pass *pass)
                              gsl_rng_get(pass->random),
                              {.width = pass->space->count}};
     Ranking starts;
-    thin_out(pass, (size_t)ceil(pass->effort * STARTS), start_spacing, &multistart.starts, &starts);
+    Stock places = {.width = pass->space->count + 1};
+    thin_out(pass, (size_t)ceil(pass->effort * STARTS), start_spacing, &places, &starts);
+    stock_release(&places);
     for (size_t i = 0; i < starts.count; i++)
         stock_add(&multistart.starts, stock_row(pass->stock, starts.entries[i].id));
     run_tasks(pass->runtime, NULL, starts.count, search_locally, &multistart, NULL);
@@ -248,24 +248,30 @@ static bool offer_local_maxima(Pass *pass)
     return offer_new_rows(pass);
 }
 
-/* The positions of samples that are running or have failed, and of a batch's earlier picks. */
+/* The places of samples that are running or have failed, and of a batch's earlier picks. Along a
+ * limit the scores form a ridge so narrow that pending rows would crowd on it. */
 static Stock list_unfinished(Pass *pass)
 {
     const ContinuousPool *continuous = pass->continuous;
-    Stock places = {.width = pass->space->count};
+    const Scorer *scorer = pass->scan.scorer;
+    const double pending =
+        scorer && goals_are_limited(scorer->models->goals) ? row_spacing : unfinished_spacing;
+    Stock places = {.width = pass->space->count + 1};
     for (size_t i = 0; i < continuous->samples->count; i++) {
-        if (continuous->samples->items[i].state == SAMPLE_MEASURED)
+        const SampleState state = continuous->samples->items[i].state;
+        if (state == SAMPLE_MEASURED)
             continue;
         space_encoder_locate(continuous->encoder, samples_point(continuous->samples, i),
                              pass->random, pass->positions);
         if (space_place(pass->space, pass->positions, NULL, pass->row))
-            stock_add(&places, locate(pass, pass->row));
+            stock_add(&places, locate(pass, pass->row,
+                                      state == SAMPLE_RUNNING ? pending : unfinished_spacing));
     }
     const Stock *winners = &continuous->history->winners;
     for (size_t i = 0; i < winners->count; i++) {
         space_encoder_encode(continuous->encoder, stock_row(winners, i), pass->point);
         if (point_set_find(pass->scan.taken, pass->point) != NOT_FOUND)
-            stock_add(&places, locate(pass, stock_row(winners, i)));
+            stock_add(&places, locate(pass, stock_row(winners, i), pending));
     }
     return places;
 }
@@ -341,7 +347,7 @@ static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, E
                  .best = ranking_new(ranking->axes, kept, ranking->details),
                  .scored = first,
                  .effort = fmax(LARGE_MODEL / fmax((double)taken, LARGE_MODEL), 0.25),
-                 .positions = allocate(space->count, sizeof(double)),
+                 .positions = allocate(space->count + 1, sizeof(double)),
                  .point = allocate(ranking->axes.count, sizeof(double)),
                  .row = allocate(space->count, sizeof(Value))};
     find_pins(&pass);

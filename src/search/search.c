@@ -43,6 +43,7 @@ static bool rank_by(const Search *search, const Acquisition *acquisition, bool s
 {
     const AcquisitionSettings plain = {0};
     Scorer scorer = {.acquisition = acquisition, .settings = &plain, .models = search->models};
+    scorer.unweighted = acquisition == &density_ratio; /* which is compared with 1 */
     Scan scan = search->scan;
     scan.scorer = acquisition ? &scorer : NULL;
     scan.scatter = scatter;

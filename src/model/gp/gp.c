@@ -88,6 +88,7 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
     Gp *gp = allocate(1, sizeof *gp);
     *gp = (Gp){.base = {.type = &gp_model,
                         .axes = data->axes,
+                        .prior_variance = kernel_variance(&hyperparameters->kernel),
                         .noise = hyperparameters->noise + gp_least_noise},
                .kernel = kernel_copy(&hyperparameters->kernel),
                .mean = hyperparameters->mean,
