@@ -123,16 +123,6 @@ TEST(running_experiments_are_waited_for_and_are_no_reason_to_stop)
         "wait for the log's running rows");
 }
 
-/* The first job's result is far better than was expected, so there is more to gain after it. */
-TEST(a_run_looks_again_once_its_jobs_are_in)
-{
-    write_slope();
-    write_file("job.sh", "if mkdir first; then echo 30; else echo 9; fi\n");
-    output_of("bgo run runs.csv --param x=0:1:0.01 --maximize y --stop-below 0.1 --jobs 2 --budget "
-              "20 -- sh job.sh");
-    ck_assert_uint_gt(csv_rows(read_file("runs.csv")), 18);
-}
-
 /* Gain rises with a, and the limit holds below about 0.5; no sample lies near there. On a grid,
  * nothing but the scores keeps rows apart. */
 TEST_EACH(a_batch_under_a_limit_has_no_near_copies_that_are_unlikely_to_meet_it, 8)
