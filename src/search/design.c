@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { CHOICE_A_ROW = 512 };
-
 /* How much each point is wanted: little where the finished samples nearby have failed. The samples
  * are the cloud's points from `first` on. */
 static double *find_appeal(const Cloud *cloud, size_t first, const Samples *samples)
@@ -23,7 +21,7 @@ static double *find_appeal(const Cloud *cloud, size_t first, const Samples *samp
 void design_arrange(Ranking *ranking, size_t wanted, const Samples *samples)
 {
     const size_t width = ranking->axes.count;
-    const size_t choice = MIN(ranking->count, MIN(CHOICE_A_ROW * wanted, DESIGN_CHOICE));
+    const size_t choice = MIN(ranking->count, DESIGN_CHOICE);
     const size_t count = choice + MIN(samples->count, DESIGN_CHOICE);
     double *points = allocate(count * width, sizeof *points);
     for (size_t i = 0; i < count; i++)

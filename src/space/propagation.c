@@ -66,7 +66,7 @@ static void sum_without(const Partial *partial, const Constraint *constraint, si
     size_t open = 0;
     for (size_t i = 0; i < constraint->term_count; i++) {
         const Term term = constraint->terms[i];
-        if (partial->space->ranks[term.variable] < partial->filled) {
+        if (partial->row && partial->space->ranks[term.variable] < partial->filled) {
             const Value value = partial->row[term.variable];
             const double part = isnan(value) && constraint->is_total ? 0 : term.coefficient * value;
             sum = (Interval){sum.low + part, sum.high + part, sum.slack + fabs(part)};
