@@ -79,7 +79,7 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
 {
     const Listing *listing = job;
     const Ranking *rows = listing->rows;
-    Cells cells = {0};
+    Record cells = {0};
     bool ok = true;
     for (size_t row = piece * ROWS_PER_PIECE;
          ok && row < MIN((piece + 1) * ROWS_PER_PIECE, rows->count); row++) {
@@ -88,9 +88,9 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
         pen_count(pen, row + 1);
         for (size_t column = 0; column < listing->study->candidate_names.count; column++)
             if (listing->study->space)
-                pen_plain(pen, cells_at(&cells, column));
+                pen_plain(pen, record_cell(&cells, column));
             else
-                pen_cell(pen, listing->study->candidate_table, column, cells_at(&cells, column));
+                pen_cell(pen, listing->study->candidate_table, column, record_cell(&cells, column));
         for (size_t added = 0; added < listing->added_count; added++) {
             const AddedCell cell = listing_cell(listing, row, added);
             if (cell.label)
@@ -100,7 +100,7 @@ static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
         }
         pen_end_row(pen);
     }
-    cells_release(&cells);
+    record_release(&cells);
     return ok;
 }
 

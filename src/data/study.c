@@ -295,34 +295,15 @@ const Column *study_feature(const Study *study, size_t column)
     return found && column_is_feature(found) ? found : NULL;
 }
 
-bool study_read_cells(const Study *study, uint64_t id, Cells *cells, Error *error)
+bool study_read_cells(const Study *study, uint64_t id, Record *cells, Error *error)
 {
     if (!study->space)
-        return table_record(study->candidate_table, id, &cells->record, error);
-    if (!cells->texts) {
-        cells->count = study->space->count;
-        cells->texts = allocate(cells->count, sizeof(Buffer));
-    }
+        return table_record(study->candidate_table, id, cells, error);
     const Value *row = stock_row(&study->stock, id);
-    for (size_t i = 0; i < cells->count; i++) {
+    cells->count = cells->bytes.length = 0;
+    for (size_t i = 0; i < study->space->count; i++) {
         Numeral numeral;
-        cells->texts[i].length = 0;
-        buffer_add(&cells->texts[i],
-                   parameter_text(space_parameter(study->space, i), row[i], &numeral));
+        record_add(cells, parameter_text(space_parameter(study->space, i), row[i], &numeral));
     }
     return true;
-}
-
-Text cells_at(const Cells *cells, size_t column)
-{
-    return cells->texts ? buffer_text(&cells->texts[column]) : record_cell(&cells->record, column);
-}
-
-void cells_release(Cells *cells)
-{
-    record_release(&cells->record);
-    for (size_t i = 0; i < cells->count; i++)
-        buffer_release(&cells->texts[i]);
-    free(cells->texts);
-    *cells = (Cells){0};
 }

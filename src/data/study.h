@@ -41,10 +41,9 @@ typedef struct {
     Sheet sample_sheet, candidate_sheet;
     Goals goals;
     Schema schema;
-    Samples samples; /* sorted */
-    Samples
-        nominal;  /* the candidates that samples stand for, where their numbers differ a little */
-    Filter where; /* on the candidates' sheet */
+    Samples samples;       /* sorted */
+    Samples nominal;       /* the candidates that samples with slightly other numbers stand for */
+    Filter where;          /* on the candidates' sheet */
     Names candidate_names; /* the columns of their file, or the space's parameters */
     Stock stock;           /* the rows of a space that have been candidates, by their ids */
 } Study;
@@ -62,15 +61,7 @@ const Column *study_feature(const Study *study, size_t column);
 /* Whether a candidate file or a space gives every candidate one value of a feature, and which. */
 bool study_fixes(const Study *study, const Column *feature, Value *value);
 
-/* One candidate's cells as they were typed. Starts as {0}; each thread needs its own. */
-typedef struct {
-    Record record;
-    Buffer *texts;
-    size_t count;
-} Cells;
-
-bool study_read_cells(const Study *study, uint64_t id, Cells *cells, Error *error);
-Text cells_at(const Cells *cells, size_t column);
-void cells_release(Cells *cells);
+/* One candidate's cells as they were typed. */
+bool study_read_cells(const Study *study, uint64_t id, Record *cells, Error *error);
 
 #endif

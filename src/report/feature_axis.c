@@ -8,11 +8,11 @@ typedef struct {
 } LabelCount;
 
 static void add_suggested(FeatureAxis *axis, const Study *study, const Ranking *rows,
-                          const Cells *cells, size_t count)
+                          const Record *cells, size_t count)
 {
     const size_t column = names_find(study->candidate_names, axis->feature->name);
     for (size_t i = 0; column != NOT_FOUND && i < count; i++) {
-        const Text text = cells_at(&cells[i], column);
+        const Text text = record_cell(&cells[i], column);
         Value value = study->space ? parameter_read(space_parameter(study->space, column), text)
                                    : value_of(text);
         if (!study->space && study->candidate_table->readings[column] == READ_TUPLES &&
@@ -89,7 +89,7 @@ static void find_inactive(FeatureAxis *axis, const Samples *samples)
 }
 
 void feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
-                       const Ranking *suggestions, const Cells *cells, size_t count)
+                       const Ranking *suggestions, const Record *cells, size_t count)
 {
     const Column *own = &study->schema.columns[feature];
     *axis = (FeatureAxis){.feature = own,

@@ -23,7 +23,7 @@ typedef struct {
 /* Of too many labels, it shows those of the first suggestions and then the most tried. `cells` are
  * those of the first `count` suggestions. */
 void feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
-                       const Ranking *suggestions, const Cells *cells, size_t count);
+                       const Ranking *suggestions, const Record *cells, size_t count);
 void feature_axis_release(FeatureAxis *axis);
 
 /* NaN if the feature is inactive there, or has a label that is not shown. */

@@ -138,7 +138,7 @@ static void add_row(Buffer *page, const Report *report, size_t row, char *const 
     add_cell(page, headings ? *headings++ : NULL,
              text_of(number_format((double)row + 1, USUAL_DIGITS).text), true);
     for (size_t column = 0; column < report->study->candidate_names.count; column++) {
-        const Text cell = cells_at(&report->cells[row], column);
+        const Text cell = record_cell(&report->cells[row], column);
         add_cell(page, headings ? *headings++ : NULL, cell, !isnan(value_of(cell)));
     }
     for (size_t added = 0; listing->rows->details && added < listing->added_count; added++) {

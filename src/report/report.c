@@ -87,7 +87,7 @@ void report_release(Report *report)
     for (size_t i = 0; i < report->axis_count; i++)
         feature_axis_release(&report->axes[i]);
     for (size_t i = 0; i < MOST_LISTED; i++)
-        cells_release(&report->cells[i]);
+        record_release(&report->cells[i]);
     listing_release(&report->listing);
     first_pick_release(&report->first_pick);
     free(report->front);

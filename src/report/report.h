@@ -33,7 +33,7 @@ typedef struct {
     size_t axis_count;
     size_t *front, front_count; /* as from pareto_samples; none for a boundary */
     Listing listing;
-    Cells cells[MOST_LISTED]; /* of the suggestions that are listed */
+    Record cells[MOST_LISTED]; /* of the suggestions that are listed */
 
     NameList names; /* of the figures' files, and no two alike */
     Chart *charts;

@@ -116,7 +116,7 @@ bool layout_read_candidate(const Layout *layout, const Study *study, uint64_t id
                            Error *error)
 {
     const Table *table = study->space ? NULL : study->candidate_table;
-    Cells cells = {0};
+    Record cells = {0};
     bool ok = study_read_cells(study, id, &cells, error) &&
               (!table || source_check_unchanged(table->source, error));
     for (size_t i = 0; ok && i < layout->names.count; i++) {
@@ -125,9 +125,9 @@ bool layout_read_candidate(const Layout *layout, const Study *study, uint64_t id
             ok = FAIL(error, STATUS_DATA, "the candidates no longer have \"%s\"; run again",
                       layout->names.items[i]);
         else
-            trial_add_setting(trial, layout, cells_at(&cells, source), table);
+            trial_add_setting(trial, layout, record_cell(&cells, source), table);
     }
-    cells_release(&cells);
+    record_release(&cells);
     return ok;
 }
 

@@ -136,6 +136,11 @@ static void keep_cell(void *context, size_t column, Text cell)
     record->ends[column] = record->bytes.length++;
 }
 
+void record_add(Record *record, Text cell)
+{
+    keep_cell(record, record->count++, cell);
+}
+
 RecordEnd record_split(Record *record, Text text, char separator)
 {
     record->bytes.length = 0;

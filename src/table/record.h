@@ -34,6 +34,9 @@ RecordEnd record_scan(Record *record, Text text, char separator, CellVisitor *vi
 /* The same, keeping the cells. */
 RecordEnd record_split(Record *record, Text text, char separator);
 
+/* Adds a cell to a record that no file has. */
+void record_add(Record *record, Text cell);
+
 /* NUL-terminated, and empty past the last cell. */
 Text record_cell(const Record *record, size_t column);
 
