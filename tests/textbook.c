@@ -230,7 +230,7 @@ double *keys_of(const Scorer *scorer, const double *points, size_t count)
         PosteriorList posteriors;
         model_list_predict(models, points + start * width, MIN(count - start, BLOCK),
                            test_runtime()->scratch, &posteriors);
-        scorer_keys(scorer, &posteriors, test_runtime()->scratch, keys + start);
+        scorer_keys(scorer, &posteriors, keys + start);
     }
     return keys;
 }

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "acquire/support.h"
 #include "base/normal.h"
 
 /* The fall in a logarithmic key for each unit of risk that is not worth taking: beyond any tail. */
@@ -77,6 +78,8 @@ bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     scorer_release(scorer);
     const Incumbent *incumbent = &scorer->models->incumbent;
     scorer->level = incumbent->best + scorer->settings->xi / incumbent->unit;
+    if (scorer->acquisition->support)
+        scorer->joint = support_joint(scorer, runtime);
     return !scorer->acquisition->prepare || scorer->acquisition->prepare(scorer, runtime, error);
 }
 
@@ -84,7 +87,9 @@ void scorer_release(Scorer *scorer)
 {
     if (scorer->state)
         scorer->acquisition->release(scorer->state);
-    scorer->state = NULL;
+    if (scorer->joint)
+        scorer->joint->destroy(scorer->joint);
+    scorer->state = scorer->joint = NULL;
 }
 
 /* The part of a point's risk that its expected gain does not pay for. Were failures free, a search
@@ -122,12 +127,11 @@ static double weigh(const Scorer *scorer, const PosteriorList *posteriors, size_
     }
 }
 
-void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                 double *keys)
+void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    const size_t depth = scratch->depth;
-    scorer->acquisition->score(scorer, posteriors, scratch, keys);
-    scratch->depth = depth;
+    const size_t depth = posteriors->scratch->depth;
+    scorer->acquisition->score(scorer, posteriors, keys);
+    posteriors->scratch->depth = depth;
     for (size_t i = 0; i < posteriors->count && !scorer->unweighted; i++)
         if (posteriors->log_chance[i] < 0)
             keys[i] = weigh(scorer, posteriors, i, keys[i]);

@@ -4,6 +4,7 @@
 #define BGO_ACQUIRE_ACQUISITION_H
 
 #include "acquire/model_list.h"
+#include "model/joint.h"
 
 typedef enum {
     KEY_LOG_GAIN, /* the log of an amount of the target */
@@ -15,7 +16,8 @@ typedef enum {
 typedef enum {
     ACQUISITION_BOUNDED = 1 << 0,     /* given upper bounds, `score` gives one too */
     ACQUISITION_USES_BEST = 1 << 1,   /* --best and --xi apply */
-    ACQUISITION_DIMINISHING = 1 << 2, /* a pending point raises no key, unless a goal is a match */
+    ACQUISITION_LIKELY = 1 << 2,      /* its support leaves out what will probably fail */
+    ACQUISITION_DIMINISHING = 1 << 3, /* a pending point raises no key, unless a goal is a match */
 } AcquisitionTrait;
 
 typedef enum {
@@ -42,8 +44,7 @@ typedef struct {
     void (*release)(void *state);
 
     /* Pure. */
-    void (*score)(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                  double *keys);
+    void (*score)(const Scorer *scorer, const PosteriorList *posteriors, double *keys);
 } Acquisition;
 
 typedef struct {
@@ -64,6 +65,7 @@ struct Scorer {
     uint64_t seed;
 
     double level; /* the best so far plus xi, in standard units */
+    Joint *joint; /* if the acquisition has a support */
     void *state;
 };
 
@@ -86,8 +88,7 @@ void scorer_release(Scorer *scorer);
 
 /* The keys of a block, weighed by the chance of success and of meeting the limits. A point whose
  * expected gain does not pay for its risk of failing falls behind the others. */
-void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                 double *keys);
+void scorer_keys(const Scorer *scorer, const PosteriorList *posteriors, double *keys);
 
 /* The score that a key stands for, in the target's units where it has any. */
 double scorer_score(const Scorer *scorer, double key);

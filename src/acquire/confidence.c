@@ -2,10 +2,8 @@
 #include "acquire/acquisition.h"
 
 /* Srinivas, Krause, Kakade and Seeger (2010), with a constant weight. */
-static void score_upper(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                        double *keys)
+static void score_upper(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    (void)scratch;
     const Posterior *target = posteriors->merit;
     for (size_t i = 0; i < posteriors->count; i++)
         keys[i] = target->mean[i] + scorer->settings->beta * target->conditioned_std[i];
@@ -17,11 +15,9 @@ const Acquisition upper_confidence_bound = {.name = "ucb",
                                             .key = KEY_LEVEL,
                                             .score = score_upper};
 
-static void score_mean(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                       double *keys)
+static void score_mean(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
     (void)scorer;
-    (void)scratch;
     memcpy(keys, posteriors->merit->mean, posteriors->count * sizeof *keys);
 }
 
@@ -31,11 +27,9 @@ const Acquisition posterior_mean = {.name = "mean",
                                     .key = KEY_LEVEL,
                                     .score = score_mean};
 
-static void score_std(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                      double *keys)
+static void score_std(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
     (void)scorer;
-    (void)scratch;
     for (size_t i = 0; i < posteriors->count; i++)
         keys[i] = log(posteriors->merit->conditioned_std[i]);
 }

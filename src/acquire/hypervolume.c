@@ -95,13 +95,12 @@ VECTORISED static void sum_boxes(const Region *region, const double *excess, dou
     }
 }
 
-static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                  double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
     const Region *region = scorer->state;
     const size_t cells = region->width * region->level_count * BLOCK;
     double *excess =
-        memset(scratch_take(scratch, cells, sizeof *excess), 0, cells * sizeof *excess);
+        memset(scratch_take(posteriors->scratch, cells, sizeof *excess), 0, cells * sizeof *excess);
     for (size_t j = 0; j < region->width; j++) {
         const Posterior *posterior = &posteriors->outcomes[j];
         for (size_t level = 0; level + 1 < region->level_count; level++) {

@@ -9,10 +9,8 @@
 static const double quantile_z = 1.2815515655446004;
 
 /* Jones, Schonlau and Welch (1998). */
-static void score_expected(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                           double *keys)
+static void score_expected(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    (void)scratch;
     log_improvements(posteriors->merit->mean, posteriors->merit->conditioned_std, scorer->level,
                      posteriors->count, keys);
 }
@@ -25,10 +23,8 @@ const Acquisition expected_improvement = {.name = "ei",
                                           .score = score_expected};
 
 /* Kushner (1964). Above the level, less spread is better, so there is no bound. */
-static void score_probable(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                           double *keys)
+static void score_probable(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    (void)scratch;
     const Posterior *target = posteriors->merit;
     for (size_t i = 0; i < posteriors->count; i++) {
         const double z = (target->mean[i] - scorer->level) / target->conditioned_std[i];
@@ -74,12 +70,11 @@ static bool prepare_augmented(Scorer *scorer, const Runtime *runtime, Error *err
 }
 
 /* Huang, Allen, Notz and Zeng (2006): times 1 - noise / √(std² + noise²). */
-static void score_augmented(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                            double *keys)
+static void score_augmented(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
     const double noise = model_list_model(scorer->models)->noise;
     const double *std = posteriors->merit->conditioned_std;
-    score_expected(scorer, posteriors, scratch, keys);
+    score_expected(scorer, posteriors, keys);
     for (size_t i = 0; i < posteriors->count; i++)
         keys[i] += log_subtract(0, -0.5 * log1p(std[i] * std[i] / noise));
 }
@@ -102,10 +97,8 @@ static bool prepare_quantile(Scorer *scorer, const Runtime *runtime, Error *erro
 }
 
 /* Picheny, Ginsbourger, Richet and Caplin (2013): of the cautious quantile after measuring. */
-static void score_quantile(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                           double *keys)
+static void score_quantile(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    (void)scratch;
     const double noise = model_list_model(scorer->models)->noise;
     const Posterior *target = posteriors->merit;
     for (size_t i = 0; i < posteriors->count; i++) {
@@ -138,10 +131,10 @@ static void release_model(void *state)
 
 /* Forrester, Keane and Bressloff (2006): with a spread that vanishes at every sample. */
 static void score_reinterpolated(const Scorer *scorer, const PosteriorList *posteriors,
-                                 Scratch *scratch, double *keys)
+                                 double *keys)
 {
     Posterior posterior;
-    posterior_list_consult(posteriors, scorer->state, scratch, &posterior);
+    posterior_list_consult(posteriors, scorer->state, &posterior);
     log_improvements(posteriors->merit->mean, posterior.conditioned_std, scorer->level,
                      posteriors->count, keys);
 }

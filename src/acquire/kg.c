@@ -1,8 +1,6 @@
 /* The knowledge gradient for correlated beliefs (Frazier, Powell and Dayanik 2009): the
  * expected rise in the highest mean after one measurement, exact over the support and the
  * candidate. */
-#include <stdlib.h>
-
 #include "acquire/support.h"
 #include "base/normal.h"
 
@@ -12,18 +10,6 @@ enum { SUPPORT = 128 };
 typedef struct {
     double slope, height;
 } Line;
-
-static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
-{
-    (void)error;
-    scorer->state = support_likely_joint(scorer, runtime);
-    return true;
-}
-
-static void release(void *state)
-{
-    joint_free(state);
-}
 
 /* Follows the upper envelope from the highest line towards large scores, and adds the log of each
  * corner's share of E[max] - max. Lines that fall behind are dropped on the way. */
@@ -57,14 +43,13 @@ static double add_corners(Line *lines, size_t count, Line top, double log_sum)
     return log_sum;
 }
 
-static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                  double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    const Joint *joint = scorer->state;
+    const Joint *joint = scorer->joint;
     const Posterior *target = posteriors->merit;
     const double *covariances =
-        joint_covariances(joint, posteriors->points, posteriors->count, scratch);
-    Line *lines = scratch_take(scratch, joint->count + 1, sizeof *lines);
+        joint->covariances(joint, posteriors->points, posteriors->count, posteriors->scratch);
+    Line *lines = scratch_take(posteriors->scratch, joint->count + 1, sizeof *lines);
     const size_t highest = support_argmax(joint, joint->mean);
     for (size_t i = 0; i < posteriors->count; i++) {
         const double *covariance = covariances + i * joint->stride;
@@ -84,8 +69,7 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
 const Acquisition knowledge_gradient = {.name = "kg",
                                         .needs = MODEL_GAUSSIAN,
                                         .goals = FOR_OPTIMUM,
+                                        .traits = ACQUISITION_LIKELY,
                                         .key = KEY_LOG_GAIN,
                                         .support = SUPPORT,
-                                        .prepare = prepare,
-                                        .release = release,
                                         .score = score};

@@ -14,7 +14,8 @@ static const double far_gap = 30;
 static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     (void)error;
-    Joint *joint = support_likely_joint(scorer, runtime);
+    (void)runtime;
+    const Joint *joint = scorer->joint;
     double *normals = joint_normals(joint, DRAWS, scorer->seed);
     double *values = joint_values(joint, normals, DRAWS);
     double drawn[DRAWS];
@@ -31,7 +32,6 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
         maxima[k] = fmax(drawn[(2 * k + 1) * DRAWS / (2 * (size_t)MAXIMA)], least);
     free(normals);
     free(values);
-    joint_free(joint);
     return true;
 }
 
@@ -44,10 +44,8 @@ static double information(double gap, double signal)
     return -0.5 * log1p(-signal * ratio * (gap + ratio));
 }
 
-static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                  double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    (void)scratch;
     const double *maxima = scorer->state;
     const double noise = model_list_model(scorer->models)->noise;
     const size_t count = posteriors->is_bound ? 1 : MAXIMA; /* the lowest tells the most */
@@ -70,7 +68,7 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
 const Acquisition max_value_entropy_search = {.name = "mes",
                                               .needs = MODEL_GAUSSIAN,
                                               .goals = FOR_OPTIMUM,
-                                              .traits = ACQUISITION_BOUNDED,
+                                              .traits = ACQUISITION_BOUNDED | ACQUISITION_LIKELY,
                                               .key = KEY_LOG,
                                               .support = SUPPORT,
                                               .prepare = prepare,

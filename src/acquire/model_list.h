@@ -23,8 +23,9 @@ typedef struct {
 typedef struct {
     const double *points;
     size_t count;
-    bool is_bound; /* the posteriors are only upper bounds */
-    size_t tier;   /* of those bounds */
+    Scratch *scratch; /* of the thread that made it */
+    bool is_bound;    /* the posteriors are only upper bounds */
+    size_t tier;      /* of those bounds */
     Posterior outcomes[MOST_OUTCOMES];
     const Posterior *merit; /* of the one goal or the compromise, with TPE's ratio for any goals */
     Posterior combined;
@@ -67,7 +68,7 @@ void posterior_list_merit(const PosteriorList *posteriors, const ModelList *mode
                           size_t objective, size_t point, double *mean, double *variance);
 
 /* Another model's posterior or bound, as the posterior list has them. */
-void posterior_list_consult(const PosteriorList *posteriors, const Model *model, Scratch *scratch,
+void posterior_list_consult(const PosteriorList *posteriors, const Model *model,
                             Posterior *posterior);
 
 /* The model behind `merit` when the goal is one column's optimum, and behind TPE's ratio. */

@@ -16,20 +16,10 @@ typedef struct {
 } DrawGroup;
 
 typedef struct {
-    Joint *joint;
-    float *normals; /* sorted by group */
-    DrawGroup *groups;
     size_t group_count;
+    DrawGroup groups[DRAWS / FEWEST_IN_GROUP];
+    float normals[]; /* sorted by group */
 } Entropy;
-
-static void release(void *state)
-{
-    Entropy *entropy = state;
-    joint_free(entropy->joint);
-    free(entropy->normals);
-    free(entropy->groups);
-    free(entropy);
-}
 
 /* Makes the draws' covariance exactly the identity, so that chance alone shows no information. */
 static void decorrelate(const Joint *joint, double *normals, const Runtime *runtime)
@@ -66,9 +56,9 @@ static size_t group_of(const Joint *joint, const size_t *wins, size_t place)
     return best;
 }
 
-static void group_draws(Entropy *entropy, const double *normals, const double *values)
+static void group_draws(Entropy *entropy, const Joint *joint, const double *normals,
+                        const double *values)
 {
-    const Joint *joint = entropy->joint;
     const size_t stride = joint->stride;
     size_t *winners = allocate(DRAWS + 2 * joint->count, sizeof *winners);
     size_t *wins = winners + DRAWS;
@@ -100,14 +90,12 @@ static void group_draws(Entropy *entropy, const double *normals, const double *v
 static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
     (void)error;
-    Entropy *entropy = scorer->state = allocate(1, sizeof *entropy);
-    Joint *joint = entropy->joint = support_likely_joint(scorer, runtime);
-    entropy->normals = allocate(joint->stride * DRAWS, sizeof(float));
-    entropy->groups = allocate(joint->count, sizeof(DrawGroup));
+    const Joint *joint = scorer->joint;
+    scorer->state = allocate(1, sizeof(Entropy) + joint->stride * DRAWS * sizeof(float));
     double *normals = joint_normals(joint, DRAWS, scorer->seed);
     decorrelate(joint, normals, runtime);
     double *values = joint_values(joint, normals, DRAWS);
-    group_draws(entropy, normals, values);
+    group_draws(scorer->state, joint, normals, values);
     free(normals);
     free(values);
     return true;
@@ -129,11 +117,11 @@ VECTORISED static void group_variances(const float *shifts, size_t count, double
         variances[i] = (squares[i] - sums[i] * sums[i] / (double)count) / (double)(count - 1);
 }
 
-static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                  double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
     const Entropy *entropy = scorer->state;
-    const Joint *joint = entropy->joint;
+    Scratch *scratch = posteriors->scratch;
+    const Joint *joint = scorer->joint;
     const size_t stride = joint->stride;
     const double *loadings = joint_loadings(joint, posteriors->points, posteriors->count, scratch);
     float *rough = memset(scratch_take(scratch, stride * BLOCK, sizeof *rough), 0,
@@ -172,8 +160,9 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch
 const Acquisition predictive_entropy_search = {.name = "pes",
                                                .needs = MODEL_GAUSSIAN,
                                                .goals = FOR_OPTIMUM,
+                                               .traits = ACQUISITION_LIKELY,
                                                .key = KEY_LOG,
                                                .support = SUPPORT,
                                                .prepare = prepare,
-                                               .release = release,
+                                               .release = free,
                                                .score = score};

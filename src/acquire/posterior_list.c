@@ -90,7 +90,7 @@ static double risk_of(const Model *success, double std, double log_chance)
     return fmax(1 - exp(log_chance) / safe_chance, 0) * explained * explained;
 }
 
-static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorList *posteriors)
+static void weigh_chances(const ModelList *models, PosteriorList *posteriors)
 {
     for (size_t j = 0; j < models->goals->count; j++)
         if (goal_is_limited(&models->goals->items[j]))
@@ -101,7 +101,7 @@ static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorLi
     if (!success)
         return;
     Posterior latent;
-    success->type->predict(success, posteriors->points, posteriors->count, scratch, &latent);
+    posterior_list_consult(posteriors, success, &latent);
     for (size_t i = 0; i < posteriors->count; i++) {
         const double log_chance = model_log_chance(success, latent.mean[i], latent.std[i]);
         add_chance(posteriors, &latent, i, log_chance);
@@ -109,9 +109,10 @@ static void weigh_chances(const ModelList *models, Scratch *scratch, PosteriorLi
     }
 }
 
-void posterior_list_consult(const PosteriorList *posteriors, const Model *model, Scratch *scratch,
+void posterior_list_consult(const PosteriorList *posteriors, const Model *model,
                             Posterior *posterior)
 {
+    Scratch *scratch = posteriors->scratch;
     if (posteriors->is_bound)
         model->type->bound(model, posteriors->tier, posteriors->points, posteriors->count, scratch,
                            posterior);
@@ -125,6 +126,7 @@ static void predict_or_bound(const ModelList *models, const double *points, size
     const Goals *goals = models->goals;
     posteriors->points = points;
     posteriors->count = count;
+    posteriors->scratch = scratch;
     posteriors->is_bound = is_bound;
     posteriors->merit = &posteriors->outcomes[0];
     memset(posteriors->risk, 0, sizeof posteriors->risk);
@@ -132,10 +134,10 @@ static void predict_or_bound(const ModelList *models, const double *points, size
     memset(posteriors->log_chance, 0, sizeof posteriors->log_chance);
     for (size_t j = 0; j < (is_bound ? goals->objectives : goals->count); j++)
         if (models->outcome_models[j].model)
-            posterior_list_consult(posteriors, models->outcome_models[j].model, scratch,
+            posterior_list_consult(posteriors, models->outcome_models[j].model,
                                    &posteriors->outcomes[j]);
     if (models->ranker)
-        posterior_list_consult(posteriors, models->ranker, scratch, &posteriors->combined);
+        posterior_list_consult(posteriors, models->ranker, &posteriors->combined);
     if (goals->items[0].aim == AIM_LABELS) {
         one_vs_rest_predict(&models->one_vs_rest, points, count, scratch, &posteriors->verdicts);
     } else if (goals->items[0].aim == AIM_CONTOUR) {
@@ -152,7 +154,7 @@ void model_list_predict(const ModelList *models, const double *points, size_t co
                         Scratch *scratch, PosteriorList *posteriors)
 {
     predict_or_bound(models, points, count, false, scratch, posteriors);
-    weigh_chances(models, scratch, posteriors);
+    weigh_chances(models, posteriors);
 }
 
 size_t model_list_tiers(const ModelList *models)

@@ -1,11 +1,9 @@
 /* TPE's acquisitions, which both rise with l(x) / g(x) (Bergstra et al. 2011). */
 #include "acquire/acquisition.h"
 
-static void score_ratio(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                        double *keys)
+static void score_ratio(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
     (void)scorer;
-    (void)scratch;
     memcpy(keys, posteriors->merit->log_ratio, posteriors->count * sizeof *keys);
 }
 
@@ -17,10 +15,9 @@ const Acquisition density_ratio = {.name = "ei",
                                    .score = score_ratio};
 
 /* By Bayes' rule, the odds that a result is good are the ratio times the odds before. */
-static void score_good(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                       double *keys)
+static void score_good(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    score_ratio(scorer, posteriors, scratch, keys);
+    score_ratio(scorer, posteriors, keys);
     for (size_t i = 0; i < posteriors->count; i++)
         keys[i] += model_list_model(scorer->models)->log_odds_of_good;
 }

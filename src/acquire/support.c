@@ -53,29 +53,20 @@ static Joint *join_samples(const ModelList *models, const double *candidates,
             memcpy(points + count++ * width, point, width * sizeof *point);
     }
     point_set_free(distinct);
-    Joint *joint = joint_new(model, points, count, runtime);
+    Joint *joint = model->type->joint(model, points, count, runtime);
     free(points);
     return joint;
 }
 
-static size_t candidates_wanted(const Scorer *scorer)
-{
-    return MIN(scorer->support_count, scorer->acquisition->support);
-}
-
+/* Likely is at least half as likely as the likeliest, so that some candidate always is. */
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime)
 {
-    return join_samples(scorer->models, scorer->support, candidates_wanted(scorer), runtime);
-}
-
-/* Likely is at least half as likely as the likeliest, so that some candidate always is. */
-Joint *support_likely_joint(const Scorer *scorer, const Runtime *runtime)
-{
     const ModelList *models = scorer->models;
-    if (!models->success && !goals_are_limited(models->goals))
-        return support_joint(scorer, runtime);
+    const size_t count = MIN(scorer->support_count, scorer->acquisition->support);
+    if (!(scorer->acquisition->traits & ACQUISITION_LIKELY) ||
+        (!models->success && !goals_are_limited(models->goals)))
+        return join_samples(models, scorer->support, count, runtime);
     const size_t width = model_list_model(models)->axes.count;
-    const size_t count = candidates_wanted(scorer);
     double *log_chances = allocate(count, sizeof *log_chances);
     double likeliest = -HUGE_VAL;
     for (size_t start = 0; start < count; start += BLOCK) {

@@ -3,7 +3,6 @@
 #define BGO_ACQUIRE_SUPPORT_H
 
 #include "acquire/acquisition.h"
-#include "model/joint.h"
 
 /* The posterior mean at each row of the first outcome's data, as an allocated array. It is -inf
  * where the optimum cannot be: at a row that breaks a limit or is excluded. Fills in
@@ -12,9 +11,6 @@ double *support_incumbent_means(const ModelList *models, double *std);
 
 /* The joint posterior over the scorer's support and the best of the samples. */
 Joint *support_joint(const Scorer *scorer, const Runtime *runtime);
-
-/* The same without candidates that will probably fail or break a limit. */
-Joint *support_likely_joint(const Scorer *scorer, const Runtime *runtime);
 
 /* The index of the largest of the support's values. */
 size_t support_argmax(const Joint *joint, const double *values);

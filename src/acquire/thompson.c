@@ -1,27 +1,26 @@
 /* Thompson sampling (1933): one joint draw of the outcome over the support. Any other candidate
  * gets its expected value given that draw. */
-#include "acquire/support.h"
+#include <stdlib.h>
+
+#include "acquire/acquisition.h"
 
 enum { SUPPORT = 480 };
 
 static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
 {
+    (void)runtime;
     (void)error;
-    scorer->state = support_joint(scorer, runtime);
-    joint_fix_draw(scorer->state, scorer->seed);
+    double *normals = joint_normals(scorer->joint, 2, scorer->seed);
+    scorer->joint->fix_draw(scorer->joint, normals);
+    free(normals);
     return true;
 }
 
-static void release(void *state)
-{
-    joint_free(state);
-}
-
-static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                  double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
     memcpy(keys, posteriors->merit->mean, posteriors->count * sizeof *keys);
-    joint_add_draw(scorer->state, posteriors->points, posteriors->count, scratch, keys);
+    scorer->joint->add_draw(scorer->joint, posteriors->points, posteriors->count,
+                            posteriors->scratch, keys);
 }
 
 const Acquisition thompson_sampling = {.name = "thompson",
@@ -31,5 +30,4 @@ const Acquisition thompson_sampling = {.name = "thompson",
                                        .key = KEY_LEVEL,
                                        .support = SUPPORT,
                                        .prepare = prepare,
-                                       .release = release,
                                        .score = score};

@@ -38,10 +38,8 @@ static double entropy(const Verdicts *verdicts, size_t point)
     return sum;
 }
 
-static void score(const Scorer *scorer, const PosteriorList *posteriors, Scratch *scratch,
-                  double *keys)
+static void score(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    (void)scratch;
     double (*const measure)(const Verdicts *, size_t) =
         scorer->acquisition == &label_entropy  ? entropy
         : scorer->acquisition == &label_margin ? margin

@@ -36,6 +36,7 @@ bool dataset_varies(const Dataset *data);
 enum { MOST_TIERS = 3 };
 
 typedef struct ModelType ModelType;
+typedef struct Joint Joint;
 
 typedef struct {
     const ModelType *type;
@@ -66,7 +67,7 @@ typedef struct {
 } Posterior;
 
 typedef enum {
-    MODEL_GAUSSIAN = 1 << 0, /* is a Gp: has model/joint.h, `at_samples` and `reinterpolate` */
+    MODEL_GAUSSIAN = 1 << 0, /* has `at_samples`, `joint` and `reinterpolate` */
     MODEL_DENSITIES = 1 << 1 /* has `draw`, and fills in `log_ratio` */
 } ModelTrait;
 
@@ -129,6 +130,9 @@ struct ModelType {
 
     /* The posterior mean and conditioned std at each row of the data. `std` may be NULL. */
     void (*at_samples)(const Model *model, double *mean, double *std);
+
+    /* The joint posterior over any number of points. It is valid until the model changes. */
+    Joint *(*joint)(const Model *model, const double *points, size_t count, const Runtime *runtime);
 
     /* A noise-free model through the posterior means, prepared for a search. */
     Model *(*reinterpolate)(const Model *model, const Runtime *runtime, Error *error);

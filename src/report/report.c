@@ -156,7 +156,7 @@ const double *report_base_point(const Report *report, const FeatureAxis *first,
 
 void report_scores(const Report *report, const PosteriorList *posteriors, double *scores)
 {
-    scorer_keys(&report->first_pick.scorer, posteriors, report->runtime->scratch, scores);
+    scorer_keys(&report->first_pick.scorer, posteriors, scores);
     for (size_t i = 0; i < posteriors->count; i++)
         scores[i] = scorer_score(&report->first_pick.scorer, scores[i]);
 }

@@ -27,38 +27,19 @@ void shortlist_set(Shortlist *shortlist, const Ranking *ranking)
     shortlist->pool = memory_pool(ranking->axes, shortlist->points, shortlist->ids, ranking->count);
 }
 
-static bool refine(const Search *search, Scan scan, Ranking *ranking)
-{
-    const Pool *pool = search->scan.pool;
-    scan.pool = pool;
-    scan.wanted = ranking->wanted;
-    return !pool->refine || pool->refine(&scan, search->runtime, ranking, search->error);
-}
-
-bool search_rank(const Search *search, Scan scan, size_t count, Ranking *ranking)
-{
-    scan.wanted = count;
-    return scan_run(&scan, search->runtime, ranking, search->error) &&
-           refine(search, scan, ranking);
-}
-
 /* Scores some of the entries again, and adds those that are still allowed to `fresh`. */
-static bool rescore(const Search *search, const Ranking *stale, size_t first, size_t count,
-                    Ranking *fresh)
+static void rescore(Scan scan, const Ranking *stale, size_t first, size_t count, Ranking *fresh)
 {
     Ranking some = *stale;
     some.entries += first;
     some.count = count;
     Shortlist list = {0};
     shortlist_set(&list, &some);
-    Scan scan = search->scan;
     scan.pool = &list.pool.base;
-    scan.wanted = stale->wanted;
-    const bool ok = scan_run(&scan, search->runtime, &some, search->error);
+    some = scan_best(scan, stale->wanted);
     ranking_merge(fresh, &some);
     ranking_trim(fresh);
     shortlist_release(&list);
-    return ok;
 }
 
 static bool keys_diminish(const Search *search)
@@ -72,16 +53,15 @@ static bool keys_diminish(const Search *search)
 
 /* Where keys diminish, an old one is an upper bound, so the leaders need to be scored again only
  * until one of them beats all the old keys that are left (Minoux 1978). */
-static bool update_leaders(const Search *search, Ranking *leaders)
+static void update_leaders(const Search *search, Ranking *leaders)
 {
     Ranking fresh = ranking_new(leaders->axes, leaders->wanted, leaders->details);
     const size_t fewest = keys_diminish(search) ? 2 * (size_t)BLOCK : leaders->count;
-    bool ok = true;
     size_t done = 0;
-    while (ok && done < leaders->count &&
+    while (done < leaders->count &&
            (fresh.count == 0 || fresh.entries[0].key <= leaders->entries[done].key)) {
         const size_t count = MIN(leaders->count - done, MAX(done, fewest));
-        ok = rescore(search, leaders, done, count, &fresh);
+        rescore(search->scan, leaders, done, count, &fresh);
         done += count;
     }
     for (; done < leaders->count; done++)
@@ -89,59 +69,50 @@ static bool update_leaders(const Search *search, Ranking *leaders)
     ranking_settle(&fresh);
     ranking_release(leaders);
     *leaders = fresh;
-    return ok;
 }
 
 /* Where keys diminish, a longer list costs little and changes no pick, so one follows each that
  * runs out. Every thread fills a list of its own first. */
-static bool renew_leaders(const Search *search, Leaders *leaders)
+static void renew_leaders(const Search *search, Leaders *leaders)
 {
-    Scan scan = search->scan;
-    const size_t most = keys_diminish(search) ? MOST_LEADERS / MAX(search->runtime->threads, 2) : 0;
-    scan.wanted = MAX(MIN(4 * leaders->ranking.wanted, most), SHORTLIST);
+    const size_t threads = MAX(search->scan.runtime->threads, 2);
+    const size_t most = keys_diminish(search) ? MOST_LEADERS / threads : 0;
+    const size_t wanted = MAX(MIN(4 * leaders->ranking.wanted, most), SHORTLIST);
     ranking_release(&leaders->ranking);
-    const bool ok = scan_run(&scan, search->runtime, &leaders->ranking, search->error);
+    leaders->ranking = scan_best(search->scan, wanted);
     leaders->cutoff = search->support.points ? -HUGE_VAL : leaders->ranking.threshold;
-    return ok;
 }
 
-/* A leader that beats the cutoff stands for the best of the whole pool, as it is if keys diminish.
- */
-static bool pick_leader(const Search *search, Leaders *leaders, Ranking *best)
+/* After the first pick, an acquisition with a support stays within it. A leader that beats the
+ * cutoff stands for the best of the whole pool, as it is if keys diminish. */
+static Ranking next_pick(const Search *search, size_t pick, Leaders *leaders)
 {
-    Ranking *ranking = &leaders->ranking;
-    if (!update_leaders(search, ranking))
-        return false;
-    const bool in_doubt = ranking->count == 0 || ranking->entries[0].key <= leaders->cutoff;
-    if (in_doubt && !renew_leaders(search, leaders))
-        return false;
-    *best = ranking_new(ranking->axes, 1, ranking->details);
-    if (ranking->count)
-        ranking_append(best, ranking, 0);
-    return refine(search, search->scan, best);
-}
-
-/* After the first pick, an acquisition with a support stays within it. */
-static bool next_pick(const Search *search, size_t pick, Leaders *leaders, Ranking *best)
-{
+    if (search->scan.pool->optimise)
+        return scan_best(search->scan, 1);
     if (pick && search->support.points) {
         Scan scan = search->scan;
         scan.pool = &search->support.pool.base;
-        if (!search_rank(search, scan, 1, best))
-            return false;
-        if (best->count)
-            return true;
-        ranking_release(best);
+        Ranking best = scan_best(scan, 1);
+        if (best.count)
+            return best;
+        ranking_release(&best);
     }
-    return pick_leader(search, leaders, best);
+    Ranking *ranking = &leaders->ranking;
+    update_leaders(search, ranking);
+    if (ranking->count == 0 || ranking->entries[0].key <= leaders->cutoff)
+        renew_leaders(search, leaders);
+    Ranking best = ranking_new(ranking->axes, 1, ranking->details);
+    if (ranking->count)
+        ranking_append(&best, ranking, 0);
+    return best;
 }
 
 static bool add_pending(Search *search, const double *point, size_t pick)
 {
     point_set_add(search->taken, point);
-    model_list_add_pending(search->models, point, search->runtime->scratch);
+    model_list_add_pending(search->models, point, search->scan.runtime->scratch);
     search->scorer.seed = hash_add(search->scan.seed, pick);
-    return scorer_prepare(&search->scorer, search->runtime, search->error);
+    return scorer_prepare(&search->scorer, search->scan.runtime, search->error);
 }
 
 bool batch_pick(Search *search, size_t count, Ranking *rows)
@@ -152,14 +123,13 @@ bool batch_pick(Search *search, size_t count, Ranking *rows)
     bool ok = true;
     *rows = ranking_new(axes, count, scan_detail_count(&search->scorer));
     for (size_t pick = 0; ok && pick < count && pick == rows->count; pick++) {
-        runtime_progress(search->runtime, "picking", (double)pick / (double)count);
-        Ranking best = ranking_new(axes, 1, 0);
-        ok = (pick == 0 || add_pending(search, picked + (pick - 1) * axes.count, pick)) &&
-             next_pick(search, pick, &leaders, &best);
-        if (ok && best.count) {
-            memcpy(picked + pick * axes.count, ranking_point(&best, 0),
-                   axes.count * sizeof *picked);
+        runtime_progress(search->scan.runtime, "picking", (double)pick / (double)count);
+        Ranking best = next_pick(search, pick, &leaders);
+        if (best.count) {
+            double *point = picked + pick * axes.count;
+            memcpy(point, ranking_point(&best, 0), axes.count * sizeof *point);
             ranking_append(rows, &best, 0);
+            ok = pick + 1 == count || add_pending(search, point, pick + 1);
         }
         ranking_release(&best);
     }

@@ -20,21 +20,18 @@ typedef struct {
     ModelList *models;
     Scorer scorer;
     Shortlist support; /* for an acquisition with a support */
-    const Runtime *runtime;
+    double *shared;    /* the point of the scan's restriction */
     Error *error;
 } Search;
 
 void shortlist_set(Shortlist *shortlist, const Ranking *ranking);
 void shortlist_release(Shortlist *shortlist);
 
-/* The best `count` of the pool, refined if the pool can do that. */
-bool search_rank(const Search *search, Scan scan, size_t count, Ranking *ranking);
-
 /* Picks rows one at a time, each with those before it pending. */
 bool batch_pick(Search *search, size_t count, Ranking *rows);
 
-/* Chooses what the rows of a batch will share, by how good the best `count` with each value are.
- * `shared` has room for a point, and the scan's restriction points to it afterwards. */
-bool batch_choose_shared(Search *search, Restriction same, size_t count, double *shared);
+/* Chooses what the rows of a batch will share, by how good the best `count` with each value are,
+ * and restricts the scan to it. */
+void batch_choose_shared(Search *search, Restriction same, size_t count);
 
 #endif

@@ -8,7 +8,8 @@
 #include "space/propagation.h"
 
 enum {
-    TPE_DRAWS = 24, /* from l(x) */
+    MOST_ROWS = 5000, /* that can be asked for */
+    TPE_DRAWS = 24,   /* from l(x) */
     NEARBY_DRAWS = 512,
     BEST_SAMPLES = 5,  /* that those lie around */
     STARTS = 8,        /* of local searches */
@@ -22,29 +23,22 @@ enum {
 /* Two rows are this far apart if that holds for some parameter, as a share of its reach. */
 static const double start_spacing = 0.1, row_spacing = 0.05, unfinished_spacing = 0.01;
 
-/* What refining changes. Picks are those winners that have since been taken. */
 typedef struct {
-    Stock *stock;
-    Stock winners;
-} History;
-
-struct ContinuousPool {
     Pool base;
     MemoryPool sample;
-    const SpaceEncoder *encoder;
+    const Schema *schema;
     const Samples *samples;
     double *points;
-    History *history;
-};
+    Stock *stock;
+    Stock *winners; /* of each pass; those that have since been taken are a batch's picks */
+} ContinuousPool;
 
-/* One call of `refine`. */
+/* One call of `optimise`. */
 typedef struct {
     const ContinuousPool *continuous;
     const Space *space;
     Stock *stock;
     Scan scan;
-    const Runtime *runtime;
-    Error *error;
     gsl_rng *random;
     Value *pins; /* NULL unless the scan has a restriction */
     Ranking best;
@@ -54,64 +48,95 @@ typedef struct {
     Value *row;
 } Pass;
 
-static bool offer_pool(Pass *pass, const Pool *pool)
+double *encode_stock(const Schema *schema, const Stock *stock, size_t first)
+{
+    const size_t width = schema->axes.count;
+    double *points = allocate((stock->count - first) * width, sizeof *points);
+    for (size_t i = first; i < stock->count; i++)
+        schema_encode(schema, CANDIDATES, stock_row(stock, i), points + (i - first) * width);
+    return points;
+}
+
+static Value decode(const Parameter *parameter, const Column *feature, double coordinate)
+{
+    if (feature->scale != SCALE_CATEGORY)
+        return isnan(coordinate) ? value_empty() : column_number(feature, coordinate);
+    for (size_t level = 0; level < parameter->levels; level++)
+        if (label_code(parameter_value(parameter, level)) == coordinate)
+            return parameter_value(parameter, level);
+    return value_empty();
+}
+
+/* Sets each parameter's position nearest to a point, or at random where the point is inactive or
+ * has a label that is no choice. */
+static void move_to(const Pass *pass, const double *point)
+{
+    const Schema *schema = pass->continuous->schema;
+    for (size_t i = 0; i < pass->space->count; i++)
+        pass->positions[i] = gsl_rng_uniform(pass->random);
+    for (size_t i = 0; i < schema->feature_count; i++) {
+        const Column *feature = &schema->columns[i];
+        const size_t index = feature->in[CANDIDATES];
+        const Value value =
+            decode(space_parameter(pass->space, index), feature, point[feature->axis]);
+        if (!is_inactive(value))
+            pass->positions[index] = space_position(pass->space, index, value);
+    }
+}
+
+static void offer_pool(Pass *pass, const Pool *pool)
 {
     Scan scan = pass->scan;
     scan.pool = pool;
-    scan.wanted = pass->best.wanted;
-    Ranking found;
-    const bool ok = scan_run(&scan, pass->runtime, &found, pass->error);
+    Ranking found = scan_best(scan, pass->best.wanted);
     ranking_merge(&pass->best, &found);
     ranking_trim(&pass->best);
-    return ok;
 }
 
-static bool offer_new_rows(Pass *pass)
+static void offer_new_rows(Pass *pass)
 {
     const size_t count = pass->stock->count - pass->scored;
-    double *points = space_encoder_points(pass->continuous->encoder, pass->stock, pass->scored);
+    double *points = encode_stock(pass->continuous->schema, pass->stock, pass->scored);
     uint64_t *ids = allocate(count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
         ids[i] = pass->scored++;
     const MemoryPool pool = memory_pool(pass->best.axes, points, ids, count);
-    const bool ok = offer_pool(pass, &pool.base);
+    offer_pool(pass, &pool.base);
     free(points);
     free(ids);
-    return ok;
 }
 
 /* The shared values are those of a row that an earlier scan returned. */
 static void find_pins(Pass *pass)
 {
-    const SpaceEncoder *encoder = pass->continuous->encoder;
+    const Schema *schema = pass->continuous->schema;
     const Restriction *same = &pass->scan.same;
     for (size_t id = pass->stock->count; same->point && !pass->pins && id--;) {
         const Value *row = stock_row(pass->stock, id);
-        space_encoder_encode(encoder, row, pass->point);
+        schema_encode(schema, CANDIDATES, row, pass->point);
         if (!restriction_allows(same, pass->point))
             continue;
         pass->pins = allocate(pass->space->count, sizeof(Value));
         for (size_t i = 0; i < pass->space->count; i++)
             pass->pins[i] = value_empty();
-        for (size_t i = 0; i < encoder->schema->feature_count; i++)
+        for (const Column *feature = schema->columns;
+             feature < schema->columns + schema->feature_count; feature++)
             for (size_t k = 0; k < same->count; k++)
-                if (encoder->schema->columns[i].axis == same->axes[k])
-                    pass->pins[encoder->schema->columns[i].in[CANDIDATES]] =
-                        row[encoder->schema->columns[i].in[CANDIDATES]];
+                if (feature->axis == same->axes[k])
+                    pass->pins[feature->in[CANDIDATES]] = row[feature->in[CANDIDATES]];
     }
 }
 
 /* The sample, and more like it if that is not enough or does not share what must be shared. */
-static bool offer_everywhere(Pass *pass)
+static void offer_everywhere(Pass *pass)
 {
-    if (!offer_pool(pass, &pass->continuous->sample.base))
-        return false;
+    offer_pool(pass, &pass->continuous->sample.base);
     if (pass->pins || 2 * pass->best.wanted > DESIGN_CHOICE)
         space_draw(pass->space,
                    &(DrawSettings){CUBE_BALANCED, MAX(pass->best.wanted, LARGE_DESIGN),
                                    gsl_rng_get(pass->random), pass->pins},
                    pass->stock);
-    return offer_new_rows(pass);
+    offer_new_rows(pass);
 }
 
 static bool add_placed(Pass *pass)
@@ -122,17 +147,18 @@ static bool add_placed(Pass *pass)
     return ok;
 }
 
-static bool offer_from_good_density(Pass *pass)
+static void offer_from_good_density(Pass *pass)
 {
     const Model *model = model_list_model(pass->scan.scorer->models);
     const size_t count = MAX(TPE_DRAWS, CANDIDATES_A_ROW * pass->scan.wanted);
     for (size_t tries = 0, added = 0; added < count && tries < TRIES_A_DRAW * count; tries++) {
         model->type->draw(model, pass->random, pass->point);
-        space_encoder_locate(pass->continuous->encoder, pass->point, pass->random, pass->positions);
+        move_to(pass, pass->point);
         added += add_placed(pass);
     }
-    return offer_new_rows(pass) &&
-           (pass->best.count >= pass->scan.wanted || offer_everywhere(pass));
+    offer_new_rows(pass);
+    if (pass->best.count < pass->scan.wanted)
+        offer_everywhere(pass);
 }
 
 /* Moves some of the parameters, on a scale from a hundredth to a third of their reach. */
@@ -151,7 +177,7 @@ static void perturb(Pass *pass)
     }
 }
 
-static bool offer_near_best(Pass *pass)
+static void offer_near_best(Pass *pass)
 {
     const Incumbent *incumbent = &pass->scan.scorer->models->incumbent;
     size_t located = incumbent->count; /* pending points come after them */
@@ -159,18 +185,18 @@ static bool offer_near_best(Pass *pass)
         located--;
     const size_t count = MIN(located, BEST_SAMPLES);
     if (count == 0)
-        return true;
+        return;
     size_t best[BEST_SAMPLES];
     double *grades = incumbent_grades(incumbent);
     gsl_sort_largest_index(best, count, grades, 1, located);
     free(grades);
     for (size_t i = 0; (double)i < pass->effort * NEARBY_DRAWS; i++) {
         const IncumbentRow *row = &incumbent->rows[best[i % 3 ? i % count : 0]];
-        space_encoder_locate(pass->continuous->encoder, row->point, pass->random, pass->positions);
+        move_to(pass, row->point);
         perturb(pass);
         add_placed(pass);
     }
-    return offer_new_rows(pass);
+    offer_new_rows(pass);
 }
 
 /* `places` holds what locate gives. No spacing counts for more than `most`. */
@@ -201,18 +227,19 @@ static const double *locate(const Pass *pass, const Value *row, double spacing)
 }
 
 /* Keeps the best entries that are apart from each other and from the places. */
-static void thin_out(const Pass *pass, size_t count, double spacing, Stock *places, Ranking *kept)
+static Ranking thin_out(const Pass *pass, size_t count, double spacing, Stock *places)
 {
     const Ranking *best = &pass->best;
-    *kept = ranking_new(best->axes, count, best->details);
-    for (size_t i = 0; i < best->count && kept->count < count; i++) {
+    Ranking kept = ranking_new(best->axes, count, best->details);
+    for (size_t i = 0; i < best->count && kept.count < count; i++) {
         const double *place = locate(pass, stock_row(pass->stock, best->entries[i].id), spacing);
         if (spacing > 0 && !is_apart(pass->space, place, places, spacing))
             continue;
         stock_add(places, place);
-        ranking_append(kept, best, i);
+        ranking_append(&kept, best, i);
     }
-    places->count -= kept->count;
+    places->count -= kept.count;
+    return kept;
 }
 
 typedef struct {
@@ -229,23 +256,22 @@ static bool search_locally(void *job, size_t task, const Worker *worker)
     return true;
 }
 
-static bool offer_local_maxima(Pass *pass)
+static void offer_local_maxima(Pass *pass)
 {
-    Multistart multistart = {{pass->continuous->encoder, &pass->scan, pass->pins},
+    Multistart multistart = {{pass->continuous->schema, &pass->scan, pass->pins},
                              gsl_rng_get(pass->random),
                              {.width = pass->space->count}};
-    Ranking starts;
     Stock places = {.width = pass->space->count + 1};
-    thin_out(pass, (size_t)ceil(pass->effort * STARTS), start_spacing, &places, &starts);
+    Ranking starts = thin_out(pass, (size_t)ceil(pass->effort * STARTS), start_spacing, &places);
     stock_release(&places);
     for (size_t i = 0; i < starts.count; i++)
         stock_add(&multistart.starts, stock_row(pass->stock, starts.entries[i].id));
-    run_tasks(pass->runtime, NULL, starts.count, search_locally, &multistart, NULL);
+    run_tasks(pass->scan.runtime, NULL, starts.count, search_locally, &multistart, NULL);
     for (size_t i = 0; i < starts.count; i++)
         stock_add(pass->stock, stock_row(&multistart.starts, i));
     ranking_release(&starts);
     stock_release(&multistart.starts);
-    return offer_new_rows(pass);
+    offer_new_rows(pass);
 }
 
 /* The places of samples that are running or have failed, and of a batch's earlier picks. Along a
@@ -261,15 +287,14 @@ static Stock list_unfinished(Pass *pass)
         const SampleState state = continuous->samples->items[i].state;
         if (state == SAMPLE_MEASURED)
             continue;
-        space_encoder_locate(continuous->encoder, samples_point(continuous->samples, i),
-                             pass->random, pass->positions);
+        move_to(pass, samples_point(continuous->samples, i));
         if (space_place(pass->space, pass->positions, NULL, pass->row))
             stock_add(&places, locate(pass, pass->row,
                                       state == SAMPLE_RUNNING ? pending : unfinished_spacing));
     }
-    const Stock *winners = &continuous->history->winners;
+    const Stock *winners = continuous->winners;
     for (size_t i = 0; i < winners->count; i++) {
-        space_encoder_encode(continuous->encoder, stock_row(winners, i), pass->point);
+        schema_encode(continuous->schema, CANDIDATES, stock_row(winners, i), pass->point);
         if (point_set_find(pass->scan.taken, pass->point) != NOT_FOUND)
             stock_add(&places, locate(pass, stock_row(winners, i), pending));
     }
@@ -277,18 +302,20 @@ static Stock list_unfinished(Pass *pass)
 }
 
 /* Rows are kept as far apart as still leaves enough of them. */
-static void choose(Pass *pass, Ranking *ranking)
+static Ranking choose(Pass *pass)
 {
     const size_t wanted = MIN(pass->scan.wanted, pass->best.count);
     Stock unfinished = list_unfinished(pass);
     double spacing = pass->scan.scatter ? 0 : row_spacing;
+    Ranking ranking = {0};
     do {
-        ranking_release(ranking);
-        thin_out(pass, pass->scan.wanted, spacing, &unfinished, ranking);
+        ranking_release(&ranking);
+        ranking = thin_out(pass, pass->scan.wanted, spacing, &unfinished);
         spacing = spacing > 1e-3 ? spacing / 2 : 0;
-    } while (ranking->count < wanted);
-    ranking_settle(ranking);
+    } while (ranking.count < wanted);
+    ranking_settle(&ranking);
     stock_release(&unfinished);
+    return ranking;
 }
 
 /* Of the stock's rows from `first` on, only those in the ranking are still needed. */
@@ -308,31 +335,30 @@ static void drop_unranked(Stock *stock, size_t first, Ranking *ranking)
     stock_release(&kept);
 }
 
-static bool offer_candidates(Pass *pass)
+static void offer_candidates(Pass *pass)
 {
     const Scorer *scorer = pass->scan.scorer;
     if (!scorer && pass->scan.wanted < LARGE_DESIGN && !pass->pins) {
         const DrawSettings design = {CUBE_BALANCED, pass->scan.wanted, gsl_rng_get(pass->random),
                                      NULL};
         space_design(pass->space, &design, pass->stock);
-        return offer_new_rows(pass);
+        offer_new_rows(pass);
+    } else if (scorer && (scorer->acquisition->needs & MODEL_DENSITIES)) {
+        offer_from_good_density(pass);
+    } else {
+        offer_everywhere(pass);
+        if (scorer)
+            offer_near_best(pass);
+        if (scorer && !pass->scan.scatter)
+            offer_local_maxima(pass);
     }
-    if (scorer && (scorer->acquisition->needs & MODEL_DENSITIES))
-        return offer_from_good_density(pass);
-    return offer_everywhere(pass) &&
-           (!scorer || (offer_near_best(pass) && (pass->scan.scatter || offer_local_maxima(pass))));
 }
 
-static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error *error)
+static Ranking optimise(const Scan *scan)
 {
     const ContinuousPool *continuous = (const ContinuousPool *)scan->pool;
-    const Space *space = continuous->encoder->space;
-    Stock *stock = continuous->history->stock;
-    if (scan->wanted > MOST_CONTINUOUS_ROWS)
-        return FAIL(error, STATUS_USAGE,
-                    "this space is too large to rank whole; ask for --top %d or fewer, or list "
-                    "candidates with `bgo grid`",
-                    MOST_CONTINUOUS_ROWS);
+    const Space *space = continuous->schema->space;
+    Stock *stock = continuous->stock;
     const size_t first = stock->count;
     const size_t taken = point_set_count(scan->taken);
     const size_t kept =
@@ -341,63 +367,53 @@ static bool refine(const Scan *scan, const Runtime *runtime, Ranking *ranking, E
                  .space = space,
                  .stock = stock,
                  .scan = *scan,
-                 .runtime = runtime,
-                 .error = error,
                  .random = random_new(hash_add(scan->seed, taken)),
-                 .best = ranking_new(ranking->axes, kept, ranking->details),
+                 .best = ranking_new(scan->pool->axes, kept, scan_detail_count(scan->scorer)),
                  .scored = first,
                  .effort = fmax(LARGE_MODEL / fmax((double)taken, LARGE_MODEL), 0.25),
                  .positions = allocate(space->count + 1, sizeof(double)),
-                 .point = allocate(ranking->axes.count, sizeof(double)),
+                 .point = allocate(scan->pool->axes.count, sizeof(double)),
                  .row = allocate(space->count, sizeof(Value))};
     find_pins(&pass);
-    const bool ok = offer_candidates(&pass);
-    choose(&pass, ranking);
-    drop_unranked(stock, first, ranking);
-    if (ranking->count)
-        stock_add(&continuous->history->winners, stock_row(stock, ranking->entries[0].id));
+    offer_candidates(&pass);
+    Ranking ranking = choose(&pass);
+    drop_unranked(stock, first, &ranking);
+    if (ranking.count)
+        stock_add(continuous->winners, stock_row(stock, ranking.entries[0].id));
     ranking_release(&pass.best);
     gsl_rng_free(pass.random);
     free(pass.pins);
     free(pass.positions);
     free(pass.point);
     free(pass.row);
-    return ok;
+    return ranking;
 }
 
-/* Refining starts from the sample itself, so the scan before it has nothing to read. */
-ContinuousPool *continuous_pool_new(const SpaceEncoder *encoder, const Samples *samples,
-                                    uint64_t seed, Stock *stock)
+void continuous_pool_free(Pool *pool)
 {
-    const Axes axes = encoder->schema->axes;
-    space_draw(encoder->space, &(DrawSettings){CUBE_BALANCED, DESIGN_CHOICE, seed, NULL}, stock);
-    ContinuousPool *continuous = allocate(1, sizeof *continuous);
-    double *points = space_encoder_points(encoder, stock, 0);
-    *continuous = (ContinuousPool){
-        .base = {.axes = axes,
-                 .size = MOST_CONTINUOUS_ROWS + 1,
-                 .refine = refine,
-                 .results_before_model = MIN(encoder->schema->feature_count + 2, LONGEST_DESIGN)},
-        .sample = memory_pool(axes, points, NULL, stock->count),
-        .encoder = encoder,
-        .samples = samples,
-        .points = points,
-        .history = allocate(1, sizeof(History))};
-    *continuous->history = (History){stock, {.width = stock->width}};
-    return continuous;
-}
-
-void continuous_pool_free(ContinuousPool *continuous)
-{
+    ContinuousPool *continuous = (ContinuousPool *)pool;
     if (!continuous)
         return;
-    stock_release(&continuous->history->winners);
-    free(continuous->history);
+    stock_release(continuous->winners);
+    free(continuous->winners);
     free(continuous->points);
     free(continuous);
 }
 
-const Pool *continuous_pool_pool(const ContinuousPool *continuous)
+Pool *continuous_pool_new(const Schema *schema, const Samples *samples, uint64_t seed, Stock *stock)
 {
-    return &continuous->base;
+    space_draw(schema->space, &(DrawSettings){CUBE_BALANCED, DESIGN_CHOICE, seed, NULL}, stock);
+    double *points = encode_stock(schema, stock, 0);
+    const ContinuousPool continuous = {
+        .base = {.axes = schema->axes,
+                 .size = MOST_ROWS,
+                 .optimise = optimise,
+                 .results_before_model = MIN(schema->feature_count + 2, LONGEST_DESIGN)},
+        .sample = memory_pool(schema->axes, points, NULL, stock->count),
+        .schema = schema,
+        .samples = samples,
+        .points = points,
+        .stock = stock,
+        .winners = duplicate(&(Stock){.width = stock->width}, 1, sizeof(Stock))};
+    return duplicate(&continuous, 1, sizeof continuous);
 }

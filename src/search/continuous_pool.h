@@ -5,19 +5,14 @@
 
 #include "data/samples.h"
 #include "search/pool.h"
-#include "search/space_encoder.h"
+#include "space/draw.h"
 
-/* How many rows can be asked for. */
-enum { MOST_CONTINUOUS_ROWS = 5000 };
+/* The points of a stock's rows from `first` on, in an allocated array. */
+double *encode_stock(const Schema *schema, const Stock *stock, size_t first);
 
-typedef struct ContinuousPool ContinuousPool;
-
-/* A candidate's id is its index in the stock, which grows. All the
- * arguments are borrowed. */
-ContinuousPool *continuous_pool_new(const SpaceEncoder *encoder, const Samples *samples,
-                                    uint64_t seed, Stock *stock);
-void continuous_pool_free(ContinuousPool *continuous);
-
-const Pool *continuous_pool_pool(const ContinuousPool *continuous);
+/* A candidate's id is its index in the stock, which grows. All the arguments are borrowed. */
+Pool *continuous_pool_new(const Schema *schema, const Samples *samples, uint64_t seed,
+                          Stock *stock);
+void continuous_pool_free(Pool *pool);
 
 #endif

@@ -2,6 +2,7 @@
  * to where parabolas through the probes peak, and onwards along the last rounds' path. */
 #include "search/pattern_search.h"
 
+#include "space/draw.h"
 #include "space/propagation.h"
 
 enum { MOST_ROUNDS = 24, LABELS_TRIED = 8, ROUNDS_A_RELABELLING = 3, STRIDES = 8, TRADES = 16 };
@@ -40,7 +41,7 @@ static void score_waiting(State *state)
     double keys[BLOCK];
     model_list_predict(scan->scorer->models, state->points, state->waiting, state->scratch,
                        &posteriors);
-    scorer_keys(scan->scorer, &posteriors, state->scratch, keys);
+    scorer_keys(scan->scorer, &posteriors, keys);
     for (size_t i = 0; i < state->waiting; i++) {
         const double *point = state->points + i * scan->pool->axes.count;
         if (state->reports[i])
@@ -72,8 +73,8 @@ static void submit(State *state, double *report)
     memcpy(state->trial, state->here, width * sizeof(double));
     if (!space_place(state->space, positions, problem->pins, row))
         return;
-    space_encoder_encode(problem->encoder, row,
-                         state->points + state->waiting * problem->scan->pool->axes.count);
+    schema_encode(problem->schema, CANDIDATES, row,
+                  state->points + state->waiting * problem->scan->pool->axes.count);
     state->reports[state->waiting++] = report;
     if (state->waiting == BLOCK)
         score_waiting(state);
@@ -207,7 +208,7 @@ static double *take(Scratch *scratch, size_t count)
 
 void pattern_search(const LocalProblem *problem, uint64_t seed, Scratch *scratch, Value *row)
 {
-    const Space *space = problem->encoder->space;
+    const Space *space = problem->schema->space;
     const size_t width = space->count;
     const size_t depth = scratch->depth;
     double *arrays = take(scratch, 8 * width);

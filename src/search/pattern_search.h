@@ -4,10 +4,9 @@
 #define BGO_SEARCH_PATTERN_SEARCH_H
 
 #include "search/scan.h"
-#include "search/space_encoder.h"
 
 typedef struct {
-    const SpaceEncoder *encoder;
+    const Schema *schema;
     const Scan *scan;
     const Value *pins; /* as for space_place */
 } LocalProblem;

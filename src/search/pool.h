@@ -21,9 +21,8 @@ typedef struct Pool {
     size_t size; /* at most */
     PoolPart (*read)(const struct Pool *pool, size_t index, Scratch *scratch);
 
-    /* NULL if `read` gives every candidate. Otherwise it is called after each scan, and
-     * replaces the ranking with the best that it can find under the scan's rules. */
-    bool (*refine)(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error *error);
+    /* For a pool with no parts to read: the best that it can find under the scan's rules. */
+    Ranking (*optimise)(const Scan *scan);
 
     size_t results_before_model; /* if it should be explored for longer than usual */
 } Pool;

@@ -2,15 +2,20 @@
 
 #include <stdlib.h>
 
-#include "search/space_source.h"
+#include "search/continuous_pool.h"
+#include "space/grid.h"
+
+/* A grid is scored whole if it has no more rows or cells than this, and is quick to list. */
+enum { MOST_LISTED = 100000, MOST_LISTED_CELLS = 2000000, LISTING_EFFORT = 2000000 };
 
 /* What a problem points into. */
 typedef struct {
     Problem problem;
     SheetPool sheet_pool;
-    SpaceSource *space_source;
-    size_t *axes; /* those of `same`, and then those of `fixed` */
-    double *fixed;
+    MemoryPool listed;
+    Pool *continuous;
+    double *points; /* of `listed` */
+    size_t *axes;   /* of `same` */
 } Storage;
 
 static bool find_same(const Study *study, Names same, Storage *storage, Error *error)
@@ -29,41 +34,48 @@ static bool find_same(const Study *study, Names same, Storage *storage, Error *e
     return true;
 }
 
-static Restriction find_fixed(const Study *study, size_t *axes, double *point)
+static bool list_if_small(const Space *space, Stock *stock)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < study->schema.feature_count; i++) {
-        const Column *feature = &study->schema.columns[i];
-        Value value = 0;
-        if (!study_fixes(study, feature, &value))
-            continue;
-        column_encode(feature, value, point);
-        for (size_t k = 0; k <= (feature->descriptors ? feature->descriptors->width : 0); k++)
-            axes[count++] = feature->axis + k;
+    const size_t most = MIN(MOST_LISTED, MOST_LISTED_CELLS / space->count);
+    if (grid_obstacle(space) != NOT_FOUND || !(grid_count(space, most + 1, LISTING_EFFORT) <= most))
+        return false;
+    Walk walk = walk_new(space, LISTING_EFFORT);
+    while (walk_next(&walk))
+        stock_add(stock, walk.row);
+    const bool whole = walk.effort > 0;
+    stock->count = whole ? stock->count : 0;
+    return whole;
+}
+
+static const Pool *open_pool(Study *study, uint64_t seed, Storage *storage, Error *error)
+{
+    const Schema *schema = &study->schema;
+    if (!study->space) {
+        storage->sheet_pool = sheet_pool(&study->candidate_sheet, schema, &study->where);
+        return &storage->sheet_pool.base;
     }
-    return (Restriction){axes, count, count ? point : NULL};
+    if (!space_check_feasible(study->space, error))
+        return NULL;
+    if (list_if_small(study->space, &study->stock)) {
+        storage->points = encode_stock(schema, &study->stock, 0);
+        storage->listed = memory_pool(schema->axes, storage->points, NULL, study->stock.count);
+        return &storage->listed.base;
+    }
+    storage->continuous = continuous_pool_new(
+        schema, &study->samples, hash_add(hash_add(1, seed), study->samples.count), &study->stock);
+    return storage->continuous;
 }
 
 Problem *problem_open(Study *study, Names same, uint64_t seed, Error *error)
 {
-    const Schema *schema = &study->schema;
     Storage *storage = allocate(1, sizeof *storage);
     Problem *problem = &storage->problem;
-    storage->axes = allocate(same.count + schema->axes.count, sizeof(size_t));
-    storage->fixed = allocate(schema->axes.count, sizeof(double));
+    storage->axes = allocate(same.count, sizeof(size_t));
     *problem = (Problem){.goals = &study->goals,
                          .samples = &study->samples,
-                         .nominal = &study->nominal,
+                         .pool = open_pool(study, seed, storage, error),
                          .same = {storage->axes, 0, NULL},
-                         .fixed = find_fixed(study, storage->axes + same.count, storage->fixed)};
-    if (study->space) {
-        storage->space_source =
-            space_source_open(schema, &study->samples, seed, &study->stock, error);
-        problem->pool = storage->space_source ? space_source_pool(storage->space_source) : NULL;
-    } else {
-        storage->sheet_pool = sheet_pool(&study->candidate_sheet, schema, &study->where);
-        problem->pool = &storage->sheet_pool.base;
-    }
+                         .nominal = &study->nominal};
     if (problem->pool && find_same(study, same, storage, error))
         return problem;
     problem_free(problem);
@@ -75,9 +87,9 @@ void problem_free(Problem *problem)
     Storage *storage = (Storage *)problem;
     if (!storage)
         return;
-    space_source_free(storage->space_source);
+    continuous_pool_free(storage->continuous);
     free(storage->axes);
-    free(storage->fixed);
+    free(storage->points);
     free(storage);
 }
 

@@ -78,7 +78,7 @@ static void score_block(const Scan *scan, Ranking *ranking, PoolPart block, Scra
     double keys[BLOCK] = {0};
     if (scorer) {
         model_list_predict(scorer->models, block.points, block.count, scratch, &posteriors);
-        scorer_keys(scorer, &posteriors, scratch, keys);
+        scorer_keys(scorer, &posteriors, keys);
     }
     for (size_t i = 0; i < block.count; i++) {
         const double *point = block.points + i * scan->pool->axes.count;
@@ -119,7 +119,7 @@ static void sift(const Job *job, Lane *lane, size_t tier, PoolPart block, Scratc
         PosteriorList posteriors;
         model_list_bound(scan->scorer->models, tier, block.points, block.count, scratch,
                          &posteriors);
-        scorer_keys(scan->scorer, &posteriors, scratch, bounds);
+        scorer_keys(scan->scorer, &posteriors, bounds);
     }
     size_t passed = 0;
     for (size_t i = 0; i < block.count; i++) {
@@ -162,27 +162,33 @@ static bool finish_lane(void *context, size_t index, const Worker *worker)
     return true;
 }
 
-bool scan_run(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error *error)
+Ranking scan_run(const Scan *scan)
 {
     const Pool *pool = scan->pool;
-    *ranking = ranking_new(pool->axes, scan->wanted, scan_detail_count(scan->scorer));
-    const size_t lanes = MIN(runtime->threads, pool->part_count);
+    Ranking ranking = ranking_new(pool->axes, scan->wanted, scan_detail_count(scan->scorer));
+    const size_t lanes = MIN(scan->runtime->threads, pool->part_count);
     const Scorer *scorer = scan->scorer;
     const bool bounded = scorer && (scorer->acquisition->traits & ACQUISITION_BOUNDED);
     Job job = {scan, allocate(lanes, sizeof(Lane)), bounded ? model_list_tiers(scorer->models) : 0};
     const size_t block_cells = BLOCK * pool->axes.count;
     double *points = allocate_aligned(lanes * MOST_TIERS * block_cells, sizeof *points);
     for (size_t i = 0; i < lanes; i++) {
-        job.lanes[i].ranking = *ranking;
+        job.lanes[i].ranking = ranking;
         for (size_t tier = 0; tier < MOST_TIERS; tier++)
             job.lanes[i].queues[tier].points = points + (i * MOST_TIERS + tier) * block_cells;
     }
-    const bool ok = run_tasks(runtime, "scoring", pool->part_count, scan_part, &job, error) &&
-                    run_tasks(runtime, NULL, lanes, finish_lane, &job, error);
+    run_tasks(scan->runtime, "scoring", pool->part_count, scan_part, &job, NULL);
+    run_tasks(scan->runtime, NULL, lanes, finish_lane, &job, NULL);
     for (size_t i = 0; i < lanes; i++)
-        ranking_merge(ranking, &job.lanes[i].ranking);
+        ranking_merge(&ranking, &job.lanes[i].ranking);
     free(points);
     free(job.lanes);
-    ranking_trim(ranking);
-    return ok;
+    ranking_trim(&ranking);
+    return ranking;
+}
+
+Ranking scan_best(Scan scan, size_t count)
+{
+    scan.wanted = count;
+    return scan.pool->optimise ? scan.pool->optimise(&scan) : scan_run(&scan);
 }

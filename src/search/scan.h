@@ -6,7 +6,6 @@
 #include "acquire/acquisition.h"
 #include "data/point_set.h"
 #include "search/pool.h"
-#include "search/ranking.h"
 
 /* An entry's details, in users' units. A mean and a std for each outcome follow these. */
 typedef enum { DETAIL_FEASIBLE, DETAIL_CLASS, DETAIL_PROBABILITY, FIXED_DETAILS } Detail;
@@ -34,6 +33,7 @@ struct Scan {
     const Pool *pool;
     const Scorer *scorer;  /* NULL to give every candidate the same key */
     const PointSet *taken; /* candidates to leave out */
+    const Runtime *runtime;
     Restriction same;
     size_t wanted;
     uint64_t seed;
@@ -42,7 +42,10 @@ struct Scan {
 
 size_t scan_detail_count(const Scorer *scorer);
 
-/* The ranking is settled. The caller releases it, also after a failure. */
-bool scan_run(const Scan *scan, const Runtime *runtime, Ranking *ranking, Error *error);
+/* The ranking is settled. */
+Ranking scan_run(const Scan *scan);
+
+/* The best `count` of the pool, by a scan or by the pool's own means. */
+Ranking scan_best(Scan scan, size_t count);
 
 #endif

@@ -22,59 +22,60 @@ const Acquisition *strategy_acquisition(const Strategy *strategy, const Goals *g
     return NULL;
 }
 
-static bool first_design(Search *search, const Problem *problem, size_t count, double *shared,
-                         Ranking *rows)
+static Ranking first_design(Search *search, const Problem *problem, size_t count)
 {
     /* With nothing to fit in with, a space makes a better design than can be picked from it. */
-    const bool made = problem->pool->refine && !problem->samples->count && !problem->same.count;
+    const bool made = problem->pool->optimise && !problem->samples->count && !problem->same.count;
     search->scan.scatter = true;
-    if ((problem->same.count && !batch_choose_shared(search, problem->same, count, shared)) ||
-        !search_rank(search, search->scan, made ? count : MAX(count, DESIGN_CHOICE), rows))
-        return false;
-    design_arrange(rows, count, problem->samples);
-    for (size_t i = 0; i < rows->count; i++)
-        rows->entries[i].key = NAN;
-    return true;
+    if (problem->same.count)
+        batch_choose_shared(search, problem->same, count);
+    Ranking rows = scan_best(search->scan, made ? count : MAX(count, DESIGN_CHOICE));
+    design_arrange(&rows, count, problem->samples);
+    for (size_t i = 0; i < rows.count; i++)
+        rows.entries[i].key = NAN;
+    return rows;
 }
 
-/* Ranks by an acquisition that is not the user's, or by none. */
-static bool rank_by(const Search *search, const Acquisition *acquisition, bool scatter,
-                    size_t count, Ranking *ranking, double *top_score)
+static void keys_to_scores(const Scorer *scorer, Ranking *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        rows->entries[i].key = scorer_score(scorer, rows->entries[i].key);
+}
+
+/* Scores by one of the plain acquisitions, whose preparation cannot fail. */
+static Ranking rank_by(const Search *search, const Acquisition *acquisition, bool scatter,
+                       size_t count)
 {
     const AcquisitionSettings plain = {0};
     Scorer scorer = {.acquisition = acquisition, .settings = &plain, .models = search->models};
     scorer.unweighted = acquisition == &density_ratio; /* which is compared with 1 */
     Scan scan = search->scan;
-    scan.scorer = acquisition ? &scorer : NULL;
+    scan.scorer = &scorer;
     scan.scatter = scatter;
-    *ranking = ranking_new(scan.pool->axes, count, 0);
-    const bool ok = (!acquisition || scorer_prepare(&scorer, search->runtime, search->error)) &&
-                    search_rank(search, scan, count, ranking);
-    if (top_score && ranking->count)
-        *top_score = scorer_score(&scorer, ranking->entries[0].key);
+    scorer_prepare(&scorer, scan.runtime, search->error);
+    Ranking ranking = scan_best(scan, count);
+    keys_to_scores(&scorer, &ranking);
     scorer_release(&scorer);
-    return ok;
+    return ranking;
 }
 
-static bool find_top_score(const Search *search, const Acquisition *acquisition, double *score)
+static double top_score(const Search *search, const Acquisition *acquisition)
 {
-    Ranking best;
-    const bool ok = rank_by(search, acquisition, false, 1, &best, score);
+    Ranking best = rank_by(search, acquisition, false, 1);
+    const double score = best.count ? best.entries[0].key : (double)NAN;
     ranking_release(&best);
-    return ok;
+    return score;
 }
 
 /* Drawn in proportion to expected improvement, so that a dense pool does not fill the list with
  * one peak's neighbours. */
-static bool draw_support(Search *search, size_t count)
+static void draw_support(Search *search, size_t count)
 {
-    Ranking ranking;
-    const bool ok = rank_by(search, &expected_improvement, true, count, &ranking, NULL);
+    Ranking ranking = rank_by(search, &expected_improvement, true, count);
     shortlist_set(&search->support, &ranking);
     search->scorer.support = search->support.points;
     search->scorer.support_count = ranking.count;
     ranking_release(&ranking);
-    return ok;
 }
 
 /* Nothing says how large an improvement could be while the incumbent is only predicted, or while
@@ -89,91 +90,95 @@ static bool can_judge(const ModelList *models)
     return false;
 }
 
-static bool assess(const Search *search, const Strategy *strategy, Request request,
+static void assess(const Search *search, const Strategy *strategy, Request request,
                    Suggestions *suggestions)
 {
     const Seeking seeking = search->models->goals->seeking;
     if (seeking == SEEK_BOUNDARY)
-        return true;
+        return;
     const bool densities = strategy->model.type->traits & MODEL_DENSITIES;
     const Acquisition *improvement = expected_improvement.goals & 1U << seeking
                                          ? &expected_improvement
                                          : &hypervolume_improvement;
-    const bool needs_gain = !isnan(strategy->stop_below) || (request.assess && !densities);
-    if ((needs_gain && !find_top_score(search, improvement, &suggestions->gain)) ||
-        (request.assess && densities &&
-         !find_top_score(search, &density_ratio, &suggestions->ratio)))
-        return false;
+    if (!isnan(strategy->stop_below) || (request.assess && !densities))
+        suggestions->gain = top_score(search, improvement);
+    if (request.assess && densities)
+        suggestions->ratio = top_score(search, &density_ratio);
     suggestions->stopped = suggestions->gain < strategy->stop_below && can_judge(search->models);
-    return true;
 }
 
 /* What the excluded samples say about the candidates reaches the incumbent through the model. One
  * merit needs the best predicted candidate; a front and TPE's split need a spread of them. */
-static bool impute(const Search *search, const ModelType *type)
+static void impute(const Search *search, const ModelType *type)
 {
     const Incumbent *incumbent = &search->models->incumbent;
-    if (!incumbent_is_imputed(incumbent))
-        return true;
     const bool front = incumbent->goals->seeking == SEEK_FRONT;
-    const size_t count = MIN(incumbent->excluded, MOST_IMPUTED);
-    Ranking spread = ranking_new(search->scan.pool->axes, 0, 0);
-    Ranking best = spread;
-    const bool ok = (!(front || type->traits & MODEL_DENSITIES) ||
-                     rank_by(search, NULL, true, count, &spread, NULL)) &&
-                    (front || rank_by(search, &posterior_mean, false, 1, &best, NULL));
-    if (best.count)
-        ranking_append(&spread, &best, 0);
-    model_list_impute(search->models, ranking_points(&spread), spread.count,
-                      search->runtime->scratch);
-    ranking_release(&spread);
-    ranking_release(&best);
-    return ok;
+    Scan random = search->scan;
+    random.scatter = true;
+    Ranking rows = front || type->traits & MODEL_DENSITIES
+                       ? scan_best(random, MIN(incumbent->excluded, MOST_IMPUTED))
+                       : ranking_new(random.pool->axes, 0, 0);
+    if (!front) {
+        Ranking best = rank_by(search, &posterior_mean, false, 1);
+        if (best.count)
+            ranking_append(&rows, &best, 0);
+        ranking_release(&best);
+    }
+    model_list_impute(search->models, ranking_points(&rows), rows.count, random.runtime->scratch);
+    ranking_release(&rows);
 }
 
-static bool find_model_list(Search *search, const Problem *problem, const Strategy *strategy)
+static bool fit_models(Search *search, const Problem *problem, const Strategy *strategy)
 {
+    const Runtime *runtime = search->scan.runtime;
     ModelSettings model = strategy->model;
-    model.continuous = problem->pool->refine != NULL;
+    model.continuous = problem->pool->optimise != NULL;
     search->scorer.models = search->models =
         model_list_new(problem->samples, problem->goals, &model, strategy->acquisition.best,
-                       search->runtime, search->error);
-    return search->models && impute(search, model.type) &&
-           model_list_prepare(search->models, problem->samples, &model, search->runtime,
-                              search->error);
+                       runtime, search->error);
+    if (!search->models)
+        return false;
+    if (incumbent_is_imputed(&search->models->incumbent))
+        impute(search, model.type);
+    return model_list_prepare(search->models, problem->samples, &model, runtime, search->error);
 }
 
-static bool choose(Search *search, const Problem *problem, Request request, double *shared,
-                   Ranking *rows)
+static bool choose(Search *search, const Problem *problem, Request request, Ranking *rows)
 {
     const size_t support = search->scorer.acquisition->support;
     const bool batch = request.together && request.count > 1;
     search->scan.scorer = &search->scorer;
-    if (support && !draw_support(search, batch ? MAX(support, SHORTLIST / 2) : support))
-        return false;
+    if (support)
+        draw_support(search, batch ? MAX(support, SHORTLIST / 2) : support);
     if (support && search->scorer.support_count == 0)
         return true; /* no candidate is left */
-    const bool ok = scorer_prepare(&search->scorer, search->runtime, search->error) &&
-                    (!batch || !problem->same.count ||
-                     batch_choose_shared(search, problem->same, request.count, shared)) &&
-                    (batch ? batch_pick(search, request.count, rows)
-                           : search_rank(search, search->scan, request.count, rows));
-    for (size_t i = 0; ok && i < rows->count; i++)
-        rows->entries[i].key = scorer_score(&search->scorer, rows->entries[i].key);
-    return ok;
+    if (!scorer_prepare(&search->scorer, search->scan.runtime, search->error))
+        return false;
+    if (batch && problem->same.count)
+        batch_choose_shared(search, problem->same, request.count);
+    if (!batch)
+        *rows = scan_best(search->scan, request.count);
+    else if (!batch_pick(search, request.count, rows))
+        return false;
+    keys_to_scores(&search->scorer, rows);
+    return true;
 }
 
 static bool suggest(Search *search, const Problem *problem, const Strategy *strategy,
-                    Request request, double *shared, Suggestions *suggestions)
+                    Request request, Suggestions *suggestions)
 {
     const Samples *samples = problem->samples;
     if (!model_list_is_possible(samples, problem->goals) ||
-        samples_count_results(samples, 0) < problem->pool->results_before_model)
-        return first_design(search, problem, request.count, shared, &suggestions->rows);
-    const bool fitted = find_model_list(search, problem, strategy);
+        samples_count_results(samples, 0) < problem->pool->results_before_model) {
+        suggestions->rows = first_design(search, problem, request.count);
+        return true;
+    }
+    const bool fitted = fit_models(search, problem, strategy);
     suggestions->models = search->models;
-    return fitted && assess(search, strategy, request, suggestions) &&
-           (suggestions->stopped || choose(search, problem, request, shared, &suggestions->rows));
+    if (!fitted)
+        return false;
+    assess(search, strategy, request, suggestions);
+    return suggestions->stopped || choose(search, problem, request, &suggestions->rows);
 }
 
 static void take_tried(PointSet *taken, const Samples *samples, bool repeat)
@@ -194,13 +199,13 @@ static Search search_begin(const Problem *problem, const Strategy *strategy, siz
                       samples->count + (problem->nominal ? problem->nominal->count : 0) + picks);
     take_tried(taken, samples, strategy->repeat);
     take_tried(taken, problem->nominal, strategy->repeat);
-    return (Search){.scan = {.pool = problem->pool, .taken = taken, .seed = seed},
-                    .taken = taken,
-                    .scorer = {.acquisition = strategy_acquisition(strategy, problem->goals, error),
-                               .settings = &strategy->acquisition,
-                               .seed = hash_add(seed, 0)},
-                    .runtime = runtime,
-                    .error = error};
+    return (Search){
+        .scan = {.pool = problem->pool, .taken = taken, .runtime = runtime, .seed = seed},
+        .taken = taken,
+        .scorer = {.acquisition = strategy_acquisition(strategy, problem->goals, error),
+                   .settings = &strategy->acquisition,
+                   .seed = hash_add(seed, 0)},
+        .error = error};
 }
 
 static void search_end(Search *search)
@@ -208,6 +213,7 @@ static void search_end(Search *search)
     scorer_release(&search->scorer);
     shortlist_release(&search->support);
     point_set_free(search->taken);
+    free(search->shared);
 }
 
 bool search(const Problem *problem, const Strategy *strategy, Request request,
@@ -215,13 +221,16 @@ bool search(const Problem *problem, const Strategy *strategy, Request request,
 {
     const Pool *pool = problem->pool;
     *suggestions = (Suggestions){.rows = ranking_new(pool->axes, 0, 0), .gain = NAN, .ratio = NAN};
+    if (pool->optimise && request.count > pool->size)
+        return FAIL(error, STATUS_USAGE,
+                    "this space is too large to rank whole; ask for --top %zu or fewer, or list "
+                    "candidates with `bgo grid`",
+                    pool->size);
     request.count = MIN(request.count, MAX(pool->size, 1));
     Search state =
         search_begin(problem, strategy, request.together ? request.count : 0, runtime, error);
-    double *shared = allocate(pool->axes.count, sizeof *shared);
-    const bool ok = state.scorer.acquisition &&
-                    suggest(&state, problem, strategy, request, shared, suggestions);
-    free(shared);
+    const bool ok =
+        state.scorer.acquisition && suggest(&state, problem, strategy, request, suggestions);
     search_end(&state);
     return ok;
 }
@@ -236,15 +245,17 @@ bool first_pick_find(FirstPick *first_pick, const Problem *problem, const Strate
     Search state = search_begin(problem, strategy, 0, runtime, error);
     state.scorer.models = state.models = suggestions->models;
     /* Picking a batch leaves its rows pending in the model list. */
-    bool ok = state.scorer.acquisition && (!together || find_model_list(&state, problem, strategy));
-    const size_t support = ok ? state.scorer.acquisition->support : 0;
-    if (ok && suggestions->rows.count)
-        ok = (!support || draw_support(&state, support)) &&
-             scorer_prepare(&state.scorer, runtime, error);
+    bool ok = state.scorer.acquisition && (!together || fit_models(&state, problem, strategy));
+    if (ok && suggestions->rows.count) {
+        if (state.scorer.acquisition->support)
+            draw_support(&state, state.scorer.acquisition->support);
+        ok = scorer_prepare(&state.scorer, runtime, error);
+    }
     *first_pick =
         (FirstPick){state.scorer, state.models == suggestions->models ? NULL : state.models,
                     state.support.points};
-    state.scorer.state = state.support.points = NULL;
+    state.scorer = (Scorer){0};
+    state.support.points = NULL;
     search_end(&state);
     return ok;
 }

@@ -8,8 +8,7 @@ typedef struct {
     const Goals *goals;
     const Samples *samples; /* sorted */
     const Pool *pool;
-    Restriction same;  /* the axes on which a batch's rows must agree; it has no point */
-    Restriction fixed; /* the axes on which all candidates agree, and a point with their values */
+    Restriction same;       /* the axes on which a batch's rows must agree; it has no point */
     const Samples *nominal; /* further points that count as tried; or NULL */
 } Problem;
 

@@ -6,8 +6,7 @@
 
 enum { MOST_SHARED_TRIED = 16, MOST_SHARED_COUNTED = 1 << 18 };
 
-/* The sum of the scores, in the keys' own form. With no model, every value is as good as another.
- */
+/* The sum of the scores, in the keys' own form. With no model, all values are equally good. */
 static double worth_of(const Scan *scan, const Ranking *rows)
 {
     const bool in_logs = scan->scorer && scan->scorer->acquisition->key != KEY_LEVEL;
@@ -53,35 +52,30 @@ static size_t find_fullest(const Ranking *ranking, Restriction same, size_t coun
 }
 
 /* For when none of the leading values can fill the batch. */
-static bool share_fuller(Search *search, size_t count, size_t rows_so_far, double *shared)
+static void share_fuller(Scan scan, size_t count, size_t rows_so_far, double *shared)
 {
-    Scan scan = search->scan;
     scan.same.point = NULL;
-    Ranking ranking;
-    const bool ok = search_rank(search, scan, MOST_SHARED_COUNTED, &ranking);
+    Ranking ranking = scan_best(scan, MOST_SHARED_COUNTED);
     size_t rows = 0;
     const size_t fullest = find_fullest(&ranking, scan.same, count, &rows);
     if (rows > rows_so_far)
         memcpy(shared, ranking_point(&ranking, fullest), ranking.axes.count * sizeof *shared);
     ranking_release(&ranking);
-    return ok;
 }
 
-bool batch_choose_shared(Search *search, Restriction same, size_t count, double *shared)
+void batch_choose_shared(Search *search, Restriction same, size_t count)
 {
     Scan scan = search->scan;
-    Ranking leaders;
-    bool ok =
-        search_rank(search, scan, scan.pool->refine ? MOST_SHARED_TRIED / 4 : SHORTLIST, &leaders);
+    double *shared = search->shared = allocate(scan.pool->axes.count, sizeof *shared);
+    Ranking leaders = scan_best(scan, scan.pool->optimise ? MOST_SHARED_TRIED / 4 : SHORTLIST);
     size_t most_rows = 0;
     double best_worth = -HUGE_VAL;
     scan.same = same;
-    for (size_t i = 0, tried = 0; ok && i < leaders.count && tried < MOST_SHARED_TRIED; i++) {
+    for (size_t i = 0, tried = 0; i < leaders.count && tried < MOST_SHARED_TRIED; i++) {
         if (!is_new_value(&leaders, i, same))
             continue;
-        Ranking rows;
         scan.same.point = ranking_point(&leaders, i);
-        ok = search_rank(search, scan, count, &rows);
+        Ranking rows = scan_best(scan, count);
         const double worth = worth_of(&scan, &rows);
         /* A value that cannot fill the batch is chosen only if none can. */
         if (rows.count > most_rows || (rows.count == most_rows && worth > best_worth)) {
@@ -94,6 +88,6 @@ bool batch_choose_shared(Search *search, Restriction same, size_t count, double 
         tried++;
     }
     ranking_release(&leaders);
-    const bool short_of_rows = most_rows && most_rows < count && !scan.pool->refine;
-    return ok && (!short_of_rows || share_fuller(search, count, most_rows, shared));
+    if (most_rows && most_rows < count && !scan.pool->optimise)
+        share_fuller(scan, count, most_rows, shared);
 }

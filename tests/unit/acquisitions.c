@@ -309,6 +309,7 @@ TEST(boundary_scores_follow_their_definitions)
     const double doubtful[] = {-0.2 * log(0.2) - 0.5 * log(0.5) - 0.3 * log(0.3), 0.8, 0.5};
     const double certain[] = {log(2 * 901) - 900, log(3) - 900, log(2) - 900};
     const PosteriorList posteriors = {.count = 3,
+                                      .scratch = test_runtime()->scratch,
                                       .verdicts = {.count = 3,
                                                    .log_chances = {{log(0.2), 0, log(0.2)},
                                                                    {log(0.5), -900, log(0.5)},
@@ -316,8 +317,7 @@ TEST(boundary_scores_follow_their_definitions)
                                                    .log_openness = {0, 0, log(0.25)}}};
     for (size_t i = 0; i < COUNT_OF(acquisitions); i++) {
         double keys[BLOCK];
-        scorer_keys(&(Scorer){.acquisition = acquisitions[i]}, &posteriors, test_runtime()->scratch,
-                    keys);
+        scorer_keys(&(Scorer){.acquisition = acquisitions[i]}, &posteriors, keys);
         assert_near(exp(keys[0]), doubtful[i], 1e-12);
         assert_near(keys[1], certain[i], 1e-12);
         assert_near(exp(keys[2]), doubtful[i] / 4, 1e-12);

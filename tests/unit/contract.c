@@ -157,14 +157,14 @@ static void check_keys(const Case *made)
         double lowered[BLOCK];
         double bounds[BLOCK];
         model_list_predict(models, points, BLOCK, scratch, &posteriors);
-        scorer_keys(&scorer, &posteriors, scratch, keys);
+        scorer_keys(&scorer, &posteriors, keys);
         for (size_t i = 0; i < BLOCK; i++)
             posteriors.log_chance[i] -= i % 2 ? 0.1 : 800;
-        scorer_keys(&scorer, &posteriors, scratch, lowered);
+        scorer_keys(&scorer, &posteriors, lowered);
         if (bounded)
             model_list_bound(models, start / BLOCK % MOST_TIERS, points, BLOCK, scratch,
                              &posteriors);
-        scorer_keys(&scorer, &posteriors, scratch, bounds);
+        scorer_keys(&scorer, &posteriors, bounds);
         for (size_t i = 0; i < BLOCK; i++) {
             assert_holds(made, lowered[i] < keys[i] || keys[i] < -1e14);
             assert_holds(made, !bounded || ranking_round(bounds[i]) >= ranking_round(keys[i]));

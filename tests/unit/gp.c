@@ -167,9 +167,9 @@ TEST(the_joint_posterior_has_the_textbook_covariance)
     const double *points = random_points(random, mixed_axes, ALL, 4);
     Model *model = process(&data, &fixed);
     gp_model.add_pending(model, reference_queries, test_runtime()->scratch);
-    Joint *joint = joint_new(model, points, SUPPORT, test_runtime());
+    Joint *joint = gp_model.joint(model, points, SUPPORT, test_runtime());
     const ExactPosterior plain = textbook_posterior(as_gp(model), points, ALL);
-    const double *covariances = joint_covariances(joint, points, ALL, test_runtime()->scratch);
+    const double *covariances = joint->covariances(joint, points, ALL, test_runtime()->scratch);
     const double *loadings = joint_loadings(joint, points, ALL, test_runtime()->scratch);
     for (size_t j = 0; j < SUPPORT; j++) {
         assert_near(joint->mean[j], plain.mean[j], 1e-10);
@@ -181,7 +181,7 @@ TEST(the_joint_posterior_has_the_textbook_covariance)
             assert_near(product, plain.covariance[i * ALL + j], 1e-8);
         }
     }
-    joint_free(joint);
+    joint->destroy(joint);
     model_free(model);
 }
 

@@ -329,4 +329,5 @@ const ModelType gp_model = {.name = "gp",
                             .prepare_search = prepare_search,
                             .bound = gp_bound,
                             .at_samples = at_samples,
+                            .joint = gp_joint,
                             .reinterpolate = reinterpolate};

@@ -55,6 +55,8 @@ Model *gp_new(const Dataset *data, const Hyperparameters *hyperparameters, const
 double *gp_project(const Gp *gp, size_t whitened, const double *points, size_t count,
                    Scratch *scratch, double *mean);
 
+Joint *gp_joint(const Model *model, const double *points, size_t count, const Runtime *runtime);
+
 /* The root of a variance that may have been lost in rounding. */
 double gp_std(const Gp *gp, double variance);
 
