@@ -80,7 +80,10 @@ bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     scorer->level = incumbent->best + scorer->settings->xi / incumbent->unit;
     if (scorer->acquisition->support)
         scorer->joint = support_joint(scorer, runtime);
-    return !scorer->acquisition->prepare || scorer->acquisition->prepare(scorer, runtime, error);
+    const bool ok =
+        !scorer->acquisition->prepare || scorer->acquisition->prepare(scorer, runtime, error);
+    scorer->level = incumbent_reachable(incumbent, scorer->level);
+    return ok;
 }
 
 void scorer_release(Scorer *scorer)

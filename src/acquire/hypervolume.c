@@ -14,6 +14,8 @@ static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
     (void)runtime;
     (void)error;
     const Region region = incumbent_region(&scorer->models->incumbent, scorer->level);
+    for (size_t j = 0; j < region.width; j++)
+        region.levels[j][region.level_count - 1] = scorer->models->incumbent.ceilings[j];
     scorer->state = duplicate(&region, 1, sizeof region);
     return true;
 }
@@ -42,11 +44,11 @@ static double log_excess(const ModelList *models, const PosteriorList *posterior
 {
     const Goal *goal = &models->goals->items[objective];
     const Posterior *posterior = &posteriors->outcomes[objective];
+    const Transform *transform = &models->outcome_models[objective].transform;
     if (goal->aim == AIM_MATCH)
-        return log_closeness(
-            posterior->mean[i] -
-                transform_apply(&models->outcome_models[objective].transform, goal->value),
-            posterior->conditioned_std[i], -level);
+        return log_closeness(transform_confine(transform, posterior->mean[i]) -
+                                 transform_apply(transform, goal->value),
+                             posterior->conditioned_std[i], -level);
     return isinf(level) ? -HUGE_VAL
                         : log_improvement(posterior->mean[i], posterior->conditioned_std[i], level);
 }
@@ -103,7 +105,9 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, double 
         memset(scratch_take(posteriors->scratch, cells, sizeof *excess), 0, cells * sizeof *excess);
     for (size_t j = 0; j < region->width; j++) {
         const Posterior *posterior = &posteriors->outcomes[j];
-        for (size_t level = 0; level + 1 < region->level_count; level++) {
+        const size_t last = region->level_count - 1; /* the ceiling, which a bound must ignore */
+        const bool endless = posteriors->is_bound || isinf(region->levels[j][last]);
+        for (size_t level = 0; level < region->level_count - endless; level++) {
             double *row = excess + (j * region->level_count + level) * BLOCK;
             if (scorer->models->goals->items[j].aim != AIM_MATCH)
                 improvements(posterior->mean, posterior->conditioned_std, region->levels[j][level],

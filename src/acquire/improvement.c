@@ -8,11 +8,21 @@
 /* Φ⁻¹(0.9), for the quantile that `eqi` improves. */
 static const double quantile_z = 1.2815515655446004;
 
+/* With less spread there may be less to lose past a ceiling, so a bound knows of none. */
+static void improve(const Scorer *scorer, const PosteriorList *posteriors, const double *mean,
+                    const double *std, double *keys)
+{
+    if (posteriors->is_bound)
+        log_improvements(mean, std, scorer->level, posteriors->count, keys);
+    else
+        incumbent_log_gains(&scorer->models->incumbent, mean, std, scorer->level, posteriors->count,
+                            keys);
+}
+
 /* Jones, Schonlau and Welch (1998). */
 static void score_expected(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    log_improvements(posteriors->merit->mean, posteriors->merit->conditioned_std, scorer->level,
-                     posteriors->count, keys);
+    improve(scorer, posteriors, posteriors->merit->mean, posteriors->merit->conditioned_std, keys);
 }
 
 const Acquisition expected_improvement = {.name = "ei",
@@ -101,12 +111,14 @@ static void score_quantile(const Scorer *scorer, const PosteriorList *posteriors
 {
     const double noise = model_list_model(scorer->models)->noise;
     const Posterior *target = posteriors->merit;
+    Posterior quantile;
     for (size_t i = 0; i < posteriors->count; i++) {
         const double variance = target->conditioned_std[i] * target->conditioned_std[i];
         const double left = posteriors->is_bound ? 0 : sqrt(noise * variance / (noise + variance));
-        keys[i] = log_improvement(target->mean[i] - quantile_z * left,
-                                  variance / sqrt(noise + variance), scorer->level);
+        quantile.mean[i] = target->mean[i] - quantile_z * left;
+        quantile.std[i] = variance / sqrt(noise + variance);
     }
+    improve(scorer, posteriors, quantile.mean, quantile.std, keys);
 }
 
 const Acquisition quantile_improvement = {.name = "eqi",
@@ -135,8 +147,7 @@ static void score_reinterpolated(const Scorer *scorer, const PosteriorList *post
 {
     Posterior posterior;
     posterior_list_consult(posteriors, scorer->state, &posterior);
-    log_improvements(posteriors->merit->mean, posterior.conditioned_std, scorer->level,
-                     posteriors->count, keys);
+    improve(scorer, posteriors, posteriors->merit->mean, posterior.conditioned_std, keys);
 }
 
 const Acquisition reinterpolated_improvement = {.name = "rei",

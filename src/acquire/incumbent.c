@@ -8,23 +8,28 @@
 /* Nothing improves on an exact match, so one counts as this far off. */
 static const double least_distance = 1e-6;
 
+/* Nor does anything improve on the end of the range. With a result there, the chance of reaching
+ * it still ranks the candidates, since this much is left to gain. */
+static const double least_room = 1e-4;
+
 static double merit_of(const Incumbent *incumbent, size_t objective, double value)
 {
     const Goal *goal = &incumbent->goals->items[objective];
+    const Transform *transform = &incumbent->outcome_models[objective].transform;
     if (goal->aim != AIM_MATCH)
-        return value;
+        return fmin(value, incumbent->ceilings[objective] - least_room);
     return -fmax(
-        fabs(value - transform_apply(&incumbent->outcome_models[objective].transform, goal->value)),
+        fabs(transform_confine(transform, value) - transform_apply(transform, goal->value)),
         least_distance);
 }
 
-double incumbent_merit(const Incumbent *incumbent, const IncumbentRow *row)
+double incumbent_merit(const Incumbent *incumbent, const double *merits)
 {
     if (incumbent->goals->seeking != SEEK_COMPROMISE)
-        return row->merits[0];
+        return merits[0];
     double sum = 0;
     for (size_t j = 0; j < incumbent->goals->objectives; j++)
-        sum += incumbent->goals->items[j].weight * row->merits[j];
+        sum += incumbent->goals->items[j].weight * merits[j];
     return sum;
 }
 
@@ -131,7 +136,7 @@ void incumbent_update(Incumbent *incumbent)
     double best = -HUGE_VAL;
     incumbent->worst = incumbent->count ? HUGE_VAL : 0;
     for (size_t i = 0; i < incumbent->count; i++) {
-        const double merit = incumbent_merit(incumbent, &incumbent->rows[i]);
+        const double merit = incumbent_merit(incumbent, incumbent->rows[i].merits);
         incumbent->worst = fmin(incumbent->worst, merit);
         best = incumbent->rows[i].feasible ? fmax(best, merit) : best;
     }
@@ -147,6 +152,10 @@ Incumbent incumbent_new(const Samples *samples, const Goals *goals,
     Incumbent incumbent = {.goals = goals, .outcome_models = outcome_models, .unit = 1};
     if (goals->seeking == SEEK_BOUNDARY)
         return incumbent;
+    for (size_t j = 0; j < goals->objectives; j++)
+        incumbent.ceilings[j] = goals->items[j].aim == AIM_MATCH
+                                    ? HUGE_VAL
+                                    : transform_confine(&outcome_models[j].transform, HUGE_VAL);
     double *known[MOST_OUTCOMES] = {0};
     for (size_t j = 0; j < MOST_OUTCOMES; j++) {
         const Model *model = outcome_models[j].model;
@@ -178,11 +187,32 @@ void incumbent_release(Incumbent *incumbent)
     incumbent->rows = NULL;
 }
 
+double incumbent_reachable(const Incumbent *incumbent, double level)
+{
+    return fmin(level, incumbent_merit(incumbent, incumbent->ceilings) - least_room);
+}
+
+void incumbent_log_gains(const Incumbent *incumbent, const double *mean, const double *std,
+                         double level, size_t count, double *logs)
+{
+    const double ceiling = incumbent_merit(incumbent, incumbent->ceilings);
+    log_improvements(mean, std, level, count, logs);
+    if (!isfinite(ceiling))
+        return;
+    double beyond[BLOCK];
+    log_improvements(mean, std, ceiling, count, beyond);
+    for (size_t i = 0; i < count; i++)
+        logs[i] = log_subtract(logs[i], beyond[i]);
+}
+
 void incumbent_raise(Incumbent *incumbent, double mean, double std, double log_chance)
 {
     if (incumbent->best_is_given)
         return;
-    const double gain = exp(log_chance + log_improvement(mean, std, incumbent->best));
+    double logs[BLOCK];
+    incumbent_log_gains(incumbent, (double[BLOCK]){mean}, (double[BLOCK]){std}, incumbent->best, 1,
+                        logs);
+    const double gain = exp(log_chance + logs[0]);
     /* A distance cannot fall below 0, though the normal that stands for it can. */
     incumbent->best +=
         incumbent->goals->seeking == SEEK_MATCH ? fmin(gain, -incumbent->best / 2) : gain;
@@ -225,7 +255,7 @@ double *incumbent_grades(const Incumbent *incumbent)
         const IncumbentRow *row = &incumbent->rows[i];
         if (row->feasible)
             grades[i] = front ? bonus_within_front(incumbent, row) - (double)ranks[next++]
-                              : incumbent_merit(incumbent, row);
+                              : incumbent_merit(incumbent, row->merits);
         lowest = fmin(lowest, grades[i]);
     }
     for (size_t i = 0; i < incumbent->count; i++)

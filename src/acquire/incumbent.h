@@ -29,7 +29,8 @@ typedef struct {
     double worst, best;        /* of one goal or the compromise; the same until a row is feasible */
     bool best_is_given;
     double reference[MOST_OBJECTIVES];
-    double unit; /* of a gain in merit or hypervolume, in users' units */
+    double ceilings[MOST_OBJECTIVES]; /* the best merits that the outcomes' ranges allow */
+    double unit;                      /* of a gain in merit or hypervolume, in users' units */
 } Incumbent;
 
 /* Where a sample lacks an outcome, the model's mean stands in. It borrows all but the scratch. */
@@ -50,7 +51,14 @@ IncumbentRow *incumbent_add(Incumbent *incumbent, const double *values);
 void incumbent_update(Incumbent *incumbent);
 
 /* Of the one goal, or of the compromise. */
-double incumbent_merit(const Incumbent *incumbent, const IncumbentRow *row);
+double incumbent_merit(const Incumbent *incumbent, const double *merits);
+
+/* The level, or just below the ceiling if it is higher. */
+double incumbent_reachable(const Incumbent *incumbent, double level);
+
+/* The log of each expected improvement on `level`, of which none lies past the ceiling. */
+void incumbent_log_gains(const Incumbent *incumbent, const double *mean, const double *std,
+                         double level, size_t count, double *logs);
 
 /* Raises the best merit to what it is expected to be once a pending point is in. Later picks then
  * have more to beat, which makes a batch bolder as it goes. */

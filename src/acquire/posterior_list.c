@@ -10,13 +10,15 @@ void posterior_list_merit(const PosteriorList *posteriors, const ModelList *mode
                           size_t objective, size_t point, double *mean, double *variance)
 {
     const Goal *goal = &models->goals->items[objective];
+    const Transform *transform = &models->outcome_models[objective].transform;
     const double std = posteriors->outcomes[objective].conditioned_std[point];
     *mean = posteriors->outcomes[objective].mean[point];
     *variance = std * std;
+    if (models->goals->seeking != SEEK_OPTIMUM)
+        *mean = transform_confine(transform, *mean);
     if (goal->aim != AIM_MATCH)
         return;
-    const double gap =
-        fabs(*mean - transform_apply(&models->outcome_models[objective].transform, goal->value));
+    const double gap = fabs(*mean - transform_apply(transform, goal->value));
     const double added = 2 * exp(log_improvement(-gap, std, 0));
     *mean = -(gap + added);
     *variance -= added * (2 * gap + added);
