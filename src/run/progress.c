@@ -102,7 +102,7 @@ static double compromise_of(const Incumbent *incumbent, size_t sample)
     const IncumbentRow *row = incumbent->rows;
     while (row->sample != sample)
         row++;
-    return incumbent_merit(incumbent, row);
+    return incumbent_merit(incumbent, row->merits);
 }
 
 /* Leaves the row of the front that the search's own scale puts first. */

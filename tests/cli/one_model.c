@@ -68,3 +68,18 @@ TEST_EACH(a_limit_that_excludes_nothing_changes_nothing, 2)
     ck_assert_str_eq(output_of("%s --require 'cost < 1e6' | cut -d, -f1-7", line),
                      output_of("%s | cut -d, -f1-7", line));
 }
+
+/* The mean is 83 ± 30 at x = 20, which would be worth 10 if a yield could pass 100. */
+TEST(improvement_past_the_range_is_none)
+{
+    output_of("printf 'x,yield\\n1,60\\n2,80\\n3,93\\n4,99\\n5,99.6\\n6,97\\n' > runs.csv");
+    static const char *const acquisitions[] = {"ei", "aei", "rei"};
+    for (size_t i = 0; i < COUNT_OF(acquisitions); i++) {
+        const char *rows = output_of("bgo suggest runs.csv --param x=0:20:0.5 --maximize yield "
+                                     "--range yield=0:100 --acq %s",
+                                     acquisitions[i]);
+        ck_assert_double_lt(csv_number(rows, 0, "score"), 1);
+        if (i == 0)
+            assert_near(csv_number(rows, 0, "x"), 4.5, 0);
+    }
+}
