@@ -247,7 +247,8 @@ static ColumnStats covered_stats(const Schema *schema, const Column *column, boo
         return robust_stats(samples, column->in[SAMPLES], log, NULL);
     ColumnStats offered = column_stats_on_scale(schema_stats(schema, column, CANDIDATES), log);
     if (parameter) {
-        column_stats_add(&offered, parameter->range.low);
+        const bool control = log && parameter->range.low == 0;
+        column_stats_add(&offered, control ? parameter_value(parameter, 1) : parameter->range.low);
         column_stats_add(&offered, parameter->range.high);
     }
     return column_stats_merge(robust_stats(samples, column->in[SAMPLES], log, &offered), offered);
@@ -272,7 +273,7 @@ static void scale_numbers(const Schema *schema, Column *column)
     column->scale = log ? SCALE_LOG : SCALE_LINEAR;
     column->low = covered.numbers ? covered.low : 1;
     column->high = column_stats_varies(&covered) ? covered.high : column->low;
-    if (log && all.low == 0)
+    if (log && (all.low == 0 || (parameter && parameter->range.low == 0)))
         column->low = column->zero = column->low / 10;
     if (!log && free_choice && column_stats_varies(&covered))
         column->input_warp = input_warp_for(&covered);

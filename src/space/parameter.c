@@ -115,16 +115,18 @@ bool suits_log_scale(double low, double high, double mean, double mean_log2)
     return fabs(logged - 0.5) < fabs(plain - 0.5) - 0.002;
 }
 
+/* A control at 0 has no say. */
 static bool is_geometric(const Parameter *parameter)
 {
-    const double count = (double)parameter->levels;
+    const size_t first = parameter->range.low == 0 && parameter->levels > 1;
+    const double count = (double)(parameter->levels - first);
     double sum = 0;
     double log2_sum = 0;
-    for (size_t i = 0; i < parameter->levels; i++) {
+    for (size_t i = first; i < parameter->levels; i++) {
         sum += parameter->choices[i].value;
         log2_sum += log2(parameter->choices[i].value);
     }
-    return suits_log_scale(parameter->range.low, parameter->range.high, sum / count,
+    return suits_log_scale(parameter->choices[first].value, parameter->range.high, sum / count,
                            log2_sum / count);
 }
 
@@ -217,7 +219,8 @@ bool parameter_set_log(Parameter *parameter, bool log, Error *error)
 {
     if (parameter->kind == PARAMETER_LABELS)
         return FAIL(error, STATUS_DATA, "labels have no scale");
-    if (log && parameter->range.low <= 0)
+    const bool control = parameter->choices && parameter->levels > 1 && parameter->range.low == 0;
+    if (log && parameter->range.low <= 0 && !control)
         return FAIL(error, STATUS_DATA, "a log scale must start above 0, not at %g",
                     parameter->range.low);
     parameter->log = log;

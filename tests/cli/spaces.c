@@ -230,3 +230,16 @@ TEST(choices_with_commas_are_labels)
     assert_contains(json, "\"layers\": \"8,40\", \"skip\": 1,");
     assert_contains(json, "\"layers\": \"1,128,256\", \"skip\": null,");
 }
+
+TEST_EACH(choices_with_a_control_at_zero_have_the_scale_of_a_column, 2)
+{
+    static const char space[] = "--param dose=0,0.001,0.01,0.03,0.1,0.3,1,3,10,100";
+    write_file("s.csv", formatted("dose,y\n%s0.001,2\n0.01,9\n0.1,48\n1,77\n10,41\n100,6\n",
+                                  _i ? "0,1\n" : ""));
+    output_of("bgo grid %s -o c.csv", space);
+    const char *line = "bgo suggest s.csv --maximize y --top 3";
+    const char *listed = output_of("%s c.csv", line);
+    ck_assert_str_eq(output_of("%s %s", line, space), listed);
+    ck_assert_str_eq(output_of("%s %s --log dose", line, space), listed);
+    ck_assert_str_ne(output_of("%s %s --linear dose", line, space), listed);
+}
