@@ -4,9 +4,6 @@
 
 #include "data/samples.h"
 
-/* A number that has moved by more than this share of its range has not merely been rounded. */
-static const double largest_rounding = 0.01;
-
 /* A sample with a number that has fewer digits than the candidates' numbers. */
 typedef struct {
     double key; /* its coordinate on the axis by which these are sorted */
@@ -85,7 +82,7 @@ static void place_sample(Finder *finder, size_t sample, const Value *row)
         if (!shorter && !column->values[CANDIDATES].abandoned)
             return; /* it is like no candidate */
         const double step = column_coordinate(column, value - 0.501 * digit) - center[column->axis];
-        reach[column->axis] = shorter ? fmin(fabs(step), largest_rounding) : 0;
+        reach[column->axis] = shorter ? fabs(step) : 0;
         rounded |= shorter;
     }
     if (moved && !rounded)

@@ -49,9 +49,9 @@ bool check_left_out(const Schema *schema, Error *error);
  * With `of_candidates`, the candidates must not contradict the samples. */
 void find_parent(const Schema *schema, Column *column, bool of_candidates);
 
-/* measured.c: takes the role of a setting from each column that looks measured. With `zeros_only`,
- * that is for columns in which every candidate has 0. */
-void doubt_measured(const Inference *inference, bool zeros_only);
+/* measured.c: takes the role of a setting from each column that looks measured. With `planned`,
+ * that is for columns in which every candidate has the same number. */
+void doubt_measured(const Inference *inference, bool planned);
 
 /* scales.c: reads again, as numbers, each column whose cells have one unit, and as labels, each
  * category with cells such as 64,32. */

@@ -6,13 +6,14 @@
 #include "schema/infer.h"
 #include "schema/naming.h"
 
-enum { FEWEST_ROWS = 8, FEWEST_WELLS = 12 };
+enum { FEWEST_ROWS = 8, FEWEST_WELLS = 12, MOST_REPLICATES = 12 };
 
 /* The rank correlation with the target from which a column is in step with it. */
 static const double close_correlation = 0.95;
 
-/* Replicates agree if this share of a column's variance, or less, is left among them. */
-static const double replicate_share = 0.25;
+/* The shares of variance that replicates leave, at most: of a measurement, and of the target if a
+ * column does nothing but tell them apart. */
+static const double replicate_share = 0.25, idle_share = 0.05;
 
 /* The samples that have a result, in arrays of `count`. */
 typedef struct {
@@ -27,9 +28,9 @@ static bool follows_target(const Columns *found, const double *numbers)
            close_correlation;
 }
 
-/* A setting varies freely among rows with the same levels. A measurement does not, and neither does
- * anything if the levels alone tell all the rows apart. */
-static bool is_fixed_by_design(const Columns *found)
+/* The share of the numbers' variance that is left among rows with the same levels; NaN unless more
+ * than `repeats` rows repeat earlier levels. */
+static double share_within_levels(const Columns *found, size_t repeats)
 {
     double *pairs = found->pairs;
     qsort(pairs, found->count, 2 * sizeof *pairs, compare_doubles);
@@ -41,8 +42,8 @@ static bool is_fixed_by_design(const Columns *found)
         squares += gsl_stats_tss(pairs + 2 * start + 1, 2, end - start);
         freedom += (double)(end - start - 1);
     }
-    return squares <=
-           replicate_share * freedom * gsl_stats_variance(found->numbers, 1, found->count);
+    const double variance = gsl_stats_variance(found->numbers, 1, found->count);
+    return freedom > (double)repeats ? squares / freedom / variance : (double)NAN;
 }
 
 /* Adds a column to the sums. The first `levelled` settings make the code for a row's levels. */
@@ -95,8 +96,9 @@ static void find_derived(const Schema *schema, Column **before, size_t count, bo
         bool designed = levelled > 0 && trailing;
         for (size_t k = levelled; designed && k < i; k++)
             designed = many[k];
-        derived[i] =
-            (designed && is_fixed_by_design(&found)) || follows_target(&found, found.numbers);
+        /* A setting varies freely within the levels, unless they alone tell the rows apart. */
+        derived[i] = (designed && !(share_within_levels(&found, 0) > replicate_share)) ||
+                     follows_target(&found, found.numbers);
         for (size_t k = i; trailing && k < count && follows_target(&found, found.sums); k++)
             derived[k] = true;
         trailing &= designed || !derived[i] || follows_target(&found, found.numbers);
@@ -105,12 +107,39 @@ static void find_derived(const Schema *schema, Column **before, size_t count, bo
     free(storage);
 }
 
-static bool is_doubtable(const Schema *schema, const Column *column, bool zeros_only)
+/* Candidates show that a number is set only by varying it. */
+static bool is_doubtable(const Schema *schema, const Column *column, bool planned)
 {
     const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
-    return column->reason == REASON_OFFERED &&
-           (!zeros_only || (offered->low == 0 && offered->high == 0)) &&
+    return column->reason == REASON_OFFERED && (!planned || offered->low == offered->high) &&
            column_varies(schema, column);
+}
+
+/* Whether it counts from 1, and the results hardly differ among rows that differ in nothing else.
+ */
+static bool numbers_replicates(const Schema *schema, const Column *column)
+{
+    const Sheet *sheet = schema->sheets[SAMPLES];
+    const ColumnStats *stats = schema_stats(schema, column, SAMPLES);
+    if (stats->fractions || stats->words || stats->low != 1 || stats->high > MOST_REPLICATES)
+        return false;
+    double *storage = allocate(3 * sheet->row_count, sizeof *storage);
+    Columns found = {.numbers = storage, .pairs = storage + sheet->row_count};
+    FOR_EACH_ROW (row, sheet) {
+        uint64_t levels = 0;
+        FOR_EACH_COLUMN (other, schema)
+            if (column_is_feature(other) && other != column)
+                levels = hash_add(levels, bits_of(row.cells[other->in[SAMPLES]]));
+        found.pairs[2 * found.count] = (double)(levels >> 12);
+        found.pairs[2 * found.count + 1] = found.numbers[found.count] =
+            row.cells[sheet->outcomes[0]];
+        if (!isnan(found.numbers[found.count]))
+            found.count++;
+    }
+    const bool agree =
+        found.count >= FEWEST_ROWS && share_within_levels(&found, found.count / 3) < idle_share;
+    free(storage);
+    return agree;
 }
 
 /* Whether every label is like A1 to P24, with several rows and columns of a plate among them. */
@@ -137,7 +166,7 @@ static bool holds_wells(const Schema *schema, const Column *column)
            column->values[SAMPLES].count >= FEWEST_WELLS;
 }
 
-static Reason reason_by_looks(const Inference *inference, const Column *column)
+static Reason reason_by_looks(const Inference *inference, const Column *column, bool planned)
 {
     const Schema *schema = inference->schema;
     const Sheet *sheet = schema->sheets[SAMPLES];
@@ -152,12 +181,12 @@ static Reason reason_by_looks(const Inference *inference, const Column *column)
     const bool like_record =
         naming == NAMED_CIRCUMSTANCE || naming_is_counting(naming) || holds_wells(schema, column);
     /* Whoever picks a lot with --where means the model to tell the lots apart. */
-    return like_record && names_find(inference->filtered, column->name) == NOT_FOUND
-               ? REASON_CIRCUMSTANCE
-               : column->reason;
+    if (like_record && names_find(inference->filtered, column->name) == NOT_FOUND)
+        return REASON_CIRCUMSTANCE;
+    return !planned && numbers_replicates(schema, column) ? REASON_REPLICATES : column->reason;
 }
 
-void doubt_measured(const Inference *inference, bool zeros_only)
+void doubt_measured(const Inference *inference, bool planned)
 {
     const Schema *schema = inference->schema;
     Column **before = allocate(schema->count, sizeof *before);
@@ -167,18 +196,18 @@ void doubt_measured(const Inference *inference, bool zeros_only)
     /* The samples' columns come first in the schema, in their own order. */
     FOR_EACH_COLUMN (column, schema) {
         past_target |= column->reason == REASON_GOAL && count > 0;
-        if (is_doubtable(schema, column, zeros_only))
-            column_assign(column,
-                          past_target ? REASON_AFTER_TARGET : reason_by_looks(inference, column));
+        if (is_doubtable(schema, column, planned))
+            column_assign(column, past_target ? REASON_AFTER_TARGET
+                                              : reason_by_looks(inference, column, planned));
         if (column_is_feature(column) && !past_target)
             before[count++] = column;
-        any_doubtable |= is_doubtable(schema, column, zeros_only);
+        any_doubtable |= is_doubtable(schema, column, planned);
     }
     bool *derived = allocate(count, sizeof *derived);
     if (past_target && any_doubtable && count <= MOST_FEATURES)
         find_derived(schema, before, count, derived);
     for (size_t i = 0; i < count; i++)
-        if (derived[i] && is_doubtable(schema, before[i], zeros_only))
+        if (derived[i] && is_doubtable(schema, before[i], planned))
             column_assign(before[i], REASON_DERIVED);
     free(derived);
     free(before);

@@ -313,7 +313,11 @@ bool decide_roles(const Inference *inference)
     promote_if_alone(schema);
     FOR_EACH_COLUMN (column, schema)
         column_assign(column, reason_on_second_look(inference, column));
-    doubt_measured(inference, !are_measured(schema));
+    /* In a table of results, a few rows that lack one are no plan. */
+    const bool few =
+        schema->tables[SAMPLES] == schema->tables[CANDIDATES] &&
+        10 * schema->sheets[CANDIDATES]->row_count < schema->sheets[SAMPLES]->row_count;
+    doubt_measured(inference, !are_measured(schema) && !few);
     FOR_EACH_COLUMN (column, schema)
         if (is_open(column) && are_measured(schema))
             column_assign(column, REASON_ASSUMED);

@@ -35,6 +35,7 @@ static const struct {
     [REASON_DERIVED] = {ROLE_OUTCOME, "filled like a result"},
     [REASON_CIRCUMSTANCE] = {ROLE_BOOKKEEPING, "like a record of when, where or by whom"},
     [REASON_COUNTER] = {ROLE_BOOKKEEPING, "like a running number"},
+    [REASON_REPLICATES] = {ROLE_BOOKKEEPING, "like the numbers of replicates"},
     [REASON_SPARSE] = {ROLE_BOOKKEEPING, "mostly empty"},
     [REASON_SEPARATES] = {ROLE_BOOKKEEPING, "like bookkeeping, yet all that some rows differ in"},
 };

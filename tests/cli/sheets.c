@@ -67,6 +67,17 @@ static const char *counted(Run run)
     return formatted("%g,%g,%zu,%.2f", run.heat, run.time, 1 + run.row % 2, run.y);
 }
 
+static const char *one_missing(Run run)
+{
+    return run.row == 7 ? formatted("%g,%g,,4.4", run.heat, run.time + 5) : after(run);
+}
+
+static const char *left_over(Run run)
+{
+    return run.row % 4 ? formatted("%g,%g,%.2f,%.2f", run.heat, run.time, run.y, 100 - run.y)
+                       : formatted("%g,%g,,100", run.heat, run.time + 5);
+}
+
 static const char *in_wells(Run run)
 {
     return formatted("%g,%g,%c%zu,%.2f", run.heat, run.time, "ABC"[run.row % 3], 1 + run.row % 4,
@@ -85,6 +96,9 @@ static const struct {
     {"heat,flow,a,b,y", readings, "Add --ignore 'a,b'"},
     {"heat,time,plate,y", counted, "\"plate\" is like a record"},
     {"heat,time,place,y", in_wells, "\"place\" is like a record"},
+    {"heat,time,shot,y", counted, "\"shot\" is like the numbers of replicates"},
+    {"heat,time,y,haze", one_missing, "\"haze\" is to the right of the target"},
+    {"heat,time,y,left", left_over, "\"left\" is to the right of the target"},
     {"heat,time,run,y", counted, "\"run\" is like bookkeeping"},
 };
 
@@ -265,4 +279,11 @@ TEST(a_range_is_for_a_measured_column_and_its_results)
     assert_refused(2, "no measured column", CHECK " --range x=0:1");
     assert_refused(1, "s.csv:4: column \"y\": \"-1125\" is far outside the --range",
                    CHECK " --range y=0:");
+}
+
+TEST(a_sample_saved_with_one_digit_fewer_is_not_suggested_again)
+{
+    write_file("s.csv", "heat,eq,y\n40,1.1,20\n60,1.3,50\n40,1.6,70\n");
+    write_file("c.csv", "heat,eq\n40,1.05\n60,1.25\n40,1.55\n60,1.55\n");
+    ck_assert_str_eq(output_of(SUGGEST " --all | cut -d, -f2,3"), "heat,eq\n60,1.55\n");
 }
