@@ -14,7 +14,7 @@ static const double decades = 100;
 static const double log_margin = 1000;
 
 /* A result is taken for a penalty if it lies this many ranges of all the others beyond them. */
-static const double penalty_gap = 100;
+static const double penalty_gap = 1000;
 
 /* Programs give the largest double as a penalty. Moved to this, it leaves a warp room to work. */
 static const double largest_warped = 1e250;

@@ -83,3 +83,12 @@ TEST(improvement_past_the_range_is_none)
             assert_near(csv_number(rows, 0, "x"), 4.5, 0);
     }
 }
+
+TEST(one_result_on_a_cliff_is_believed)
+{
+    write_file("runs.csv", "x,haze\n1,0.1\n2,0.12\n3,0.11\n4,0.15\n5,0.13\n6,0.1\n7,0.14\n8,0.12\n"
+                           "9,0.16\n10,12\n");
+    const char *rows = output_of("bgo predict runs.csv runs.csv --target haze");
+    assert_near(csv_number(rows, 9, "mean"), 12, 2);
+    assert_near(csv_number(rows, 8, "mean"), 0.16, 0.03);
+}
