@@ -210,14 +210,16 @@ Scorer scorer_for(const Acquisition *acquisition, const ModelList *models, const
                   size_t count, uint64_t seed)
 {
     static const AcquisitionSettings settings = {.beta = 2};
+    static Error error;
     Scorer scorer = {.acquisition = acquisition,
                      .settings = &settings,
                      .models = models,
                      .support = support,
                      .support_count = count,
+                     .runtime = test_runtime(),
+                     .error = &error,
                      .seed = seed};
-    Error error;
-    ck_assert(scorer_prepare(&scorer, test_runtime(), &error));
+    ck_assert(scorer_prepare(&scorer));
     return scorer;
 }
 

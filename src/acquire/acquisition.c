@@ -73,15 +73,14 @@ const Acquisition *acquisition_find(const char *name, const ModelType *model, Se
     return NULL;
 }
 
-bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error)
+bool scorer_prepare(Scorer *scorer)
 {
     scorer_release(scorer);
     const Incumbent *incumbent = &scorer->models->incumbent;
     scorer->level = incumbent->best + scorer->settings->xi / incumbent->unit;
     if (scorer->acquisition->support)
-        scorer->joint = support_joint(scorer, runtime);
-    const bool ok =
-        !scorer->acquisition->prepare || scorer->acquisition->prepare(scorer, runtime, error);
+        scorer->joint = support_joint(scorer);
+    const bool ok = !scorer->acquisition->prepare || scorer->acquisition->prepare(scorer);
     scorer->level = incumbent_reachable(incumbent, scorer->level);
     return ok;
 }

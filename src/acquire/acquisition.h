@@ -40,7 +40,7 @@ typedef struct {
     size_t support; /* how many candidates it wants the joint posterior of */
 
     /* Does all that is random or can fail, and leaves the result in `state`. May be NULL. */
-    bool (*prepare)(Scorer *scorer, const Runtime *runtime, Error *error);
+    bool (*prepare)(Scorer *scorer);
     void (*release)(void *state);
 
     /* Pure. */
@@ -62,6 +62,8 @@ struct Scorer {
     const double *support; /* candidates, drawn in proportion to expected improvement */
     size_t support_count;
     bool unweighted; /* by any chance of failing or of breaking a limit */
+    const Runtime *runtime;
+    Error *error; /* for scorer_prepare */
     uint64_t seed;
 
     double level; /* the best so far plus xi, in standard units */
@@ -83,7 +85,7 @@ const Acquisition *acquisition_find(const char *name, const ModelType *model, Se
                                     Error *error);
 
 /* Call it again whenever the model list has changed. */
-bool scorer_prepare(Scorer *scorer, const Runtime *runtime, Error *error);
+bool scorer_prepare(Scorer *scorer);
 void scorer_release(Scorer *scorer);
 
 /* The keys of a block, weighed by the chance of success and of meeting the limits. A point whose

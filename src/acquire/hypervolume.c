@@ -9,10 +9,8 @@
 /* Sums above this are right as they stand; smaller ones are done again in logs. */
 static const double least_plain_sum = 1e-50;
 
-static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
+static bool prepare(Scorer *scorer)
 {
-    (void)runtime;
-    (void)error;
     const Region region = incumbent_region(&scorer->models->incumbent, scorer->level);
     for (size_t j = 0; j < region.width; j++)
         region.levels[j][region.level_count - 1] = scorer->models->incumbent.ceilings[j];

@@ -70,10 +70,8 @@ static void find_safest(const Scorer *scorer, double caution, double *mean, doub
     free(std);
 }
 
-static bool prepare_augmented(Scorer *scorer, const Runtime *runtime, Error *error)
+static bool prepare_augmented(Scorer *scorer)
 {
-    (void)runtime;
-    (void)error;
     double quantile = 0;
     find_safest(scorer, 1, &scorer->level, &quantile);
     return true;
@@ -97,10 +95,8 @@ const Acquisition augmented_improvement = {.name = "aei",
                                            .prepare = prepare_augmented,
                                            .score = score_augmented};
 
-static bool prepare_quantile(Scorer *scorer, const Runtime *runtime, Error *error)
+static bool prepare_quantile(Scorer *scorer)
 {
-    (void)runtime;
-    (void)error;
     double mean = 0;
     find_safest(scorer, quantile_z, &mean, &scorer->level);
     return true;
@@ -129,10 +125,10 @@ const Acquisition quantile_improvement = {.name = "eqi",
                                           .prepare = prepare_quantile,
                                           .score = score_quantile};
 
-static bool prepare_reinterpolated(Scorer *scorer, const Runtime *runtime, Error *error)
+static bool prepare_reinterpolated(Scorer *scorer)
 {
     const Model *model = model_list_model(scorer->models);
-    scorer->state = model->type->reinterpolate(model, runtime, error);
+    scorer->state = model->type->reinterpolate(model, scorer->runtime, scorer->error);
     return scorer->state != NULL;
 }
 

@@ -11,10 +11,8 @@ enum { SUPPORT = 256, DRAWS = 512, MAXIMA = 16 };
 /* Beyond this standard score the normal tail nears underflow, and the nearest maximum serves. */
 static const double far_gap = 30;
 
-static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
+static bool prepare(Scorer *scorer)
 {
-    (void)error;
-    (void)runtime;
     const Joint *joint = scorer->joint;
     double *normals = joint_normals(joint, DRAWS, scorer->seed);
     double *values = joint_values(joint, normals, DRAWS);

@@ -87,13 +87,12 @@ static void group_draws(Entropy *entropy, const Joint *joint, const double *norm
     free(winners);
 }
 
-static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
+static bool prepare(Scorer *scorer)
 {
-    (void)error;
     const Joint *joint = scorer->joint;
     scorer->state = allocate(1, sizeof(Entropy) + joint->stride * DRAWS * sizeof(float));
     double *normals = joint_normals(joint, DRAWS, scorer->seed);
-    decorrelate(joint, normals, runtime);
+    decorrelate(joint, normals, scorer->runtime);
     double *values = joint_values(joint, normals, DRAWS);
     group_draws(scorer->state, joint, normals, values);
     free(normals);

@@ -59,9 +59,10 @@ static Joint *join_samples(const ModelList *models, const double *candidates,
 }
 
 /* Likely is at least half as likely as the likeliest, so that some candidate always is. */
-Joint *support_joint(const Scorer *scorer, const Runtime *runtime)
+Joint *support_joint(const Scorer *scorer)
 {
     const ModelList *models = scorer->models;
+    const Runtime *runtime = scorer->runtime;
     const size_t count = MIN(scorer->support_count, scorer->acquisition->support);
     if (!(scorer->acquisition->traits & ACQUISITION_LIKELY) ||
         (!models->success && !goals_are_limited(models->goals)))

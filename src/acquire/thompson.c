@@ -6,10 +6,8 @@
 
 enum { SUPPORT = 480 };
 
-static bool prepare(Scorer *scorer, const Runtime *runtime, Error *error)
+static bool prepare(Scorer *scorer)
 {
-    (void)runtime;
-    (void)error;
     double *normals = joint_normals(scorer->joint, 2, scorer->seed);
     scorer->joint->fix_draw(scorer->joint, normals);
     free(normals);

@@ -112,7 +112,7 @@ static bool add_pending(Search *search, const double *point, size_t pick)
     point_set_add(search->taken, point);
     model_list_add_pending(search->models, point, search->scan.runtime->scratch);
     search->scorer.seed = hash_add(search->scan.seed, pick);
-    return scorer_prepare(&search->scorer, search->scan.runtime, search->error);
+    return scorer_prepare(&search->scorer);
 }
 
 bool batch_pick(Search *search, size_t count, Ranking *rows)

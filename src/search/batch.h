@@ -21,11 +21,14 @@ typedef struct {
     Scorer scorer;
     Shortlist support; /* for an acquisition with a support */
     double *shared;    /* the point of the scan's restriction */
-    Error *error;
 } Search;
 
 void shortlist_set(Shortlist *shortlist, const Ranking *ranking);
 void shortlist_release(Shortlist *shortlist);
+
+/* Reorders a random ranking so that its first `wanted` rows, with the samples, are balanced and
+ * nearly orthogonal. */
+void design_arrange(Ranking *ranking, size_t wanted, const Samples *samples);
 
 /* Picks rows one at a time, each with those before it pending. */
 bool batch_pick(Search *search, size_t count, Ranking *rows);

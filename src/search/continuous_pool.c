@@ -3,8 +3,8 @@
 #include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
-#include "search/design.h"
 #include "search/pattern_search.h"
+#include "space/balance.h"
 #include "space/propagation.h"
 
 enum {

@@ -1,6 +1,8 @@
-#include "search/design.h"
-
+/* A space-filling first design, for when there is nothing to model yet. */
 #include <stdlib.h>
+
+#include "search/batch.h"
+#include "space/balance.h"
 
 /* How much each point is wanted: little where the finished samples nearby have failed. The samples
  * are the cloud's points from `first` on. */

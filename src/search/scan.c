@@ -162,7 +162,7 @@ static bool finish_lane(void *context, size_t index, const Worker *worker)
     return true;
 }
 
-Ranking scan_run(const Scan *scan)
+static Ranking scan_run(const Scan *scan)
 {
     const Pool *pool = scan->pool;
     Ranking ranking = ranking_new(pool->axes, scan->wanted, scan_detail_count(scan->scorer));

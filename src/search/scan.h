@@ -42,10 +42,7 @@ struct Scan {
 
 size_t scan_detail_count(const Scorer *scorer);
 
-/* The ranking is settled. */
-Ranking scan_run(const Scan *scan);
-
-/* The best `count` of the pool, by a scan or by the pool's own means. */
+/* The best `count` of the pool, by a scan or by the pool's own means. It is settled. */
 Ranking scan_best(Scan scan, size_t count);
 
 #endif

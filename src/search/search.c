@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "search/batch.h"
-#include "search/design.h"
+#include "space/balance.h"
 
 enum { MOST_IMPUTED = 256 };
 
@@ -52,7 +52,7 @@ static Ranking rank_by(const Search *search, const Acquisition *acquisition, boo
     Scan scan = search->scan;
     scan.scorer = &scorer;
     scan.scatter = scatter;
-    scorer_prepare(&scorer, scan.runtime, search->error);
+    scorer_prepare(&scorer);
     Ranking ranking = scan_best(scan, count);
     keys_to_scores(&scorer, &ranking);
     scorer_release(&scorer);
@@ -131,16 +131,16 @@ static void impute(const Search *search, const ModelType *type)
 static bool fit_models(Search *search, const Problem *problem, const Strategy *strategy)
 {
     const Runtime *runtime = search->scan.runtime;
+    Error *error = search->scorer.error;
     ModelSettings model = strategy->model;
     model.continuous = problem->pool->optimise != NULL;
-    search->scorer.models = search->models =
-        model_list_new(problem->samples, problem->goals, &model, strategy->acquisition.best,
-                       runtime, search->error);
+    search->scorer.models = search->models = model_list_new(
+        problem->samples, problem->goals, &model, strategy->acquisition.best, runtime, error);
     if (!search->models)
         return false;
     if (incumbent_is_imputed(&search->models->incumbent))
         impute(search, model.type);
-    return model_list_prepare(search->models, problem->samples, &model, runtime, search->error);
+    return model_list_prepare(search->models, problem->samples, &model, runtime, error);
 }
 
 static bool choose(Search *search, const Problem *problem, Request request, Ranking *rows)
@@ -152,7 +152,7 @@ static bool choose(Search *search, const Problem *problem, Request request, Rank
         draw_support(search, batch ? MAX(support, SHORTLIST / 2) : support);
     if (support && search->scorer.support_count == 0)
         return true; /* no candidate is left */
-    if (!scorer_prepare(&search->scorer, search->scan.runtime, search->error))
+    if (!scorer_prepare(&search->scorer))
         return false;
     if (batch && problem->same.count)
         batch_choose_shared(search, problem->same, request.count);
@@ -204,8 +204,9 @@ static Search search_begin(const Problem *problem, const Strategy *strategy, siz
         .taken = taken,
         .scorer = {.acquisition = strategy_acquisition(strategy, problem->goals, error),
                    .settings = &strategy->acquisition,
-                   .seed = hash_add(seed, 0)},
-        .error = error};
+                   .runtime = runtime,
+                   .error = error,
+                   .seed = hash_add(seed, 0)}};
 }
 
 static void search_end(Search *search)
@@ -249,7 +250,7 @@ bool first_pick_find(FirstPick *first_pick, const Problem *problem, const Strate
     if (ok && suggestions->rows.count) {
         if (state.scorer.acquisition->support)
             draw_support(&state, state.scorer.acquisition->support);
-        ok = scorer_prepare(&state.scorer, runtime, error);
+        ok = scorer_prepare(&state.scorer);
     }
     *first_pick =
         (FirstPick){state.scorer, state.models == suggestions->models ? NULL : state.models,
