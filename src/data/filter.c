@@ -5,16 +5,13 @@
 #include "schema/dictionary.h"
 #include "schema/group_counts.h"
 
-bool filter_parse(Filter *filter, Names texts, Names columns, Error *error)
+bool filter_parse(Filter *filter, const char *text, Names columns, Error *error)
 {
-    filter->conditions =
-        reallocate(filter->conditions, filter->count + texts.count, sizeof(Expression *));
-    for (size_t i = 0; i < texts.count; i++) {
-        Expression *condition = expression_parse(texts.items[i], columns, error);
-        if (!condition)
-            return false;
-        filter->conditions[filter->count++] = condition;
-    }
+    Expression *condition = expression_parse(text, columns, error);
+    if (!condition)
+        return false;
+    filter->conditions = reallocate(filter->conditions, filter->count + 1, sizeof(Expression *));
+    filter->conditions[filter->count++] = condition;
     return true;
 }
 

@@ -12,15 +12,14 @@ typedef struct {
     Collation collation;
 } Filter;
 
-/* Adds conditions on the given columns. */
-bool filter_parse(Filter *filter, Names texts, Names columns, Error *error);
+/* Adds a condition on the given columns. */
+bool filter_parse(Filter *filter, const char *text, Names columns, Error *error);
 void filter_release(Filter *filter);
 
 /* Reads the table's labels, where conditions put them in order. The filter must then stay put. */
 void filter_collate(Filter *filter, const Sheet *sheet);
 
-/* The same, but fails where text would be used as a number, and warns of a label that no row has.
- */
+/* The same, but fails where text is used as a number, and warns of a label that no row has. */
 bool filter_check(Filter *filter, const Sheet *sheet, Error *error);
 
 /* False if any condition is; otherwise unknown if any is. */

@@ -8,39 +8,25 @@ const char *aim_option(Aim aim)
     return options[aim];
 }
 
-static Goal goal_for(const Table *table, size_t column, Aim aim)
-{
-    return (Goal){.name = table->columns.items[column],
-                  .column = column,
-                  .aim = aim,
-                  .low = -HUGE_VAL,
-                  .high = HUGE_VAL,
-                  .range_low = -HUGE_VAL,
-                  .range_high = HUGE_VAL,
-                  .weight = NAN,
-                  .reference = NAN};
-}
-
-static Goal *find_goal(Goals *goals, size_t column)
+/* A new goal has no aim. */
+static Goal *find_or_add(Goals *goals, const Table *table, size_t column, Error *error)
 {
     for (size_t i = 0; i < goals->count; i++)
         if (goals->items[i].column == column)
             return &goals->items[i];
-    return NULL;
-}
-
-/* A new goal has no aim. */
-static Goal *find_or_add(Goals *goals, const Table *table, size_t column, Error *error)
-{
-    Goal *goal = find_goal(goals, column);
-    if (!goal && goals->count == MOST_OUTCOMES) {
+    if (goals->count == MOST_OUTCOMES) {
         error_set(error, STATUS_USAGE, "at most %d measured columns can be modelled",
                   MOST_OUTCOMES);
-    } else if (!goal) {
-        goal = &goals->items[goals->count++];
-        *goal = goal_for(table, column, AIM_NONE);
+        return NULL;
     }
-    return goal;
+    goals->items[goals->count] = (Goal){.name = table->columns.items[column],
+                                        .column = column,
+                                        .aim = AIM_NONE,
+                                        .low = -HUGE_VAL,
+                                        .high = HUGE_VAL,
+                                        .weight = NAN,
+                                        .reference = NAN};
+    return &goals->items[goals->count++];
 }
 
 /* Cuts NAME=NUMBER at its last equals sign. */
@@ -62,14 +48,15 @@ static bool add_objective(Goals *goals, Aim aim, const char *typed, const Table 
     size_t column = 0;
     bool ok = labels || !aim_has_value(aim) || (cut_number(name, &value) && *name) ||
               FAIL(error, STATUS_USAGE, "--%s: \"%s\" is not COL=NUMBER", aim_option(aim), typed);
-    ok = ok && table_column(table, name, &column, error) &&
-         (!find_goal(goals, column) ||
-          FAIL(error, STATUS_USAGE, "column \"%s\" is given two goals", name));
-    free(name);
+    ok = ok && table_column(table, name, &column, error);
+    Goal *goal = ok ? find_or_add(goals, table, column, error) : NULL;
+    ok = goal && (goal->aim == AIM_NONE ||
+                  FAIL(error, STATUS_USAGE, "column \"%s\" is given two goals", name));
     if (ok) {
-        goals->items[goals->count] = goal_for(table, column, labels ? AIM_LABELS : aim);
-        goals->items[goals->count++].value = value;
+        goal->aim = labels ? AIM_LABELS : aim;
+        goal->value = value;
     }
+    free(name);
     return ok;
 }
 
@@ -146,6 +133,8 @@ static bool read_numbers(const Goals *goals, const char *list, double *numbers, 
             ok = FAIL(error, STATUS_USAGE, "\"%s\" is not a goal", item);
             names_suggest((Names){names, goals->objectives}, item, error);
         }
+        if (ok && !isnan(numbers[goal]))
+            ok = FAIL(error, STATUS_USAGE, "\"%s\" is given two numbers", item);
         if (ok)
             numbers[goal] = number;
     }
@@ -190,14 +179,15 @@ static bool set_seeking(Goals *goals, const GoalSettings *settings, Error *error
     const bool several = goals->objectives > 1;
     for (size_t i = 0; i < goals->objectives; i++) {
         const Aim aim = goals->items[i].aim;
-        if ((aim == AIM_CONTOUR || aim == AIM_LABELS) && several)
-            return FAIL(
-                error, STATUS_USAGE,
-                "--boundary maps one column and seeks no optimum, so it cannot join other goals");
-        goals->seeking = aim == AIM_MATCH                          ? SEEK_MATCH
-                         : aim == AIM_CONTOUR || aim == AIM_LABELS ? SEEK_BOUNDARY
-                                                                   : SEEK_OPTIMUM;
+        if (aim == AIM_CONTOUR || aim == AIM_LABELS)
+            goals->seeking = SEEK_BOUNDARY;
+        else if (aim == AIM_MATCH && !several)
+            goals->seeking = SEEK_MATCH;
     }
+    if (several && goals->seeking == SEEK_BOUNDARY)
+        return FAIL(
+            error, STATUS_USAGE,
+            "--boundary maps one column and seeks no optimum, so it cannot join other goals");
     if (several)
         goals->seeking = settings->weights ? SEEK_COMPROMISE : SEEK_FRONT;
     if (settings->weights && !several)
@@ -214,7 +204,7 @@ static bool set_seeking(Goals *goals, const GoalSettings *settings, Error *error
 
 bool goals_resolve(Goals *goals, const GoalSettings *settings, const Table *table, Error *error)
 {
-    *goals = (Goals){.objectives = settings->count};
+    *goals = (Goals){.objectives = settings->count, .seeking = SEEK_OPTIMUM};
     for (size_t i = 0; i < settings->count; i++)
         if (!add_objective(goals, settings->items[i].aim, settings->items[i].text, table, error))
             return false;

@@ -7,7 +7,7 @@
 /* A sample with a number that has fewer digits than the candidates' numbers. */
 typedef struct {
     double key; /* its coordinate on the axis by which these are sorted */
-    size_t sample;
+    const Sample *sample;
     size_t matches;                 /* different candidates that could have been rounded to it */
     double *center, *reach, *match; /* points */
 } Rounded;
@@ -71,8 +71,8 @@ static void place_sample(Finder *finder, size_t sample, const Value *row)
         if (column->scale == SCALE_CATEGORY || isnan(value))
             continue;
         const Value level = finder->habits[i].levelled ? column_nominal(column, value) : value;
-        center[column->axis] =
-            level == value ? center[column->axis] : column_coordinate(column, level);
+        if (level != value)
+            center[column->axis] = column_coordinate(column, level);
         moved |= level != value;
         if (level != value || group_counts_find(&column->values[CANDIDATES], value))
             continue;
@@ -92,15 +92,15 @@ static void place_sample(Finder *finder, size_t sample, const Value *row)
     double *points = duplicate(center, 3 * width, sizeof *points);
     finder->rounded =
         reserve(finder->rounded, &finder->capacity, finder->count + 1, sizeof(Rounded));
-    finder->rounded[finder->count++] =
-        (Rounded){0, sample, 0, points, points + width, points + 2 * width};
+    finder->rounded[finder->count++] = (Rounded){
+        0, &finder->samples->items[sample], 0, points, points + width, points + 2 * width};
 }
 
 static bool is_within(Axes axes, const double *point, const double *center, const double *reach)
 {
     for (size_t axis = 0; axis < axes.count; axis++)
         if (!coordinates_agree(point[axis], center[axis]) &&
-            !(reach && fabs(point[axis] - center[axis]) < reach[axis]))
+            !(fabs(point[axis] - center[axis]) < reach[axis]))
             return false;
     return true;
 }
@@ -117,7 +117,7 @@ static void match_candidate(const Finder *finder, const Value *row)
          sample < finder->rounded + finder->count && sample->key <= key + finder->key_reach;
          sample++) {
         if (!is_within(axes, finder->point, sample->center, sample->reach) ||
-            (sample->matches && is_within(axes, finder->point, sample->match, NULL)))
+            (sample->matches && points_agree(axes, finder->point, sample->match)))
             continue;
         sample->matches++;
         memcpy(sample->match, finder->point, axes.count * sizeof(double));
@@ -138,10 +138,12 @@ static void match_rounded(Finder *finder)
     qsort(finder->rounded, finder->count, sizeof(Rounded), compare_doubles);
     FOR_EACH_ROW (row, finder->schema->sheets[CANDIDATES])
         match_candidate(finder, row.cells);
-    for (const Rounded *sample = finder->rounded; sample < finder->rounded + finder->count;
-         sample++)
+    for (Rounded *sample = finder->rounded; sample < finder->rounded + finder->count; sample++) {
         if (sample->matches == 1)
-            samples_add(finder->nominal, &finder->samples->items[sample->sample], sample->match);
+            samples_add(finder->nominal, sample->sample, sample->match);
+        free(sample->center);
+    }
+    free(finder->rounded);
 }
 
 void nominal_find(Samples *nominal, const Samples *samples, const Schema *schema)
@@ -160,9 +162,6 @@ void nominal_find(Samples *nominal, const Samples *samples, const Schema *schema
             place_sample(&finder, sample++, row.cells);
     if (finder.count)
         match_rounded(&finder);
-    for (size_t i = 0; i < finder.count; i++)
-        free(finder.rounded[i].center);
-    free(finder.rounded);
     free(finder.habits);
     free(finder.point);
 }

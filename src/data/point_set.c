@@ -60,14 +60,6 @@ static double project(const PointSet *set, const double *point)
     return sum;
 }
 
-static bool is_same(Axes axes, const double *a, const double *b)
-{
-    for (size_t axis = 0; axis < axes.count; axis++)
-        if (!coordinates_agree(a[axis], b[axis]))
-            return false;
-    return true;
-}
-
 static uint32_t bucket_at(double projection)
 {
     return (uint32_t)hash_add(0, bits_of(floor(projection) + 0.0));
@@ -78,8 +70,8 @@ static Slot *probe(const PointSet *set, uint32_t bucket, const double *point)
 {
     for (size_t index = bucket;; index++) {
         Slot *slot = &set->slots[index & set->mask];
-        if (!slot->position ||
-            (slot->bucket == bucket && is_same(set->axes, set->points[slot->position - 1], point)))
+        if (!slot->position || (slot->bucket == bucket &&
+                                points_agree(set->axes, set->points[slot->position - 1], point)))
             return slot;
     }
 }

@@ -7,16 +7,6 @@
 enum { MOST_WARNINGS = 10 };
 
 typedef struct {
-    Samples *samples;
-    const Sheet *sheet;
-    const Schema *schema;
-    const SampleColumns *columns;
-    Value *space_row;
-    double *point;
-    size_t not_finite;
-} Reader;
-
-typedef struct {
     uint64_t hash;
     const Sample *sample;
 } SortKey;
@@ -33,29 +23,24 @@ void samples_add(Samples *samples, const Sample *sample, const double *point)
     memcpy(samples->points + samples->count++ * samples->axes.count, point, point_size);
 }
 
-static void warn_not_finite(Reader *reader, RowId id, size_t column)
+/* With `labelled`, the first outcome is a label. */
+static bool read_results(const RowCursor *row, bool labelled, Sample *sample, size_t *not_finite,
+                         Error *error)
 {
-    if (++reader->not_finite > MOST_WARNINGS)
-        return;
-    table_warn(reader->sheet->table, id, column, "counts as a failed experiment");
-}
-
-static bool read_results(Reader *reader, const Value *row, Sample *sample, Error *error)
-{
-    const Sheet *sheet = reader->sheet;
+    const Sheet *sheet = row->sheet;
     bool measured = false;
     bool failed = false;
     for (size_t outcome = 0; outcome < sheet->outcome_count; outcome++) {
         const size_t column = sheet->outcomes[outcome];
-        const ValueKind kind = value_kind(row[column]);
-        const bool is_label = reader->columns->labelled && outcome == 0 && kind == VALUE_TEXT;
+        const ValueKind kind = value_kind(row->cells[column]);
+        const bool is_label = labelled && outcome == 0 && kind == VALUE_TEXT;
         const bool is_result = kind == VALUE_NUMBER || is_label;
         if (kind == VALUE_TEXT && !is_label)
             return FAIL_AT(sheet->table, sample->row, column, error,
                            "is not a result; write a number, \"failed\" or \"running\"");
-        if (kind == VALUE_NOT_FINITE)
-            warn_not_finite(reader, sample->row, column);
-        sample->results[outcome] = is_result ? row[column] : value_empty();
+        if (kind == VALUE_NOT_FINITE && ++*not_finite <= MOST_WARNINGS)
+            table_warn(sheet->table, sample->row, column, "counts as a failed experiment");
+        sample->results[outcome] = is_result ? row->cells[column] : value_empty();
         measured |= is_result;
         failed |= !is_result && (kind == VALUE_FAILED || kind == VALUE_NOT_FINITE);
     }
@@ -79,30 +64,16 @@ static bool is_in_space(const Space *space, const Value *row)
     return true;
 }
 
-static bool read_row(Reader *reader, RowId id, const Value *row, Error *error)
+static bool read_noise(const RowCursor *row, size_t column, Sample *sample, Error *error)
 {
-    const SampleColumns *columns = reader->columns;
-    Sample sample = {.row = id, .noise = NAN};
-    const Space *space = reader->schema->space;
-    if (space)
-        schema_space_row(reader->schema, row, reader->space_row);
-    sample.excluded = space ? !is_in_space(space, reader->space_row)
-                            : filter_test(columns->where, row) == TRUTH_FALSE;
-    if (!read_results(reader, row, &sample, error))
-        return false;
-    if (columns->noise_column != NOT_FOUND && !value_is_blank(sample.results[0])) {
-        const Value noise = row[columns->noise_column];
-        if (!(noise >= 0) && !value_is_blank(noise))
-            return FAIL_AT(
-                reader->sheet->table, id, columns->noise_column, error,
-                "is not a standard deviation; write a positive number, or leave the cell empty");
-        /* A spreadsheet gives 0 as the standard deviation of a single run. */
-        sample.noise = noise > 0 ? noise : (double)NAN;
-    }
-    if (!schema_encode_any(reader->schema, SAMPLES, row, reader->point))
-        sample.excluded |= columns->far_is_excluded;
-    samples_add(reader->samples, &sample, reader->point);
-    return true;
+    if (column == NOT_FOUND || value_is_blank(sample->results[0]))
+        return true;
+    const Value noise = row->cells[column];
+    /* A spreadsheet gives 0 as the standard deviation of a single run. */
+    sample->noise = noise > 0 ? noise : (double)NAN;
+    return noise >= 0 || value_is_blank(noise) ||
+           FAIL_AT(row->sheet->table, row->id, column, error,
+                   "is not a standard deviation; write a positive number, or leave the cell empty");
 }
 
 /* Beside one other label, as in passed or failed, "failed" is what the user wants mapped. */
@@ -123,7 +94,7 @@ static void label_failures(Samples *samples)
     }
 }
 
-bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *columns,
+bool samples_read(Samples *samples, const Schema *schema, const Filter *where, size_t noise_column,
                   Error *error)
 {
     const Sheet *sheet = schema->sheets[SAMPLES];
@@ -132,24 +103,36 @@ bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *c
             error, STATUS_DATA,
             "%s: %zu samples are more than the limit of %d; keep the best and a random part",
             sheet->table->name, sheet->row_count, MOST_SAMPLES);
-    Reader reader = {.samples = samples,
-                     .sheet = sheet,
-                     .schema = schema,
-                     .columns = columns,
-
-                     .space_row = allocate(schema->space ? schema->space->count : 0, sizeof(Value)),
-                     .point = allocate(schema->axes.count, sizeof(double))};
+    const Space *space = schema->space;
+    const bool labelled =
+        schema_column_at(schema, SAMPLES, sheet->outcomes[0])->declared & DECLARED_CATEGORY;
+    /* Beside a file of candidates, a row beyond the scales is no setting to be had. */
+    const bool listed = !space && schema->tables[CANDIDATES] != sheet->table;
+    Value *space_row = allocate(space ? space->count : 0, sizeof *space_row);
+    double *point = allocate(schema->axes.count, sizeof *point);
+    size_t not_finite = 0;
     bool ok = true;
-    FOR_EACH_ROW (row, sheet)
-        ok = ok && read_row(&reader, row.id, row.cells, error);
-    if (ok && columns->labelled && samples->count)
+    FOR_EACH_ROW (row, sheet) {
+        Sample sample = {.row = row.id, .noise = NAN};
+        ok = read_results(&row, labelled, &sample, &not_finite, error) &&
+             read_noise(&row, noise_column, &sample, error);
+        if (!ok)
+            break;
+        if (space)
+            schema_space_row(schema, row.cells, space_row);
+        sample.excluded =
+            space ? !is_in_space(space, space_row) : filter_test(where, row.cells) == TRUTH_FALSE;
+        sample.excluded |= !schema_encode_any(schema, SAMPLES, row.cells, point) && listed;
+        samples_add(samples, &sample, point);
+    }
+    if (ok && labelled && samples->count)
         label_failures(samples);
-    if (ok && reader.not_finite > MOST_WARNINGS)
+    if (ok && not_finite > MOST_WARNINGS)
         runtime_warn(sheet->table->runtime,
                      "%s: %zu more results are NaN or infinite, and count as failed",
-                     sheet->table->name, reader.not_finite - MOST_WARNINGS);
-    free(reader.space_row);
-    free(reader.point);
+                     sheet->table->name, not_finite - MOST_WARNINGS);
+    free(space_row);
+    free(point);
     return ok;
 }
 

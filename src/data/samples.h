@@ -25,13 +25,6 @@ typedef struct {
     size_t count, capacity;
 } Samples;
 
-typedef struct {
-    size_t noise_column;  /* or NOT_FOUND */
-    bool labelled;        /* the first outcome is a label, not a number */
-    const Filter *where;  /* on the samples' columns */
-    bool far_is_excluded; /* a row beyond the scales is no setting to be had */
-} SampleColumns;
-
 static inline const double *samples_point(const Samples *samples, size_t index)
 {
     return samples->points + index * samples->axes.count;
@@ -48,8 +41,8 @@ static inline bool sample_has_result(const Sample *sample, size_t outcomes)
 void samples_add(Samples *samples, const Sample *sample, const double *point);
 
 /* Adds the schema's samples. The outcomes of their sheet become each sample's results, in the same
- * order. */
-bool samples_read(Samples *samples, const Schema *schema, const SampleColumns *columns,
+ * order. `where` is on the samples' columns, and `noise_column` may be NOT_FOUND. */
+bool samples_read(Samples *samples, const Schema *schema, const Filter *where, size_t noise_column,
                   Error *error);
 
 /* Adds a copy of each sample that stands for a candidate with slightly different numbers, at that

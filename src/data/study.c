@@ -2,16 +2,6 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    Study *study;
-    const StudyInputs *inputs;
-    const StudySettings *settings;
-    const Runtime *runtime;
-    Error *error;
-    size_t noise_column;
-    TableSettings table;
-} Loader;
-
 NameList study_measured_names(const StudySettings *settings)
 {
     NameList names = {0};
@@ -50,57 +40,49 @@ Space *study_read_space(const StudySettings *settings, Error *error)
     return space;
 }
 
-/* The space comes first, since it says how some of the samples' cells are to be read. */
-static bool open_space(Loader *loader)
+static bool open_space(Study *study, const StudyInputs *inputs, const StudySettings *settings,
+                       Error *error)
 {
-    Study *study = loader->study;
-    const StudySettings *settings = loader->settings;
-    if (!space_is_given(&settings->space))
-        return true;
-    if (loader->inputs->candidates)
-        return FAIL(loader->error, STATUS_USAGE, "give a candidate file or a space, not both");
-    study->space = study_read_space(settings, loader->error);
+    if (inputs->candidates)
+        return FAIL(error, STATUS_USAGE, "give a candidate file or a space, not both");
+    study->space = study_read_space(settings, error);
     if (!study->space)
         return false;
-    loader->table.tuples = names_of(&study->space->tuples);
     study->candidate_names = space_names(study->space);
     study->stock.width = study->space->count;
     return true;
 }
 
-static bool open_sample_table(const Loader *loader)
+static bool open_sample_table(Study *study, const StudyInputs *inputs,
+                              const StudySettings *settings, const Runtime *runtime, Error *error)
 {
-    Study *study = loader->study;
-    NameList measured = study_measured_names(loader->settings);
+    NameList measured = study_measured_names(settings);
     const Table *table = study->sample_table = study->candidate_table =
-        table_open(loader->inputs->samples, &loader->table, names_of(&measured), loader->runtime,
-                   loader->error);
-    const bool ok =
-        table && goals_resolve(&study->goals, &loader->settings->goals, table, loader->error);
-    if (table && !ok && measured.count && loader->inputs->purpose == STUDY_TO_SUGGEST &&
+        table_open(inputs->samples, &settings->table, names_of(&measured), runtime, error);
+    const bool ok = table && goals_resolve(&study->goals, &settings->goals, table, error);
+    if (table && !ok && measured.count && inputs->purpose == STUDY_TO_SUGGEST &&
         names_find(table->columns, measured.items[0]) == NOT_FOUND &&
-        !names_nearest(table->columns, measured.items[0]) && loader->error->status == STATUS_DATA)
-        error_append(loader->error, "; to start a campaign, add it as an empty column");
+        !names_nearest(table->columns, measured.items[0]) && error->status == STATUS_DATA)
+        error_append(error, "; to start a campaign, add it as an empty column");
     name_list_release(&measured);
     return ok;
 }
 
-static bool find_noise_column(Loader *loader)
+static bool find_noise_column(const Study *study, const StudySettings *settings, size_t *column,
+                              Error *error)
 {
-    const Goals *goals = &loader->study->goals;
-    const StudySettings *settings = loader->settings;
+    const Goals *goals = &study->goals;
     if ((settings->noise_column || !isnan(settings->noise)) &&
         (!goals_have_one_target(goals) || goals->items[0].aim == AIM_LABELS))
-        return FAIL(loader->error, STATUS_USAGE,
+        return FAIL(error, STATUS_USAGE,
                     "a given noise is in the units of one numeric target; leave it out, and each "
                     "column's is learned");
-    if (settings->noise_column && !table_column(loader->study->sample_table, settings->noise_column,
-                                                &loader->noise_column, loader->error))
+    if (settings->noise_column &&
+        !table_column(study->sample_table, settings->noise_column, column, error))
         return false;
     for (size_t i = 0; i < goals->count; i++)
-        if (goals->items[i].column == loader->noise_column)
-            return FAIL(loader->error, STATUS_USAGE,
-                        "column \"%s\" cannot be both a result and its noise",
+        if (goals->items[i].column == *column)
+            return FAIL(error, STATUS_USAGE, "column \"%s\" cannot be both a result and its noise",
                         goals->items[i].name);
     return true;
 }
@@ -127,10 +109,9 @@ static bool check_outcomes_unknown(const Study *study, Error *error)
                 sheet->table->name, known->name);
 }
 
-static bool open_sheets(const Loader *loader)
+static bool open_sheets(Study *study, const StudyInputs *inputs, const TableSettings *settings,
+                        Error *error)
 {
-    Study *study = loader->study;
-    const StudyInputs *inputs = loader->inputs;
     Sheet *samples = &study->sample_sheet;
     Sheet *candidates = &study->candidate_sheet;
     const bool apart = study->space || (inputs->candidates && inputs->purpose != STUDY_TO_PREDICT);
@@ -144,8 +125,8 @@ static bool open_sheets(const Loader *loader)
     sheet_summarise(samples);
     if (inputs->candidates) {
         study->candidate_table =
-            table_open(inputs->candidates, &loader->table, study->sample_table->columns,
-                       loader->runtime, loader->error);
+            table_open(inputs->candidates, settings, study->sample_table->columns,
+                       study->sample_table->runtime, error);
         *candidates = (Sheet){.table = study->candidate_table};
     }
     if (!study->space && candidates->table)
@@ -153,31 +134,29 @@ static bool open_sheets(const Loader *loader)
     return candidates->table != NULL;
 }
 
-static bool infer_schema(const Loader *loader)
+static bool infer_schema(Study *study, const StudyInputs *inputs, const StudySettings *settings,
+                         size_t noise_column, Error *error)
 {
-    Study *study = loader->study;
-    const Purpose purpose = loader->inputs->purpose;
-    const bool alone = !study->space && !loader->inputs->candidates &&
+    const Purpose purpose = inputs->purpose;
+    const bool alone = !study->space && !inputs->candidates &&
                        (purpose == STUDY_TO_REPLAY || study->candidate_sheet.row_count == 0);
+    Sheet *candidates = alone ? &study->sample_sheet : &study->candidate_sheet;
     study->schema = (Schema){
         .tables = {study->sample_table, study->space ? NULL : study->candidate_table},
-        .sheets = {&study->sample_sheet, study->space ? NULL
-                                         : alone      ? &study->sample_sheet
-                                                      : &study->candidate_sheet},
+        .sheets = {&study->sample_sheet, study->space ? NULL : candidates},
+        .space = study->space,
         .scaled_by_samples = purpose == STUDY_TO_PREDICT || (purpose == STUDY_TO_CHECK && alone)};
     NameList filtered = {0};
-    for (size_t i = 0; i < loader->settings->where.count; i++)
-        expression_list_names(loader->settings->where.items[i], &filtered);
+    for (size_t i = 0; i < settings->where.count; i++)
+        expression_list_names(settings->where.items[i], &filtered);
     const Inference inference = {.schema = &study->schema,
-                                 .space = study->space,
-                                 .settings = &loader->settings->columns,
-                                 .table = &loader->table,
+                                 .settings = &settings->columns,
+                                 .table = &settings->table,
                                  .filtered = names_of(&filtered),
-                                 .noise_column = loader->noise_column,
+                                 .noise_column = noise_column,
                                  .labelled = study->goals.items[0].aim == AIM_LABELS,
                                  .may_guess = alone && purpose == STUDY_TO_SUGGEST,
-
-                                 .error = loader->error};
+                                 .error = error};
     const bool ok = schema_infer(&inference);
     name_list_release(&filtered);
     if (!ok)
@@ -189,21 +168,20 @@ static bool infer_schema(const Loader *loader)
         goal->range_low = column->low;
         goal->range_high = column->high;
     }
-    return !loader->inputs->candidates || check_outcomes_unknown(study, loader->error);
+    return !inputs->candidates || check_outcomes_unknown(study, error);
 }
 
-static bool bind_where(const Loader *loader)
+static bool bind_where(Study *study, Names conditions, Error *error)
 {
-    Study *study = loader->study;
-    if (study->space)
-        return true;
     const Table *table = study->candidate_table;
     study->candidate_names = table_headings(table);
-    if (!filter_parse(&study->where, loader->settings->where, table->columns, loader->error)) {
-        error_prefix(loader->error, "--where ");
-        return false;
+    for (size_t i = 0; i < conditions.count; i++) {
+        if (!filter_parse(&study->where, conditions.items[i], table->columns, error)) {
+            error_prefix(error, "--where ");
+            return false;
+        }
     }
-    return filter_check(&study->where, study->schema.sheets[CANDIDATES], loader->error);
+    return filter_check(&study->where, study->schema.sheets[CANDIDATES], error);
 }
 
 bool study_fixes(const Study *study, const Column *feature, Value *value)
@@ -220,8 +198,7 @@ bool study_fixes(const Study *study, const Column *feature, Value *value)
 static void exclude_unlike(Study *study)
 {
     double *point = allocate(study->schema.axes.count, sizeof *point);
-    for (size_t i = 0; i < study->schema.feature_count; i++) {
-        const Column *feature = &study->schema.columns[i];
+    FOR_EACH_FEATURE (feature, &study->schema) {
         Value value = 0;
         if (!study_fixes(study, feature, &value))
             continue;
@@ -233,22 +210,18 @@ static void exclude_unlike(Study *study)
     free(point);
 }
 
-static bool read_samples(const Loader *loader)
+static bool read_samples(Study *study, Purpose purpose, const StudySettings *settings,
+                         size_t noise_column, Error *error)
 {
-    Study *study = loader->study;
-    const StudySettings *settings = loader->settings;
     /* A condition on a column that only the candidates have says nothing about a sample. */
     Filter where = {0};
     Error ignored;
     for (size_t i = 0; !study->space && i < settings->where.count; i++)
-        filter_parse(&where, (Names){settings->where.items + i, 1}, study->sample_table->columns,
-                     &ignored);
-    const SampleColumns columns = {loader->noise_column, study->goals.items[0].aim == AIM_LABELS,
-                                   &where, loader->inputs->candidates != NULL};
+        filter_parse(&where, settings->where.items[i], study->sample_table->columns, &ignored);
     study->samples = study->nominal = (Samples){.axes = study->schema.axes};
     filter_collate(&where, &study->sample_sheet);
-    const bool ok = samples_read(&study->samples, &study->schema, &columns, loader->error);
-    if (ok && loader->inputs->purpose == STUDY_TO_SUGGEST)
+    const bool ok = samples_read(&study->samples, &study->schema, &where, noise_column, error);
+    if (ok && purpose == STUDY_TO_SUGGEST)
         nominal_find(&study->nominal, &study->samples, &study->schema);
     filter_release(&where);
     for (size_t i = 0; !isnan(settings->noise) && i < study->samples.count; i++)
@@ -261,13 +234,21 @@ static bool read_samples(const Loader *loader)
 Study *study_open(const StudyInputs *inputs, const StudySettings *settings, const Runtime *runtime,
                   Error *error)
 {
-    Loader loader = {
-        allocate(1, sizeof(Study)), inputs, settings, runtime, error, NOT_FOUND, settings->table};
-    if (open_space(&loader) && open_sample_table(&loader) && find_noise_column(&loader) &&
-        open_sheets(&loader) && infer_schema(&loader) && bind_where(&loader) &&
-        read_samples(&loader))
-        return loader.study;
-    study_free(loader.study);
+    Study *study = allocate(1, sizeof *study);
+    /* The space comes first, since it says how some of the samples' cells are to be read. */
+    const bool ok = !space_is_given(&settings->space) || open_space(study, inputs, settings, error);
+    StudySettings own = *settings;
+    if (study->space)
+        own.table.tuples = names_of(&study->space->tuples);
+    size_t noise_column = NOT_FOUND;
+    if (ok && open_sample_table(study, inputs, &own, runtime, error) &&
+        find_noise_column(study, &own, &noise_column, error) &&
+        open_sheets(study, inputs, &own.table, error) &&
+        infer_schema(study, inputs, &own, noise_column, error) &&
+        (study->space || bind_where(study, own.where, error)) &&
+        read_samples(study, inputs->purpose, &own, noise_column, error))
+        return study;
+    study_free(study);
     return NULL;
 }
 

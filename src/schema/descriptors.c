@@ -186,13 +186,12 @@ Descriptors *descriptors_read(const char *name, bool tuples, const char *path,
     Properties properties = {0};
     Dictionary labels = {0};
     table->readings[key] = tuples ? READ_TUPLES : READ_PLAIN;
-    if (tuples && !table_reread(table, error)) {
-        table_free(table);
-        return NULL;
+    const bool ok = !tuples || table_reread(table, error);
+    if (ok) {
+        sheet_summarise(&sheet);
+        dictionary_read(&labels, &sheet, key);
     }
-    sheet_summarise(&sheet);
-    dictionary_read(&labels, &sheet, key);
-    if (choose_columns(&properties, &sheet, key, error) &&
+    if (ok && choose_columns(&properties, &sheet, key, error) &&
         read_rows(&properties, &sheet, key, &labels, error)) {
         standardise(&properties, sheet.stats);
         descriptors = reduce(&properties, table->name);

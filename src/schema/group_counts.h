@@ -36,11 +36,6 @@ typedef struct {
     size_t limit;     /* give up beyond this many groups; 0 never to */
 } Grouping;
 
-static inline Grouping grouping_by(const size_t *column, GroupCounts *counts)
-{
-    return (Grouping){.counts = counts, .keys = {column, 1}};
-}
-
 /* Adds the sheet's rows to each grouping's counts. */
 void group_rows(const Sheet *sheet, const Grouping *groupings, size_t count);
 

@@ -5,15 +5,14 @@
 #include "schema/validate.h"
 
 /* Choices are logged as they are typed, and beside decimal commas 1.125mg would be 1125. */
-static bool check_units(const Inference *inference, const Column *column,
-                        const Parameter *parameter)
+static bool check_units(const Table *table, const Column *column, const Parameter *parameter,
+                        Error *error)
 {
     if (parameter->mixed_units && !(column->declared & DECLARED_CATEGORY))
-        return FAIL(inference->error, STATUS_DATA,
+        return FAIL(error, STATUS_DATA,
                     "the choices of \"%s\" are in different units; convert them to one, or give "
                     "--categorical if they are labels",
                     column->name);
-    const Table *table = inference->schema->tables[SAMPLES];
     for (size_t i = 0;
          parameter->unit && table->dialect.mark == MARK_COMMA && i < parameter->levels; i++) {
         const char *choice = parameter->choices[i].text;
@@ -21,7 +20,7 @@ static bool check_units(const Inference *inference, const Column *column,
         Text unit;
         if (quantity_parse(text_of(choice), MARK_UNKNOWN, &number, &unit) ==
             SPELLING_DOUBTFUL_POINT)
-            return FAIL(inference->error, STATUS_DATA,
+            return FAIL(error, STATUS_DATA,
                         "%s has decimal commas, so the choice \"%.100s\" of \"%s\" could be in "
                         "thousands; add a 0 to its decimals, or leave out the point",
                         table->name, choice, column->name);
@@ -29,9 +28,8 @@ static bool check_units(const Inference *inference, const Column *column,
     return true;
 }
 
-static bool obey_options(const Inference *inference, Column *column, Parameter *parameter)
+static bool obey_options(const Column *column, Parameter *parameter, Error *error)
 {
-    Error *error = inference->error;
     if ((column->declared & DECLARED_CATEGORY) &&
         (!parameter->levels || parameter->levels > MOST_CHOICES))
         return FAIL(error, STATUS_USAGE,
@@ -46,12 +44,11 @@ static bool obey_options(const Inference *inference, Column *column, Parameter *
 }
 
 /* A space leaves no role open: its parameters are the settings. */
-static bool adopt_parameter(const Inference *inference, Column *column)
+static bool adopt_parameter(const Schema *schema, Column *column, Error *error)
 {
-    const Table *table = inference->schema->tables[SAMPLES];
+    const Table *table = schema->tables[SAMPLES];
     const size_t index = column->in[CANDIDATES];
-    const bool constant = space_is_constant(inference->space, index);
-    Error *error = inference->error;
+    const bool constant = space_is_constant(schema->space, index);
     if (column_is_modelled(column))
         return FAIL(error, STATUS_USAGE, "\"%s\" is a measured column, so it cannot be a parameter",
                     column->name);
@@ -71,24 +68,22 @@ static bool adopt_parameter(const Inference *inference, Column *column)
                     "space, or fix it with --param '%s=VALUE'",
                     column->name, column->name);
     column_assign(column, REASON_PARAMETER);
-    Parameter *parameter = &inference->space->dimensions[index].parameter;
-    return check_units(inference, column, parameter) && obey_options(inference, column, parameter);
+    Parameter *parameter = &schema->space->dimensions[index].parameter;
+    return check_units(table, column, parameter, error) && obey_options(column, parameter, error);
 }
 
-static bool adopt_space(const Inference *inference)
+static bool adopt_space(const Schema *schema, Error *error)
 {
-    const Schema *schema = inference->schema;
     FOR_EACH_COLUMN (column, schema)
-        if (column->in[CANDIDATES] != NOT_FOUND && !adopt_parameter(inference, column))
+        if (column->in[CANDIDATES] != NOT_FOUND && !adopt_parameter(schema, column, error))
             return false;
     count_values(schema, true);
     return true;
 }
 
-static bool check_setting_count(const Inference *inference)
+static bool check_setting_count(const Schema *schema, Error *error)
 {
-    const Schema *schema = inference->schema;
-    const Table *const *tables = (const Table *const *)schema->tables;
+    Table *const *tables = schema->tables;
     size_t settings = 0;
     size_t varying = 0;
     FOR_EACH_COLUMN (column, schema) {
@@ -96,24 +91,23 @@ static bool check_setting_count(const Inference *inference)
         varying += column_is_feature(column) && column_varies(schema, column);
     }
     if (varying > MOST_FEATURES)
-        return FAIL(inference->error, STATUS_DATA,
+        return FAIL(error, STATUS_DATA,
                     "%zu features are more than the limit of %d; choose some with --features",
                     varying, MOST_FEATURES);
     if (settings)
         return true;
     if (schema->space)
-        return FAIL(inference->error, STATUS_DATA, "%s: no parameter varies", schema->space->name);
+        return FAIL(error, STATUS_DATA, "%s: no parameter varies", schema->space->name);
     if (tables[SAMPLES] == tables[CANDIDATES])
-        return FAIL(inference->error, STATUS_DATA,
+        return FAIL(error, STATUS_DATA,
                     "%s: no column is left to be a feature; name the settings with --features",
                     tables[SAMPLES]->name);
-    return FAIL(inference->error, STATUS_DATA,
+    return FAIL(error, STATUS_DATA,
                 "%s and %s share no feature; the settings need the same names in both headers",
                 tables[SAMPLES]->name, tables[CANDIDATES]->name);
 }
 
-/* The column of the samples that an option such as `solvent=table.csv` names, which pair_columns
- * has found. */
+/* The column of the samples that an option such as `solvent=table.csv` names, or NULL. */
 static Column *column_named_in(const Schema *schema, const char *option, const char *equals)
 {
     char *name = text_copy((Text){option, (size_t)(equals - option)});
@@ -132,8 +126,7 @@ static bool read_descriptors(const Inference *inference, const char *option)
         return FAIL(inference->error, STATUS_USAGE, "--descriptors: \"%s\" is given two tables",
                     column->name);
     const Table *samples = inference->schema->tables[SAMPLES];
-    const bool tuples =
-        column->in[SAMPLES] != NOT_FOUND && samples->readings[column->in[SAMPLES]] == READ_TUPLES;
+    const bool tuples = samples->readings[column->in[SAMPLES]] == READ_TUPLES;
     column->descriptors = descriptors_read(column->name, tuples, equals + 1, inference->table,
                                            samples->runtime, inference->error);
     return column->descriptors != NULL;
@@ -146,7 +139,7 @@ static bool read_end(Text text, double *end)
     return text.length == 0 || number_parse(text, MARK_POINT, end) != SPELLING_NONE;
 }
 
-static bool read_range(const Inference *inference, const char *option)
+static bool read_range(const Schema *schema, const char *option, Error *error)
 {
     const char *equals = strrchr(option, '=');
     const char *colon = equals ? strchr(equals, ':') : NULL;
@@ -154,13 +147,13 @@ static bool read_range(const Inference *inference, const char *option)
     double high = HUGE_VAL;
     if (!colon || !read_end((Text){equals + 1, (size_t)(colon - equals - 1)}, &low) ||
         !read_end(text_of(colon + 1), &high) || !(low < high))
-        return FAIL(inference->error, STATUS_USAGE,
+        return FAIL(error, STATUS_USAGE,
                     "--range: \"%s\" is not COL=LOW:HIGH, as in yield=0:100 or mass=0:", option);
-    Column *column = column_named_in(inference->schema, option, equals);
+    Column *column = column_named_in(schema, option, equals);
     if (!column || column->role == ROLE_SETTING)
-        return FAIL(inference->error, STATUS_USAGE,
+        return FAIL(error, STATUS_USAGE,
                     "--range %s: that is no measured column of %s; to limit a setting, use --where",
-                    option, inference->schema->tables[SAMPLES]->name);
+                    option, schema->tables[SAMPLES]->name);
     column->low = low;
     column->high = high;
     return true;
@@ -169,19 +162,19 @@ static bool read_range(const Inference *inference, const char *option)
 bool schema_infer(const Inference *inference)
 {
     const ColumnSettings *settings = inference->settings;
-    inference->schema->space = inference->space;
-    bool ok = pair_columns(inference) && read_units(inference->schema, inference->error) &&
-              (inference->space ? adopt_space(inference)
-                                : check_unpaired(inference) && decide_roles(inference)) &&
-              check_setting_count(inference);
+    Schema *schema = inference->schema;
+    Error *error = inference->error;
+    bool ok = pair_columns(inference) && read_units(schema, error) &&
+              (schema->space ? adopt_space(schema, error)
+                             : check_unpaired(inference) && decide_roles(inference)) &&
+              check_setting_count(schema, error);
     if (ok)
-        decide_scales(inference->schema);
+        decide_scales(schema);
     for (size_t i = 0; ok && i < settings->descriptors.count; i++)
         ok = read_descriptors(inference, settings->descriptors.items[i]);
     for (size_t i = 0; ok && i < settings->ranges.count; i++)
-        ok = read_range(inference, settings->ranges.items[i]);
-    return ok && schema_finish(inference->schema, inference->error) &&
-           schema_validate(inference->schema, inference->error);
+        ok = read_range(schema, settings->ranges.items[i], error);
+    return ok && schema_finish(schema, error) && schema_validate(schema, error);
 }
 
 bool schema_bind(Schema *schema, const ColumnSettings *settings, Error *error)

@@ -1,5 +1,4 @@
-/* Works out a schema from the samples, and from the candidates or a space. bgo(5) gives the rules.
- */
+/* Works out a schema from the samples, and from the candidates or a space, as bgo(5) says. */
 #ifndef BGO_SCHEMA_INFER_H
 #define BGO_SCHEMA_INFER_H
 
@@ -13,8 +12,7 @@ typedef struct {
 
 /* All that inference is given. */
 typedef struct {
-    Schema *schema; /* with its tables and summarised sheets; their outcomes are the goals' */
-    Space *space;   /* or NULL; --log and --linear change its parameters */
+    Schema *schema; /* with its tables, summarised sheets and space; the outcomes are the goals' */
     const ColumnSettings *settings;
     const TableSettings *table; /* for descriptors */
     Names filtered;             /* the columns that --where names */

@@ -148,12 +148,11 @@ static size_t list_words(const Schema *schema, const Column *column, Sighting *w
                 (side == SAMPLES && offered) ||
                 dictionary_find(&column->known, label_code(group->value)))
                 continue;
-            Buffer cell = {0};
-            table_cell(schema->tables[side], group->first, column->in[side], &cell);
-            words[count] = sighting_of(buffer_text(&cell));
+            char *cell = schema_cell(schema, column, side, group->first);
+            words[count] = sighting_of(text_of(cell));
             words[count].first[CANDIDATES] = offered ? offered->first : NO_ROW;
             words[count++].first[SAMPLES] = sampled ? sampled->first : NO_ROW;
-            buffer_release(&cell);
+            free(cell);
         }
     }
     return count;

@@ -147,22 +147,19 @@ static bool holds_wells(const Schema *schema, const Column *column)
 {
     uint32_t rows = 0;
     uint32_t columns = 0;
-    bool wells = false;
-    Buffer cell = {0};
     FOR_EACH_GROUP (group, &column->values[SAMPLES]) {
-        cell.length = 0;
-        table_cell(schema->tables[SAMPLES], group->first, column->in[SAMPLES], &cell);
-        char *end = cell.bytes;
-        const long number = cell.length > 1 ? strtol(cell.bytes + 1, &end, 10) : 0;
-        wells =
-            number >= 1 && number <= 24 && !*end && cell.bytes[0] >= 'A' && cell.bytes[0] <= 'P';
-        if (!wells)
-            break;
-        rows |= 1U << (cell.bytes[0] - 'A');
+        char *cell = schema_cell(schema, column, SAMPLES, group->first);
+        char *end = cell;
+        const int row = cell[0] - 'A';
+        const long number = row >= 0 && row < 16 ? strtol(cell + 1, &end, 10) : 0;
+        const bool is_well = number >= 1 && number <= 24 && !*end;
+        free(cell);
+        if (!is_well)
+            return false;
+        rows |= 1U << row;
         columns |= 1U << number;
     }
-    buffer_release(&cell);
-    return wells && (rows & (rows - 1)) && (columns & (columns - 1)) &&
+    return (rows & (rows - 1)) && (columns & (columns - 1)) &&
            column->values[SAMPLES].count >= FEWEST_WELLS;
 }
 

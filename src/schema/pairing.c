@@ -9,12 +9,6 @@
 /* Comparing every pair of unshared names would take minutes in a table of descriptors. */
 enum { MOST_STRAYS = 300 };
 
-static Names offered_names(const Inference *inference)
-{
-    return inference->space ? space_names(inference->space)
-                            : inference->schema->tables[CANDIDATES]->columns;
-}
-
 /* Each column's name, as an allocated array. */
 static const char **list_names(const Schema *schema)
 {
@@ -38,10 +32,10 @@ static void add_samples(const Inference *inference)
         column_assign(&schema->columns[inference->noise_column], REASON_NOISE);
 }
 
-static void add_candidates(const Inference *inference)
+static void add_candidates(Schema *schema)
 {
-    Schema *schema = inference->schema;
-    const Names offered = offered_names(inference);
+    const Names offered =
+        schema->space ? space_names(schema->space) : schema->tables[CANDIDATES]->columns;
     const char **names = list_names(schema);
     const Names own = {names, schema->count};
     const bool one_table = schema->tables[SAMPLES] == schema->tables[CANDIDATES];
@@ -56,50 +50,49 @@ static void add_candidates(const Inference *inference)
     free(names);
 }
 
-/* A saved model has settled how each of its features is used. */
-static bool declare_beside_model(const Inference *inference, Column *column, Declaration said)
+/* Says why an option cannot apply to a name. */
+static bool refuse_name(const Schema *schema, const char *name, Declaration said, Error *error)
 {
-    const bool changes = said == DECLARED_IGNORED || column->scale != SCALE_CATEGORY;
-    return !column_is_feature(column) || !changes ||
-           FAIL(inference->error, STATUS_USAGE,
-                "the saved model has settled how \"%s\" is used; give the option to bgo check "
-                "--save",
-                column->name);
+    if (schema->space && said != DECLARED_IGNORED) {
+        error_set(error, STATUS_USAGE, "\"%s\" is not a parameter of the space", name);
+        names_suggest(space_names(schema->space), name, error);
+        return false;
+    }
+    size_t place = 0;
+    for (Side side = SAMPLES; side < SIDES; side++)
+        if (schema->tables[side] && !table_column(schema->tables[side], name, &place, error))
+            return false;
+    return FAIL(error, STATUS_USAGE, "\"%s\" could mean two columns; spell it as the files do",
+                name);
 }
 
 static bool declare(const Inference *inference, Names names, const char *name, Declaration said)
 {
     const Schema *schema = inference->schema;
+    Error *error = inference->error;
     const size_t index = names_find(names, name);
-    Column *column = index == NOT_FOUND ? NULL : &schema->columns[index];
-    size_t place = 0;
-    if (column)
-        column->declared |= said;
-    if (column && !schema->tables[SAMPLES])
-        return declare_beside_model(inference, column, said);
-    const bool scales = said == DECLARED_LOG || said == DECLARED_LINEAR;
-    if (column && column_is_modelled(column) && !scales && said != DECLARED_IGNORED)
-        return FAIL(inference->error, STATUS_USAGE,
-                    "\"%s\" is a measured column, so it cannot be a feature", name);
-    const unsigned kinds =
-        column ? column->declared & (DECLARED_CATEGORY | DECLARED_LOG | DECLARED_LINEAR) : 0;
+    if (index == NOT_FOUND)
+        return refuse_name(schema, name, said, error);
+    Column *column = &schema->columns[index];
+    column->declared |= said;
+    if (!schema->tables[SAMPLES])
+        return !column_is_feature(column) ||
+               (said != DECLARED_IGNORED && column->scale == SCALE_CATEGORY) ||
+               FAIL(error, STATUS_USAGE,
+                    "the saved model has settled how \"%s\" is used; give the option to bgo check "
+                    "--save",
+                    column->name);
+    if (column_is_modelled(column) && (said == DECLARED_FEATURE || said == DECLARED_CATEGORY))
+        return FAIL(error, STATUS_USAGE, "\"%s\" is a measured column, so it cannot be a feature",
+                    name);
+    const unsigned kinds = column->declared & (DECLARED_CATEGORY | DECLARED_LOG | DECLARED_LINEAR);
     if (kinds & (kinds - 1))
-        return FAIL(inference->error, STATUS_USAGE,
+        return FAIL(error, STATUS_USAGE,
                     "\"%s\" can be only one of --categorical, --log and --linear", name);
-    if (column && (said == DECLARED_IGNORED || column_is_modelled(column) ||
-                   (column->in[SAMPLES] != NOT_FOUND && column->in[CANDIDATES] != NOT_FOUND)))
-        return true;
-    if (inference->space && said != DECLARED_IGNORED) {
-        error_set(inference->error, STATUS_USAGE, "\"%s\" is not a parameter of the space", name);
-        names_suggest(offered_names(inference), name, inference->error);
-        return column && column->in[CANDIDATES] != NOT_FOUND;
-    }
-    for (Side side = SAMPLES; side < SIDES; side++)
-        if (schema->tables[side] &&
-            !table_column(schema->tables[side], name, &place, inference->error))
-            return false;
-    return FAIL(inference->error, STATUS_USAGE,
-                "\"%s\" could mean two columns; spell it as the files do", name);
+    return said == DECLARED_IGNORED || column_is_modelled(column) ||
+           (column->in[CANDIDATES] != NOT_FOUND &&
+            (schema->space || column->in[SAMPLES] != NOT_FOUND)) ||
+           refuse_name(schema, name, said, error);
 }
 
 /* An item that is itself a column's name is not cut at its commas. */
@@ -156,7 +149,7 @@ static Reason first_reason(const Inference *inference, const Column *column, Nam
     if (column->declared & DECLARED_IGNORED)
         return REASON_IGNORED;
     if (!table || !inference->schema->tables[SAMPLES]) {
-        if (!inference->space)
+        if (!inference->schema->space)
             return column->reason;
     } else if (!*column->name) {
         return REASON_UNNAMED;
@@ -175,7 +168,7 @@ bool pair_columns(const Inference *inference)
     const Schema *schema = inference->schema;
     if (schema->tables[SAMPLES])
         add_samples(inference);
-    add_candidates(inference);
+    add_candidates(inference->schema);
     if (!apply_options(inference))
         return false;
     NameList targets = {0};
@@ -241,7 +234,7 @@ static size_t list_strays(const Schema *schema, Side side, Column **strays)
             continue;
         strays[count++] = column;
         if (!column_stats_is_numeric(schema_stats(schema, column, side)))
-            groupings[labelled++] = grouping_by(&column->in[side], &column->values[side]);
+            groupings[labelled++] = (Grouping){&column->values[side], {&column->in[side], 1}};
     }
     group_rows(schema->sheets[side], groupings, labelled);
     return count;

@@ -1,5 +1,4 @@
-/* Tells the settings from the outcomes and the bookkeeping, and asks where the files do not show.
- */
+/* Tells the settings from the outcomes and bookkeeping, and asks where the files do not show. */
 #include <stdlib.h>
 
 #include "schema/infer.h"
@@ -29,11 +28,9 @@ static bool first_words_are(const Schema *schema, const Column *column, bool (*t
     bool holds = schema_all_stats(schema, column).words > 0;
     for (Side side = SAMPLES; holds && side < SIDES; side++) {
         const RowId first = schema_stats(schema, column, side)->first_word;
-        Buffer cell = {0};
-        if (first != NO_ROW)
-            table_cell(schema->tables[side], first, column->in[side], &cell);
-        holds = first == NO_ROW || test(buffer_text(&cell));
-        buffer_release(&cell);
+        char *cell = first == NO_ROW ? NULL : schema_cell(schema, column, side, first);
+        holds = !cell || test(text_of(cell));
+        free(cell);
     }
     return holds;
 }
@@ -233,9 +230,8 @@ static void promote_if_alone(const Schema *schema)
 }
 
 /* An index comes first and is whole; any other full column of numbers has lost its name. */
-static bool check_named(const Inference *inference)
+static bool check_named(const Schema *schema, Error *error)
 {
-    const Schema *schema = inference->schema;
     const Sheet *sheet = schema->sheets[CANDIDATES];
     bool first = true;
     for (size_t i = 0; i < sheet->table->columns.count; i++) {
@@ -243,7 +239,7 @@ static bool check_named(const Inference *inference)
         const bool named = *sheet->table->columns.items[i];
         if (!named && stats->numbers == sheet->row_count && column_stats_varies(stats) &&
             (!first || stats->fractions))
-            return FAIL(inference->error, STATUS_DATA,
+            return FAIL(error, STATUS_DATA,
                         "%s: column %zu has no name; name it if it is a setting, and otherwise "
                         "delete it or list the settings with --features",
                         sheet->table->name, i + 1);
@@ -251,11 +247,6 @@ static bool check_named(const Inference *inference)
             first && (!named || schema_column_at(schema, CANDIDATES, i)->reason == REASON_ADDED);
     }
     return true;
-}
-
-static void list_name(Buffer *list, const char *name)
-{
-    buffer_format(list, "%s%s", list->length ? "," : "", name);
 }
 
 /* One message names every column whose role is a guess, and the options that settle them. */
@@ -273,9 +264,9 @@ static bool ask(const Schema *schema, Error *error)
                               ? reason_text(column->reason)
                               : "not among the samples, yet all that some candidates differ in");
         if (doubted)
-            list_name(&ignored, column->name);
+            buffer_format(&ignored, "%s%s", ignored.length ? "," : "", column->name);
         if (doubted || column_is_feature(column))
-            list_name(&settings, column->name);
+            buffer_format(&settings, "%s%s", settings.length ? "," : "", column->name);
     }
     const bool sure = doubts.length == 0;
     if (!sure)
@@ -294,7 +285,7 @@ static bool ask(const Schema *schema, Error *error)
 bool decide_roles(const Inference *inference)
 {
     const Schema *schema = inference->schema;
-    if (!inference->settings->features.count && !check_named(inference))
+    if (!inference->settings->features.count && !check_named(schema, inference->error))
         return false;
     FOR_EACH_COLUMN (column, schema)
         if (is_open(column))

@@ -1,5 +1,4 @@
-/* Decides whether each column holds labels or numbers, and the unit and the scale of its numbers.
- */
+/* Decides whether each column holds labels or numbers, and the unit and scale of its numbers. */
 #include <stdlib.h>
 
 #include "schema/infer.h"
@@ -189,8 +188,8 @@ void count_values(const Schema *schema, bool labels)
                 continue;
             if (parameter && (labels || parameter->levels <= MOST_LEVELS))
                 list_choices(parameter, column);
-            groupings[count] = grouping_by(&column->in[side], &column->values[side]);
-            groupings[count++].limit = labels ? 0 : MOST_LEVELS;
+            groupings[count++] = (Grouping){
+                &column->values[side], {&column->in[side], 1}, .limit = labels ? 0 : MOST_LEVELS};
         }
         if (schema->sheets[side])
             group_rows(schema->sheets[side], groupings, count);
@@ -308,19 +307,17 @@ static void scale_outcome(const Schema *schema, Column *column)
 /* Keeps the one value that the samples have, to hold other rows to it. */
 static void make_constant(const Schema *schema, Column *column)
 {
-    const Group *label = group_next(&column->values[SAMPLES], NULL);
     column_assign(column, REASON_CONSTANT);
     if (column->known.count)
         return;
-    Buffer text = {0};
-    if (column->scale == SCALE_CATEGORY && label)
-        table_cell(schema->tables[SAMPLES], label->first, column->in[SAMPLES], &text);
-    else
-        buffer_add(&text, text_of(number_format_exact(column->low).text));
-    dictionary_add(&column->known,
-                   column->scale == SCALE_CATEGORY && label ? label->value : column->low,
-                   buffer_text(&text));
-    buffer_release(&text);
+    const Group *label = group_next(&column->values[SAMPLES], NULL);
+    if (column->scale == SCALE_CATEGORY && label) {
+        char *cell = schema_cell(schema, column, SAMPLES, label->first);
+        dictionary_add(&column->known, label->value, text_of(cell));
+        free(cell);
+    } else {
+        dictionary_add(&column->known, column->low, text_of(number_format_exact(column->low).text));
+    }
 }
 
 void decide_scales(const Schema *schema)

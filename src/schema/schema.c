@@ -150,6 +150,13 @@ ColumnStats schema_all_stats(const Schema *schema, const Column *column)
     return samples == candidates ? *samples : column_stats_merge(*samples, *candidates);
 }
 
+char *schema_cell(const Schema *schema, const Column *column, Side side, RowId row)
+{
+    Buffer cell = {0};
+    table_cell(schema->tables[side], row, column->in[side], &cell);
+    return cell.bytes;
+}
+
 /* Maps [0, 1] to itself by a shifted logarithm, and goes on straight beyond the stretched end. */
 static double warped(double warp, double x)
 {
@@ -204,9 +211,9 @@ bool schema_encode_any(const Schema *schema, Side side, const Value *row, double
 {
     schema_encode(schema, side, row, point);
     bool covered = true;
-    for (size_t i = 0; i < schema->feature_count; i++) {
-        double *coordinate = &point[schema->columns[i].axis];
-        if (schema->columns[i].scale == SCALE_CATEGORY || isnan(*coordinate))
+    FOR_EACH_FEATURE (column, schema) {
+        double *coordinate = &point[column->axis];
+        if (column->scale == SCALE_CATEGORY || isnan(*coordinate))
             continue;
         covered &= fabs(*coordinate - 0.5) <= 0.5 + coordinate_tolerance;
         *coordinate = clamp(*coordinate, -farthest_coordinate, farthest_coordinate);

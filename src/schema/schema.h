@@ -96,7 +96,7 @@ typedef struct {
 typedef struct {
     Table *tables[SIDES];
     Sheet *sheets[SIDES];   /* NULL if there is none; one and the same if the samples stand alone */
-    const Space *space;     /* in place of the candidates' sheet, or NULL */
+    Space *space;           /* in place of the candidates' sheet, or NULL; --log changes it */
     bool scaled_by_samples; /* the model is for any rows, so the candidates have no say in it */
 
     /* Once finished, the features come first: the settings that vary. They are sorted by name, so
@@ -126,6 +126,9 @@ Column *schema_column_at(const Schema *schema, Side side, size_t place);
 /* What a column holds on one side, or on both; nothing if it is not there. */
 const ColumnStats *schema_stats(const Schema *schema, const Column *column, Side side);
 ColumnStats schema_all_stats(const Schema *schema, const Column *column);
+
+/* An allocated copy of a column's cell in one of a side's rows, as it was typed. */
+char *schema_cell(const Schema *schema, const Column *column, Side side, RowId row);
 
 /* Turns one side's row into a point. */
 void schema_encode(const Schema *schema, Side side, const Value *row, double *point);

@@ -54,8 +54,8 @@ VECTORISED static void sum_numbers(const double *numbers, size_t count, ColumnSt
 }
 
 /* `numbers` is room for as many as there are chosen rows. */
-static ColumnStats column_stats_column(const Rows *rows, const size_t *chosen, size_t count,
-                                       size_t column, double *numbers)
+static ColumnStats summarise_column(const Rows *rows, const size_t *chosen, size_t count,
+                                    size_t column, double *numbers)
 {
     ColumnStats stats = no_stats;
     size_t found = 0;
@@ -124,7 +124,7 @@ ColumnStats column_stats_merge(ColumnStats a, ColumnStats b)
                          .first_not_positive = MIN(a.first_not_positive, b.first_not_positive)};
 }
 
-static bool column_stats_part(void *context, size_t part, const Worker *worker)
+static bool summarise_part(void *context, size_t part, const Worker *worker)
 {
     const Job *job = context;
     const Rows rows = table_rows(job->sheet->table, part, worker->scratch);
@@ -138,7 +138,7 @@ static bool column_stats_part(void *context, size_t part, const Worker *worker)
     ColumnStats *totals = job->stats + worker->index * rows.stride;
     for (size_t column = 0; column < rows.stride; column++)
         totals[column] = column_stats_merge(
-            totals[column], column_stats_column(&rows, chosen, count, column, numbers));
+            totals[column], summarise_column(&rows, chosen, count, column, numbers));
     return true;
 }
 
@@ -150,7 +150,7 @@ void sheet_summarise(Sheet *sheet)
                allocate(runtime->threads, sizeof(size_t))};
     for (size_t i = 0; i < runtime->threads * columns; i++)
         job.stats[i] = no_stats;
-    run_tasks(runtime, "summarising", sheet->table->part_count, column_stats_part, &job, NULL);
+    run_tasks(runtime, "summarising", sheet->table->part_count, summarise_part, &job, NULL);
     sheet->row_count = job.rows[0];
     for (size_t thread = 1; thread < runtime->threads; thread++) {
         sheet->row_count += job.rows[thread];

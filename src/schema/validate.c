@@ -8,31 +8,19 @@ static const double stray_share = 0.1;
 /* Of a column of labels, this many numbers are read again as they were typed. */
 enum { MOST_NUMERALS = 20000 };
 
-/* One side's sheet. */
-typedef struct {
-    const Schema *schema;
-    Side side;
-    const Table *table;
-    const Column **checked; /* those whose cells must be seen one by one */
-    const Column **parents; /* of each of those, or NULL */
-    size_t count;
-    Value *space_row;
-    size_t numerals;
-} Validator;
-
-static bool check_unit(const Validator *validator, const Column *column, Error *error)
+static bool check_unit(const Schema *schema, const Column *column, Side side, Error *error)
 {
-    const Table *table = validator->table;
-    const size_t place = column->in[validator->side];
+    const Table *table = schema->tables[side];
+    const size_t place = column->in[side];
     const Spellings *seen = &table->spellings[place];
     const bool percent = column->unit && strcmp(column->unit, "%") == 0;
-    if (!sheet_check_percent(validator->schema->sheets[validator->side], place, percent, error))
+    if (!sheet_check_percent(schema->sheets[side], place, percent, error))
         return false;
     if (!column->unit && seen->first_percent != NO_ROW && column->high <= 1)
         return FAIL_AT(table, seen->first_percent, place, error,
                        "is a percentage, and the samples look like fractions; write the column as "
                        "they do");
-    const Space *space = validator->schema->space;
+    const Space *space = schema->space;
     const bool implied = space && column->in[CANDIDATES] != NOT_FOUND &&
                          space_parameter(space, column->in[CANDIDATES])->unit;
     const RowId bare = implied ? seen->first_percent : seen->first_bare;
@@ -83,14 +71,15 @@ static bool check_empty_label(const Schema *schema, const Column *column, Side s
                    own->rows > 1 ? "candidate" : "other row");
 }
 
-static bool check_column(const Validator *validator, const Column *column, Error *error)
+static bool check_column(const Schema *schema, const Column *column, Side side, Error *error)
 {
-    const Sheet *sheet = validator->schema->sheets[validator->side];
-    const size_t place = column->in[validator->side];
+    const Sheet *sheet = schema->sheets[side];
+    const size_t place = column->in[side];
     const ColumnStats *stats = &sheet->stats[place];
     if (column_is_modelled(column))
         return (column->declared & DECLARED_CATEGORY) ||
-               (spelling_check(sheet->table, place, error) && check_unit(validator, column, error));
+               (spelling_check(sheet->table, place, error) &&
+                check_unit(schema, column, side, error));
     if (!check_commas(sheet->table, place, error))
         return false;
     if (column->scale == SCALE_CATEGORY)
@@ -100,11 +89,11 @@ static bool check_column(const Validator *validator, const Column *column, Error
                    "is unlike every sample on the model's log scale, so its prediction says "
                    "little; for a closer one, fit with --linear for this column");
     return sheet_check_numbers(sheet, place,
-                               validator->schema->space || !validator->schema->tables[SAMPLES]
+                               schema->space || !schema->tables[SAMPLES]
                                    ? "the other rows have numbers there"
                                    : "correct it, or give --categorical if the column holds labels",
                                error) &&
-           check_unit(validator, column, error);
+           check_unit(schema, column, side, error);
 }
 
 void schema_space_row(const Schema *schema, const Value *sample, Value *row)
@@ -119,6 +108,17 @@ void schema_space_row(const Schema *schema, const Value *sample, Value *row)
         if (!space_is_active(space, space->order[rank], row))
             row[space->order[rank]] = value_empty();
 }
+
+/* For a pass over one side's rows. */
+typedef struct {
+    const Schema *schema;
+    Side side;
+    const Column **checked; /* those whose cells must be seen one by one */
+    const Column **parents; /* of each of those, or NULL */
+    size_t count;
+    Value *space_row;
+    size_t numerals;
+} Validator;
 
 /* Why an empty or a filled cell is wrong; NULL if it is not. */
 static const char *blank_fault(const Validator *validator, size_t index, const Value *row)
@@ -152,14 +152,12 @@ static bool is_respelt(Validator *validator, const Column *column, RowId id, Val
     const Group *group = group_counts_find(&column->values[validator->side], value);
     if (isnan(value) || value == floor(value) || !group || validator->numerals++ >= MOST_NUMERALS)
         return false;
-    Buffer cells[2] = {{0}};
-    table_cell(validator->table, group->first, column->in[validator->side], &cells[0]);
-    table_cell(validator->table, id, column->in[validator->side], &cells[1]);
-    const Buffer *longer = &cells[cells[1].length > cells[0].length];
-    const bool respelt =
-        cells[0].length != cells[1].length && longer->bytes[longer->length - 1] == '0';
-    buffer_release(&cells[0]);
-    buffer_release(&cells[1]);
+    char *first = schema_cell(validator->schema, column, validator->side, group->first);
+    char *own = schema_cell(validator->schema, column, validator->side, id);
+    const char *longer = strlen(own) > strlen(first) ? own : first;
+    const bool respelt = strlen(own) != strlen(first) && longer[strlen(longer) - 1] == '0';
+    free(first);
+    free(own);
     return respelt;
 }
 
@@ -174,7 +172,7 @@ static bool is_beyond_range(const Schema *schema, const Column *column, Value re
 static bool check_cell(Validator *validator, size_t index, RowId id, const Value *row, Error *error)
 {
     const Column *column = validator->checked[index];
-    const Table *table = validator->table;
+    const Table *table = validator->schema->tables[validator->side];
     const size_t place = column->in[validator->side];
     const Value value = row[place];
     if (column->scale == SCALE_LOG && value < 0)
@@ -243,7 +241,7 @@ static bool check_sheet(const Schema *schema, Side side, Error *error)
 {
     const Sheet *sheet = schema->sheets[side];
     const Column **storage = allocate(2 * schema->count, sizeof *storage);
-    Validator validator = {schema, side, sheet->table, storage, storage + schema->count};
+    Validator validator = {schema, side, storage, storage + schema->count};
     validator.space_row = schema->space ? allocate(schema->space->count, sizeof(Value)) : NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < schema->count; i++) {
@@ -251,7 +249,7 @@ static bool check_sheet(const Schema *schema, Side side, Error *error)
         if (column->in[side] == NOT_FOUND ||
             !(column->role == ROLE_SETTING || (column_is_modelled(column) && side == SAMPLES)))
             continue;
-        ok = check_column(&validator, column, error);
+        ok = check_column(schema, column, side, error);
         validator.checked[validator.count] = column;
         validator.parents[validator.count] = parent_of(schema, column);
         validator.count += needs_each_cell(schema, column, &sheet->stats[column->in[side]]);
@@ -276,16 +274,17 @@ static bool check_choices_described(const Schema *schema, const Column *column, 
 
 bool schema_validate(const Schema *schema, Error *error)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < schema->feature_count; i++) {
-        const Column *column = &schema->columns[i];
-        ok = column->scale != SCALE_CATEGORY || (column->declared & DECLARED_CATEGORY)
-                 ? check_choices_described(schema, column, error)
-                 : labels_validate(schema, column, error);
+    FOR_EACH_FEATURE (column, schema) {
+        const bool compared =
+            column->scale == SCALE_CATEGORY && !(column->declared & DECLARED_CATEGORY);
+        if (compared ? !labels_validate(schema, column, error)
+                     : !check_choices_described(schema, column, error))
+            return false;
     }
-    for (Side side = SAMPLES; ok && side < SIDES; side++)
+    for (Side side = SAMPLES; side < SIDES; side++)
         if (schema->tables[side] &&
-            (side == SAMPLES || schema->sheets[side] != schema->sheets[SAMPLES]))
-            ok = check_sheet(schema, side, error);
-    return ok && (!schema->tables[SAMPLES] || mixtures_validate(schema, error));
+            (side == SAMPLES || schema->sheets[side] != schema->sheets[SAMPLES]) &&
+            !check_sheet(schema, side, error))
+            return false;
+    return !schema->tables[SAMPLES] || mixtures_validate(schema, error);
 }
