@@ -50,7 +50,8 @@ static void rescale(Metrics *metrics)
         size_t count = 0;
         double *column = metrics->merits + j;
         double *sorted = sorted_finite(column, goals->objectives, metrics->oracle.count, &count);
-        const double given = goal_reference_merit(&goals->items[j]);
+        const double given =
+            (goals->items[j].aim == AIM_MAXIMIZE ? 1 : -1) * goals->items[j].reference;
         const double spread = count > 1 ? spread_of(sorted, count) : 0;
         double origin = goals->seeking == SEEK_FRONT ? given : gsl_stats_mean(sorted, 1, count);
         if (count && isnan(origin))

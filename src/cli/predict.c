@@ -1,5 +1,5 @@
 #include "cli/findings.h"
-#include "schema/added.h"
+#include "schema/naming.h"
 
 typedef struct {
     const Schema *schema;

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/findings.h"
-#include "schema/added.h"
+#include "schema/naming.h"
 
 enum { ROWS_PER_PIECE = 512 };
 

@@ -14,7 +14,7 @@ static void describe_column(const Schema *schema, const Column *column, Buffer *
         return;
     if (column->scale == SCALE_CATEGORY)
         buffer_format(list, " (%zu labels%s", column->label_count,
-                      column->descriptors ? ", described" : "");
+                      column->descriptors.width ? ", described" : "");
     else
         buffer_format(list, " (%g to %g%s%s%s",
                       column->zero > 0 ? 0 : fmin(column->low, samples->low),

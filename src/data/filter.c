@@ -41,26 +41,6 @@ static void read_as_column(Expression *condition, size_t index, const Table *tab
         condition->code[other - condition->code].constant = value_of_word(text_of(other->label));
 }
 
-void filter_collate(Filter *filter, const Sheet *sheet)
-{
-    Dictionary labels = {0};
-    for (size_t i = 0; i < filter->count; i++) {
-        Expression *condition = filter->conditions[i];
-        expression_collate(condition, &filter->collation);
-        for (size_t index = 0; index < condition->length; index++) {
-            const Instruction *step = &condition->code[index];
-            if (step->operation != OP_VARIABLE)
-                continue;
-            read_as_column(condition, index, sheet->table);
-            if (sheet->stats[step->variable].words && expression_use(condition, index) == USE_ORDER)
-                dictionary_read(&labels, &(Sheet){.table = sheet->table}, step->variable);
-        }
-    }
-    for (size_t i = 0; i < labels.count; i++)
-        collation_add(&filter->collation, labels.entries[i].value, text_of(labels.entries[i].text));
-    dictionary_release(&labels);
-}
-
 static void warn_if_absent(const Sheet *sheet, size_t column, const Instruction *label)
 {
     GroupCounts groups = {0};
@@ -94,15 +74,27 @@ static bool check_variable(const Expression *condition, size_t index, const Shee
     return sheet_check_numbers(sheet, column, "--where needs numbers there", error);
 }
 
-bool filter_check(Filter *filter, const Sheet *sheet, Error *error)
+bool filter_bind(Filter *filter, const Sheet *sheet, bool strict, Error *error)
 {
-    filter_collate(filter, sheet);
-    for (size_t i = 0; i < filter->count; i++)
-        for (size_t index = 0; index < filter->conditions[i]->length; index++)
-            if (filter->conditions[i]->code[index].operation == OP_VARIABLE &&
-                !check_variable(filter->conditions[i], index, sheet, error))
-                return false;
-    return true;
+    Dictionary labels = {0};
+    bool ok = true;
+    for (size_t i = 0; i < filter->count; i++) {
+        Expression *condition = filter->conditions[i];
+        expression_collate(condition, &filter->collation);
+        for (size_t index = 0; index < condition->length; index++) {
+            const Instruction *step = &condition->code[index];
+            if (step->operation != OP_VARIABLE)
+                continue;
+            read_as_column(condition, index, sheet->table);
+            ok = ok && (!strict || check_variable(condition, index, sheet, error));
+            if (sheet->stats[step->variable].words && expression_use(condition, index) == USE_ORDER)
+                dictionary_read(&labels, &(Sheet){.table = sheet->table}, step->variable);
+        }
+    }
+    for (size_t i = 0; i < labels.count; i++)
+        collation_add(&filter->collation, labels.entries[i].value, text_of(labels.entries[i].text));
+    dictionary_release(&labels);
+    return ok;
 }
 
 Truth filter_test(const Filter *filter, const Value *row)

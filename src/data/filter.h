@@ -16,11 +16,9 @@ typedef struct {
 bool filter_parse(Filter *filter, const char *text, Names columns, Error *error);
 void filter_release(Filter *filter);
 
-/* Reads the table's labels, where conditions put them in order. The filter must then stay put. */
-void filter_collate(Filter *filter, const Sheet *sheet);
-
-/* The same, but fails where text is used as a number, and warns of a label that no row has. */
-bool filter_check(Filter *filter, const Sheet *sheet, Error *error);
+/* Reads the table's labels, where conditions put them in order. The filter must then stay put. If
+ * `strict`, it fails where text is used as a number, and warns of a label that no row has. */
+bool filter_bind(Filter *filter, const Sheet *sheet, bool strict, Error *error);
 
 /* False if any condition is; otherwise unknown if any is. */
 Truth filter_test(const Filter *filter, const Value *row);

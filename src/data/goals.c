@@ -116,11 +116,11 @@ static bool read_numbers(const Goals *goals, const char *list, double *numbers, 
         names[i] = goals->items[i].name;
         numbers[i] = NAN;
     }
-    const bool named = list && strchr(list, '=');
-    if (list && !named && text_count(text_of(list), ',') + 1 != goals->objectives)
+    const bool named = strchr(list, '=');
+    if (!named && text_count(text_of(list), ',') + 1 != goals->objectives)
         return FAIL(error, STATUS_USAGE, "give %zu numbers, one for each goal, or COL=NUMBER",
                     goals->objectives);
-    char *copy = list ? text_copy(text_of(list)) : NULL;
+    char *copy = text_copy(text_of(list));
     bool ok = true;
     size_t position = 0;
     for (char *rest = copy; ok && rest; position++) {
@@ -142,11 +142,8 @@ static bool read_numbers(const Goals *goals, const char *list, double *numbers, 
     return ok;
 }
 
-static bool set_weights(Goals *goals, const char *list, Error *error)
+static bool set_weights(Goals *goals, const double *weights, Error *error)
 {
-    double weights[MOST_OBJECTIVES] = {0};
-    if (!read_numbers(goals, list, weights, error))
-        return false;
     double total = 0;
     for (size_t i = 0; i < goals->objectives; i++) {
         if (!(weights[i] >= 0))
@@ -159,11 +156,8 @@ static bool set_weights(Goals *goals, const char *list, Error *error)
     return total > 0 || FAIL(error, STATUS_USAGE, "they are all 0");
 }
 
-static bool set_references(Goals *goals, const char *list, Error *error)
+static bool set_references(Goals *goals, const double *references, Error *error)
 {
-    double references[MOST_OBJECTIVES] = {0};
-    if (!read_numbers(goals, list, references, error))
-        return false;
     for (size_t i = 0; i < goals->objectives; i++) {
         Goal *goal = &goals->items[i];
         goal->reference = references[i];
@@ -195,8 +189,11 @@ static bool set_seeking(Goals *goals, const GoalSettings *settings, Error *error
     if (settings->reference && goals->seeking != SEEK_FRONT)
         return FAIL(error, STATUS_USAGE,
                     "--reference is for a Pareto front: two or more goals, without --weights");
-    const bool ok = settings->weights ? set_weights(goals, settings->weights, error)
-                                      : set_references(goals, settings->reference, error);
+    const char *list = settings->weights ? settings->weights : settings->reference;
+    double numbers[MOST_OBJECTIVES] = {0};
+    const bool ok = !list || (read_numbers(goals, list, numbers, error) &&
+                              (settings->weights ? set_weights(goals, numbers, error)
+                                                 : set_references(goals, numbers, error)));
     if (!ok)
         error_prefix(error, "--%s: ", settings->weights ? "weights" : "reference");
     return ok;
@@ -232,11 +229,6 @@ double goal_merit(const Goal *goal, double result)
     return goal->aim == AIM_MATCH      ? -fabs(result - goal->value)
            : goal->aim == AIM_MINIMIZE ? -result
                                        : result;
-}
-
-double goal_reference_merit(const Goal *goal)
-{
-    return goal->aim == AIM_MAXIMIZE ? goal->reference : -goal->reference;
 }
 
 bool goals_judge(const Goals *goals, const Value *results, double *merits)

@@ -72,15 +72,10 @@ static inline bool goal_seeks_extreme(const Goal *goal)
     return goal->aim == AIM_MAXIMIZE || goal->aim == AIM_MINIMIZE;
 }
 
-static inline bool goals_have_one_target(const Goals *goals)
-{
-    return goals->targets == 1;
-}
-
 /* What the names of an outcome's predictions begin with; NULL for the one target. */
 static inline const char *goals_prefix(const Goals *goals, size_t outcome)
 {
-    return outcome == 0 && goals_have_one_target(goals) ? NULL : goals->items[outcome].name;
+    return outcome == 0 && goals->targets == 1 ? NULL : goals->items[outcome].name;
 }
 
 static inline bool goal_is_limited(const Goal *goal)
@@ -107,9 +102,6 @@ bool goals_are_limited(const Goals *goals);
 
 /* How good a result is, in its own units: itself, its negative, or minus its distance. */
 double goal_merit(const Goal *goal, double result);
-
-/* The merit of the goal's reference. */
-double goal_reference_merit(const Goal *goal);
 
 /* Fills `merits` for each objective, and returns whether the sample has them all and is known to
  * meet every limit. */

@@ -26,8 +26,7 @@ typedef struct {
     Habit *habits; /* for each feature */
     double *point;
     Rounded *rounded;
-    size_t count, capacity, key_axis;
-    double key_reach;
+    size_t count, capacity;
 } Finder;
 
 static bool is_shorter(double number, double finest)
@@ -96,54 +95,47 @@ static void place_sample(Finder *finder, size_t sample, const Value *row)
         0, &finder->samples->items[sample], 0, points, points + width, points + 2 * width};
 }
 
-static bool is_within(Axes axes, const double *point, const double *center, const double *reach)
+/* Counts a candidate that could have been rounded to the sample, unless it repeats the last. */
+static void note_match(Axes axes, Rounded *sample, const double *point)
 {
     for (size_t axis = 0; axis < axes.count; axis++)
-        if (!coordinates_agree(point[axis], center[axis]) &&
-            !(fabs(point[axis] - center[axis]) < reach[axis]))
-            return false;
-    return true;
-}
-
-static void match_candidate(const Finder *finder, const Value *row)
-{
-    const Axes axes = finder->schema->axes;
-    schema_encode(finder->schema, CANDIDATES, row, finder->point);
-    const double key = fmax(finder->point[finder->key_axis], -1);
-    size_t first = 0;
-    for (size_t span = finder->count; span > 1; span -= span / 2)
-        first += finder->rounded[first + span / 2].key < key - finder->key_reach ? span / 2 : 0;
-    for (Rounded *sample = finder->rounded + first;
-         sample < finder->rounded + finder->count && sample->key <= key + finder->key_reach;
-         sample++) {
-        if (!is_within(axes, finder->point, sample->center, sample->reach) ||
-            (sample->matches && points_agree(axes, finder->point, sample->match)))
-            continue;
-        sample->matches++;
-        memcpy(sample->match, finder->point, axes.count * sizeof(double));
-    }
+        if (!coordinates_agree(point[axis], sample->center[axis]) &&
+            !(fabs(point[axis] - sample->center[axis]) < sample->reach[axis]))
+            return;
+    sample->matches += !sample->matches || !points_agree(axes, point, sample->match);
+    memcpy(sample->match, point, axes.count * sizeof *point);
 }
 
 /* A rounded sample stands for a candidate only if no other could have been rounded to it. */
 static void match_rounded(Finder *finder)
 {
-    while (finder->key_axis + 1 < finder->schema->axes.count &&
-           finder->rounded[0].reach[finder->key_axis] == 0)
-        finder->key_axis++;
-    for (Rounded *sample = finder->rounded; sample < finder->rounded + finder->count; sample++) {
-        sample->key = fmax(sample->center[finder->key_axis], -1);
-        finder->key_reach =
-            fmax(finder->key_reach, sample->reach[finder->key_axis] + coordinate_tolerance);
+    const Axes axes = finder->schema->axes;
+    Rounded *rounded = finder->rounded;
+    const Rounded *end = rounded + finder->count;
+    size_t axis = 0;
+    while (axis + 1 < axes.count && rounded->reach[axis] == 0)
+        axis++;
+    double reach = 0;
+    for (Rounded *sample = rounded; sample < end; sample++) {
+        sample->key = fmax(sample->center[axis], -1);
+        reach = fmax(reach, sample->reach[axis] + coordinate_tolerance);
     }
-    qsort(finder->rounded, finder->count, sizeof(Rounded), compare_doubles);
-    FOR_EACH_ROW (row, finder->schema->sheets[CANDIDATES])
-        match_candidate(finder, row.cells);
-    for (Rounded *sample = finder->rounded; sample < finder->rounded + finder->count; sample++) {
+    qsort(rounded, finder->count, sizeof *rounded, compare_doubles);
+    FOR_EACH_ROW (row, finder->schema->sheets[CANDIDATES]) {
+        schema_encode(finder->schema, CANDIDATES, row.cells, finder->point);
+        const double key = fmax(finder->point[axis], -1);
+        Rounded *sample = rounded;
+        for (size_t span = finder->count; span > 1; span -= span / 2)
+            sample += sample[span / 2].key < key - reach ? span / 2 : 0;
+        for (; sample < end && sample->key <= key + reach; sample++)
+            note_match(axes, sample, finder->point);
+    }
+    for (Rounded *sample = rounded; sample < end; sample++) {
         if (sample->matches == 1)
             samples_add(finder->nominal, sample->sample, sample->match);
         free(sample->center);
     }
-    free(finder->rounded);
+    free(rounded);
 }
 
 void nominal_find(Samples *nominal, const Samples *samples, const Schema *schema)

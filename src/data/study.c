@@ -73,7 +73,7 @@ static bool find_noise_column(const Study *study, const StudySettings *settings,
 {
     const Goals *goals = &study->goals;
     if ((settings->noise_column || !isnan(settings->noise)) &&
-        (!goals_have_one_target(goals) || goals->items[0].aim == AIM_LABELS))
+        (goals->targets != 1 || goals->items[0].aim == AIM_LABELS))
         return FAIL(error, STATUS_USAGE,
                     "a given noise is in the units of one numeric target; leave it out, and each "
                     "column's is learned");
@@ -181,7 +181,7 @@ static bool bind_where(Study *study, Names conditions, Error *error)
             return false;
         }
     }
-    return filter_check(&study->where, study->schema.sheets[CANDIDATES], error);
+    return filter_bind(&study->where, study->schema.sheets[CANDIDATES], true, error);
 }
 
 bool study_fixes(const Study *study, const Column *feature, Value *value)
@@ -197,17 +197,15 @@ bool study_fixes(const Study *study, const Column *feature, Value *value)
 /* A sample that no candidate can be like is no result to beat. */
 static void exclude_unlike(Study *study)
 {
-    double *point = allocate(study->schema.axes.count, sizeof *point);
     FOR_EACH_FEATURE (feature, &study->schema) {
         Value value = 0;
         if (!study_fixes(study, feature, &value))
             continue;
-        column_encode(feature, value, point);
+        const double fixed = column_coordinate(feature, value);
         for (size_t k = 0; k < study->samples.count; k++)
-            study->samples.items[k].excluded |= !coordinates_agree(
-                samples_point(&study->samples, k)[feature->axis], point[feature->axis]);
+            study->samples.items[k].excluded |=
+                !coordinates_agree(samples_point(&study->samples, k)[feature->axis], fixed);
     }
-    free(point);
 }
 
 static bool read_samples(Study *study, Purpose purpose, const StudySettings *settings,
@@ -219,7 +217,7 @@ static bool read_samples(Study *study, Purpose purpose, const StudySettings *set
     for (size_t i = 0; !study->space && i < settings->where.count; i++)
         filter_parse(&where, settings->where.items[i], study->sample_table->columns, &ignored);
     study->samples = study->nominal = (Samples){.axes = study->schema.axes};
-    filter_collate(&where, &study->sample_sheet);
+    filter_bind(&where, &study->sample_sheet, false, &ignored);
     const bool ok = samples_read(&study->samples, &study->schema, &where, noise_column, error);
     if (ok && purpose == STUDY_TO_SUGGEST)
         nominal_find(&study->nominal, &study->samples, &study->schema);

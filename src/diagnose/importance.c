@@ -29,7 +29,7 @@ static void find_means(const Job *job, size_t block, const Column *feature, Scra
         if (feature)
             memcpy(point + feature->axis,
                    job->points[hash_add(0, trial) % job->count] + feature->axis,
-                   (1 + (feature->descriptors ? feature->descriptors->width : 0)) * sizeof *point);
+                   (1 + feature->descriptors.width) * sizeof *point);
     }
     model_means(job->model, points, BLOCK, scratch, mean);
     scratch->depth = depth;

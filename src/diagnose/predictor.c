@@ -20,7 +20,7 @@ bool predictor_fit(Predictor *predictor, const Study *study, const ModelSettings
                     "a boundary between labels has no number to predict; bgo report shows its map");
     for (size_t i = 0; i < study->sample_table->columns.count; i++)
         name_list_add(&predictor->columns, text_of(study->sample_table->columns.items[i]));
-    predictor->one_target = goals_have_one_target(goals);
+    predictor->one_target = goals->targets == 1;
     for (size_t i = 0; i < goals->count; i++) {
         const Goal *goal = &goals->items[i];
         OutcomeModel *model = &predictor->models[i];

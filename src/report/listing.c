@@ -1,6 +1,6 @@
 #include "report/listing.h"
 
-#include "schema/added.h"
+#include "schema/naming.h"
 
 static void add_heading(Listing *listing, const char *target, const char *name)
 {

@@ -4,7 +4,7 @@
 
 #include "platform/output.h"
 #include "run/loop.h"
-#include "schema/added.h"
+#include "schema/naming.h"
 #include "table/editor.h"
 
 static bool check_log(const char *log, Error *error)

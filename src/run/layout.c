@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "run/trial.h"
-#include "schema/added.h"
+#include "schema/naming.h"
 
 /* A choice such as "50%" reaches the command as written, though the model has a number. */
 static bool offers_words(const Study *study, size_t source)

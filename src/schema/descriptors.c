@@ -16,23 +16,11 @@ typedef struct {
     size_t count;
 } Properties;
 
-Descriptors *descriptors_new(const char *source, size_t count, size_t width)
+void descriptors_release(Descriptors *descriptors)
 {
-    Descriptors *descriptors = allocate(1, sizeof *descriptors);
-    *descriptors = (Descriptors){.source = text_copy(text_of(source)),
-                                 .width = width,
-                                 .coordinates = allocate(count * width, sizeof(double))};
-    return descriptors;
-}
-
-void descriptors_free(Descriptors *descriptors)
-{
-    if (!descriptors)
-        return;
     free(descriptors->source);
     dictionary_release(&descriptors->labels);
     free(descriptors->coordinates);
-    free(descriptors);
 }
 
 double *descriptors_find(const Descriptors *descriptors, Value label)
@@ -147,11 +135,12 @@ static double *principal_scores(const Properties *properties, size_t *components
 }
 
 /* One factor scales all components, so that the widest spans [0, 1] and lesser ones count less. */
-static Descriptors *reduce(const Properties *properties, const char *source)
+static void reduce(const Properties *properties, Descriptors *descriptors)
 {
     size_t width = 0;
     double *scores = principal_scores(properties, &width);
-    Descriptors *descriptors = descriptors_new(source, properties->count, width);
+    descriptors->width = width;
+    descriptors->coordinates = allocate(properties->count * width, sizeof(double));
     double middles[MOST_COMPONENTS];
     double span = 0;
     for (size_t k = 0; k < width; k++) {
@@ -170,38 +159,34 @@ static Descriptors *reduce(const Properties *properties, const char *source)
             descriptors->coordinates[i * width + k] =
                 0.5 + (scores[k * properties->count + i] - middles[k]) / span;
     free(scores);
-    return descriptors;
 }
 
-Descriptors *descriptors_read(const char *name, bool tuples, const char *path,
-                              const TableSettings *settings, const Runtime *runtime, Error *error)
+bool descriptors_read(Descriptors *descriptors, const char *name, bool tuples, const char *path,
+                      const TableSettings *settings, const Runtime *runtime, Error *error)
 {
     Table *table = table_open(path, settings, (Names){&name, 1}, runtime, error);
     if (!table)
-        return NULL;
-    Descriptors *descriptors = NULL;
+        return false;
+    descriptors->source = text_copy(text_of(table->name));
     const size_t named = names_find(table->columns, name);
     const size_t key = named == NOT_FOUND ? 0 : named;
     Sheet sheet = {.table = table};
     Properties properties = {0};
-    Dictionary labels = {0};
     table->readings[key] = tuples ? READ_TUPLES : READ_PLAIN;
-    const bool ok = !tuples || table_reread(table, error);
+    bool ok = !tuples || table_reread(table, error);
     if (ok) {
         sheet_summarise(&sheet);
-        dictionary_read(&labels, &sheet, key);
+        dictionary_read(&descriptors->labels, &sheet, key);
     }
-    if (ok && choose_columns(&properties, &sheet, key, error) &&
-        read_rows(&properties, &sheet, key, &labels, error)) {
+    ok = ok && choose_columns(&properties, &sheet, key, error) &&
+         read_rows(&properties, &sheet, key, &descriptors->labels, error);
+    if (ok) {
         standardise(&properties, sheet.stats);
-        descriptors = reduce(&properties, table->name);
-        descriptors->labels = labels;
-    } else {
-        dictionary_release(&labels);
+        reduce(&properties, descriptors);
     }
     free(properties.columns);
     free(properties.cells);
     sheet_release(&sheet);
     table_free(table);
-    return descriptors;
+    return ok;
 }

@@ -5,7 +5,7 @@
 
 #include "schema/dictionary.h"
 
-/* Where each label lies on some further axes. */
+/* Where each label lies on some further axes. {0} has none. */
 typedef struct {
     char *source; /* for messages */
     Dictionary labels;
@@ -13,14 +13,11 @@ typedef struct {
     double *coordinates; /* label by label */
 } Descriptors;
 
-/* With room for the coordinates of `count` labels, which are still to be added. */
-Descriptors *descriptors_new(const char *source, size_t count, size_t width);
-
 /* Reads a table whose rows are the labels of the column with this name. With `tuples`, one such
- * as 64,32 is no number. */
-Descriptors *descriptors_read(const char *name, bool tuples, const char *path,
-                              const TableSettings *settings, const Runtime *runtime, Error *error);
-void descriptors_free(Descriptors *descriptors);
+ * as 64,32 is no number. Release the descriptors also after a failure. */
+bool descriptors_read(Descriptors *descriptors, const char *name, bool tuples, const char *path,
+                      const TableSettings *settings, const Runtime *runtime, Error *error);
+void descriptors_release(Descriptors *descriptors);
 
 /* A label's coordinates, or NULL. */
 double *descriptors_find(const Descriptors *descriptors, Value label);

@@ -5,9 +5,9 @@
 #include "schema/validate.h"
 
 /* Choices are logged as they are typed, and beside decimal commas 1.125mg would be 1125. */
-static bool check_units(const Table *table, const Column *column, const Parameter *parameter,
-                        Error *error)
+static bool check_units(const Table *table, const Column *column, Error *error)
 {
+    const Parameter *parameter = column->parameter;
     if (parameter->mixed_units && !(column->declared & DECLARED_CATEGORY))
         return FAIL(error, STATUS_DATA,
                     "the choices of \"%s\" are in different units; convert them to one, or give "
@@ -28,8 +28,9 @@ static bool check_units(const Table *table, const Column *column, const Paramete
     return true;
 }
 
-static bool obey_options(const Column *column, Parameter *parameter, Error *error)
+static bool obey_options(const Column *column, Error *error)
 {
+    Parameter *parameter = column->parameter;
     if ((column->declared & DECLARED_CATEGORY) &&
         (!parameter->levels || parameter->levels > MOST_CHOICES))
         return FAIL(error, STATUS_USAGE,
@@ -47,8 +48,7 @@ static bool obey_options(const Column *column, Parameter *parameter, Error *erro
 static bool adopt_parameter(const Schema *schema, Column *column, Error *error)
 {
     const Table *table = schema->tables[SAMPLES];
-    const size_t index = column->in[CANDIDATES];
-    const bool constant = space_is_constant(schema->space, index);
+    const bool constant = space_is_constant(schema->space, column->in[CANDIDATES]);
     if (column_is_modelled(column))
         return FAIL(error, STATUS_USAGE, "\"%s\" is a measured column, so it cannot be a parameter",
                     column->name);
@@ -68,14 +68,13 @@ static bool adopt_parameter(const Schema *schema, Column *column, Error *error)
                     "space, or fix it with --param '%s=VALUE'",
                     column->name, column->name);
     column_assign(column, REASON_PARAMETER);
-    Parameter *parameter = &schema->space->dimensions[index].parameter;
-    return check_units(table, column, parameter, error) && obey_options(column, parameter, error);
+    return check_units(table, column, error) && obey_options(column, error);
 }
 
 static bool adopt_space(const Schema *schema, Error *error)
 {
     FOR_EACH_COLUMN (column, schema)
-        if (column->in[CANDIDATES] != NOT_FOUND && !adopt_parameter(schema, column, error))
+        if (column->parameter && !adopt_parameter(schema, column, error))
             return false;
     count_values(schema, true);
     return true;
@@ -122,14 +121,13 @@ static bool read_descriptors(const Inference *inference, const char *option)
     Column *column = column_named_in(inference->schema, option, equals);
     if (!column || !column_is_feature(column))
         return true;
-    if (column->descriptors)
+    if (column->descriptors.width)
         return FAIL(inference->error, STATUS_USAGE, "--descriptors: \"%s\" is given two tables",
                     column->name);
     const Table *samples = inference->schema->tables[SAMPLES];
     const bool tuples = samples->readings[column->in[SAMPLES]] == READ_TUPLES;
-    column->descriptors = descriptors_read(column->name, tuples, equals + 1, inference->table,
-                                           samples->runtime, inference->error);
-    return column->descriptors != NULL;
+    return descriptors_read(&column->descriptors, column->name, tuples, equals + 1,
+                            inference->table, samples->runtime, inference->error);
 }
 
 /* An end that is left out stays as it is. */

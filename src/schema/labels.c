@@ -109,28 +109,13 @@ static Sighting sighting_of(Text label)
     return sighting;
 }
 
-static void sighting_release(const Sighting *sighting)
-{
-    free(sighting->text);
-    free(sighting->key);
-    free(sighting->ascii);
-}
-
+/* Whether two labels differ only in case, spacing, a final full stop, the form of a character or
+ * encoding, or both stand for a missing value. In SMILES with rings, case is chemistry. */
 static bool are_alike(const Sighting *a, const Sighting *b)
 {
     const bool both_lose = strcmp(a->key, a->ascii) != 0 && strcmp(b->key, b->ascii) != 0;
     return a->utf8 == b->utf8 ? strcmp(a->key, b->key) == 0
                               : both_lose && strcmp(a->ascii, b->ascii) == 0;
-}
-
-bool labels_look_alike(Text a, Text b)
-{
-    const Sighting left = sighting_of(a);
-    const Sighting right = sighting_of(b);
-    const bool alike = are_alike(&left, &right);
-    sighting_release(&left);
-    sighting_release(&right);
-    return alike;
 }
 
 /* The words of a feature: the known ones, then the candidates', then the samples'. */
@@ -231,8 +216,11 @@ bool labels_validate(const Schema *schema, const Column *column, Error *error)
     for (size_t later = 0; ok && later < count; later++)
         for (size_t earlier = 0; ok && earlier < later; earlier++)
             ok = check_pair(schema, column, &words[earlier], &words[later], error);
-    for (size_t i = 0; i < count; i++)
-        sighting_release(&words[i]);
+    for (size_t i = 0; i < count; i++) {
+        free(words[i].text);
+        free(words[i].key);
+        free(words[i].ascii);
+    }
     free(words);
     return ok;
 }

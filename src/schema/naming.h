@@ -1,8 +1,8 @@
-/* What a column's name says of it. */
+/* What a column's name says of it, and the names of the columns that bgo adds. */
 #ifndef BGO_SCHEMA_NAMING_H
 #define BGO_SCHEMA_NAMING_H
 
-#include <stdbool.h>
+#include "base/names.h"
 
 typedef enum {
     NAMED_PLAINLY,
@@ -25,5 +25,12 @@ static inline bool naming_is_counting(Naming naming)
 
 /* Whether the words of `part` stand together in the name, as yield does in "NMR yield (%)". */
 bool name_includes(const char *name, const char *part);
+
+/* An allocated `target`_`name`, or `name` alone if the target is NULL. It is prefixed bgo_ if the
+ * samples or the carried columns have it, and again until it differs from every carried column. */
+char *added_name(const char *target, const char *name, Names samples, Names carried);
+
+/* Whether a column is earlier output. A lone `rank` or `mean` is the user's own. */
+bool is_added_column(Names columns, size_t column, Names targets);
 
 #endif

@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "schema/added.h"
 #include "schema/infer.h"
 #include "schema/naming.h"
 
@@ -46,6 +45,7 @@ static void add_candidates(Schema *schema)
         Column *column = partner == NOT_FOUND ? schema_add(schema, name, REASON_UNSAMPLED)
                                               : &schema->columns[partner];
         column->in[CANDIDATES] = i;
+        column->parameter = schema->space ? &schema->space->dimensions[i].parameter : NULL;
     }
     free(names);
 }
@@ -89,9 +89,8 @@ static bool declare(const Inference *inference, Names names, const char *name, D
     if (kinds & (kinds - 1))
         return FAIL(error, STATUS_USAGE,
                     "\"%s\" can be only one of --categorical, --log and --linear", name);
-    return said == DECLARED_IGNORED || column_is_modelled(column) ||
-           (column->in[CANDIDATES] != NOT_FOUND &&
-            (schema->space || column->in[SAMPLES] != NOT_FOUND)) ||
+    return said == DECLARED_IGNORED || column_is_modelled(column) || column->parameter ||
+           (column->in[SAMPLES] != NOT_FOUND && column->in[CANDIDATES] != NOT_FOUND) ||
            refuse_name(schema, name, said, error);
 }
 
@@ -172,9 +171,9 @@ bool pair_columns(const Inference *inference)
     if (!apply_options(inference))
         return false;
     NameList targets = {0};
-    for (size_t i = 0; i < schema->count; i++)
-        if (schema->columns[i].reason == REASON_GOAL)
-            name_list_add(&targets, text_of(schema->columns[i].name));
+    FOR_EACH_COLUMN (column, schema)
+        if (column->reason == REASON_GOAL)
+            name_list_add(&targets, text_of(column->name));
     FOR_EACH_COLUMN (column, schema)
         column_assign(column, first_reason(inference, column, names_of(&targets)));
     name_list_release(&targets);

@@ -141,13 +141,13 @@ void find_parent(const Schema *schema, Column *column, bool of_candidates)
     for (size_t turn = 0; turn < SIDES; turn++) {
         const Side side = (Side)((first + turn) % SIDES);
         FOR_EACH_COLUMN (parent, schema) {
-            if (column->parent || parent == column || !column_is_feature(parent) ||
+            if (column->parent != NOT_FOUND || parent == column || !column_is_feature(parent) ||
                 !schema->sheets[side])
                 continue;
             if (decides_blanks(schema, column, parent, side) &&
                 (!of_candidates || side == CANDIDATES ||
                  decides_blanks(schema, column, parent, CANDIDATES)))
-                column->parent = parent->name;
+                column->parent = parent->in[SAMPLES];
             else
                 group_counts_release(&column->parents);
         }
@@ -160,7 +160,7 @@ static Reason reason_for_sparse(const Schema *schema, Column *column)
 {
     const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
     find_parent(schema, column, true);
-    if (column->parent)
+    if (column->parent != NOT_FOUND)
         return REASON_OFFERED;
     if (!offered->numbers && !offered->words)
         return REASON_LACKING;

@@ -5,13 +5,6 @@
 
 enum { FEWEST_TO_TELL = 6, MOST_LEVELS = 256 };
 
-static const Parameter *parameter_of(const Schema *schema, const Column *column)
-{
-    return schema->space && column->in[CANDIDATES] != NOT_FOUND
-               ? space_parameter(schema->space, column->in[CANDIDATES])
-               : NULL;
-}
-
 /* The column's spellings in a side's table; NULL if it has none of its own. */
 static const Spellings *spellings_on(const Schema *schema, const Column *column, Side side)
 {
@@ -24,13 +17,12 @@ static const Spellings *spellings_on(const Schema *schema, const Column *column,
 
 bool holds_labels(const Schema *schema, const Column *column)
 {
-    const Parameter *parameter = parameter_of(schema, column);
     if (!schema->tables[SAMPLES])
         return column->scale == SCALE_CATEGORY;
     if ((column->declared & DECLARED_CATEGORY) || column->reason == REASON_DISTINGUISHES)
         return true;
-    if (parameter || (column->declared & (DECLARED_LOG | DECLARED_LINEAR)))
-        return parameter && parameter->kind == PARAMETER_LABELS;
+    if (column->parameter || (column->declared & (DECLARED_LOG | DECLARED_LINEAR)))
+        return column->parameter && column->parameter->kind == PARAMETER_LABELS;
     /* A few samples may happen to be numbers where the candidates' labels are mostly not. */
     const ColumnStats all = schema_all_stats(schema, column);
     const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
@@ -41,7 +33,6 @@ bool holds_labels(const Schema *schema, const Column *column)
 /* Whether most of its cells, zeros aside, are numbers with a unit. */
 static bool holds_quantities(const Schema *schema, const Column *column)
 {
-    const Parameter *parameter = parameter_of(schema, column);
     size_t quantities = 0;
     bool mixed = false;
     bool wordy = false;
@@ -55,7 +46,7 @@ static bool holds_quantities(const Schema *schema, const Column *column)
         mixed |= seen->units[0].hash != unit->hash || seen->units[1].hash != unit->hash;
         wordy |= seen->wordy_unit;
     }
-    if (parameter && parameter->unit)
+    if (column->parameter && column->parameter->unit)
         return true;
     if (!quantities || (column->declared & DECLARED_CATEGORY))
         return false;
@@ -66,7 +57,7 @@ static bool holds_quantities(const Schema *schema, const Column *column)
     const bool used = column->role == ROLE_SETTING || column_is_modelled(column);
     if (quantities <= all.positives + others)
         return false;
-    if (!schema->tables[SAMPLES] || parameter)
+    if (!schema->tables[SAMPLES] || column->parameter)
         return !holds_labels(schema, column);
     return quantities_are_numbers(mixed, wordy || !used, others);
 }
@@ -86,9 +77,8 @@ static char *first_unit(const Table *table, size_t place)
 
 static void note_unit(const Schema *schema, Column *column)
 {
-    const Parameter *parameter = parameter_of(schema, column);
-    if (parameter && parameter->unit)
-        column->unit = text_copy(text_of(parameter->unit));
+    if (column->parameter && column->parameter->unit)
+        column->unit = text_copy(text_of(column->parameter->unit));
     for (Side side = SAMPLES; side < SIDES && !column->unit; side++) {
         const Spellings *seen = spellings_on(schema, column, side);
         if (seen && seen->quantities &&
@@ -182,12 +172,12 @@ void count_values(const Schema *schema, bool labels)
     for (Side side = labels ? SAMPLES : scaled; side <= (labels ? CANDIDATES : scaled); side++) {
         size_t count = 0;
         FOR_EACH_COLUMN (column, schema) {
-            const Parameter *parameter = side == CANDIDATES ? parameter_of(schema, column) : NULL;
             if (!column_is_feature(column) || holds_labels(schema, column) != labels ||
                 column->values[side].slots)
                 continue;
-            if (parameter && (labels || parameter->levels <= MOST_LEVELS))
-                list_choices(parameter, column);
+            if (side == CANDIDATES && column->parameter &&
+                (labels || column->parameter->levels <= MOST_LEVELS))
+                list_choices(column->parameter, column);
             groupings[count++] = (Grouping){
                 &column->values[side], {&column->in[side], 1}, .limit = labels ? 0 : MOST_LEVELS};
         }
@@ -240,22 +230,22 @@ static double input_warp_for(const ColumnStats *stats)
  * they are far. On a log scale they are the positive ones. */
 static ColumnStats covered_stats(const Schema *schema, const Column *column, bool log)
 {
-    const Parameter *parameter = parameter_of(schema, column);
     const Sheet *samples = schema->sheets[SAMPLES];
     if (schema->scaled_by_samples)
         return robust_stats(samples, column->in[SAMPLES], log, NULL);
     ColumnStats offered = column_stats_on_scale(schema_stats(schema, column, CANDIDATES), log);
-    if (parameter) {
-        const bool control = log && parameter->range.low == 0;
-        column_stats_add(&offered, control ? parameter_value(parameter, 1) : parameter->range.low);
-        column_stats_add(&offered, parameter->range.high);
+    if (column->parameter) {
+        const bool control = log && column->parameter->range.low == 0;
+        column_stats_add(&offered, control ? parameter_value(column->parameter, 1)
+                                           : column->parameter->range.low);
+        column_stats_add(&offered, column->parameter->range.high);
     }
     return column_stats_merge(robust_stats(samples, column->in[SAMPLES], log, &offered), offered);
 }
 
 static void scale_numbers(const Schema *schema, Column *column)
 {
-    const Parameter *parameter = parameter_of(schema, column);
+    const Parameter *parameter = column->parameter;
     const Side side = schema->scaled_by_samples ? SAMPLES : CANDIDATES;
     const ColumnStats *samples = schema_stats(schema, column, SAMPLES);
     const ColumnStats *own = schema_stats(schema, column, side);
@@ -278,7 +268,7 @@ static void scale_numbers(const Schema *schema, Column *column)
         column->input_warp = input_warp_for(&covered);
     if (!parameter && all.first_blank != NO_ROW)
         find_parent(schema, column, false);
-    column->empty = column->parent ? EMPTY_INACTIVE : EMPTY_REFUSED;
+    column->empty = column->parent != NOT_FOUND ? EMPTY_INACTIVE : EMPTY_REFUSED;
 }
 
 static void scale_labels(const Schema *schema, Column *column)

@@ -56,7 +56,8 @@ Column *schema_add(Schema *schema, const char *name, Reason reason)
     schema->columns =
         reserve(schema->columns, &schema->capacity, schema->count + 1, sizeof(Column));
     Column *column = &schema->columns[schema->count++];
-    *column = (Column){.name = text_copy(text_of(name)), .in = {NOT_FOUND, NOT_FOUND}};
+    *column = (Column){
+        .name = text_copy(text_of(name)), .in = {NOT_FOUND, NOT_FOUND}, .parent = NOT_FOUND};
     column_assign(column, reason);
     return column;
 }
@@ -99,7 +100,7 @@ bool schema_finish(Schema *schema, Error *error)
          column < schema->columns + schema->count && column_is_feature(column); column++) {
         schema->feature_count++;
         column->axis = schema->axes.count;
-        schema->axes.count += 1 + (column->descriptors ? column->descriptors->width : 0);
+        schema->axes.count += 1 + column->descriptors.width;
         schema->axes.items = schema->axis_storage =
             reserve(schema->axis_storage, &capacity, schema->axes.count, sizeof(Axis));
         schema->axis_storage[column->axis] =
@@ -122,7 +123,7 @@ void schema_release(Schema *schema)
         group_counts_release(&column->values[CANDIDATES]);
         group_counts_release(&column->parents);
         dictionary_release(&column->known);
-        descriptors_free(column->descriptors);
+        descriptors_release(&column->descriptors);
     }
     free(schema->columns);
     free(schema->axis_storage);
@@ -173,9 +174,11 @@ static double unwarped(double warp, double coordinate)
     return (scaled > 0 ? expm1(scaled) : scaled) / warp;
 }
 
-double column_coordinate(const Column *column, double number)
+double column_coordinate(const Column *column, Value value)
 {
-    const double x = (on_scale(column, number) - column->origin) * column->stretch;
+    if (column->scale == SCALE_CATEGORY)
+        return label_code(value);
+    const double x = (on_scale(column, value) - column->origin) * column->stretch;
     return column->input_warp != 0 ? warped(column->input_warp, x) : x;
 }
 
@@ -190,12 +193,12 @@ double column_number(const Column *column, double coordinate)
 void column_encode(const Column *column, Value value, double *point)
 {
     point += column->axis;
-    *point = column->scale == SCALE_CATEGORY ? label_code(value) : column_coordinate(column, value);
-    if (!column->descriptors)
+    *point = column_coordinate(column, value);
+    if (!column->descriptors.width)
         return;
     /* An empty label has no descriptors, so they are inactive. */
-    const double *found = descriptors_find(column->descriptors, value);
-    for (size_t k = 0; k < column->descriptors->width; k++)
+    const double *found = descriptors_find(&column->descriptors, value);
+    for (size_t k = 0; k < column->descriptors.width; k++)
         point[1 + k] = found ? found[k] : (double)NAN;
 }
 

@@ -67,7 +67,8 @@ typedef enum {
 
 typedef struct {
     char *name;
-    size_t in[SIDES]; /* its place in a row of each, or NOT_FOUND */
+    size_t in[SIDES];     /* its place in a row of each, or NOT_FOUND */
+    Parameter *parameter; /* of the space, or NULL; --log and --linear change it */
     unsigned declared;
     Role role;
     Reason reason;
@@ -81,12 +82,12 @@ typedef struct {
     double input_warp; /* stretches the low end of a linear scale, or the high end if negative */
     double *levels;    /* the candidates' numbers, ascending, unless there are many */
     size_t level_count;
-    const char *parent;  /* the setting that decides whether this one is inactive, or NULL */
+    size_t parent; /* the samples' column that decides if this one is inactive, or NOT_FOUND */
     GroupCounts parents; /* its values, and whether each makes this one inactive */
 
     Dictionary known; /* labels that no table shows: choices, a saved model's, or a constant */
     size_t label_count;
-    Descriptors *descriptors; /* or NULL; their axes follow the column's own */
+    Descriptors descriptors; /* their axes follow the column's own */
 
     size_t axis;            /* set by schema_finish, as are the next two */
     double origin, stretch; /* before warping, a coordinate is (number or log - origin) * stretch */
@@ -96,7 +97,7 @@ typedef struct {
 typedef struct {
     Table *tables[SIDES];
     Sheet *sheets[SIDES];   /* NULL if there is none; one and the same if the samples stand alone */
-    Space *space;           /* in place of the candidates' sheet, or NULL; --log changes it */
+    Space *space;           /* in place of the candidates' sheet, or NULL */
     bool scaled_by_samples; /* the model is for any rows, so the candidates have no say in it */
 
     /* Once finished, the features come first: the settings that vary. They are sorted by name, so
@@ -155,8 +156,8 @@ static inline bool column_is_modelled(const Column *column)
 /* Sets the feature's own coordinates in a point. */
 void column_encode(const Column *column, Value value, double *point);
 
-/* Between a number and its coordinate. */
-double column_coordinate(const Column *column, double number);
+/* From a value to its coordinate, and back to a number. */
+double column_coordinate(const Column *column, Value value);
 double column_number(const Column *column, double coordinate);
 
 /* The size of a number's last decimal, or `most` if that is less. It must be a power of ten. */

@@ -37,8 +37,8 @@ static void save_column(const Column *column, cJSON *object)
     json_add_text(object, "kind", kinds[column->scale]);
     if (column->unit)
         json_add_text(object, "unit", column->unit);
-    if (column->descriptors)
-        save_descriptors(column->descriptors,
+    if (column->descriptors.width)
+        save_descriptors(&column->descriptors,
                          json_add(object, "descriptors", cJSON_CreateObject()));
     if (column->scale == SCALE_CATEGORY) {
         json_add(object, "as_typed", cJSON_CreateBool((column->declared & DECLARED_CATEGORY) != 0));
@@ -116,7 +116,7 @@ static bool read_label(const cJSON *item, Dictionary *dictionary, Value *value)
 }
 
 /* The file may list the labels in any order. */
-static bool load_descriptors(const cJSON *object, Column *column, Error *error)
+static bool load_descriptors(const cJSON *object, Descriptors *descriptors, Error *error)
 {
     size_t count = 0;
     size_t cells = 0;
@@ -126,7 +126,8 @@ static bool load_descriptors(const cJSON *object, Column *column, Error *error)
     if (!source || count == 0 || cells < count || cells / count > MOST_DESCRIPTOR_AXES)
         return json_refuse("descriptors", error);
     const size_t width = cells / count;
-    Descriptors *descriptors = column->descriptors = descriptors_new(source, count, width);
+    *descriptors = (Descriptors){text_copy(text_of(source)), .width = width,
+                                 .coordinates = allocate(count * width, sizeof(double))};
     double *coordinates = allocate(count * (width + 1), sizeof *coordinates);
     Value *values = coordinates + count * width;
     bool ok = json_numbers(object, "coordinates", -1, 2, count * width, coordinates, error);
@@ -167,7 +168,7 @@ static bool load_scale(const cJSON *object, Column *column, Error *error)
                     : cJSON_IsTrue(json_member(object, "conditional")) ? EMPTY_INACTIVE
                                                                        : EMPTY_REFUSED;
     if (scale == SCALE_CATEGORY)
-        return !descriptors || load_descriptors(descriptors, column, error);
+        return !descriptors || load_descriptors(descriptors, &column->descriptors, error);
     return json_number(object, "low", scale == SCALE_LOG ? DBL_TRUE_MIN : -DBL_MAX, DBL_MAX,
                        &column->low, error) &&
            json_number(object, "high", column->low, DBL_MAX, &column->high, error) &&

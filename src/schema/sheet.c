@@ -14,7 +14,7 @@ const ColumnStats no_stats = {.low = HUGE_VAL,
 typedef struct {
     const Sheet *sheet;
     ColumnStats *stats; /* for each thread, for each column */
-    size_t *rows;       /* for each thread */
+    _Atomic size_t rows;
 } Job;
 
 /* Within 0.008, from the number's exponent and a parabola in its fraction. */
@@ -126,14 +126,14 @@ ColumnStats column_stats_merge(ColumnStats a, ColumnStats b)
 
 static bool summarise_part(void *context, size_t part, const Worker *worker)
 {
-    const Job *job = context;
+    Job *job = context;
     const Rows rows = table_rows(job->sheet->table, part, worker->scratch);
     size_t *chosen = scratch_take(worker->scratch, rows.count, sizeof *chosen);
     size_t count = 0;
     for (size_t row = 0; row < rows.count; row++)
         if (sheet_has(job->sheet, rows_at(&rows, row)))
             chosen[count++] = row;
-    job->rows[worker->index] += count;
+    job->rows += count;
     double *numbers = scratch_take(worker->scratch, count, sizeof *numbers);
     ColumnStats *totals = job->stats + worker->index * rows.stride;
     for (size_t column = 0; column < rows.stride; column++)
@@ -146,21 +146,15 @@ void sheet_summarise(Sheet *sheet)
 {
     const Runtime *runtime = sheet->table->runtime;
     const size_t columns = sheet->table->columns.count;
-    Job job = {sheet, allocate(runtime->threads * columns, sizeof(ColumnStats)),
-               allocate(runtime->threads, sizeof(size_t))};
+    Job job = {sheet, allocate(runtime->threads * columns, sizeof(ColumnStats))};
     for (size_t i = 0; i < runtime->threads * columns; i++)
         job.stats[i] = no_stats;
     run_tasks(runtime, "summarising", sheet->table->part_count, summarise_part, &job, NULL);
-    sheet->row_count = job.rows[0];
-    for (size_t thread = 1; thread < runtime->threads; thread++) {
-        sheet->row_count += job.rows[thread];
-        for (size_t column = 0; column < columns; column++)
-            job.stats[column] =
-                column_stats_merge(job.stats[column], job.stats[thread * columns + column]);
-    }
+    for (size_t i = columns; i < runtime->threads * columns; i++)
+        job.stats[i % columns] = column_stats_merge(job.stats[i % columns], job.stats[i]);
     free(sheet->stats);
     sheet->stats = job.stats;
-    free(job.rows);
+    sheet->row_count = job.rows;
 }
 
 void sheet_release(Sheet *sheet)

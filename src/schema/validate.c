@@ -20,9 +20,7 @@ static bool check_unit(const Schema *schema, const Column *column, Side side, Er
         return FAIL_AT(table, seen->first_percent, place, error,
                        "is a percentage, and the samples look like fractions; write the column as "
                        "they do");
-    const Space *space = schema->space;
-    const bool implied = space && column->in[CANDIDATES] != NOT_FOUND &&
-                         space_parameter(space, column->in[CANDIDATES])->unit;
+    const bool implied = column->parameter && column->parameter->unit;
     const RowId bare = implied ? seen->first_percent : seen->first_bare;
     if (column->unit && !percent && bare != NO_ROW)
         return FAIL_AT(
@@ -196,25 +194,14 @@ static bool check_cell(Validator *validator, size_t index, RowId id, const Value
     const char *fault = blank_fault(validator, index, row);
     if (fault)
         return FAIL_AT(table, id, place, error, "%s", fault);
-    if (column->descriptors && !is_inactive(value) && !descriptors_find(column->descriptors, value))
+    if (column->descriptors.width && !is_inactive(value) &&
+        !descriptors_find(&column->descriptors, value))
         return FAIL_AT(table, id, place, error, "is not in %s; add a row for it there",
-                       column->descriptors->source);
+                       column->descriptors.source);
     return column->scale != SCALE_CATEGORY || !is_respelt(validator, column, id, value) ||
            FAIL_AT(table, id, place, error,
                    "is the same number, and so the same label, as one above it; spell them alike "
                    "or, if they differ, add a letter, as in v3.10");
-}
-
-static bool check_rows(Validator *validator, const Sheet *sheet, Error *error)
-{
-    FOR_EACH_ROW (row, sheet) {
-        if (validator->space_row)
-            schema_space_row(validator->schema, row.cells, validator->space_row);
-        for (size_t i = 0; i < validator->count; i++)
-            if (!check_cell(validator, i, row.id, row.cells, error))
-                return false;
-    }
-    return true;
 }
 
 /* Most columns are vouched for by their statistics. */
@@ -224,39 +211,41 @@ static bool needs_each_cell(const Schema *schema, const Column *column, const Co
         return true;
     if (column_is_modelled(column))
         return stats->low < column->low || stats->high > column->high;
-    return schema->space || column->descriptors ||
+    return schema->space || column->descriptors.width ||
            (column->reason == REASON_CONSTANT && schema->scaled_by_samples) ||
            (column->scale == SCALE_CATEGORY ? stats->fractions > 0 : stats->first_blank != NO_ROW);
 }
 
-static const Column *parent_of(const Schema *schema, const Column *column)
+static bool check_rows(Validator *validator, Error *error)
 {
-    for (size_t i = 0; column->parent && i < schema->count; i++)
-        if (schema->columns[i].name == column->parent)
-            return &schema->columns[i];
-    return NULL;
+    FOR_EACH_ROW (row, validator->schema->sheets[validator->side]) {
+        if (validator->space_row)
+            schema_space_row(validator->schema, row.cells, validator->space_row);
+        for (size_t i = 0; i < validator->count; i++)
+            if (!check_cell(validator, i, row.id, row.cells, error))
+                return false;
+    }
+    return true;
 }
 
 static bool check_sheet(const Schema *schema, Side side, Error *error)
 {
-    const Sheet *sheet = schema->sheets[side];
     const Column **storage = allocate(2 * schema->count, sizeof *storage);
     Validator validator = {schema, side, storage, storage + schema->count};
     validator.space_row = schema->space ? allocate(schema->space->count, sizeof(Value)) : NULL;
     bool ok = true;
-    for (size_t i = 0; ok && i < schema->count; i++) {
-        const Column *column = &schema->columns[i];
+    FOR_EACH_COLUMN (column, schema) {
         if (column->in[side] == NOT_FOUND ||
             !(column->role == ROLE_SETTING || (column_is_modelled(column) && side == SAMPLES)))
             continue;
-        ok = check_column(schema, column, side, error);
+        ok = ok && check_column(schema, column, side, error);
         validator.checked[validator.count] = column;
-        validator.parents[validator.count] = parent_of(schema, column);
-        validator.count += needs_each_cell(schema, column, &sheet->stats[column->in[side]]);
+        validator.parents[validator.count] = schema_column_at(schema, SAMPLES, column->parent);
+        validator.count += needs_each_cell(schema, column, schema_stats(schema, column, side));
     }
-    for (size_t i = 0; ok && i < schema->feature_count; i++)
-        ok = check_empty_label(schema, &schema->columns[i], side, error);
-    ok = ok && (!validator.count || check_rows(&validator, sheet, error));
+    FOR_EACH_FEATURE (column, schema)
+        ok = ok && check_empty_label(schema, column, side, error);
+    ok = ok && (!validator.count || check_rows(&validator, error));
     free(storage);
     free(validator.space_row);
     return ok;
@@ -264,11 +253,11 @@ static bool check_sheet(const Schema *schema, Side side, Error *error)
 
 static bool check_choices_described(const Schema *schema, const Column *column, Error *error)
 {
-    for (size_t i = 0; schema->space && column->descriptors && i < column->known.count; i++)
-        if (!descriptors_find(column->descriptors, column->known.entries[i].value))
+    for (size_t i = 0; schema->space && column->descriptors.width && i < column->known.count; i++)
+        if (!descriptors_find(&column->descriptors, column->known.entries[i].value))
             return FAIL(error, STATUS_DATA,
                         "the choice \"%s\" of \"%s\" is not in %s; add a row for it there",
-                        column->known.entries[i].text, column->name, column->descriptors->source);
+                        column->known.entries[i].text, column->name, column->descriptors.source);
     return true;
 }
 

@@ -16,11 +16,8 @@ void schema_space_row(const Schema *schema, const Value *sample, Value *row);
 /* Such as 2027-01-04 or 4/1/2027, with or without a time. */
 bool label_is_date(Text label);
 
-/* Whether two labels differ only in case, spacing, a final full stop, the form of a character or
- * encoding, or both stand for a missing value. In SMILES with rings, case is chemistry. */
-bool labels_look_alike(Text a, Text b);
-
-/* Fails if a feature has such a pair, or a label that has become a date or a time. */
+/* Fails if a feature has two labels that look alike, or a label that has become a date or a time.
+ */
 bool labels_validate(const Schema *schema, const Column *column, Error *error);
 
 /* mixture.c: settings with a fixed sum. */

@@ -241,6 +241,7 @@ TEST(goals_that_cannot_be_combined_are_refused)
                    trade_off);
     assert_refused(2, "cannot join other goals", "%s --boundary a=1", trade_off);
     assert_refused(2, "without --weights", "%s --weights 1,1 --reference 0,0", trade_off);
+    assert_refused(2, "is given two numbers", "%s --weights cost=1,strength=1,cost=2", trade_off);
     assert_refused(2, "give 2 numbers", "%s --weights 1,2,3", trade_off);
     assert_refused(2, "no range of \"cost\"", "%s --require '3 < cost < 2'", trade_off);
     assert_refused(2, "one target's units", "%s --xi 1", trade_off);

@@ -5,7 +5,6 @@
 #include "harness.h"
 #include "schema/naming.h"
 #include "schema/schema_file.h"
-#include "schema/validate.h"
 
 static Runtime *runtime;
 static Error error;
@@ -72,7 +71,8 @@ TEST(an_inactive_cell_is_not_an_unknown_one)
 {
     Study *study = open_study(mixed_samples, mixed_candidates, (StudySettings){0});
     ck_assert_int_eq(named(&study->schema, "spin")->empty, EMPTY_INACTIVE);
-    ck_assert_str_eq(named(&study->schema, "spin")->parent, "mixer");
+    ck_assert_uint_eq(named(&study->schema, "spin")->parent,
+                      named(&study->schema, "mixer")->in[SAMPLES]);
     ck_assert_int_eq(named(&study->schema, "y")->empty, EMPTY_UNKNOWN);
     ck_assert_int_eq(named(&study->schema, "mixer")->empty, EMPTY_LABEL);
     ck_assert_int_eq(named(&study->schema, "dose")->empty, EMPTY_REFUSED);
@@ -127,7 +127,7 @@ TEST(a_saved_schema_encodes_as_it_did)
     for (size_t i = 0; i < 4 * loaded.axes.count; i++)
         ck_assert(coordinates_agree(points[i], samples->points[i]));
     ck_assert_str_eq(named(&loaded, "dose")->unit, "mg");
-    ck_assert_str_eq(named(&loaded, "spin")->parent, "mixer");
+    ck_assert_uint_eq(named(&loaded, "spin")->parent, named(&loaded, "mixer")->in[SAMPLES]);
     ck_assert_int_eq(named(&loaded, "oven")->reason, REASON_CONSTANT);
     schema_release(&loaded);
     cJSON_Delete(document);
@@ -172,10 +172,25 @@ static const struct {
     {"K2CO3", "k2co3", true},    {"Cl[C@H]1CCNCC1", "Cl[c@H]1ccncc1", false},
 };
 
+static bool look_alike(const char *sampled, const char *offered)
+{
+    write_file("s.csv",
+               formatted("x,base,y\n1,%s,1\n2,%s,2\n1,salt,3\n2,soda,4\n", sampled, sampled));
+    write_file("c.csv", formatted("x,base\n1,%s\n2,%s\n2,salt\n1,soda\n", offered, offered));
+    static const char *const target = "y";
+    const StudySettings settings = {.goals.targets = {&target, 1}, .noise = NAN};
+    runtime = runtime_new(1, (Monitor){0});
+    Study *study =
+        study_open(&(StudyInputs){"s.csv", "c.csv", STUDY_TO_CHECK}, &settings, runtime, &error);
+    const bool alike = !study && strstr(error.message, "is nearly");
+    close_study(study);
+    return alike;
+}
+
 TEST_EACH(labels_that_read_the_same_look_alike, COUNT_OF(labels))
 {
-    ck_assert(labels_look_alike(text_of(labels[_i].a), text_of(labels[_i].b)) == labels[_i].alike);
-    ck_assert(labels_look_alike(text_of(labels[_i].b), text_of(labels[_i].a)) == labels[_i].alike);
+    ck_assert(look_alike(labels[_i].a, labels[_i].b) == labels[_i].alike);
+    ck_assert(look_alike(labels[_i].b, labels[_i].a) == labels[_i].alike);
 }
 
 TEST(a_label_in_two_normal_forms_is_one_label)
