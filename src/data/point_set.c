@@ -17,20 +17,19 @@ typedef struct {
 
 struct PointSet {
     Axes axes;
-    double *direction; /* in buckets for each unit */
     const double **points;
     Slot *slots;
     size_t count, capacity, mask;
+    double direction[]; /* in buckets for each unit */
 };
 
 PointSet *point_set_new(Axes axes, size_t capacity)
 {
-    PointSet *set = allocate(1, sizeof *set);
+    PointSet *set = allocate(1, sizeof *set + axes.count * sizeof(double));
     size_t slots = 4;
     while (slots < 2 * capacity)
         slots *= 2;
     *set = (PointSet){.axes = axes,
-                      .direction = allocate(axes.count, sizeof(double)),
                       .points = allocate(capacity, sizeof(double *)),
                       .slots = allocate(slots, sizeof(Slot)),
                       .capacity = capacity,
@@ -46,7 +45,6 @@ void point_set_free(PointSet *set)
 {
     if (!set)
         return;
-    free(set->direction);
     free(set->points);
     free(set->slots);
     free(set);

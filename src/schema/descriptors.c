@@ -137,9 +137,8 @@ static double *principal_scores(const Properties *properties, size_t *components
 /* One factor scales all components, so that the widest spans [0, 1] and lesser ones count less. */
 static void reduce(const Properties *properties, Descriptors *descriptors)
 {
-    size_t width = 0;
-    double *scores = principal_scores(properties, &width);
-    descriptors->width = width;
+    double *scores = principal_scores(properties, &descriptors->width);
+    const size_t width = descriptors->width;
     descriptors->coordinates = allocate(properties->count * width, sizeof(double));
     double middles[MOST_COMPONENTS];
     double span = 0;

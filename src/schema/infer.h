@@ -51,7 +51,7 @@ void find_parent(const Schema *schema, Column *column, bool of_candidates);
  * that is for columns in which every candidate has the same number. */
 void doubt_measured(const Inference *inference, bool planned);
 
-/* scales.c: reads again, as numbers, each column whose cells have one unit, and as labels, each
+/* units.c: reads again, as numbers, each column whose cells have one unit, and as labels, each
  * category with cells such as 64,32. */
 bool read_units(const Schema *schema, Error *error);
 
@@ -66,10 +66,5 @@ void count_values(const Schema *schema, bool labels);
 
 /* scales.c: gives each setting and each modelled outcome its scale. */
 void decide_scales(const Schema *schema);
-
-/* robust_range.c: the statistics of a column's numbers on a scale, without the far ones. The range
- * of interest is that of `offered` or, if that is NULL, that of the samples less any few beyond a
- * huge gap. */
-ColumnStats robust_stats(const Sheet *samples, size_t column, bool log, const ColumnStats *offered);
 
 #endif

@@ -1,19 +1,10 @@
-/* Decides whether each column holds labels or numbers, and the unit and scale of its numbers. */
+/* Decides whether each column holds labels or numbers, and the scale of its numbers. */
 #include <stdlib.h>
 
 #include "schema/infer.h"
 
 enum { FEWEST_TO_TELL = 6, MOST_LEVELS = 256 };
-
-/* The column's spellings in a side's table; NULL if it has none of its own. */
-static const Spellings *spellings_on(const Schema *schema, const Column *column, Side side)
-{
-    const Table *table = schema->tables[side];
-    return table && column->in[side] != NOT_FOUND &&
-                   (side == SAMPLES || table != schema->tables[SAMPLES])
-               ? &table->spellings[column->in[side]]
-               : NULL;
-}
+enum { WIDTHS_NEARBY = 2, WIDTHS_IN_GAP = 8, FEWEST_DISTINCT = 5 };
 
 bool holds_labels(const Schema *schema, const Column *column)
 {
@@ -28,122 +19,6 @@ bool holds_labels(const Schema *schema, const Column *column)
     const ColumnStats *offered = schema_stats(schema, column, CANDIDATES);
     return !column_stats_is_numeric(&all) && !column_stats_is_numeric(offered) &&
            !(column_stats_is_numeric(schema_stats(schema, column, SAMPLES)) && !offered->numbers);
-}
-
-/* Whether most of its cells, zeros aside, are numbers with a unit. */
-static bool holds_quantities(const Schema *schema, const Column *column)
-{
-    size_t quantities = 0;
-    bool mixed = false;
-    bool wordy = false;
-    const UnitSighting *unit = NULL;
-    for (Side side = SAMPLES; side < SIDES; side++) {
-        const Spellings *seen = spellings_on(schema, column, side);
-        if (!seen || !seen->quantities)
-            continue;
-        quantities += seen->quantities;
-        unit = unit ? unit : seen->units;
-        mixed |= seen->units[0].hash != unit->hash || seen->units[1].hash != unit->hash;
-        wordy |= seen->wordy_unit;
-    }
-    if (column->parameter && column->parameter->unit)
-        return true;
-    if (!quantities || (column->declared & DECLARED_CATEGORY))
-        return false;
-    if (column->unit)
-        return true;
-    const ColumnStats all = schema_all_stats(schema, column);
-    const size_t others = all.words - MIN(quantities, all.words);
-    const bool used = column->role == ROLE_SETTING || column_is_modelled(column);
-    if (quantities <= all.positives + others)
-        return false;
-    if (!schema->tables[SAMPLES] || column->parameter)
-        return !holds_labels(schema, column);
-    return quantities_are_numbers(mixed, wordy || !used, others);
-}
-
-static char *first_unit(const Table *table, size_t place)
-{
-    const UnitSighting *units = table->spellings[place].units;
-    Buffer cell = {0};
-    table_cell(table, MIN(units[0].row, units[1].row), place, &cell);
-    double number = 0;
-    Text unit = text_of("");
-    quantity_parse(buffer_text(&cell), MARK_UNKNOWN, &number, &unit);
-    char *copy = text_copy(unit);
-    buffer_release(&cell);
-    return copy;
-}
-
-static void note_unit(const Schema *schema, Column *column)
-{
-    if (column->parameter && column->parameter->unit)
-        column->unit = text_copy(text_of(column->parameter->unit));
-    for (Side side = SAMPLES; side < SIDES && !column->unit; side++) {
-        const Spellings *seen = spellings_on(schema, column, side);
-        if (seen && seen->quantities &&
-            schema->tables[side]->readings[column->in[side]] == READ_QUANTITIES)
-            column->unit = first_unit(schema->tables[side], column->in[side]);
-        else if (seen && seen->first_percent != NO_ROW)
-            column->unit = text_copy(text_of("%"));
-    }
-}
-
-/* Whether the file's decimal mark is the comma, on better evidence than its categories' cells. */
-static bool has_decimal_commas(const Schema *schema, Side side)
-{
-    const Table *table = schema->tables[side];
-    bool shown = table->dialect.separator != ',' || table->given_mark == MARK_COMMA;
-    FOR_EACH_COLUMN (column, schema)
-        shown |= !(column->declared & DECLARED_CATEGORY) && column->in[side] != NOT_FOUND &&
-                 spellings_have_commas(&table->spellings[column->in[side]]);
-    return shown && table->dialect.mark == MARK_COMMA;
-}
-
-/* Whether its cells with commas, such as 64,32, are labels, although they look like numbers. */
-static bool holds_tuples(const Schema *schema, const Column *column)
-{
-    bool commas = false;
-    for (size_t i = 0; i < column->known.count; i++) {
-        const Label *saved = &column->known.entries[i];
-        commas |= isnan(saved->value) && !isnan(value_of(text_of(saved->text)));
-    }
-    if (!schema->tables[SAMPLES] || schema->space || !(column->declared & DECLARED_CATEGORY) ||
-        column_is_modelled(column))
-        return commas;
-    for (Side side = SAMPLES; side < SIDES; side++) {
-        const Spellings *seen = spellings_on(schema, column, side);
-        if (seen && (seen->first[SPELLING_POINT] != NO_ROW || has_decimal_commas(schema, side)))
-            return false;
-        commas |= seen && spellings_have_commas(seen);
-    }
-    return commas;
-}
-
-bool read_units(const Schema *schema, Error *error)
-{
-    bool changed[SIDES] = {false, false};
-    FOR_EACH_COLUMN (column, schema) {
-        const bool quantities = holds_quantities(schema, column);
-        const bool tuples = holds_tuples(schema, column);
-        for (Side side = SAMPLES; (quantities || tuples) && side < SIDES; side++) {
-            if (spellings_on(schema, column, side)) {
-                schema->tables[side]->readings[column->in[side]] =
-                    tuples ? READ_TUPLES : READ_QUANTITIES;
-                changed[side] = true;
-            }
-        }
-        /* A saved model has its units. */
-        if (schema->tables[SAMPLES])
-            note_unit(schema, column);
-    }
-    for (Side side = SAMPLES; side < SIDES; side++) {
-        if (changed[side] && !table_reread(schema->tables[side], error))
-            return false;
-        if (changed[side] || (changed[SAMPLES] && schema->tables[side] == schema->tables[SAMPLES]))
-            sheet_summarise(schema->sheets[side]);
-    }
-    return true;
 }
 
 static void list_choices(const Parameter *parameter, Column *column)
@@ -224,6 +99,76 @@ static double input_warp_for(const ColumnStats *stats)
     /* Whole steps keep a few more rows, or rounding, from changing it. */
     const double steps = fmin(floor(3 * (fabs(log_odds) - 0.9) + 0.5), 5);
     return steps > 0 ? copysign(expm1(steps), log_odds) : 0;
+}
+
+/* A few samples from far outside the range of interest are left out of their column's scale, since
+ * covering them would squeeze all the others into less than any length scale. */
+typedef struct {
+    bool log;
+    double low, high;
+} Range;
+
+static double span(Range range, double low, double high)
+{
+    return range.log ? log(high) - log(low) : high - low;
+}
+
+static bool is_near(Range range, double number)
+{
+    const double room = WIDTHS_NEARBY * span(range, range.low, range.high);
+    return span(range, number, range.low) <= room && span(range, range.high, number) <= room;
+}
+
+/* A few numbers beyond a gap draw the mean towards the other end. */
+static bool is_lopsided(Range range, const ColumnStats *stats)
+{
+    const double count = (double)stats->numbers;
+    const double mean = range.log ? exp2(stats->log2_sum / count) : stats->sum / count;
+    return fabs(span(range, stats->low, mean) / span(range, stats->low, stats->high) - 0.5) > 0.2;
+}
+
+/* Takes the sorted numbers from `first` to `last` as the range, if they stand apart so. */
+static void try_range(Range *range, const double *sorted, size_t first, size_t last)
+{
+    const double gap = first ? span(*range, sorted[first - 1], sorted[first])
+                             : span(*range, sorted[last], sorted[last + 1]);
+    if (!(gap > WIDTHS_IN_GAP * span(*range, sorted[first], sorted[last])))
+        return;
+    size_t distinct = 1;
+    for (size_t i = first; i < last; i++)
+        distinct += sorted[i] != sorted[i + 1];
+    if (distinct >= FEWEST_DISTINCT)
+        *range = (Range){range->log, sorted[first], sorted[last]};
+}
+
+/* The statistics of a column's numbers on a scale, without the far ones. The range
+ * of interest is that of `offered` or, if that is NULL, that of the samples less any few beyond a
+ * huge gap. */
+static ColumnStats robust_stats(const Sheet *samples, size_t column, bool log,
+                                const ColumnStats *offered)
+{
+    const ColumnStats all = column_stats_on_scale(&samples->stats[column], log);
+    Range range = {log, offered ? offered->low : all.low, offered ? offered->high : all.high};
+    if (offered ? !all.numbers || !column_stats_varies(offered) ||
+                      (is_near(range, all.low) && is_near(range, all.high))
+                : all.numbers <= FEWEST_DISTINCT || !is_lopsided(range, &all))
+        return all;
+    double *sorted = allocate(all.numbers, sizeof *sorted);
+    size_t count = 0;
+    FOR_EACH_ROW (row, samples)
+        if (row.cells[column] > (log ? 0 : -HUGE_VAL))
+            sorted[count++] = row.cells[column];
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    for (size_t far = 1; !offered && far <= MAX(count / 8, 1); far++) {
+        try_range(&range, sorted, far, count - 1);
+        try_range(&range, sorted, 0, count - 1 - far);
+    }
+    ColumnStats near = no_stats;
+    for (size_t i = 0; i < count; i++)
+        if (is_near(range, sorted[i]))
+            column_stats_add(&near, sorted[i]);
+    free(sorted);
+    return 3 * near.numbers >= 2 * count && near.numbers < count ? near : all;
 }
 
 /* The numbers that the scale is to cover: the candidates' or the space's, and the samples' unless
