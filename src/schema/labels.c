@@ -143,6 +143,16 @@ static size_t list_words(const Schema *schema, const Column *column, Sighting *w
     return count;
 }
 
+static void free_words(Sighting *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        free(words[i].text);
+        free(words[i].key);
+        free(words[i].ascii);
+    }
+    free(words);
+}
+
 static Side side_of(const Sighting *word)
 {
     return word->first[CANDIDATES] != NO_ROW ? CANDIDATES : SAMPLES;
@@ -204,6 +214,57 @@ static bool check_unconverted(const Schema *schema, const Column *column, const 
     return true;
 }
 
+/* Whether a spreadsheet stores the label as this number: 3:1 as a time in days, or 1-2 as the day
+ * of a date from 2000 to 2049. */
+static bool is_serial_of(const char *label, double number)
+{
+    if (starts_like(label, "0-0"))
+        return !strchr(label, '.') && number == floor(number) && number >= 36526 && number < 54789;
+    double days = 0;
+    double unit = 24;
+    for (char *end = NULL; is_digit(*label); label = end + (*end == ':')) {
+        days += (double)strtoul(label, &end, 10) / unit;
+        unit *= 60;
+    }
+    return !*label && unit > 24 * 60 && days > 0 && fabs(number - days) < 1e-6;
+}
+
+/* Fails at the first number that only this side has, and that stands for one of the words. */
+static bool check_serials(const Schema *schema, const Column *column, Side side,
+                          const Sighting *words, size_t count, Error *error)
+{
+    RowId first = NO_ROW;
+    FOR_EACH_GROUP (group, &column->values[side])
+        for (size_t i = 0; i < count; i++)
+            if (is_serial_of(words[i].text, group->value) &&
+                !group_counts_find(&column->values[!side], group->value))
+                first = MIN(first, group->first);
+    return first == NO_ROW ||
+           FAIL_AT(schema->tables[side], first, column->in[side], error,
+                   "looks like a label that a spreadsheet has turned into the number of a date or "
+                   "a time; format the column as text and type it again");
+}
+
+bool serials_validate(const Schema *schema, const Column *column, Error *error)
+{
+    const ColumnStats all = schema_all_stats(schema, column);
+    if (!all.numbers || !(all.words || column->scale == SCALE_CATEGORY))
+        return true;
+    /* A column that was taken for numbers has not had the samples' values counted. */
+    Column counted = *column;
+    counted.values[SAMPLES] = (GroupCounts){0};
+    group_column(schema->sheets[SAMPLES], column->in[SAMPLES], &counted.values[SAMPLES]);
+    const size_t most =
+        column->known.count + counted.values[SAMPLES].count + column->values[CANDIDATES].count;
+    Sighting *words = allocate(most, sizeof *words);
+    const size_t count = most > MOST_COMPARED ? 0 : list_words(schema, &counted, words);
+    const bool ok = check_serials(schema, &counted, SAMPLES, words, count, error) &&
+                    check_serials(schema, &counted, CANDIDATES, words, count, error);
+    free_words(words, count);
+    group_counts_release(&counted.values[SAMPLES]);
+    return ok;
+}
+
 bool labels_validate(const Schema *schema, const Column *column, Error *error)
 {
     const size_t most =
@@ -216,11 +277,6 @@ bool labels_validate(const Schema *schema, const Column *column, Error *error)
     for (size_t later = 0; ok && later < count; later++)
         for (size_t earlier = 0; ok && earlier < later; earlier++)
             ok = check_pair(schema, column, &words[earlier], &words[later], error);
-    for (size_t i = 0; i < count; i++) {
-        free(words[i].text);
-        free(words[i].key);
-        free(words[i].ascii);
-    }
-    free(words);
+    free_words(words, count);
     return ok;
 }

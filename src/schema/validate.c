@@ -78,7 +78,8 @@ static bool check_column(const Schema *schema, const Column *column, Side side, 
         return (column->declared & DECLARED_CATEGORY) ||
                (spelling_check(sheet->table, place, error) &&
                 check_unit(schema, column, side, error));
-    if (!check_commas(sheet->table, place, error))
+    if (!check_commas(sheet->table, place, error) ||
+        (side == SAMPLES && !serials_validate(schema, column, error)))
         return false;
     if (column->scale == SCALE_CATEGORY)
         return true;

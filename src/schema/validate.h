@@ -20,6 +20,9 @@ bool label_is_date(Text label);
  */
 bool labels_validate(const Schema *schema, const Column *column, Error *error);
 
+/* Fails if a setting has a label such as 3:1, and the number that a spreadsheet stores it as. */
+bool serials_validate(const Schema *schema, const Column *column, Error *error);
+
 /* mixture.c: settings with a fixed sum. */
 
 /* Whether a constraint is such a sum. */

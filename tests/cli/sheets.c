@@ -241,6 +241,17 @@ TEST_EACH(a_label_that_became_a_date_or_a_time_is_refused, 4)
     assert_refused(1, "s.csv:4: column \"ratio\"", SUGGEST);
 }
 
+TEST_EACH(a_label_that_became_a_serial_number_is_refused, 3)
+{
+    static const char *const serials[] = {"0.209722222", "1.298611111", "46024"};
+    const char *message = "s.csv:2: column \"ratio\"";
+    write_file("s.csv", formatted("ratio,heat,y\n%s,1,1\n%s,2,3\n", serials[_i], serials[_i]));
+    write_file("c.csv", "ratio,heat\n5:2,1\n5:2,2\n30:70,1\n1-2,3\n");
+    assert_refused(1, "a spreadsheet has turned", SUGGEST);
+    assert_refused(1, message, SUGGEST);
+    assert_refused(1, message, SUGGEST " --categorical ratio");
+}
+
 TEST(a_mixture_that_misses_its_sum_is_named)
 {
     static const char space[] =
