@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "data/unlike.h"
+
 NameList study_measured_names(const StudySettings *settings)
 {
     NameList names = {0};
@@ -184,30 +186,6 @@ static bool bind_where(Study *study, Names conditions, Error *error)
     return filter_bind(&study->where, study->schema.sheets[CANDIDATES], true, error);
 }
 
-bool study_fixes(const Study *study, const Column *feature, Value *value)
-{
-    const GroupCounts *offered = &feature->values[CANDIDATES];
-    const bool fixed = offered->count == 1 && !study->schema.scaled_by_samples &&
-                       (study->space || (study->candidate_table != study->sample_table &&
-                                         study->candidate_sheet.row_count > 1));
-    *value = fixed ? group_next(offered, NULL)->value : value_empty();
-    return fixed;
-}
-
-/* A sample that no candidate can be like is no result to beat. */
-static void exclude_unlike(Study *study)
-{
-    FOR_EACH_FEATURE (feature, &study->schema) {
-        Value value = 0;
-        if (!study_fixes(study, feature, &value))
-            continue;
-        const double fixed = column_coordinate(feature, value);
-        for (size_t k = 0; k < study->samples.count; k++)
-            study->samples.items[k].excluded |=
-                !coordinates_agree(samples_point(&study->samples, k)[feature->axis], fixed);
-    }
-}
-
 static bool read_samples(Study *study, Purpose purpose, const StudySettings *settings,
                          size_t noise_column, Error *error)
 {
@@ -224,7 +202,9 @@ static bool read_samples(Study *study, Purpose purpose, const StudySettings *set
     filter_release(&where);
     for (size_t i = 0; !isnan(settings->noise) && i < study->samples.count; i++)
         study->samples.items[i].noise = settings->noise;
-    exclude_unlike(study);
+    if (ok && study->candidate_table != study->sample_table && !study->schema.scaled_by_samples &&
+        study->candidate_sheet.row_count > 1)
+        unlike_exclude(&study->samples, &study->schema);
     samples_sort(&study->samples);
     return ok;
 }

@@ -58,9 +58,6 @@ NameList study_measured_names(const StudySettings *settings);
 /* The feature that a column of the samples is, or NULL. */
 const Column *study_feature(const Study *study, size_t column);
 
-/* Whether a candidate file or a space gives every candidate one value of a feature, and which. */
-bool study_fixes(const Study *study, const Column *feature, Value *value);
-
 /* One candidate's cells as they were typed. */
 bool study_read_cells(const Study *study, uint64_t id, Record *cells, Error *error);
 

@@ -154,10 +154,15 @@ GroupTotals group_totals(const GroupCounts *counts)
     return totals;
 }
 
+const Group *group_counts_find_row(const GroupCounts *counts, Places keys, const Value *row)
+{
+    const Group *group = counts->slots ? slot_for(counts, key_of(keys, row)) : NULL;
+    return group && group->key ? group : NULL;
+}
+
 const Group *group_counts_find(const GroupCounts *counts, Value value)
 {
-    const Group *group = counts->slots ? slot_for(counts, extend_key(1, value)) : NULL;
-    return group && group->key ? group : NULL;
+    return group_counts_find_row(counts, (Places){&(size_t){0}, 1}, &value);
 }
 
 bool group_counts_lacks(const GroupCounts *counts, Value value)

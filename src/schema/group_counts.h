@@ -63,6 +63,9 @@ static inline size_t group_counts_distinct(const GroupCounts *counts)
     return counts->count << counts->halvings;
 }
 
+/* The group that a row would join, or NULL. */
+const Group *group_counts_find_row(const GroupCounts *counts, Places keys, const Value *row);
+
 /* The next three are for counts of one column. */
 
 /* The group with this value, or NULL. */

@@ -98,6 +98,43 @@ TEST_EACH(conditions_that_are_barely_tried_neither_converge_nor_stop, COUNT_OF(n
     assert_refused(3, "nothing left worth running", "%s --stop-below 1", line);
 }
 
+/* The old value gives 50 more than the other two, and was run at the first `runs` of nine heats. */
+static void write_three_values(const char *const *values, int runs)
+{
+    Buffer samples = {0};
+    Buffer candidates = {0};
+    buffer_format(&samples, "heat,kind,y\n0,%s,10\n4,%s,14\n", values[1], values[2]);
+    buffer_format(&candidates, "heat,kind\n");
+    for (int heat = 0; heat < 9; heat++) {
+        if (heat < runs)
+            buffer_format(&samples, "%d,%s,%d\n%d.5,%s,50\n", heat, values[0], 60 + heat, heat,
+                          values[0]);
+        for (int i = 1; i <= 2; i++)
+            if (heat != 4 * (i - 1))
+                buffer_format(&candidates, "%d,%s\n", heat, values[i]);
+    }
+    write_text("runs.csv", &samples);
+    write_text("left.csv", &candidates);
+}
+
+TEST_EACH(a_value_that_the_candidates_lack_is_the_best_only_if_it_is_used_up, 2)
+{
+    static const char *const values[][3] = {{"old", "new", "newer"}, {"30", "58", "60"}};
+    const char *line = "bgo suggest runs.csv left.csv --maximize y -v";
+    write_three_values(values[_i], 8);
+    assert_contains(shell("%s", line).err, "y 14 at ");
+    write_three_values(values[_i], 9);
+    assert_contains(shell("%s", line).err, "y 68 at ");
+}
+
+TEST(the_corner_of_a_mixture_stays_the_best_when_it_is_used_up)
+{
+    write_file("runs.csv", "a,b,c,y\n100,0,0,9\n0,100,0,2\n0,0,100,1\n");
+    output_of("bgo grid --param a=0:75:25 --param b=0:75:25 --param c=0:75:25 "
+              "--where 'a + b + c == 100' -o left.csv");
+    assert_contains(shell("bgo suggest runs.csv left.csv --maximize y -v").err, "y 9 at ");
+}
+
 /* A parabola that peaks at 0.8, measured up to 0.6. */
 static void write_slope(void)
 {
