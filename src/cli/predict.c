@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "cli/findings.h"
 #include "schema/naming.h"
 
@@ -150,7 +152,7 @@ static bool predict_from_file(const Invocation *invocation, Error *error)
     if (ok)
         summarise_schema(invocation->console, &schema);
     ok = ok && predict_all(invocation, &predictor, &schema, settings->goals.targets, error);
-    sheet_release(&sheet);
+    free(sheet.stats);
     table_free(schema.tables[CANDIDATES]);
     predictor_release(&predictor);
     schema_release(&schema);

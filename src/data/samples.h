@@ -30,14 +30,6 @@ static inline const double *samples_point(const Samples *samples, size_t index)
     return samples->points + index * samples->axes.count;
 }
 
-static inline bool sample_has_result(const Sample *sample, size_t outcomes)
-{
-    for (size_t i = 0; i < outcomes; i++)
-        if (!value_is_blank(sample->results[i]))
-            return true;
-    return false;
-}
-
 void samples_add(Samples *samples, const Sample *sample, const double *point);
 
 /* Adds the schema's samples. The outcomes of their sheet become each sample's results, in the same

@@ -238,8 +238,8 @@ void study_free(Study *study)
         table_free(study->candidate_table);
     table_free(study->sample_table);
     space_free(study->space);
-    sheet_release(&study->sample_sheet);
-    sheet_release(&study->candidate_sheet);
+    free(study->sample_sheet.stats);
+    free(study->candidate_sheet.stats);
     schema_release(&study->schema);
     samples_release(&study->samples);
     samples_release(&study->nominal);

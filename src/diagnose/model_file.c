@@ -50,7 +50,10 @@ bool predictor_save(const Predictor *predictor, const Study *study, const char *
     size_t rows = 0;
     for (size_t i = 0; i < samples->count; i++) {
         places[i] = rows;
-        if (sample_has_result(&samples->items[i], study->goals.count))
+        bool measured = false;
+        for (size_t k = 0; k < study->goals.count; k++)
+            measured |= !value_is_blank(samples->items[i].results[k]);
+        if (measured)
             ids[rows++] = samples->items[i].row;
     }
     const Names columns = names_of(&predictor->columns);

@@ -185,7 +185,7 @@ bool descriptors_read(Descriptors *descriptors, const char *name, bool tuples, c
     }
     free(properties.columns);
     free(properties.cells);
-    sheet_release(&sheet);
+    free(sheet.stats);
     table_free(table);
     return ok;
 }

@@ -147,14 +147,12 @@ static Reason first_reason(const Inference *inference, const Column *column, Nam
         return column->reason;
     if (column->declared & DECLARED_IGNORED)
         return REASON_IGNORED;
-    if (!table || !inference->schema->tables[SAMPLES]) {
-        if (!inference->schema->space)
-            return column->reason;
-    } else if (!*column->name) {
+    if (!inference->schema->tables[SAMPLES])
+        return column->reason;
+    if (table && !*column->name)
         return REASON_UNNAMED;
-    } else if (!column->declared && is_added_column(table->columns, column->in[side], targets)) {
+    if (table && !column->declared && is_added_column(table->columns, column->in[side], targets))
         return REASON_ADDED;
-    }
     if (column->in[SAMPLES] == NOT_FOUND || column->in[CANDIDATES] == NOT_FOUND)
         return column->reason;
     if (inference->settings->features.count && !(column->declared & DECLARED_FEATURE))
@@ -226,9 +224,9 @@ static size_t list_strays(const Schema *schema, Side side, Column **strays)
     size_t count = 0;
     Grouping groupings[MOST_STRAYS];
     size_t labelled = 0;
-    for (size_t i = 0; i < schema->count && count < MOST_STRAYS; i++) {
-        Column *column = &schema->columns[i];
-        if (column->reason != (side == SAMPLES ? REASON_LACKING : REASON_UNSAMPLED) ||
+    FOR_EACH_COLUMN (column, schema) {
+        if (count == MOST_STRAYS ||
+            column->reason != (side == SAMPLES ? REASON_LACKING : REASON_UNSAMPLED) ||
             sheet_is_sparse(schema->sheets[side], column->in[side]))
             continue;
         strays[count++] = column;

@@ -157,12 +157,6 @@ void sheet_summarise(Sheet *sheet)
     sheet->row_count = job.rows;
 }
 
-void sheet_release(Sheet *sheet)
-{
-    free(sheet->stats);
-    sheet->stats = NULL;
-}
-
 bool cursor_next(RowCursor *cursor)
 {
     const Table *table = cursor->sheet->table;

@@ -39,9 +39,8 @@ static inline bool sheet_has(const Sheet *sheet, const Value *row)
     return started == (sheet->choice == ROWS_STARTED);
 }
 
-/* Fills in `row_count` and `stats`, on all cores. */
+/* Fills in `row_count` and `stats`, on all cores. The caller frees `stats`. */
 void sheet_summarise(Sheet *sheet);
-void sheet_release(Sheet *sheet);
 
 /* One of a sheet's rows, and the place in the sheet. */
 typedef struct {

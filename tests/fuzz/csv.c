@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Sheet sheet = {.table = table};
     if (table)
         read_again(&sheet);
-    sheet_release(&sheet);
+    free(sheet.stats);
     table_free(table);
     runtime_free(runtime);
     close(file);
