@@ -4,7 +4,6 @@
 
 #include "cli/command.h"
 #include "platform/output.h"
-#include "report/markup.h"
 #include "report/report.h"
 
 static bool write_plots(const Invocation *invocation, const Report *report, Error *error)

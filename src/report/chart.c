@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "report/markup.h"
 
 /* In pixels. */
 enum { USUAL_WIDTH = 520, LEAST_PLOT_WIDTH = 290, PLOT_HEIGHT = 280 };

@@ -43,7 +43,7 @@ static void draw_trace(Chart *chart, const Sweep *sweep, Style style, const doub
 static void predict_slice(const Report *report, size_t outcome, Slice *slice, PlotAxis *axis)
 {
     Prediction predictions[BLOCK];
-    predict_block(report_outcome_model(report, outcome), report->outcomes[outcome].margin,
+    predict_block(report_outcome_model(report, outcome), report->assessments[outcome].margin,
                   slice->points, slice->sweep.count, report->runtime->scratch, predictions);
     for (size_t i = 0; i < slice->sweep.count; i++) {
         slice->mean[i] = predictions[i].mean;

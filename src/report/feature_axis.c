@@ -1,6 +1,7 @@
-#include "report/feature_axis.h"
-
+/* A feature as the axis of a chart. */
 #include <stdlib.h>
+
+#include "report/report.h"
 
 typedef struct {
     double weight;

@@ -5,27 +5,9 @@
 
 enum { MOST_ERROR_BARS = 60, MOST_BARS = 15, BAR_PITCH = 30 };
 
-static void mark_predictions(Chart *chart, const Assessment *assessment, Style usual,
-                             Style doubtful)
-{
-    const size_t count = assessment->validation.count;
-    for (size_t row = 0; count <= MOST_ERROR_BARS && row < count; row++) {
-        const Prediction prediction = assessment_prediction(assessment, row);
-        const double result = assessment->fitted->results[row];
-        chart_segment(chart, (Style){SHAPE_ERROR_BAR, BLUE}, result, prediction.low, result,
-                      prediction.high);
-    }
-    for (size_t row = 0, suspects = 0; row < count; row++) {
-        const bool suspect = assessment->is_suspect[row];
-        if (suspect ? suspects++ < MOST_MARKED : row < MOST_MARKED)
-            chart_mark(chart, suspect ? doubtful : usual, assessment->fitted->results[row],
-                       assessment_prediction(assessment, row).mean);
-    }
-}
-
 static void draw_parity(Report *report, size_t outcome)
 {
-    const Assessment *assessment = &report->outcomes[outcome].assessment;
+    const Assessment *assessment = &report->assessments[outcome];
     const char *name = report->study->goals.items[outcome].name;
     const size_t count = assessment->validation.count;
     if (!assessment->fitted || isnan(assessment->accuracy.r_squared))
@@ -50,7 +32,18 @@ static void draw_parity(Report *report, size_t outcome)
     caption_subsample(chart, count);
     chart_begin(chart, x, y);
     chart_segment(chart, dashes, chart->x.low, chart->x.low, chart->x.high, chart->x.high);
-    mark_predictions(chart, assessment, style_of_samples(report, BLUE, NULL), doubtful);
+    const double *results = assessment->fitted->results;
+    for (size_t row = 0; count <= MOST_ERROR_BARS && row < count; row++) {
+        const Prediction prediction = assessment_prediction(assessment, row);
+        chart_segment(chart, (Style){SHAPE_ERROR_BAR, BLUE}, results[row], prediction.low,
+                      results[row], prediction.high);
+    }
+    for (size_t row = 0, suspects = 0; row < count; row++) {
+        const bool suspect = assessment->is_suspect[row];
+        if (suspect ? suspects++ < MOST_MARKED : row < MOST_MARKED)
+            chart_mark(chart, suspect ? doubtful : style_of_samples(report, BLUE, NULL),
+                       results[row], assessment_prediction(assessment, row).mean);
+    }
 }
 
 static void draw_bar(Chart *chart, size_t place, double percent)
@@ -65,11 +58,11 @@ static void draw_bar(Chart *chart, size_t place, double percent)
 static void draw_importance(Report *report, size_t outcome)
 {
     const Schema *schema = &report->study->schema;
-    const OutcomeReport *diagnosis = &report->outcomes[outcome];
+    const Assessment *assessment = &report->assessments[outcome];
     const char *name = report->study->goals.items[outcome].name;
     const size_t count = MIN(schema->feature_count, MOST_BARS);
-    size_t *order = importance_order(diagnosis->importance, schema->feature_count);
-    const double largest = diagnosis->importance[order[0]];
+    size_t *order = importance_order(report->importance[outcome], schema->feature_count);
+    const double largest = report->importance[outcome][order[0]];
     if (count > 1 && largest > 0) {
         const char *names[MOST_BARS];
         for (size_t i = 0; i < count; i++)
@@ -80,7 +73,7 @@ static void draw_importance(Report *report, size_t outcome)
         if (count < schema->feature_count)
             buffer_format(&chart->caption, " These are the first %zu of %zu.", count,
                           schema->feature_count);
-        if (diagnosis->assessment.fitted && diagnosis->assessment.accuracy.r_squared <= 0)
+        if (assessment->fitted && assessment->accuracy.r_squared <= 0)
             buffer_format(&chart->caption,
                           " The model is no better than the average, so this may be chance.");
         chart->heading = chart_format(chart, "What matters for %s", name);
@@ -89,7 +82,7 @@ static void draw_importance(Report *report, size_t outcome)
         chart_begin(chart, (PlotAxis){.title = "importance (%)", .high = 115 * largest},
                     (PlotAxis){.labels = {names, count}});
         for (size_t i = 0; i < count; i++)
-            draw_bar(chart, i, 100 * diagnosis->importance[order[i]]);
+            draw_bar(chart, i, 100 * report->importance[outcome][order[i]]);
     }
     free(order);
 }

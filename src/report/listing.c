@@ -16,32 +16,29 @@ static void add_column(Listing *listing, const char *target, const char *name, s
     listing->added[listing->added_count++] = (AddedColumn){detail, spread};
 }
 
-static void add_columns(Listing *listing, const Goals *goals)
-{
-    for (size_t outcome = goals->items[0].aim == AIM_LABELS; outcome < goals->count; outcome++) {
-        const char *target = goals_prefix(goals, outcome);
-        add_column(listing, target, "mean", detail_mean(outcome), detail_std(outcome));
-        add_column(listing, target, "std", detail_std(outcome), NOT_FOUND);
-    }
-    if (goals->seeking == SEEK_BOUNDARY) {
-        add_column(listing, NULL, "label", DETAIL_CLASS, NOT_FOUND);
-        add_column(listing, NULL, "probability", DETAIL_PROBABILITY, NOT_FOUND);
-    }
-    if (goals_are_limited(goals))
-        add_column(listing, NULL, "feasible", DETAIL_FEASIBLE, NOT_FOUND);
-    add_column(listing, NULL, "score", NOT_FOUND,
-               goals->seeking == SEEK_OPTIMUM ? detail_std(0) : NOT_FOUND);
-}
-
 Listing listing_new(const Study *study, const Suggestions *suggestions)
 {
+    const Goals *goals = &study->goals;
     Listing listing = {.study = study, .rows = &suggestions->rows};
     add_heading(&listing, NULL, "rank");
     for (size_t i = 0; i < study->candidate_names.count; i++)
         name_list_add(&listing.header, text_of(study->candidate_names.items[i]));
-    add_columns(&listing, &study->goals);
-    if (study->goals.seeking == SEEK_BOUNDARY && suggestions->models)
-        listing.class_count = study_class_names(study, suggestions->models, listing.class_names);
+    for (size_t outcome = goals->items[0].aim == AIM_LABELS; outcome < goals->count; outcome++) {
+        const char *target = goals_prefix(goals, outcome);
+        add_column(&listing, target, "mean", detail_mean(outcome), detail_std(outcome));
+        add_column(&listing, target, "std", detail_std(outcome), NOT_FOUND);
+    }
+    if (goals->seeking == SEEK_BOUNDARY) {
+        add_column(&listing, NULL, "label", DETAIL_CLASS, NOT_FOUND);
+        add_column(&listing, NULL, "probability", DETAIL_PROBABILITY, NOT_FOUND);
+        if (suggestions->models)
+            listing.class_count =
+                study_class_names(study, suggestions->models, listing.class_names);
+    }
+    if (goals_are_limited(goals))
+        add_column(&listing, NULL, "feasible", DETAIL_FEASIBLE, NOT_FOUND);
+    add_column(&listing, NULL, "score", NOT_FOUND,
+               goals->seeking == SEEK_OPTIMUM ? detail_std(0) : NOT_FOUND);
     return listing;
 }
 

@@ -67,9 +67,22 @@ static void predict_layers(const Map *map, const double *base)
     free(points);
 }
 
-static Field field_of(const Map *map, size_t layer)
+static void shade_layer(Chart *chart, const Map *map, size_t layer)
 {
-    return (Field){map->x.nodes, map->y.nodes, map->x.count, map->y.count, map->layers[layer]};
+    Field field = {map->x.nodes, map->y.nodes, map->x.count, map->y.count, map->layers[layer]};
+    if (layer != LAYER_CLASSES)
+        shade_levels(chart, field);
+    for (size_t i = 0; layer == LAYER_CLASSES && i < map->report->listing.class_count; i++) {
+        field.values = map->layers[LAYER_CLASSES + i];
+        shade_above(chart, field, 0, series_colour(i), 0.3);
+    }
+}
+
+static void mark_point(Chart *chart, const Map *map, Style style, const double *point,
+                       uint64_t seed)
+{
+    chart_mark(chart, style, feature_axis_jittered(map->x.axis, point, seed),
+               feature_axis_jittered(map->y.axis, point, seed));
 }
 
 /* NOT_FOUND if the sample has no result. */
@@ -83,54 +96,39 @@ static size_t class_of(const Report *report, const Sample *sample)
                                      : sample->results[0] > report->study->goals.items[0].value;
 }
 
-/* For each SampleState, and for the first suggestion and the others. */
-typedef struct {
-    Style samples[SAMPLE_FAILED + 1], suggestions[2];
-    bool by_class; /* a sample has the colour of its class */
-} Marks;
-
-/* Ends the caption and the legend, and begins the chart. `colour` is for measured samples. */
-static Marks begin_map(Chart *chart, const Map *map, const char *colour, bool by_class)
-{
-    const Report *report = map->report;
-    Marks marks = {{style_of_samples(report, colour, "measured"),
-                    {SHAPE_TRIANGLE, "#56b4e9", "running"},
-                    {SHAPE_CROSS, RED, "failed"}},
-                   {style_of_suggestion(report, 0), style_of_suggestion(report, 1)},
-                   by_class};
-    if (by_class) {
-        marks.suggestions[0].colour = INK;
-        marks.suggestions[1].colour = WHITE;
-    }
-    for (SampleState state = SAMPLE_MEASURED; state <= SAMPLE_FAILED; state++)
-        if (samples_count_in(&report->study->samples, state))
-            chart_key(chart, marks.samples[state]);
-    chart_key(chart, marks.suggestions[0]);
-    chart_key(chart, marks.suggestions[1]);
-    buffer_add(&chart->caption, buffer_text(&map->where));
-    caption_subsample(chart, report->study->samples.count);
-    chart->flush = map->layers != NULL;
-    chart_begin(chart, map->x.axis->plot, map->y.axis->plot);
-    return marks;
-}
-
-static void mark_experiments(Chart *chart, const Map *map, Marks marks)
+/* Ends the caption and the legend, and marks the experiments over a layer, if the map has any. */
+static void draw_map(Chart *chart, const Map *map, size_t layer)
 {
     const Report *report = map->report;
     const Samples *samples = &report->study->samples;
+    const bool by_class = layer == LAYER_CLASSES;
+    const Style states[] = {style_of_samples(report, map->layers ? WHITE : BLUE, "measured"),
+                            {SHAPE_TRIANGLE, "#56b4e9", "running"},
+                            {SHAPE_CROSS, RED, "failed"}};
+    Style ranks[] = {style_of_suggestion(report, 0), style_of_suggestion(report, 1)};
+    if (by_class) {
+        ranks[0].colour = INK;
+        ranks[1].colour = WHITE;
+    }
+    for (SampleState state = SAMPLE_MEASURED; state <= SAMPLE_FAILED; state++)
+        if (samples_count_in(samples, state))
+            chart_key(chart, states[state]);
+    chart_key(chart, ranks[0]);
+    chart_key(chart, ranks[1]);
+    buffer_add(&chart->caption, buffer_text(&map->where));
+    caption_subsample(chart, samples->count);
+    chart->flush = map->layers != NULL;
+    chart_begin(chart, map->x.axis->plot, map->y.axis->plot);
+    if (map->layers)
+        shade_layer(chart, map, layer);
     for (size_t i = 0; i < MIN(samples->count, MOST_MARKED); i++) {
-        const double *point = samples_point(samples, i);
-        const size_t class = marks.by_class ? class_of(report, &samples->items[i]) : NOT_FOUND;
-        Style style = marks.samples[samples->items[i].state];
+        const size_t class = by_class ? class_of(report, &samples->items[i]) : NOT_FOUND;
+        Style style = states[samples->items[i].state];
         style.colour = class == NOT_FOUND ? style.colour : series_colour(class);
-        chart_mark(chart, style, feature_axis_jittered(map->x.axis, point, i),
-                   feature_axis_jittered(map->y.axis, point, i));
+        mark_point(chart, map, style, samples_point(samples, i), i);
     }
-    for (size_t i = report_listed(report); i-- > 0;) {
-        const double *point = ranking_point(&report->suggestions->rows, i);
-        chart_mark(chart, marks.suggestions[i > 0], feature_axis_jittered(map->x.axis, point, ~i),
-                   feature_axis_jittered(map->y.axis, point, ~i));
-    }
+    for (size_t i = report_listed(report); i-- > 0;)
+        mark_point(chart, map, ranks[i > 0], ranking_point(&report->suggestions->rows, i), ~i);
 }
 
 /* The heading is `prefix` and then the subject. */
@@ -142,9 +140,7 @@ static void draw_layer(const Map *map, size_t layer, const char *kind, const cha
     chart->room = COLOUR_BAR_ROOM;
     buffer_format(&chart->caption, "%s.%s", chart->heading,
                   layer == LAYER_SCORE ? " Settings that are no candidates are scored too." : "");
-    const Marks marks = begin_map(chart, map, WHITE, false);
-    shade_levels(chart, field_of(map, layer));
-    mark_experiments(chart, map, marks);
+    draw_map(chart, map, layer);
 }
 
 static void draw_classes(const Map *map)
@@ -157,10 +153,7 @@ static void draw_classes(const Map *map)
                   name);
     for (size_t class = 0; class < report->listing.class_count; class ++)
         key_class(chart, report, class, SHAPE_BAND);
-    const Marks marks = begin_map(chart, map, WHITE, true);
-    for (size_t class = 0; class < report->listing.class_count; class ++)
-        shade_above(chart, field_of(map, LAYER_CLASSES + class), 0, series_colour(class), 0.3);
-    mark_experiments(chart, map, marks);
+    draw_map(chart, map, LAYER_CLASSES);
 }
 
 static void draw_layers(const Map *map)
@@ -212,6 +205,6 @@ void draw_design(Report *report)
                                          map.y.axis->feature->name);
         buffer_format(&chart->caption, "Where the experiments lie in %s and %s.",
                       map.x.axis->feature->name, map.y.axis->feature->name);
-        mark_experiments(chart, &map, begin_map(chart, &map, BLUE, false));
+        draw_map(chart, &map, NOT_FOUND);
     }
 }

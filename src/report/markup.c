@@ -1,6 +1,5 @@
-#include "report/markup.h"
-
 #include "base/memory.h"
+#include "report/chart.h"
 
 void markup_add(Buffer *markup, Text text)
 {

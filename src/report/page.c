@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "report/markup.h"
 #include "report/report.h"
 
 enum { MOST_SUSPECTS = 20, MOST_NAMED = 40 };
@@ -80,7 +79,7 @@ static void add_best(Buffer *page, const Report *report)
 static void add_cautions(Buffer *page, const Report *report)
 {
     for (size_t outcome = 0; outcome < report->study->goals.count; outcome++) {
-        const Assessment *assessment = &report->outcomes[outcome].assessment;
+        const Assessment *assessment = &report->assessments[outcome];
         const char *name = report->study->goals.items[outcome].name;
         const bool poor = assessment->fitted && assessment->accuracy.r_squared <= 0;
         if (!poor && !assessment->suspect_count)
@@ -173,15 +172,8 @@ static void add_suggestions(Buffer *page, const Report *report)
     buffer_format(page, "</tbody>\n</table></div>\n");
 }
 
-static void add_verdict(Buffer *page, const Report *report, const Assessment *assessment,
-                        const char *name)
+static void add_suspects(Buffer *page, const Report *report, const Assessment *assessment)
 {
-    Buffer verdict = {0};
-    assessment_verdict(assessment, name, &verdict);
-    markup_add(page, buffer_text(&verdict));
-    buffer_release(&verdict);
-    if (assessment->suspect_count == 0)
-        return;
     buffer_format(page, " Look for a typing error in ");
     for (size_t i = 0; i < MIN(assessment->suspect_count, MOST_SUSPECTS); i++) {
         const Suspect *suspect = &assessment->suspects[i];
@@ -197,16 +189,22 @@ static void add_verdicts(Buffer *page, const Report *report)
 {
     const Goals *goals = &report->study->goals;
     for (size_t outcome = 0; outcome < goals->count; outcome++) {
-        const Assessment *assessment = &report->outcomes[outcome].assessment;
+        const Assessment *assessment = &report->assessments[outcome];
         const char *name = goals->items[outcome].name;
-        buffer_format(page, "<p>");
+        Buffer verdict = {0};
         if (assessment->fitted)
-            add_verdict(page, report, assessment, name);
+            assessment_verdict(assessment, name, &verdict);
         else if (report_outcome_model(report, outcome))
-            markup_format(page, "Too few settings have been measured to test the model of %s.",
+            buffer_format(&verdict, "Too few settings have been measured to test the model of %s.",
                           name);
         else
-            markup_format(page, "The model of %s, which is a label, is not cross-validated.", name);
+            buffer_format(&verdict, "The model of %s, which is a label, is not cross-validated.",
+                          name);
+        buffer_format(page, "<p>");
+        markup_add(page, buffer_text(&verdict));
+        buffer_release(&verdict);
+        if (assessment->fitted && assessment->suspect_count)
+            add_suspects(page, report, assessment);
         buffer_format(page, "</p>\n");
     }
 }

@@ -27,16 +27,6 @@ static int compare_by_row(const void *a, const void *b)
     return (*(const Sample *const *)a)->row < (*(const Sample *const *)b)->row ? -1 : 1;
 }
 
-static const Sample **list_finished(const Samples *samples, size_t *count)
-{
-    const Sample **finished = allocate(samples->count, sizeof *finished);
-    for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
-        if (sample->state != SAMPLE_RUNNING)
-            finished[(*count)++] = sample;
-    qsort(finished, *count, sizeof *finished, compare_by_row);
-    return finished;
-}
-
 static void draw_progress(Report *report, size_t outcome)
 {
     const Samples *samples = &report->study->samples;
@@ -45,7 +35,11 @@ static void draw_progress(Report *report, size_t outcome)
     if (samples_count_results(samples, outcome) < 2)
         return;
     size_t count = 0;
-    const Sample **finished = list_finished(samples, &count);
+    const Sample **finished = allocate(samples->count, sizeof *finished);
+    for (size_t i = 0; i < samples->count; i++)
+        if (samples->items[i].state != SAMPLE_RUNNING)
+            finished[count++] = &samples->items[i];
+    qsort(finished, count, sizeof *finished, compare_by_row);
     Chart *chart = report_add_figure(report, "progress", goal->name, NULL);
     const Style dots = chart_key(chart, style_of_samples(report, GREY, "result"));
     const Style rings = chart_key(chart, style_of_ruled_out(report));

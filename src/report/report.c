@@ -17,23 +17,20 @@ static bool assess_outcome(Report *report, size_t outcome, Error *error)
 {
     const Study *study = report->study;
     const OutcomeModel *model = report_outcome_model(report, outcome);
-    OutcomeReport *diagnosis = &report->outcomes[outcome];
     /* A label has a model for each class, and their shares are averaged. */
     const OneVsRest *classes = &report->models->one_vs_rest;
     const size_t count = model ? 1 : classes->model_count;
-    diagnosis->importance = allocate(study->schema.feature_count, sizeof(double));
+    report->importance[outcome] = allocate(study->schema.feature_count, sizeof(double));
     for (size_t k = 0; k < count; k++) {
         double *shares = importance_of(model ? model->model : classes->models[k], &study->schema,
                                        &study->samples, report->runtime);
         for (size_t i = 0; i < study->schema.feature_count; i++)
-            diagnosis->importance[i] += shares[i] / (double)count;
+            report->importance[outcome][i] += shares[i] / (double)count;
         free(shares);
     }
-    const bool ok =
-        !model || count_settings(&model->data) < FEWEST_SETTINGS ||
-        assess_fit(model, 0, usual_level, report->runtime, &diagnosis->assessment, error);
-    diagnosis->margin = calibration_margin(&diagnosis->assessment.calibration, usual_level);
-    return ok;
+    report->assessments[outcome].margin = calibration_margin(&(Calibration){0}, usual_level);
+    return !model || count_settings(&model->data) < FEWEST_SETTINGS ||
+           assess_fit(model, 0, usual_level, report->runtime, &report->assessments[outcome], error);
 }
 
 static void open_axes(Report *report)
@@ -43,7 +40,7 @@ static void open_axes(Report *report)
     double *shares = allocate(count, sizeof *shares);
     for (size_t outcome = 0; report->models && outcome < study->goals.objectives; outcome++)
         for (size_t i = 0; i < count; i++)
-            shares[i] += report->outcomes[outcome].importance[i];
+            shares[i] += report->importance[outcome][i];
     /* With no model to ask, numbers make the better picture. */
     for (size_t i = 0; !report->models && i < count; i++)
         shares[i] = study->schema.columns[i].scale != SCALE_CATEGORY;
@@ -81,8 +78,8 @@ bool report_make(Report *report, Error *error)
 void report_release(Report *report)
 {
     for (size_t outcome = 0; outcome < MOST_OUTCOMES; outcome++) {
-        assessment_release(&report->outcomes[outcome].assessment);
-        free(report->outcomes[outcome].importance);
+        assessment_release(&report->assessments[outcome]);
+        free(report->importance[outcome]);
     }
     for (size_t i = 0; i < report->axis_count; i++)
         feature_axis_release(&report->axes[i]);

@@ -4,18 +4,52 @@
 
 #include "backtest/backtest.h"
 #include "diagnose/assessment.h"
-#include "report/feature_axis.h"
+#include "report/chart.h"
 #include "report/listing.h"
+#include "schema/dictionary.h"
 
 /* These keep a report's size from growing with its inputs. */
-enum { MOST_LISTED = 100, MOST_MARKED = 600, MOST_FEATURE_AXES = 12 };
+enum { MOST_LISTED = 100, MOST_MARKED = 600, MOST_FEATURE_AXES = 12, MOST_LABELS_SHOWN = 14 };
 
-/* What is known of one measured column. */
+/* A feature as the axis of a chart. A position on it is a number in real units, or the index of one
+ * of the labels that are shown. Its `plot` points into it, so do not copy it. */
 typedef struct {
-    Assessment assessment; /* with no `fitted` if there are too few settings */
-    Margin margin;
-    double *importance; /* NULL with no model */
-} OutcomeReport;
+    const Column *feature;
+    PlotAxis plot;
+    Dictionary dictionary; /* the labels of the samples and suggestions */
+    const Label *shown[MOST_LABELS_SHOWN];
+    const char *names[MOST_LABELS_SHOWN];
+    size_t width;   /* of a point */
+    bool *inactive; /* label by label, the axes that are inactive in all its samples */
+} FeatureAxis;
+
+/* Of too many labels, it shows those of the first suggestions and then the most tried. `cells` are
+ * those of the first `count` suggestions. */
+void feature_axis_open(FeatureAxis *axis, const Study *study, size_t feature,
+                       const Ranking *suggestions, const Record *cells, size_t count);
+void feature_axis_release(FeatureAxis *axis);
+
+/* NaN if the feature is inactive there, or has a label that is not shown. */
+double feature_axis_position(const FeatureAxis *axis, const double *point);
+
+/* The same, but labels are jittered by the seed, so that marks do not hide each other. */
+double feature_axis_jittered(const FeatureAxis *axis, const double *point, uint64_t seed);
+
+/* Nodes from one end of an axis to the other, in unbroken runs of `run`. */
+typedef struct {
+    const FeatureAxis *axis;
+    size_t count, run;
+    double nodes[BLOCK];
+} Sweep;
+
+/* `count` nodes along a number, or one on each side of each label, `reach` away from it. */
+Sweep feature_axis_sweep(const FeatureAxis *axis, size_t count, double reach);
+
+/* Moves a point to a node. A label makes inactive what its samples have inactive. */
+void sweep_set(const Sweep *sweep, size_t node, double *point);
+
+/* Appends the feature's name and its value at a point. */
+void feature_axis_describe(const FeatureAxis *axis, const double *point, Buffer *text);
 
 /* It points into itself, so do not copy it. */
 typedef struct {
@@ -28,8 +62,9 @@ typedef struct {
 
     FirstPick first_pick;
     const ModelList *models; /* those before the first pick; NULL with too few results */
-    OutcomeReport outcomes[MOST_OUTCOMES];
-    FeatureAxis axes[MOST_FEATURE_AXES]; /* the most important features first */
+    Assessment assessments[MOST_OUTCOMES]; /* only a margin if there are too few settings */
+    double *importance[MOST_OUTCOMES];     /* NULL with no model */
+    FeatureAxis axes[MOST_FEATURE_AXES];   /* the most important features first */
     size_t axis_count;
     size_t *front, front_count; /* as from pareto_samples; none for a boundary */
     Listing listing;

@@ -1,8 +1,6 @@
 #include "base/memory.h"
 #include "harness.h"
-#include "report/chart.h"
-#include "report/feature_axis.h"
-#include "report/markup.h"
+#include "report/report.h"
 
 TEST_EACH(ticks_are_round, 7)
 {
