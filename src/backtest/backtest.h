@@ -44,9 +44,8 @@ typedef struct {
     double sign; /* progress times this is in users' units */
 } Metrics;
 
-/* Release it also after a failure. */
+/* Call backtest_release also after a failure. */
 bool metrics_make(Metrics *metrics, const Samples *samples, const Goals *goals, Error *error);
-void metrics_release(Metrics *metrics);
 
 /* A sample's standard deviation, whose square may be out of range. NaN for one value. */
 double spread_of(const double *values, size_t count);

@@ -46,12 +46,25 @@ static bool follow_suggestions(const Job *job, uint64_t seed, size_t *picks, siz
     return ok;
 }
 
-static void record_progress(const Job *job, size_t campaign, const size_t *picks, size_t count,
-                            const double *progress)
+static bool run_campaign(void *context, size_t campaign, const Worker *worker)
 {
+    const Job *job = context;
     const Metrics *metrics = job->metrics;
+    const size_t budget = job->protocol->budget;
+    const uint64_t seed = hash_add(hash_add(0, job->protocol->seed), campaign);
+    /* Random search goes on past the budget, so that the experiments it needs are always known. */
+    size_t count = metrics->oracle.count;
+    size_t *picks = scratch_take(worker->scratch, count, sizeof *picks);
+    double *progress = scratch_take(worker->scratch, budget, sizeof *progress);
+    gsl_rng *random = random_new(seed);
+    random_permutation(random, picks, count);
+    gsl_rng_free(random);
+    if ((!job->policy->random && !follow_suggestions(job, seed, picks, &count, worker)) ||
+        !metrics_measure(metrics, picks, MIN(count, budget), &job->policy->strategy.model, seed,
+                         worker, progress))
+        return false;
     double found = 0;
-    for (size_t step = 0; step < job->protocol->budget; step++) {
+    for (size_t step = 0; step < budget; step++) {
         found += step < count && metrics->grades[picks[step]] >= metrics->top_five;
         job->best[step * job->protocol->repeats + campaign] = progress[MIN(step, count - 1)];
         job->found[step * job->protocol->repeats + campaign] =
@@ -61,24 +74,6 @@ static void record_progress(const Job *job, size_t campaign, const size_t *picks
     while (step < count && metrics->grades[picks[step]] < metrics->top_one)
         step++;
     job->needed[campaign] = step < count ? (double)(step + 1) : HUGE_VAL;
-}
-
-static bool run_campaign(void *context, size_t campaign, const Worker *worker)
-{
-    const Job *job = context;
-    const uint64_t seed = hash_add(hash_add(0, job->protocol->seed), campaign);
-    /* Random search goes on past the budget, so that the experiments it needs are always known. */
-    size_t count = job->metrics->oracle.count;
-    size_t *picks = scratch_take(worker->scratch, count, sizeof *picks);
-    double *progress = scratch_take(worker->scratch, job->protocol->budget, sizeof *progress);
-    gsl_rng *random = random_new(seed);
-    random_permutation(random, picks, count);
-    gsl_rng_free(random);
-    if ((!job->policy->random && !follow_suggestions(job, seed, picks, &count, worker)) ||
-        !metrics_measure(job->metrics, picks, MIN(count, job->protocol->budget),
-                         &job->policy->strategy.model, seed, worker, progress))
-        return false;
-    record_progress(job, campaign, picks, count, progress);
     return true;
 }
 
@@ -158,5 +153,7 @@ void backtest_release(Backtest *backtest)
         for (Curve curve = 0; curve < CURVES; curve++)
             free(backtest->policies[i].curves[curve]);
     }
-    metrics_release(&backtest->metrics);
+    oracle_release(&backtest->metrics.oracle);
+    free(backtest->metrics.merits);
+    free(backtest->metrics.grades);
 }

@@ -3,18 +3,6 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
-/* The finite ones among every `stride`th number, sorted. */
-static double *sorted_finite(const double *numbers, size_t stride, size_t count, size_t *finite)
-{
-    double *sorted = allocate(count, sizeof *sorted);
-    *finite = 0;
-    for (size_t i = 0; i < count; i++)
-        if (isfinite(numbers[i * stride]))
-            sorted[(*finite)++] = numbers[i * stride];
-    qsort(sorted, *finite, sizeof *sorted, compare_doubles);
-    return sorted;
-}
-
 double spread_of(const double *values, size_t count)
 {
     const double mean = gsl_stats_mean(values, 1, count);
@@ -165,13 +153,6 @@ bool metrics_make(Metrics *metrics, const Samples *samples, const Goals *goals, 
     return goals->seeking != SEEK_FRONT || metrics->hypervolume > 0 ||
            FAIL(error, STATUS_DATA,
                 "no row beats the reference in every goal; give a lower bar with --reference");
-}
-
-void metrics_release(Metrics *metrics)
-{
-    oracle_release(&metrics->oracle);
-    free(metrics->merits);
-    free(metrics->grades);
 }
 
 /* With no model, every setting is given the one class that is known. */

@@ -4,25 +4,6 @@
 
 #include "data/point_set.h"
 
-static void group_replicates(Oracle *oracle, const Samples *samples)
-{
-    PointSet *seen = point_set_new(samples->axes, samples->count);
-    for (size_t i = 0; i < samples->count; i++) {
-        const Sample *sample = &samples->items[i];
-        const double *point = samples_point(samples, i);
-        if (sample->state == SAMPLE_RUNNING || sample->excluded)
-            continue;
-        if (point_set_add(seen, point))
-            memcpy(oracle->points + oracle->count++ * samples->axes.count, point,
-                   samples->axes.count * sizeof *point);
-        Replicates *setting = &oracle->settings[point_set_find(seen, point)];
-        oracle->previous[i] = setting->last;
-        setting->last = i;
-        setting->count++;
-    }
-    point_set_free(seen);
-}
-
 static Value truth_of(const Oracle *oracle, const Replicates *setting, size_t outcome, bool label)
 {
     Value truth = value_empty();
@@ -43,10 +24,22 @@ Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled)
 {
     Oracle oracle = {.rows = samples,
                      .previous = allocate(samples->count, sizeof(size_t)),
-
                      .settings = allocate(samples->count, sizeof(Replicates)),
                      .points = allocate(samples->count * samples->axes.count, sizeof(double))};
-    group_replicates(&oracle, samples);
+    PointSet *seen = point_set_new(samples->axes, samples->count);
+    for (size_t i = 0; i < samples->count; i++) {
+        const double *point = samples_point(samples, i);
+        if (samples->items[i].state == SAMPLE_RUNNING || samples->items[i].excluded)
+            continue;
+        if (point_set_add(seen, point))
+            memcpy(oracle.points + oracle.count++ * samples->axes.count, point,
+                   samples->axes.count * sizeof *point);
+        Replicates *setting = &oracle.settings[point_set_find(seen, point)];
+        oracle.previous[i] = setting->last;
+        setting->last = i;
+        setting->count++;
+    }
+    point_set_free(seen);
     for (Replicates *setting = oracle.settings; setting < oracle.settings + oracle.count; setting++)
         for (size_t outcome = 0; outcome < outcomes; outcome++)
             setting->truth[outcome] = truth_of(&oracle, setting, outcome, labelled && outcome == 0);
@@ -56,7 +49,6 @@ Oracle oracle_new(const Samples *samples, size_t outcomes, bool labelled)
 void oracle_release(Oracle *oracle)
 {
     free(oracle->previous);
-
     free(oracle->settings);
     free(oracle->points);
 }

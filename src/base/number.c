@@ -221,6 +221,17 @@ double *sorted_copy(const double *numbers, size_t count)
     return sorted;
 }
 
+double *sorted_finite(const double *numbers, size_t stride, size_t count, size_t *finite)
+{
+    double *sorted = allocate(count, sizeof *sorted);
+    *finite = 0;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(numbers[i * stride]))
+            sorted[(*finite)++] = numbers[i * stride];
+    qsort(sorted, *finite, sizeof *sorted, compare_doubles);
+    return sorted;
+}
+
 size_t sort_distinct(double *numbers, size_t count)
 {
     qsort(numbers, count, sizeof *numbers, compare_doubles);

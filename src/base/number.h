@@ -53,6 +53,9 @@ int compare_doubles(const void *a, const void *b);
 /* An allocated array, from the least. */
 double *sorted_copy(const double *numbers, size_t count);
 
+/* The same of the finite ones among every `stride`th number. */
+double *sorted_finite(const double *numbers, size_t stride, size_t count, size_t *finite);
+
 /* Sorts, keeps one of each number, and returns how many are left. */
 size_t sort_distinct(double *numbers, size_t count);
 

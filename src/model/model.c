@@ -17,14 +17,8 @@ MODEL_TYPES(DECLARE)
 
 double dataset_typical_noise(const Dataset *data)
 {
-    if (!data->noise)
-        return NAN;
-    double *given = allocate(data->count, sizeof *given);
     size_t count = 0;
-    for (size_t row = 0; row < data->count; row++)
-        if (!isnan(data->noise[row]))
-            given[count++] = data->noise[row];
-    qsort(given, count, sizeof *given, compare_doubles);
+    double *given = sorted_finite(data->noise, 1, data->noise ? data->count : 0, &count);
     const double median = count ? given[count / 2] : (double)NAN;
     free(given);
     return median;
