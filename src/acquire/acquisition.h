@@ -4,7 +4,6 @@
 #define BGO_ACQUIRE_ACQUISITION_H
 
 #include "acquire/model_list.h"
-#include "model/joint.h"
 
 typedef enum {
     KEY_LOG_GAIN, /* the log of an amount of the target */

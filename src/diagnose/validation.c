@@ -1,9 +1,9 @@
 /* Leaving a row out in closed form flatters a model whose hyperparameters were chosen with that
  * row, most of all with few rows and many columns. So they are chosen anew for each of a few parts
  * of the data, without that part. */
-#include "diagnose/validation.h"
-
 #include <stdlib.h>
+
+#include "diagnose/calibration.h"
 
 enum {
     LITTLE_WORK = 2000000, /* fits times rows² times axes */
@@ -188,11 +188,10 @@ bool validate(const OutcomeModel *fitted, size_t folds, const Runtime *runtime,
     list_settings(data, MAX(folds, FEW_ROWS), validation);
     Part whole = {fitted,
                   validation,
-                  folds ? folds : parts_for(data, validation->settings),
-                  folds == 0 && fitted->model->type->leave_out,
-                  0,
-                  validation->settings,
-                  fitted->model};
+                  .parts = folds ? folds : parts_for(data, validation->settings),
+                  .in_closed_form = folds == 0 && fitted->model->type->leave_out,
+                  .end = validation->settings,
+                  .model = fitted->model};
     if (data->count <= MANY_ROWS)
         return run_tasks(runtime, "validating", whole.parts, validate_part_alone, &whole, error);
     if (whole.in_closed_form)

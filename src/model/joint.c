@@ -1,6 +1,6 @@
-#include "model/joint.h"
-
 #include <cblas.h>
+
+#include "model/model.h"
 
 double *joint_loadings(const Joint *joint, const double *points, size_t count, Scratch *scratch)
 {

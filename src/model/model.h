@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "base/vector.h"
-#include "platform/runtime.h"
+#include "model/cholesky.h"
 #include "schema/axes.h"
 
 typedef enum { KERNEL_MATERN52, KERNEL_MATERN32, KERNEL_RBF } KernelShape;
@@ -36,7 +36,6 @@ bool dataset_varies(const Dataset *data);
 enum { MOST_TIERS = 3 };
 
 typedef struct ModelType ModelType;
-typedef struct Joint Joint;
 
 typedef struct {
     const ModelType *type;
@@ -65,6 +64,39 @@ typedef struct {
     double conditioned_std[BLOCK]; /* what will be left once the pending experiments are in */
     double log_ratio[BLOCK];       /* TPE's l(x) / g(x) */
 } Posterior;
+
+/* The joint posterior of a MODEL_GAUSSIAN over a set of points, the support, given its results and
+ * pending points. Matrices are column-major. Each model's own struct begins with this. */
+typedef struct Joint Joint;
+struct Joint {
+    const Model *model;
+    size_t count, stride; /* of the support, and of every matrix here */
+    double *mean;
+    Matrix root; /* U, where the covariance is UᵀU */
+
+    /* Column i, in scratch, is point i's covariance with the support. */
+    double *(*covariances)(const Joint *joint, const double *points, size_t count,
+                           Scratch *scratch);
+
+    /* The first fixes the draw that these normal numbers give, once. The second then turns any
+     * points' posterior means into their expected values given that draw. */
+    void (*fix_draw)(Joint *joint, const double *normals);
+    void (*add_draw)(const Joint *joint, const double *points, size_t count, Scratch *scratch,
+                     double *mean);
+
+    void (*destroy)(Joint *joint);
+};
+
+/* Column i, in scratch, holds point i's loadings on the normal numbers behind a draw: the draw's
+ * expected value there is the mean plus their dot product. */
+double *joint_loadings(const Joint *joint, const double *points, size_t count, Scratch *scratch);
+
+/* The normal numbers behind an even number of draws, one to a column. The second half mirrors the
+ * first. The caller frees them. */
+double *joint_normals(const Joint *joint, size_t draws, uint64_t seed);
+
+/* The draws that such numbers give, as an allocated array. */
+double *joint_values(const Joint *joint, const double *normals, size_t draws);
 
 typedef enum {
     MODEL_GAUSSIAN = 1 << 0, /* has `at_samples`, `joint` and `reinterpolate` */

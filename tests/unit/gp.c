@@ -1,4 +1,3 @@
-#include "model/joint.h"
 #include "references.h"
 #include "textbook.h"
 

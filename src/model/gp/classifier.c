@@ -22,32 +22,27 @@ static const double least_precision = 1e-8;
 typedef struct {
     const double *labels;
     double *values, *noise;
-    double *diagonal; /* of (K + noise)⁻¹ */
     Dataset data;
 } Sites;
 
 static Sites sites_new(const Dataset *data, size_t count)
 {
-    double *values = allocate(3 * count, sizeof *values);
+    double *values = allocate(2 * count, sizeof *values);
     double *noise = values + count;
     for (size_t i = 0; i < count; i++) {
         values[i] = 2 * data->values[i];
         noise[i] = 4;
     }
-    return (Sites){data->values,
-                   values,
-                   noise,
-                   noise + count,
-                   {data->axes, count, data->points, values, noise}};
+    return (Sites){data->values, values, noise, {data->axes, count, data->points, values, noise}};
 }
 
 /* Matches the moments of the cavity times the probit (equation 3.58); returns the change. The
  * cavity is the posterior without this site (equation 5.12). */
-static double update_site(Sites *sites, size_t i, const Gp *gp)
+static double update_site(Sites *sites, size_t i, const Gp *gp, double inverse_diagonal)
 {
     const double label = sites->labels[i];
-    const double mean = gp->values[i] - gp->weights[i] / sites->diagonal[i];
-    const double variance = pow(gp_std(gp, 1 / sites->diagonal[i] - gp->noise[i]), 2);
+    const double mean = gp->values[i] - gp->weights[i] / inverse_diagonal;
+    const double variance = pow(gp_std(gp, 1 / inverse_diagonal - gp->noise[i]), 2);
     const double root = sqrt(1 + variance);
     const double z = label * mean / root;
     const double ratio = exp(normal_log_density(z) - normal_log_cdf(z));
@@ -71,10 +66,11 @@ static Model *propagate(Sites *sites, const Hyperparameters *hyperparameters,
         Model *model = gp_new(&sites->data, hyperparameters, runtime, error);
         if (!model)
             return NULL;
-        cholesky_inverse_diagonal(as_gp(model)->whitener, sites->diagonal);
+        double diagonal[MOST_ROWS];
+        cholesky_inverse_diagonal(as_gp(model)->whitener, diagonal);
         double change = 0;
         for (size_t i = 0; i < sites->data.count; i++)
-            change = fmax(change, update_site(sites, i, as_gp(model)));
+            change = fmax(change, update_site(sites, i, as_gp(model), diagonal[i]));
         if (change < settled || sweep == MOST_SWEEPS)
             return model;
         model_free(model);

@@ -2,7 +2,6 @@
 #ifndef BGO_MODEL_GP_GP_H
 #define BGO_MODEL_GP_GP_H
 
-#include "model/cholesky.h"
 #include "model/kernel.h"
 
 /* Added to every variance on the diagonal, so that replicates without noise can be factored. */

@@ -1,5 +1,3 @@
-#include "model/joint.h"
-
 #include <cblas.h>
 #include <stdlib.h>
 
