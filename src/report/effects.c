@@ -78,13 +78,13 @@ static void draw_effect(Chart *chart, const Report *report, size_t outcome, cons
 
 static void draw_chances(Chart *chart, const Report *report, const Slice *slice)
 {
-    for (size_t i = 0; i < report->listing.class_count; i++)
+    for (size_t i = 0; i < report->listing.classes.count; i++)
         key_class(chart, report, i, i < SERIES_COLOURS ? SHAPE_LINE : SHAPE_DASHES);
     chart_begin(chart, slice->sweep.axis->plot, (PlotAxis){.title = "probability", .high = 1});
     PosteriorList posteriors;
     model_list_predict(report->models, slice->points, slice->sweep.count, report->runtime->scratch,
                        &posteriors);
-    for (size_t class = 0; class < report->listing.class_count; class ++) {
+    for (size_t class = 0; class < report->listing.classes.count; class ++) {
         double chances[BLOCK] = {0};
         for (size_t i = 0; i < slice->sweep.count; i++)
             chances[i] = exp(posteriors.verdicts.log_chances[class][i]);

@@ -56,7 +56,7 @@ Style style_of_samples(const Report *report, const char *colour, const char *tex
 Style key_class(Chart *chart, const Report *report, size_t class, Shape shape)
 {
     const Goal *goal = &report->study->goals.items[0];
-    const char *name = buffer_text(&report->listing.class_names[class]).bytes;
+    const char *name = report->listing.classes.items[class];
     if (goal->aim == AIM_CONTOUR)
         name = chart_format(chart, "%s %.10g", name, goal->value);
     return chart_key(chart, (Style){shape, series_colour(class), name});

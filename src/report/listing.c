@@ -16,6 +16,25 @@ static void add_column(Listing *listing, const char *target, const char *name, s
     listing->added[listing->added_count++] = (AddedColumn){detail, spread};
 }
 
+/* A label is spelt as in the first row that has it. */
+static NameList name_classes(const Study *study, const OneVsRest *classifier)
+{
+    const Goal *goal = &study->goals.items[0];
+    NameList names = {0};
+    if (goal->aim == AIM_CONTOUR)
+        name_list_split(&names, "below above", ' ');
+    for (size_t class = 0; class < classifier->count; class ++) {
+        RowId first = NO_ROW;
+        for (size_t i = 0; i < study->samples.count; i++)
+            if (value_equal(study->samples.items[i].results[0], classifier->labels[class]))
+                first = MIN(first, study->samples.items[i].row);
+        Buffer cell = {0};
+        table_cell(study->sample_table, first, goal->column, &cell);
+        name_list_take(&names, cell.bytes);
+    }
+    return names;
+}
+
 Listing listing_new(const Study *study, const Suggestions *suggestions)
 {
     const Goals *goals = &study->goals;
@@ -32,8 +51,7 @@ Listing listing_new(const Study *study, const Suggestions *suggestions)
         add_column(&listing, NULL, "label", DETAIL_CLASS, NOT_FOUND);
         add_column(&listing, NULL, "probability", DETAIL_PROBABILITY, NOT_FOUND);
         if (suggestions->models)
-            listing.class_count =
-                study_class_names(study, suggestions->models, listing.class_names);
+            listing.classes = name_classes(study, &suggestions->models->one_vs_rest);
     }
     if (goals_are_limited(goals))
         add_column(&listing, NULL, "feasible", DETAIL_FEASIBLE, NOT_FOUND);
@@ -45,8 +63,7 @@ Listing listing_new(const Study *study, const Suggestions *suggestions)
 void listing_release(Listing *listing)
 {
     name_list_release(&listing->header);
-    for (size_t class = 0; class < listing->class_count; class ++)
-        buffer_release(&listing->class_names[class]);
+    name_list_release(&listing->classes);
 }
 
 AddedCell listing_cell(const Listing *listing, size_t row, size_t added)
@@ -56,7 +73,7 @@ AddedCell listing_cell(const Listing *listing, size_t row, size_t added)
     if (!listing->rows->details)
         return (AddedCell){""};
     if (column.detail == DETAIL_CLASS)
-        return (AddedCell){buffer_text(&listing->class_names[(size_t)details[DETAIL_CLASS]]).bytes};
+        return (AddedCell){listing->classes.items[(size_t)details[DETAIL_CLASS]]};
     const double number =
         column.detail == NOT_FOUND ? listing->rows->entries[row].key : details[column.detail];
     if (column.spread == NOT_FOUND)

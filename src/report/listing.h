@@ -16,8 +16,7 @@ typedef struct {
     NameList header;
     AddedColumn added[2 * MOST_OUTCOMES + 4];
     size_t added_count;
-    Buffer class_names[MOST_CLASSES];
-    size_t class_count; /* of a boundary */
+    NameList classes; /* of a boundary */
 } Listing;
 
 typedef struct {

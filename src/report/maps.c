@@ -31,7 +31,7 @@ static void store_row(const Map *map, const PosteriorList *posteriors, size_t st
     for (size_t i = 0; i < posteriors->count; i++) {
         map->layers[LAYER_SCORE][start + i] = scores[i];
         map->layers[LAYER_CHANCE][start + i] = exp(posteriors->log_chance[i]);
-        for (size_t class = 0; class < report->listing.class_count; class ++)
+        for (size_t class = 0; class < report->listing.classes.count; class ++)
             map->layers[LAYER_CLASSES + class][start + i] =
                 verdicts->log_chances[class][i] -
                 verdicts->log_chances[verdicts_likeliest(verdicts, i, class)][i];
@@ -72,7 +72,7 @@ static void shade_layer(Chart *chart, const Map *map, size_t layer)
     Field field = {map->x.nodes, map->y.nodes, map->x.count, map->y.count, map->layers[layer]};
     if (layer != LAYER_CLASSES)
         shade_levels(chart, field);
-    for (size_t i = 0; layer == LAYER_CLASSES && i < map->report->listing.class_count; i++) {
+    for (size_t i = 0; layer == LAYER_CLASSES && i < map->report->listing.classes.count; i++) {
         field.values = map->layers[LAYER_CLASSES + i];
         shade_above(chart, field, 0, series_colour(i), 0.3);
     }
@@ -151,7 +151,7 @@ static void draw_classes(const Map *map)
     chart->heading = name;
     buffer_format(&chart->caption, "The likeliest %s; each sample has the colour of its result.",
                   name);
-    for (size_t class = 0; class < report->listing.class_count; class ++)
+    for (size_t class = 0; class < report->listing.classes.count; class ++)
         key_class(chart, report, class, SHAPE_BAND);
     draw_map(chart, map, LAYER_CLASSES);
 }
@@ -161,7 +161,7 @@ static void draw_layers(const Map *map)
     Report *report = map->report;
     const Goals *goals = &report->study->goals;
     const bool limited = goals_are_limited(goals);
-    if (report->listing.class_count)
+    if (report->listing.classes.count)
         draw_classes(map);
     for (size_t outcome = 0; outcome < goals->objectives; outcome++) {
         const char *name = goals->items[outcome].name;

@@ -121,28 +121,3 @@ Coverage problem_coverage(const Problem *problem, Scratch *scratch)
     free(states);
     return coverage;
 }
-
-static RowId first_with_label(const Study *study, Value class)
-{
-    RowId first = NO_ROW;
-    for (const Sample *sample = study->samples.items;
-         sample < study->samples.items + study->samples.count; sample++)
-        if (value_equal(sample->results[0], class))
-            first = MIN(first, sample->row);
-    return first;
-}
-
-size_t study_class_names(const Study *study, const ModelList *models, Buffer names[MOST_CLASSES])
-{
-    const Goal *goal = &study->goals.items[0];
-    const OneVsRest *classifier = &models->one_vs_rest;
-    if (goal->aim == AIM_CONTOUR) {
-        buffer_add(&names[0], text_of("below"));
-        buffer_add(&names[1], text_of("above"));
-        return 2;
-    }
-    for (size_t i = 0; i < classifier->count; i++)
-        table_cell(study->sample_table, first_with_label(study, classifier->labels[i]),
-                   goal->column, &names[i]);
-    return classifier->count;
-}

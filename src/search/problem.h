@@ -16,7 +16,4 @@ typedef struct {
 
 Coverage problem_coverage(const Problem *problem, Scratch *scratch);
 
-/* Writes the text of each of a boundary's classes, and returns how many there are. */
-size_t study_class_names(const Study *study, const ModelList *models, Buffer names[MOST_CLASSES]);
-
 #endif
