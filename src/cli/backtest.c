@@ -4,12 +4,6 @@
 #include "platform/output.h"
 #include "report/report.h"
 
-typedef struct {
-    const Backtest *backtest;
-    bool curves;
-    Buffer features;
-} Comparison;
-
 static const Option *find_compared(const OptionList *known, const char *name, Error *error)
 {
     static const char *const comparable[] = {"batch",       "noise", "model", "kernel", "gamma",
@@ -89,14 +83,11 @@ static bool fit_protocol(Backtest *backtest, const Invocation *invocation, Error
                 oracle->count, protocol->start);
 }
 
-static bool write_policy(void *job, size_t piece, Pen *pen, const Worker *worker)
+static void write_policy(Pen *pen, const Backtest *backtest, const Policy *policy, bool curves,
+                         Text features)
 {
-    (void)worker;
-    const Comparison *comparison = job;
-    const Backtest *backtest = comparison->backtest;
-    const Policy *policy = &backtest->policies[piece];
     const size_t budget = backtest->protocol.budget;
-    for (size_t step = comparison->curves ? 0 : budget - 1; step < budget; step++) {
+    for (size_t step = curves ? 0 : budget - 1; step < budget; step++) {
         const double std = policy->curves[CURVE_STD][step];
         const int fine = number_digits(policy->curves[CURVE_BEST][step], std > 0 ? std : HUGE_VAL);
         const int digits[CURVE_REGRET] = {fine, 3, fine, fine, 3, 3};
@@ -104,17 +95,15 @@ static bool write_policy(void *job, size_t piece, Pen *pen, const Worker *worker
         pen_count(pen, step + 1);
         for (Curve curve = 0; curve < CURVE_REGRET; curve++)
             pen_number(pen, policy->curves[curve][step], digits[curve]);
-        pen_number(pen, comparison->curves ? policy->curves[CURVE_REGRET][step] : policy->regret,
-                   4);
-        if (!comparison->curves) {
+        pen_number(pen, curves ? policy->curves[CURVE_REGRET][step] : policy->regret, 4);
+        if (!curves) {
             pen_number(pen, policy->regret_error, 2);
             pen_number(pen, policy->needed, USUAL_DIGITS);
             pen_number(pen, backtest->policies[backtest->count - 1].needed, USUAL_DIGITS);
         }
-        pen_text(pen, buffer_text(&comparison->features));
+        pen_text(pen, features);
         pen_end_row(pen);
     }
-    return true;
 }
 
 static bool write_comparison(const Invocation *invocation, const Backtest *backtest, Error *error)
@@ -127,19 +116,22 @@ static bool write_comparison(const Invocation *invocation, const Backtest *backt
     static const char *const curves[] = {STEP_COLUMNS, "features"};
     const Options *options = &invocation->options;
     const Study *study = invocation->study;
-    Comparison comparison = {backtest, options->curves};
+    Buffer features = {0};
     FOR_EACH_FEATURE (feature, &study->schema)
-        buffer_format(&comparison.features, "%s%s", feature > study->schema.columns ? ", " : "",
+        buffer_format(&features, "%s%s", feature > study->schema.columns ? ", " : "",
                       feature->name);
     Chart chart = {0};
     if (options->plot)
         draw_curves(&chart, backtest);
-    const Destination destination = destination_like(options->output, study->sample_table, NULL);
-    const bool ok =
-        write_rows(&destination, options->curves ? NAMES_OF(curves) : NAMES_OF(totals),
-                   backtest->count, write_policy, &comparison, invocation->runtime, error) &&
-        (!options->plot || output_save(options->plot, buffer_text(&chart.svg), error));
-    buffer_release(&comparison.features);
+    Pen *pen =
+        pen_open(destination_like(options->output, study->sample_table, NULL),
+                 options->curves ? NAMES_OF(curves) : NAMES_OF(totals), invocation->runtime, error);
+    for (size_t i = 0; i < backtest->count; i++)
+        write_policy(pen, backtest, &backtest->policies[i], options->curves,
+                     buffer_text(&features));
+    const bool ok = pen_close(pen) &&
+                    (!options->plot || output_save(options->plot, buffer_text(&chart.svg), error));
+    buffer_release(&features);
     chart_release(&chart);
     return ok;
 }

@@ -95,10 +95,8 @@ static void write_row(Pen *pen, const char *measure, const char *column, size_t 
     pen_end_row(pen);
 }
 
-static bool tabulate(void *job, size_t outcome, Pen *pen, const Worker *worker)
+static void tabulate(Pen *pen, const Findings *findings)
 {
-    (void)worker;
-    const Findings *findings = (const Findings *)job + outcome;
     const Assessment *assessment = &findings->assessment;
     const char *target = findings->goal->name;
     const Figures figures = figures_of(findings);
@@ -119,7 +117,6 @@ static bool tabulate(void *job, size_t outcome, Pen *pen, const Worker *worker)
         write_row(pen, "expected", target, line, suspect->expected.mean,
                   number_digits(suspect->expected.mean, suspect->expected.std));
     }
-    return true;
 }
 
 static void add_accuracy(const Findings *findings, Buffer *page)
@@ -208,7 +205,7 @@ static bool write_page(const Findings *all, size_t count, const char *path, Erro
     return ok;
 }
 
-bool write_findings(const Destination *destination, Findings *findings, Error *error)
+bool write_findings(const Destination *destination, const Findings *findings, Error *error)
 {
     static const char *const header[] = {"measure", "column", "line", "value"};
     const size_t count = findings->study->goals.count;
@@ -216,6 +213,9 @@ bool write_findings(const Destination *destination, Findings *findings, Error *e
         return write_page(findings, count, destination->path, error);
     if (destination->format == FORMAT_JSON)
         return write_json(findings, count, destination->path, error);
-    return write_rows(destination, NAMES_OF(header), count, tabulate, findings,
-                      findings->study->sample_table->runtime, error);
+    Pen *pen =
+        pen_open(*destination, NAMES_OF(header), findings->study->sample_table->runtime, error);
+    for (size_t i = 0; i < count; i++)
+        tabulate(pen, &findings[i]);
+    return pen_close(pen);
 }

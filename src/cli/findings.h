@@ -18,10 +18,10 @@ typedef struct {
 } Findings;
 
 /* These take the findings of every outcome. The first writes a page to read, JSON, or rows. */
-bool write_findings(const Destination *destination, Findings *findings, Error *error);
+bool write_findings(const Destination *destination, const Findings *findings, Error *error);
 
 /* Each result beside its cross-validated prediction, in the order of the file. */
-bool write_residuals(const Destination *destination, Findings *findings, Error *error);
+bool write_residuals(const Destination *destination, const Findings *findings, Error *error);
 
 /* Adds the names of a prediction's columns, which differ from the samples' and the carried ones.
  * `target` is NULL for the one target of a campaign. */

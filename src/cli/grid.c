@@ -1,12 +1,10 @@
 #include "space/grid.h"
 
-#include <stdlib.h>
-
 #include "cli/command.h"
 #include "platform/output.h"
 #include "space/draw.h"
 
-enum { CELLS_PER_PIECE = 4096, MOST_SAMPLED_CELLS = 50000000 };
+enum { CELLS_AT_ONCE = 1 << 17, MOST_SAMPLED_CELLS = 50000000 };
 
 static const long double most_rows = 1e10L;
 
@@ -20,20 +18,11 @@ typedef struct {
     Numeral numeral;
 } Cell;
 
-/* Rows from a walk, or else from a stock. Pieces are written in order. */
-typedef struct {
-    const Space *space;
-    Walk *walk;
-    const Stock *stock;
-    size_t count, written, piece_rows;
-    Cell *cells;
-} Printer;
-
-static void write_row(const Printer *printer, const Value *row, Pen *pen)
+static void write_row(Pen *pen, const Space *space, const Value *row, Cell *cells)
 {
-    for (size_t i = 0; i < printer->space->count; i++) {
-        const Parameter *parameter = space_parameter(printer->space, i);
-        Cell *cell = &printer->cells[i];
+    for (size_t i = 0; i < space->count; i++) {
+        const Parameter *parameter = space_parameter(space, i);
+        Cell *cell = &cells[i];
         if (!cell->text.bytes || !value_equal(cell->value, row[i])) {
             cell->value = row[i];
             cell->text = parameter_text(parameter, row[i], &cell->numeral);
@@ -43,32 +32,22 @@ static void write_row(const Printer *printer, const Value *row, Pen *pen)
     pen_end_row(pen);
 }
 
-static bool write_piece(void *job, size_t piece, Pen *pen, const Worker *worker)
-{
-    (void)worker;
-    Printer *printer = job;
-    const size_t end = MIN((piece + 1) * printer->piece_rows, printer->count);
-    for (; printer->written < end && (!printer->walk || walk_next(printer->walk));
-         printer->written++)
-        write_row(printer,
-                  printer->walk ? printer->walk->row : stock_row(printer->stock, printer->written),
-                  pen);
-    return true;
-}
-
-static bool print(const Invocation *invocation, Printer printer, Error *error)
+/* The rows of a stock or, for NULL, of the whole grid. */
+static bool print(const Invocation *invocation, const Space *space, const Stock *stock,
+                  size_t count, Error *error)
 {
     Destination destination = invocation->options.output;
     destination.separator = destination.mark == MARK_COMMA ? ';' : ',';
-    Runtime in_order = *invocation->runtime;
-    in_order.threads = 1;
-    printer.piece_rows = CELLS_PER_PIECE / printer.space->count;
-    printer.cells = allocate(printer.space->count, sizeof(Cell));
-    const bool ok = write_rows(&destination, space_names(printer.space),
-                               divide_up(printer.count, printer.piece_rows), write_piece, &printer,
-                               &in_order, error);
-    free(printer.cells);
-    return ok;
+    Pen *pen = pen_open(destination, space_names(space), invocation->runtime, error);
+    Walk walk = walk_new(space, UINT64_MAX);
+    Cell cells[MOST_PARAMETERS] = {0};
+    for (size_t row = 0, held = 0; row < count && (stock || walk_next(&walk)); row++) {
+        write_row(pen, space, stock ? stock_row(stock, row) : walk.row, cells);
+        held = (held + space->count) % CELLS_AT_ONCE;
+        if (held < space->count && !pen_flush(pen, (double)row / (double)count))
+            break;
+    }
+    return pen_close(pen);
 }
 
 static bool write_sample(const Invocation *invocation, const Space *space, Error *error)
@@ -92,8 +71,7 @@ static bool write_sample(const Invocation *invocation, const Space *space, Error
             invocation->runtime,
             "the constraints leave so little that the rows come from a random walk; if they "
             "leave separate regions, sample each with its own --where");
-    const bool ok =
-        print(invocation, (Printer){.space = space, .stock = &stock, .count = stock.count}, error);
+    const bool ok = print(invocation, space, &stock, stock.count, error);
     stock_release(&stock);
     return ok;
 }
@@ -141,9 +119,7 @@ static bool write_grid(const Invocation *invocation, const Space *space, Error *
                     "give the space to `bgo suggest`",
                     space->name, most_rows);
     console_note(invocation->console, "rows", "%.0Lf", count);
-    Walk walk = walk_new(space, UINT64_MAX);
-    return print(invocation, (Printer){.space = space, .walk = &walk, .count = (size_t)count},
-                 error);
+    return print(invocation, space, NULL, (size_t)count, error);
 }
 
 static bool run(Invocation *invocation, Error *error)

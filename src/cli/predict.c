@@ -97,7 +97,7 @@ static bool predict_all(const Invocation *invocation, const Predictor *predictor
     }
     note_extrapolation(invocation->console, schema);
     const Destination destination = destination_like(options->output, table, NULL);
-    const bool ok = write_rows(&destination, names_of(&header), table->part_count, write_part,
+    const bool ok = write_rows(destination, names_of(&header), table->part_count, write_part,
                                &stream, invocation->runtime, error);
     name_list_release(&header);
     return ok;

@@ -4,12 +4,6 @@
 #include "cli/command.h"
 #include "platform/job_pool.h"
 
-typedef struct {
-    const Table *table;
-    RowId *rows;
-    size_t count, reason;
-} BestRows;
-
 /* A new log could not be told from the output until now. */
 static bool vet(void *context, const Study *study, Error *error)
 {
@@ -31,46 +25,40 @@ static void alert(void *context, const char *prefix, const char *text)
     console_message(((const Invocation *)context)->console, "%s%s", prefix, text);
 }
 
-static bool write_best_rows(void *job, size_t piece, Pen *pen, const Worker *worker)
+static bool write_best_rows(Destination output, const Table *table, const RowId *rows, size_t count,
+                            Error *error)
 {
-    (void)piece;
-    const BestRows *best = job;
-    Record record = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < best->count; i++) {
-        ok = table_record(best->table, best->rows[i], &record, worker->error);
-        for (size_t column = 0; column < best->table->width; column++)
-            if (column != best->reason)
-                pen_cell(pen, best->table, column, record_cell(&record, column));
+    const size_t reason = names_find(table->columns, REASON_COLUMN);
+    NameList header = {0};
+    for (size_t column = 0; column < table->width; column++)
+        if (column != reason)
+            name_list_add(&header, text_of(table->names[column]));
+    Pen *pen =
+        pen_open(destination_like(output, table, NULL), names_of(&header), table->runtime, error);
+    name_list_release(&header);
+    for (size_t i = 0; i < count; i++) {
+        pen_row(pen, table, rows[i], reason);
         pen_end_row(pen);
     }
-    record_release(&record);
-    return ok;
+    return pen_close(pen);
 }
 
-static bool present(const Options *options, const Study *study, const Runtime *runtime,
-                    Error *error)
+static bool present(const Options *options, const Study *study, Error *error)
 {
     const Table *table = study->sample_table;
     const Samples *samples = &study->samples;
-    BestRows best = {.table = table, .reason = names_find(table->columns, REASON_COLUMN)};
-    best.rows = progress_best_rows(study, &options->strategy, runtime, &best.count, error);
-    NameList header = {0};
-    for (size_t column = 0; column < table->width; column++)
-        if (column != best.reason)
-            name_list_add(&header, text_of(table->names[column]));
-    const Destination destination = destination_like(options->output, table, NULL);
+    size_t count = 0;
+    RowId *rows = progress_best_rows(study, &options->strategy, table->runtime, &count, error);
     const bool any_finished = samples_count_in(samples, SAMPLE_RUNNING) < samples->count;
     const bool ok =
-        best.rows &&
-        (best.count || !any_finished ||
+        rows &&
+        (count || !any_finished ||
          FAIL(error, STATUS_DATA, "%s: there is no best row, since none has %s", table->name,
               samples_count_in(samples, SAMPLE_MEASURED) ? "every result and meets every condition"
                                                          : "a result")) &&
-        write_rows(&destination, names_of(&header), 1, write_best_rows, &best, runtime, error) &&
-        (best.count || FAIL(error, STATUS_EXHAUSTED, "nothing to run, and no results yet"));
-    name_list_release(&header);
-    free(best.rows);
+        write_best_rows(options->output, table, rows, count, error) &&
+        (count || FAIL(error, STATUS_EXHAUSTED, "nothing to run, and no results yet"));
+    free(rows);
     return ok;
 }
 
@@ -91,7 +79,7 @@ static bool run(Invocation *invocation, Error *error)
                                    &options->study, runtime, error) &&
                     loop_run(&plan, error) &&
                     (invocation->study = run_files_study(&files, error)) != NULL &&
-                    present(options, invocation->study, runtime, error);
+                    present(options, invocation->study, error);
     run_files_close(&files);
     /* Dying of the signal tells a shell loop or make to stop too. */
     if (job_pool_signal()) {

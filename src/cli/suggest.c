@@ -117,7 +117,7 @@ static bool present_as_rows(const Invocation *invocation, const Suggestions *sug
     const bool ok =
         (study->space || ((!many || source_hold(table->source, error)) &&
                           source_check_unchanged(table->source, error))) &&
-        write_rows(&destination, names_of(&listing.header), divide_up(count, ROWS_PER_PIECE),
+        write_rows(destination, names_of(&listing.header), divide_up(count, ROWS_PER_PIECE),
                    write_piece, &listing, invocation->runtime, error);
     listing_release(&listing);
     return ok;

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct Writer Writer;
 
 struct Pen {
-    const Writer *writer;
+    Writer *writer;
     Buffer text, spare;
     Extent *extents; /* of the rows that it has written */
     size_t column;
@@ -32,10 +32,13 @@ struct Writer {
     Extent *extents; /* of all pens' rows */
     PieceWriter *write;
     void *job;
-    size_t first_piece, piece_count;
+    size_t first_piece;
     Pen pens[PIECES_AT_ONCE];
+    Record record;
+    const Runtime *runtime;
+    Error *error;
     Output output;
-    bool any_rows;
+    bool ok, any_rows;
 };
 
 static void begin_cell(Pen *pen)
@@ -142,6 +145,15 @@ void pen_cell(Pen *pen, const Table *table, size_t column, Text text)
     (tuples && is_tuple(text) ? pen_plain : pen_text)(pen, text);
 }
 
+void pen_row(Pen *pen, const Table *table, RowId row, size_t skipped)
+{
+    Writer *writer = pen->writer;
+    writer->ok = writer->ok && table_record(table, row, &writer->record, writer->error);
+    for (size_t column = 0; column < table->width; column++)
+        if (column != skipped)
+            pen_cell(pen, table, column, record_cell(&writer->record, column));
+}
+
 void pen_number(Pen *pen, double number, int digits)
 {
     pen_numeral(pen, text_of(number_format(number, digits).text));
@@ -189,7 +201,8 @@ static Text first_cell(Text rows)
 static void measure(Pen *pen)
 {
     Text rows = buffer_text(&pen->text);
-    for (size_t column = 0; rows.length;) {
+    for (size_t column = 0;
+         pen->writer->to.format == FORMAT_TABLE && pen->writer->ok && rows.length;) {
         assert(column < pen->writer->columns);
         const Text cell = first_cell(rows);
         Extent *extent = &pen->extents[column];
@@ -233,7 +246,7 @@ static bool align_piece(void *job, size_t task, const Worker *worker)
     return true;
 }
 
-static void align_pieces(Writer *writer, size_t count, const Runtime *runtime)
+static void align_pieces(Writer *writer, size_t count)
 {
     for (size_t column = 0; column < writer->columns; column++) {
         Extent *all = &writer->extents[column];
@@ -243,87 +256,97 @@ static void align_pieces(Writer *writer, size_t count, const Runtime *runtime)
             all->words += pen->extents[column].words;
         }
     }
-    run_tasks(runtime, NULL, count, align_piece, writer, NULL);
+    run_tasks(writer->runtime, NULL, count, align_piece, writer, NULL);
 }
 
-static bool write_piece(void *job, size_t task, const Worker *worker)
+static bool empty_pens(Writer *writer, size_t count, double share)
 {
-    Writer *writer = job;
-    Pen *pen = &writer->pens[task];
-    if (writer->piece_count && !writer->write(writer->job, writer->first_piece + task, pen, worker))
-        return false;
     if (writer->to.format == FORMAT_TABLE)
-        measure(pen);
-    return true;
-}
-
-static bool empty_pens(Writer *writer, Error *error)
-{
-    for (const Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++)
+        align_pieces(writer, count);
+    /* The bar is wiped before rows reach a terminal. */
+    runtime_progress(writer->runtime, writer->to.path ? "writing" : "", share);
+    for (const Pen *pen = writer->pens; pen < writer->pens + count; pen++)
         if (pen->not_utf8)
-            return json_refuse_encoding(error);
-    for (Pen *pen = writer->pens; pen < writer->pens + PIECES_AT_ONCE; pen++) {
+            return json_refuse_encoding(writer->error);
+    for (Pen *pen = writer->pens; pen < writer->pens + count; pen++) {
         if (writer->to.format == FORMAT_JSON && pen->text.length && !writer->any_rows) {
             pen->text.bytes[0] = '[';
             writer->any_rows = true;
         }
-        if (!output_write(&writer->output, buffer_text(&pen->text), error))
+        if (!output_write(&writer->output, buffer_text(&pen->text), writer->error))
             return false;
         pen->text.length = 0;
     }
     return true;
 }
 
-static bool write_all(Writer *writer, const Runtime *runtime, Error *error)
+Pen *pen_open(Destination to, Names header, const Runtime *runtime, Error *error)
 {
-    /* The first pen has the header, even if there is no piece. */
-    const size_t count = MAX(writer->piece_count, 1);
-    for (; writer->first_piece < count; writer->first_piece += PIECES_AT_ONCE) {
-        const size_t pieces = MIN(count - writer->first_piece, PIECES_AT_ONCE);
-        if (writer->to.path)
-            runtime_progress(runtime, "writing", (double)writer->first_piece / (double)count);
-        if (!run_tasks(runtime, NULL, pieces, write_piece, writer, error))
-            return false;
-        if (writer->to.format == FORMAT_TABLE)
-            align_pieces(writer, pieces, runtime);
-        /* The bar is wiped before rows reach a terminal. */
-        if (!writer->to.path)
-            runtime_progress(runtime, "", 1);
-        if (!empty_pens(writer, error))
-            return false;
-    }
-    const char *end = writer->to.format != FORMAT_JSON ? "" : writer->any_rows ? "\n]\n" : "[]\n";
-    return output_write(&writer->output, text_of(end), error) &&
-           output_commit(&writer->output, error);
+    if (to.format != FORMAT_CSV)
+        to.separator = '\t';
+    else if (!to.separator)
+        to.separator = ',';
+    const size_t stride = header.count + 64 / sizeof(Extent); /* padded, as a pen is */
+    Writer *writer = allocate(1, sizeof *writer);
+    *writer = (Writer){to, header.count, .runtime = runtime, .error = error};
+    writer->keys = allocate(header.count, sizeof(Buffer));
+    writer->extents = allocate((1 + PIECES_AT_ONCE) * stride, sizeof(Extent));
+    for (size_t i = 0; i < PIECES_AT_ONCE; i++)
+        writer->pens[i] = (Pen){writer, .extents = writer->extents + (1 + i) * stride};
+    write_header(writer, header);
+    writer->ok = output_open(&writer->output, to.path, error);
+    return writer->pens;
 }
 
-bool write_rows(const Destination *destination, Names header, size_t count, PieceWriter *write,
-                void *job, const Runtime *runtime, Error *error)
+bool pen_flush(Pen *pen, double share)
 {
-    Writer writer = {*destination, header.count, .write = write, .job = job, .piece_count = count};
-    writer.keys = allocate(header.count, sizeof(Buffer));
-    const size_t stride = header.count + 64 / sizeof(Extent); /* padded, as a pen is */
-    writer.extents = allocate((1 + PIECES_AT_ONCE) * stride, sizeof(Extent));
-    if (writer.to.format != FORMAT_CSV)
-        writer.to.separator = '\t';
-    else if (!writer.to.separator)
-        writer.to.separator = ',';
-    for (size_t i = 0; i < PIECES_AT_ONCE; i++)
-        writer.pens[i] = (Pen){&writer, .extents = writer.extents + (1 + i) * stride};
-    write_header(&writer, header);
-    const bool ok =
-        output_open(&writer.output, destination->path, error) && write_all(&writer, runtime, error);
+    measure(pen);
+    return pen->writer->ok = pen->writer->ok && empty_pens(pen->writer, 1, share);
+}
 
+bool pen_close(Pen *pen)
+{
+    Writer *writer = pen->writer;
+    const bool ok = pen_flush(pen, 1) &&
+                    (writer->to.format != FORMAT_JSON ||
+                     output_write(&writer->output, text_of(writer->any_rows ? "\n]\n" : "[]\n"),
+                                  writer->error)) &&
+                    output_commit(&writer->output, writer->error);
     for (size_t i = 0; i < PIECES_AT_ONCE; i++) {
-        buffer_release(&writer.pens[i].text);
-        buffer_release(&writer.pens[i].spare);
+        buffer_release(&writer->pens[i].text);
+        buffer_release(&writer->pens[i].spare);
     }
-    for (size_t column = 0; column < header.count; column++)
-        buffer_release(&writer.keys[column]);
-    output_close(&writer.output);
-    free(writer.extents);
-    free(writer.keys);
+    for (size_t column = 0; column < writer->columns; column++)
+        buffer_release(&writer->keys[column]);
+    output_close(&writer->output);
+    record_release(&writer->record);
+    free(writer->extents);
+    free(writer->keys);
+    free(writer);
     return ok;
+}
+
+static bool write_piece(void *job, size_t task, const Worker *worker)
+{
+    Writer *writer = job;
+    if (!writer->write(writer->job, writer->first_piece + task, &writer->pens[task], worker))
+        return false;
+    measure(&writer->pens[task]);
+    return true;
+}
+
+bool write_rows(Destination to, Names header, size_t count, PieceWriter *write, void *job,
+                const Runtime *runtime, Error *error)
+{
+    Writer *writer = pen_open(to, header, runtime, error)->writer;
+    writer->write = write;
+    writer->job = job;
+    for (; writer->ok && writer->first_piece < count; writer->first_piece += PIECES_AT_ONCE) {
+        const size_t pieces = MIN(count - writer->first_piece, PIECES_AT_ONCE);
+        writer->ok = run_tasks(runtime, NULL, pieces, write_piece, writer, error) &&
+                     empty_pens(writer, pieces, (double)writer->first_piece / (double)count);
+    }
+    return pen_close(writer->pens);
 }
 
 Destination destination_like(Destination destination, const Table *table, const Dialect *second)

@@ -17,6 +17,15 @@ typedef struct {
 /* Takes the cells of a run of rows. */
 typedef struct Pen Pen;
 
+/* Writes the header. After any failure the error is set, and nothing more is written. */
+Pen *pen_open(Destination to, Names header, const Runtime *runtime, Error *error);
+
+/* Sends on the rows so far, which are this share of them all. Returns whether all is well. */
+bool pen_flush(Pen *pen, double share);
+
+/* The same for the last rows. A file is replaced only now, and only if nothing has failed. */
+bool pen_close(Pen *pen);
+
 /* Text as it was typed. It stays text in a spreadsheet, and is a JSON number if it is a number. */
 void pen_text(Pen *pen, Text text);
 
@@ -32,15 +41,18 @@ void pen_plain(Pen *pen, Text text);
 /* Text from a table's column, in which a cell such as 64,32 may be a label. */
 void pen_cell(Pen *pen, const Table *table, size_t column, Text text);
 
+/* A row's cells, but for one column or NOT_FOUND. Not for a PieceWriter. */
+void pen_row(Pen *pen, const Table *table, RowId row, size_t skipped);
+
 void pen_count(Pen *pen, uint64_t count);
 void pen_end_row(Pen *pen);
 
 /* Writes the rows of one piece, or sets `worker->error` and returns false. */
 typedef bool PieceWriter(void *job, size_t piece, Pen *pen, const Worker *worker);
 
-/* Writes the header and pieces 0 to count - 1. A file is replaced only if all of that works. */
-bool write_rows(const Destination *destination, Names header, size_t count, PieceWriter *write,
-                void *job, const Runtime *runtime, Error *error);
+/* Opens, writes pieces 0 to count - 1 on all threads, and closes. */
+bool write_rows(Destination to, Names header, size_t count, PieceWriter *write, void *job,
+                const Runtime *runtime, Error *error);
 
 /* With a table's separator, decimal mark and BOM, so that the output opens where it did. `second`
  * may be another file that shows the mark. */
