@@ -26,5 +26,6 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* For `return FAIL(error, status, format, ...)` in a function that reports success. */
 #define FAIL(...) (error_set(__VA_ARGS__), false)
+#define FAIL_WITHIN(...) (error_prefix(__VA_ARGS__), false)
 
 #endif

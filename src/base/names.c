@@ -124,17 +124,16 @@ const char *names_nearest(Names names, const char *wanted)
     return nearest;
 }
 
-void names_suggest(Names names, const char *wanted, Error *error)
+bool names_suggest(Names names, const char *wanted, Error *error)
 {
     const char *nearest = names_nearest(names, wanted);
-    if (nearest) {
+    if (nearest)
         error_append(error, "; did you mean \"%s\"?", nearest);
-        return;
-    }
-    for (size_t i = 0; i < MIN(names.count, MOST_LISTED); i++)
+    for (size_t i = 0; !nearest && i < MIN(names.count, MOST_LISTED); i++)
         error_append(error, "%s\"%.40s\"", i ? ", " : "; the choices are ", names.items[i]);
-    if (names.count > MOST_LISTED)
+    if (!nearest && names.count > MOST_LISTED)
         error_append(error, " and %zu more", names.count - MOST_LISTED);
+    return false;
 }
 
 void name_list_add(NameList *list, Text name)

@@ -40,8 +40,8 @@ size_t names_partner(Names own, size_t index, Names other);
 /* The name that `wanted` is most likely a slip for, or NULL if none is close. */
 const char *names_nearest(Names names, const char *wanted);
 
-/* Appends `; did you mean "x"?` if a name is close to `wanted`, and otherwise lists the names. */
-void names_suggest(Names names, const char *wanted, Error *error);
+/* Appends `; did you mean "x"?` if a name is close, or else lists the names. Returns false. */
+bool names_suggest(Names names, const char *wanted, Error *error);
 
 static inline Names names_of(const NameList *list)
 {

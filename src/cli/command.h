@@ -42,8 +42,8 @@ struct Command {
 extern const Command suggest_command, grid_command, run_command, check_command, predict_command,
     backtest_command, report_command;
 
-/* NULL past the last. */
-const Command *command_at(size_t index);
+/* NULL follows the last. */
+extern const Command *const commands[];
 
 /* The whole program: returns its exit status. */
 Status cli_main(int count, char **arguments);

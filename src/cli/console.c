@@ -10,12 +10,6 @@ enum { BAR_WIDTH = 30 };
 static const double first_draw_after = 1;
 static const double redraw_after = 0.1;
 
-Console console_new(void)
-{
-    return (Console){.talkative = isatty(STDERR_FILENO),
-                     .next_draw = seconds_now() + first_draw_after};
-}
-
 void console_wipe(Console *console)
 {
     if (console->drawn)
@@ -89,7 +83,9 @@ static void draw_progress(void *context, const char *stage, double share)
     console->drawn = fprintf(stderr, "\r%-11s [%s] %s", stage, bar, percent) - 1;
 }
 
-Monitor console_monitor(Console *console)
+Monitor console_start(Console *console, bool verbose)
 {
+    console->talkative = verbose || isatty(STDERR_FILENO);
+    console->next_draw = seconds_now() + first_draw_after;
     return (Monitor){warn, console->talkative ? draw_progress : NULL, console};
 }

@@ -4,6 +4,7 @@
 
 #include "search/problem.h"
 
+/* Starts as {0}. */
 typedef struct {
     bool talkative; /* on a terminal, or with -v */
     double next_draw;
@@ -12,8 +13,7 @@ typedef struct {
     NameList warnings; /* those that have been given */
 } Console;
 
-Console console_new(void);
-Monitor console_monitor(Console *console);
+Monitor console_start(Console *console, bool verbose);
 
 /* One line, after "bgo: ". */
 void console_message(Console *console, const char *format, ...) PRINTF_LIKE(2);

@@ -3,25 +3,20 @@
 #include "platform/output.h"
 #include "platform/process.h"
 
-static const Command *const commands[] = {&suggest_command, &grid_command,    &run_command,
-                                          &check_command,   &predict_command, &backtest_command,
-                                          &report_command};
-
-const Command *command_at(size_t index)
-{
-    return index < COUNT_OF(commands) ? commands[index] : NULL;
-}
+const Command *const commands[] = {
+    &suggest_command, &grid_command,     &run_command,    &check_command,
+    &predict_command, &backtest_command, &report_command, NULL};
 
 static const Command *find_command(const char *name, Error *error)
 {
     const char *names[COUNT_OF(commands)];
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         names[i] = commands[i]->name;
         if (strcmp(names[i], name) == 0)
             return commands[i];
     }
     error_set(error, STATUS_USAGE, "\"%s\" is not a command", name);
-    names_suggest((Names){names, COUNT_OF(names)}, name, error);
+    names_suggest((Names){names, COUNT_OF(names) - 1}, name, error);
     return NULL;
 }
 
@@ -33,9 +28,9 @@ static bool invoke(const Command *command, int count, char **arguments, Console 
     if (ok && invocation.options.help) {
         help_command(command, help);
     } else if (ok) {
-        console->talkative |= invocation.options.verbose;
+        const Monitor monitor = console_start(console, invocation.options.verbose);
         invocation.console = console;
-        invocation.runtime = runtime_new(invocation.options.threads, console_monitor(console));
+        invocation.runtime = runtime_new(invocation.options.threads, monitor);
         ok = invocation_check(&invocation, error) && command->run(&invocation, error);
     }
     invocation_release(&invocation);
@@ -96,7 +91,7 @@ static bool dispatch(int count, char **arguments, Console *console, Buffer *help
 Status cli_main(int count, char **arguments)
 {
     process_start();
-    Console console = console_new();
+    Console console = {0};
     Buffer help = {0};
     Error error = {0};
     const bool ok = dispatch(count, arguments, &console, &help, &error) &&

@@ -11,8 +11,8 @@ void help_overview(Buffer *text)
                              "  bgo suggest runs.csv candidates.csv --maximize yield\n"
                              "  bgo suggest plan.csv --maximize yield --batch 8 -o plate.csv\n\n"
                              "Commands:\n"));
-    for (size_t i = 0; command_at(i); i++)
-        buffer_format(text, "  %-10s%s\n", command_at(i)->name, command_at(i)->summary);
+    for (size_t i = 0; commands[i]; i++)
+        buffer_format(text, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     buffer_add(text, text_of("\n`bgo COMMAND --help` lists a command's options, `man bgo` has the "
                              "manual, and\n`bgo --version` prints the version.\n"));
 }
@@ -97,11 +97,11 @@ void help_completion(Buffer *text)
 {
     buffer_add(text, text_of("_bgo() {\n    local words=\n"
                              "    case \"${COMP_WORDS[1]} $3 $2\" in\n"));
-    for (size_t i = 0; command_at(i); i++)
-        complete_command(text, command_at(i));
+    for (size_t i = 0; commands[i]; i++)
+        complete_command(text, commands[i]);
     buffer_add(text, text_of("    esac\n    [ \"$COMP_CWORD\" = 1 ] && words='--help --version"));
-    for (size_t i = 0; command_at(i); i++)
-        buffer_format(text, " %s", command_at(i)->name);
+    for (size_t i = 0; commands[i]; i++)
+        buffer_format(text, " %s", commands[i]->name);
     buffer_add(text, text_of("'\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\n"
                              "complete -o default -F _bgo bgo\n"));
 }

@@ -373,8 +373,6 @@ void option_reset(const Option *option, Options *options)
 
 bool option_assign(const Option *option, const char *value, Options *options, Error *error)
 {
-    if (option->set(option, value, (char *)options + option->offset, error))
-        return true;
-    error_prefix(error, "--%s: ", option->name);
-    return false;
+    return option->set(option, value, (char *)options + option->offset, error) ||
+           FAIL_WITHIN(error, "--%s: ", option->name);
 }

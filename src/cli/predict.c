@@ -126,8 +126,7 @@ static bool check_targets_saved(const Predictor *predictor, Names targets, Error
         if (names_find(names_of(&predictor->targets), targets.items[i]) != NOT_FOUND)
             continue;
         error_set(error, STATUS_USAGE, "the saved model does not predict \"%s\"", targets.items[i]);
-        names_suggest(names_of(&predictor->targets), targets.items[i], error);
-        return false;
+        return names_suggest(names_of(&predictor->targets), targets.items[i], error);
     }
     return true;
 }
@@ -171,9 +170,16 @@ static void warn_of_winsorised(const Study *study, const OutcomeModel *fitted)
                    "intervals do not allow for its like (bgo check lists such rows)");
 }
 
-static bool predict_from_samples(const Invocation *invocation, Error *error)
+static bool run(Invocation *invocation, Error *error)
 {
     const Options *options = &invocation->options;
+    if (options->load)
+        return check_load_options(invocation, error) && predict_from_file(invocation, error);
+    if (invocation->operands.count < 2)
+        return FAIL(error, STATUS_USAGE, "a file is missing: bgo predict %s",
+                    predict_command.usage);
+    if (!invocation_open(invocation, STUDY_TO_PREDICT, error))
+        return false;
     const Runtime *runtime = invocation->runtime;
     const Study *study = invocation->study;
     Predictor predictor = {0};
@@ -184,18 +190,6 @@ static bool predict_from_samples(const Invocation *invocation, Error *error)
          predict_all(invocation, &predictor, &study->schema, (Names){0}, error);
     predictor_release(&predictor);
     return ok;
-}
-
-static bool run(Invocation *invocation, Error *error)
-{
-    const Options *options = &invocation->options;
-    if (options->load)
-        return check_load_options(invocation, error) && predict_from_file(invocation, error);
-    if (invocation->operands.count < 2)
-        return FAIL(error, STATUS_USAGE, "a file is missing: bgo predict %s",
-                    predict_command.usage);
-    return invocation_open(invocation, STUDY_TO_PREDICT, error) &&
-           predict_from_samples(invocation, error);
 }
 
 const Command predict_command = {

@@ -125,10 +125,10 @@ static bool emit_variable(Parser *parser, Text text, bool quoted)
     } else if (is_pi) {
         ok = emit(parser, (Instruction){OP_CONSTANT, .constant = M_PI});
     } else {
-        ok =
-            FAIL(parser->error, STATUS_DATA,
-                 "\"%.100s\" is not a column (labels go in quotes, odd names in backquotes)", name);
-        names_suggest(parser->variables, name, parser->error);
+        error_set(parser->error, STATUS_DATA,
+                  "\"%.100s\" is not a column (labels go in quotes, odd names in backquotes)",
+                  name);
+        ok = names_suggest(parser->variables, name, parser->error);
     }
     free(name);
     return ok;

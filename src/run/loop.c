@@ -141,7 +141,7 @@ static bool choose(Loop *loop, Error *error)
 {
     trials_release(&loop->chosen);
     Study *study = run_files_study(loop->plan->files, error);
-    loop->verdict = study ? progress_verdict(&loop->progress, study) : NULL;
+    loop->verdict = study ? progress_verdict(&loop->progress, &loop->plan->settings, study) : NULL;
     const bool ok = study && (loop->verdict || search_for_trials(loop, study, error));
     study_free(study);
     return ok;
@@ -288,7 +288,7 @@ static bool prepare(Loop *loop, Error *error)
         return false;
     loop->layout = layout_new(plan->files, study);
     const bool ok = job_pool_prepare(error) &&
-                    progress_suits(&loop->progress, &study->goals, error) &&
+                    progress_suits(&plan->settings, &study->goals, error) &&
                     template_check(plan, &loop->layout, study, error) &&
                     plan->audience.vet(plan->audience.context, study, error) && survey(loop, error);
     if (ok) {
@@ -304,7 +304,6 @@ bool loop_run(const Plan *plan, Error *error)
     const LoopSettings *settings = &plan->settings;
     Loop loop = {.plan = plan,
                  .runtime = plan->files->runtime,
-                 .progress = {.stop_at = settings->stop_at, .patience = settings->patience},
                  .jobs = settings->jobs ? settings->jobs : MIN(MAX(settings->batch, 1), MOST_JOBS),
                  .budget = settings->budget ? settings->budget : SIZE_MAX,
                  .deadline = settings->seconds > 0 ? seconds_now() + settings->seconds : HUGE_VAL,

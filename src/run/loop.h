@@ -57,20 +57,18 @@ typedef struct {
 /* No experiment outlives it. If a signal ended it, it fails and job_pool_signal says which. */
 bool loop_run(const Plan *plan, Error *error);
 
-/* How far a campaign has come; see progress.c. Set the first two members and zero the rest. */
+/* How far a campaign has come; see progress.c. Starts as {0}. */
 typedef struct {
-    double stop_at;  /* NaN for none */
-    size_t patience; /* 0 for none */
     bool has_looked;
     uint64_t front;     /* a hash of the best results at the last look */
     size_t improved_at; /* how many rows had finished when they were found */
 } Progress;
 
 /* Fails on a rule that means nothing for these goals. */
-bool progress_suits(const Progress *progress, const Goals *goals, Error *error);
+bool progress_suits(const LoopSettings *rules, const Goals *goals, Error *error);
 
 /* Why no more should be started, or NULL. */
-const char *progress_verdict(Progress *progress, const Study *study);
+const char *progress_verdict(Progress *progress, const LoopSettings *rules, const Study *study);
 
 /* The rows to show for a campaign, as an allocated array: the first that is best, the best
  * compromise, the Pareto front or, for a boundary, all that are measured. NULL on failure. */

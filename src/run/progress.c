@@ -3,17 +3,17 @@
 
 #include "run/loop.h"
 
-bool progress_suits(const Progress *progress, const Goals *goals, Error *error)
+bool progress_suits(const LoopSettings *rules, const Goals *goals, Error *error)
 {
-    const bool stops_at = !isnan(progress->stop_at);
-    if (goals->seeking == SEEK_BOUNDARY && (stops_at || progress->patience))
+    const bool stops_at = !isnan(rules->stop_at);
+    if (goals->seeking == SEEK_BOUNDARY && (stops_at || rules->patience))
         return FAIL(error, STATUS_USAGE,
                     "--%s needs a best result, and --boundary seeks no optimum; use --budget",
                     stops_at ? "stop-at" : "patience");
     if (stops_at && goals->objectives > 1)
         return FAIL(error, STATUS_USAGE,
                     "--stop-at is in one target's units; for several goals, see --patience");
-    if (goals->seeking == SEEK_MATCH && progress->stop_at < 0)
+    if (goals->seeking == SEEK_MATCH && rules->stop_at < 0)
         return FAIL(error, STATUS_USAGE, "with --match, --stop-at is a distance, of 0 or more");
     return true;
 }
@@ -52,8 +52,9 @@ static size_t count_finished(const Samples *samples, RowId last)
     return count;
 }
 
-static bool is_out_of_patience(Progress *progress, const Study *study, const size_t *front,
-                               size_t count)
+/* How many rows have finished since the front last changed. */
+static size_t count_since_improved(Progress *progress, const Study *study, const size_t *front,
+                                   size_t count)
 {
     uint64_t hash = 0;
     RowId latest = 0;
@@ -69,8 +70,7 @@ static bool is_out_of_patience(Progress *progress, const Study *study, const siz
     progress->has_looked = true;
     progress->front = hash;
     const size_t finished = count_finished(&study->samples, NO_ROW);
-    return count && progress->patience && finished >= progress->improved_at &&
-           finished - progress->improved_at >= progress->patience;
+    return finished - MIN(finished, progress->improved_at);
 }
 
 static bool reaches(const Goal *goal, double result, double stop_at)
@@ -81,17 +81,18 @@ static bool reaches(const Goal *goal, double result, double stop_at)
     return fabs(result - goal->value) <= stop_at + rounding;
 }
 
-const char *progress_verdict(Progress *progress, const Study *study)
+const char *progress_verdict(Progress *progress, const LoopSettings *rules, const Study *study)
 {
-    if (isnan(progress->stop_at) && !progress->patience)
+    if (isnan(rules->stop_at) && !rules->patience)
         return NULL;
     size_t count = 0;
     size_t *front = distinct_front(study, &count);
     const char *verdict = NULL;
-    if (is_out_of_patience(progress, study, front, count))
+    if (count_since_improved(progress, study, front, count) >= rules->patience && rules->patience &&
+        count)
         verdict = "nothing has improved within --patience";
-    if (count && reaches(&study->goals.items[0], study->samples.items[front[0]].results[0],
-                         progress->stop_at))
+    if (count &&
+        reaches(&study->goals.items[0], study->samples.items[front[0]].results[0], rules->stop_at))
         verdict = "a result has reached --stop-at";
     free(front);
     return verdict;

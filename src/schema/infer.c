@@ -40,8 +40,7 @@ static bool obey_options(const Column *column, Error *error)
         parameter_set_log(parameter, log, error))
         return true;
     error->status = STATUS_USAGE;
-    error_prefix(error, "--%s %s: ", log ? "log" : "linear", column->name);
-    return false;
+    return FAIL_WITHIN(error, "--%s %s: ", log ? "log" : "linear", column->name);
 }
 
 /* A space leaves no role open: its parameters are the settings. */
@@ -58,8 +57,7 @@ static bool adopt_parameter(const Schema *schema, Column *column, Error *error)
             return true;
         error_set(error, STATUS_DATA, "%s: the parameter \"%s\" needs a column", table->name,
                   column->name);
-        names_suggest(table->columns, column->name, error);
-        return false;
+        return names_suggest(table->columns, column->name, error);
     }
     if (column->reason == REASON_IGNORED || column->reason == REASON_UNLISTED)
         return constant ||
@@ -185,8 +183,7 @@ bool schema_bind(Schema *schema, const ColumnSettings *settings, Error *error)
             continue;
         error_set(error, STATUS_DATA, "%s: the model needs a column \"%s\"", table->name,
                   column->name);
-        names_suggest(table->columns, column->name, error);
-        return false;
+        return names_suggest(table->columns, column->name, error);
     }
     if (!read_units(schema, error))
         return false;

@@ -30,13 +30,9 @@ typedef struct {
     double log_weight;
     double here[MOST_PARAMETERS], trial[MOST_PARAMETERS];
     Value row[MOST_PARAMETERS]; /* of the last trial */
+    uint64_t *seen;             /* the hashes of the rows that it has given, in an open table */
+    size_t slots;
 } Chain;
-
-/* The hashes of the rows so far, in an open table. */
-typedef struct {
-    uint64_t *slots;
-    size_t size;
-} Seen;
 
 void stock_add(Stock *stock, const Value *row)
 {
@@ -213,27 +209,27 @@ static void burn_in(Chain *chain)
 }
 
 /* Whether a row is among those seen. With `note`, it is from now on. */
-static bool is_seen(const Seen *seen, const Value *row, size_t width, bool note)
+static bool is_seen(const Chain *chain, const Value *row, bool note)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < width; i++)
+    for (size_t i = 0; i < chain->space->count; i++)
         hash = hash_add(hash, bits_of(row[i])) | 1;
-    size_t slot = hash / 2 % seen->size;
-    for (; seen->slots[slot]; slot = (slot + 1) % seen->size)
-        if (seen->slots[slot] == hash)
+    size_t slot = hash / 2 % chain->slots;
+    for (; chain->seen[slot]; slot = (slot + 1) % chain->slots)
+        if (chain->seen[slot] == hash)
             return true;
-    seen->slots[slot] = note ? hash : 0;
+    chain->seen[slot] = note ? hash : 0;
     return false;
 }
 
 /* The last rows of a grid, and those of a very sparse one, are quicker listed than hit. Reservoir
  * sampling keeps the list's order from skewing them. */
-static void draw_from_list(Chain *chain, const Seen *seen, size_t end, Stock *stock)
+static void draw_from_list(Chain *chain, size_t end, Stock *stock)
 {
     const size_t first = stock->count;
     Walk walk = walk_new(chain->space, PROOF_EFFORT);
     for (size_t found = 0; walk_next(&walk);) {
-        if (is_seen(seen, walk.row, stock->width, false))
+        if (is_seen(chain, walk.row, false))
             continue;
         const size_t place = first + gsl_rng_uniform_int(chain->random, ++found);
         if (stock->count < end)
@@ -245,8 +241,7 @@ static void draw_from_list(Chain *chain, const Seen *seen, size_t end, Stock *st
 
 /* A long walk starts afresh, since small steps may not get from one feasible region to another.
  * Returns false if it had to. */
-static bool draw_from_chain(Chain *chain, const DrawSettings *settings, const Seen *seen,
-                            Stock *stock)
+static bool draw_from_chain(Chain *chain, const DrawSettings *settings, Stock *stock)
 {
     const size_t end = stock->count + settings->count;
     const size_t patience = grid_obstacle(chain->space) == NOT_FOUND ? GRID_PATIENCE : PATIENCE;
@@ -261,7 +256,7 @@ static bool draw_from_chain(Chain *chain, const DrawSettings *settings, const Se
             direct = false;
         }
         walked = step(chain, &cube) ? 0 : walked + 1;
-        repeats = is_seen(seen, chain->row, stock->width, true) ? repeats + 1 : 0;
+        repeats = is_seen(chain, chain->row, true) ? repeats + 1 : 0;
         if (!repeats)
             stock_add(stock, chain->row);
     }
@@ -273,16 +268,17 @@ static bool draw_from_chain(Chain *chain, const DrawSettings *settings, const Se
 bool space_draw(const Space *space, const DrawSettings *settings, Stock *stock)
 {
     const size_t end = stock->count + settings->count;
-    const Seen seen = {allocate(2 * settings->count, sizeof(uint64_t)), 2 * settings->count};
     Chain chain = {.space = space, .pins = settings->pins, .random = random_new(0)};
+    chain.slots = 2 * settings->count;
+    chain.seen = allocate(chain.slots, sizeof *chain.seen);
     const bool started = chain_start(&chain);
     gsl_rng_free(chain.random);
     chain.random = random_new(hash_add(0, settings->seed));
-    const bool direct = !started || draw_from_chain(&chain, settings, &seen, stock);
+    const bool direct = !started || draw_from_chain(&chain, settings, stock);
     if (stock->count < end && !settings->pins && grid_obstacle(space) == NOT_FOUND)
-        draw_from_list(&chain, &seen, end, stock);
+        draw_from_list(&chain, end, stock);
     gsl_rng_free(chain.random);
-    free(seen.slots);
+    free(chain.seen);
     return direct;
 }
 

@@ -12,12 +12,6 @@ typedef struct {
     long double count;
 } Memo;
 
-typedef struct {
-    Walk walk;
-    long double enough;
-    Memo *memos;
-} Counter;
-
 static bool is_settled(const Space *space, const Dimension *dimension)
 {
     const Constraint *equation = dimension->equation;
@@ -156,13 +150,12 @@ static uint64_t remainder_key(const Walk *walk, size_t filled)
 }
 
 /* Beginnings with the same key have as many endings, so each is counted once. */
-static long double count_endings(Counter *counter, size_t filled)
+static long double count_endings(Walk *walk, Memo *memos, long double enough, size_t filled)
 {
-    Walk *walk = &counter->walk;
     if (filled == walk->space->count)
         return 1;
     const uint64_t key = remainder_key(walk, filled);
-    Memo *memo = &counter->memos[key % MEMO_SLOTS];
+    Memo *memo = &memos[key % MEMO_SLOTS];
     if (memo->key == key)
         return memo->count;
     const Dimension *dimension = &walk->space->dimensions[walk->space->order[filled]];
@@ -170,10 +163,11 @@ static long double count_endings(Counter *counter, size_t filled)
     enter(walk, filled);
     if (!dimension->link_count && !dimension->check_count && dimension->read_until <= filled) {
         const LevelRange levels = walk->ahead[filled];
-        count = (long double)(levels.end - levels.first) * count_endings(counter, filled + 1);
+        count = (long double)(levels.end - levels.first) *
+                count_endings(walk, memos, enough, filled + 1);
     } else {
-        while (count < counter->enough && advance(walk, filled))
-            count += count_endings(counter, filled + 1);
+        while (count < enough && advance(walk, filled))
+            count += count_endings(walk, memos, enough, filled + 1);
     }
     *memo = (Memo){key, count};
     return count;
@@ -181,10 +175,11 @@ static long double count_endings(Counter *counter, size_t filled)
 
 long double grid_count(const Space *space, long double enough, uint64_t effort)
 {
-    Counter counter = {walk_new(space, effort), enough, allocate(MEMO_SLOTS, sizeof(Memo))};
-    const long double count = count_endings(&counter, 0);
-    free(counter.memos);
-    return counter.walk.effort || count >= enough ? count : (long double)NAN;
+    Walk walk = walk_new(space, effort);
+    Memo *memos = allocate(MEMO_SLOTS, sizeof *memos);
+    const long double count = count_endings(&walk, memos, enough, 0);
+    free(memos);
+    return walk.effort || count >= enough ? count : (long double)NAN;
 }
 
 double grid_effort(const Space *space)

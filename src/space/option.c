@@ -127,8 +127,7 @@ static bool parse_range(Parameter *parameter, Names fields, Error *error)
                         "\"%.100s\" does not fit MIN:MAX, which :STEP, :int and :log may follow",
                         fields.items[i]);
     }
-    return (integer ? parameter_set_integers
-                    : parameter_set_range)(parameter, numbers[0], numbers[1], numbers[2], error) &&
+    return parameter_set_range(parameter, numbers[0], numbers[1], numbers[2], integer, error) &&
            (!log || parameter_set_log(parameter, true, error));
 }
 

@@ -70,8 +70,17 @@ static bool set_steps(Parameter *parameter, double step, Error *error)
     return true;
 }
 
-bool parameter_set_range(Parameter *parameter, double low, double high, double step, Error *error)
+bool parameter_set_range(Parameter *parameter, double low, double high, double step, bool integer,
+                         Error *error)
 {
+    if (integer) {
+        if (!isnan(step) && step != round(step))
+            return FAIL(error, STATUS_DATA, "integers cannot have a step of %g", step);
+        if (low <= high && ceil(low) > high)
+            return FAIL(error, STATUS_DATA, "there is no integer from %g to %g", low, high);
+        return parameter_set_range(parameter, ceil(low), floor(high), isnan(step) ? 1 : step, false,
+                                   error);
+    }
     if (!isfinite(high - low) || isinf(step))
         return FAIL(error, STATUS_DATA, "the range is beyond arithmetic; change its units");
     if (low > high)
@@ -92,16 +101,6 @@ bool parameter_set_range(Parameter *parameter, double low, double high, double s
     parameter->range = parameter->reach = (Interval){low, high, 0};
     parameter->exponent = leading_exponent(high - low) - DIGITS_THAT_MATTER;
     return isnan(step) || set_steps(parameter, step, error);
-}
-
-bool parameter_set_integers(Parameter *parameter, double low, double high, double step,
-                            Error *error)
-{
-    if (!isnan(step) && step != round(step))
-        return FAIL(error, STATUS_DATA, "integers cannot have a step of %g", step);
-    if (low <= high && ceil(low) > high)
-        return FAIL(error, STATUS_DATA, "there is no integer from %g to %g", low, high);
-    return parameter_set_range(parameter, ceil(low), floor(high), isnan(step) ? 1 : step, error);
 }
 
 /* Evenly spread values have their mean in the middle of their range. */

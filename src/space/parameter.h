@@ -47,12 +47,9 @@ typedef struct {
 /* Whether numbers are positive, span two decades, and are spread more evenly in logs. */
 bool suits_log_scale(double low, double high, double mean, double mean_log2);
 
-/* `step` is NaN for a continuous range. */
-bool parameter_set_range(Parameter *parameter, double low, double high, double step, Error *error);
-
-/* The same for the whole numbers in a range. */
-bool parameter_set_integers(Parameter *parameter, double low, double high, double step,
-                            Error *error);
+/* `step` is NaN for a continuous range or, with `integer`, for all its whole numbers. */
+bool parameter_set_range(Parameter *parameter, double low, double high, double step, bool integer,
+                         Error *error);
 
 /* From what follows the name in --param. Choices are one CSV record, but an unquoted comma is
  * refused if it could be part of a name: inside brackets, or between locants, as in 1,4-dioxane. */

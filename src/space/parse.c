@@ -64,8 +64,7 @@ static bool check_keys(const cJSON *object, const Key *keys, size_t count, Error
             key++;
         if (key == keys + count) {
             error_set(error, STATUS_DATA, "unknown key \"%.100s\"", item->string);
-            names_suggest((Names){names, count}, item->string, error);
-            return false;
+            return names_suggest((Names){names, count}, item->string, error);
         }
         if (json_member(object, key->name) != item)
             return FAIL(error, STATUS_DATA, "\"%s\" is there twice", key->name);
@@ -108,8 +107,7 @@ static bool read_values(Parameter *parameter, const cJSON *object, Error *error)
         return read_choices(parameter, choices, error);
     if (isnan(low) || isnan(high))
         return FAIL(error, STATUS_DATA, "give \"min\" and \"max\", or \"choices\"");
-    return (integer ? parameter_set_integers : parameter_set_range)(parameter, low, high, step,
-                                                                    error);
+    return parameter_set_range(parameter, low, high, step, integer, error);
 }
 
 static bool read_parameter(Space *space, const cJSON *item, Error *error)
@@ -142,10 +140,8 @@ static bool read_object(Space *space, const cJSON *root, Error *error)
     if (!check_keys(root, space_keys, COUNT_OF(space_keys), error))
         return false;
     for (const cJSON *item = first_of(root, "parameters"); item; item = item->next) {
-        if (!read_parameter(space, item, error)) {
-            error_prefix(error, "parameter \"%.100s\": ", item->string);
-            return false;
-        }
+        if (!read_parameter(space, item, error))
+            return FAIL_WITHIN(error, "parameter \"%.100s\": ", item->string);
     }
     size_t count = 0;
     for (const cJSON *item = first_of(root, "constraints"); item; item = item->next) {
@@ -204,8 +200,7 @@ static bool parse_options(Space *space, const SpaceSettings *settings, Error *er
     for (size_t i = 0, from_file = space->count; i < options.count; i++) {
         if (!parse_option(space, options.items[i], from_file, error)) {
             error->status = STATUS_USAGE;
-            error_prefix(error, "--param %.200s: ", options.items[i]);
-            return false;
+            return FAIL_WITHIN(error, "--param %.200s: ", options.items[i]);
         }
     }
     for (size_t i = 0; i < settings->labelled.count; i++) {

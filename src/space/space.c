@@ -90,10 +90,8 @@ static bool interpret(Space *space, Expression *expression, Error *error)
                 space_parameter(space, expression->code[at].variable), text_of(label));
         if (!label || *label)
             expression->code[at].if_empty = EMPTY_IS_UNKNOWN;
-        if (!check_use(space, expression, at, error)) {
-            error_prefix(error, "'%.200s': ", expression->text);
-            return false;
-        }
+        if (!check_use(space, expression, at, error))
+            return FAIL_WITHIN(error, "'%.200s': ", expression->text);
     }
     expression_collate(expression, &space->collation);
     return true;

@@ -9,10 +9,7 @@
 static bool encode(const char *path, Text text, const char *encoding, Buffer *bytes, Error *error)
 {
     bytes->length = 0;
-    if (encoding_write(encoding, text, bytes, error))
-        return true;
-    error_prefix(error, "%s: ", path);
-    return false;
+    return encoding_write(encoding, text, bytes, error) || FAIL_WITHIN(error, "%s: ", path);
 }
 
 static Text file_bytes(const Editor *editor)

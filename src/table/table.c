@@ -155,8 +155,7 @@ bool table_column(const Table *table, const char *name, size_t *column, Error *e
         error_append(error, " (cells must be separated by commas, semicolons or tabs)");
     else if (table->columns.count && is_digit(*table->columns.items[0]))
         error_append(error, " (the first line must name the columns)");
-    names_suggest(table->columns, name, error);
-    return false;
+    return names_suggest(table->columns, name, error);
 }
 
 void table_blame(const Table *table, RowId row, size_t column, Error *error, const char *format,

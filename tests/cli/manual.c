@@ -34,9 +34,9 @@ static void check_options(const Command *command, const char *own, const char *s
 TEST(every_option_is_in_the_manual)
 {
     const char *shared = source_of(formatted("%s/man/bgo.1", getenv("ROOT")));
-    for (size_t i = 0; command_at(i); i++) {
-        const char *path = formatted("%s/man/bgo-%s.1", getenv("ROOT"), command_at(i)->name);
-        check_options(command_at(i), source_of(path), shared);
+    for (size_t i = 0; commands[i]; i++) {
+        const char *path = formatted("%s/man/bgo-%s.1", getenv("ROOT"), commands[i]->name);
+        check_options(commands[i], source_of(path), shared);
     }
 }
 

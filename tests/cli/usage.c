@@ -46,11 +46,11 @@ TEST(options_may_stand_anywhere)
 
 TEST(help_leads_with_examples)
 {
-    for (size_t i = 0; command_at(i); i++) {
-        const char *help = output_of("bgo %s --help", command_at(i)->name);
+    for (size_t i = 0; commands[i]; i++) {
+        const char *help = output_of("bgo %s --help", commands[i]->name);
         ck_assert(text_starts_with(text_of(help), "Examples:\n"));
-        ck_assert_str_eq(output_of("bgo help %s", command_at(i)->name), help);
-        assert_contains(output_of("bgo --help"), command_at(i)->summary);
+        ck_assert_str_eq(output_of("bgo help %s", commands[i]->name), help);
+        assert_contains(output_of("bgo --help"), commands[i]->summary);
     }
 }
 
