@@ -1,4 +1,4 @@
-#include "expr/collation.h"
+#include "expr/expression.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,4 +1,6 @@
-#include "run/logbook.h"
+/* The log as a run's only memory. A row is marked before its experiment starts, and is found again
+ * by its settings, so that people may sort and edit the file meanwhile. */
+#include "run/trial.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "run/logbook.h"
+#include "run/trial.h"
 
 /* Where a third of a space fails, five failures in a row are a one in 243 chance. */
 enum { FAILURES_ALLOWED = 5, LONGEST_PAUSE_MS = 512, LINES_SHOWN = 10 };

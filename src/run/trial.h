@@ -95,6 +95,25 @@ bool template_check(const Plan *plan, Layout *layout, const Study *study, Error 
 bool template_fill(Names words, const Layout *layout, const Trial *trial, Launch *launch,
                    Error *error);
 
+/* Starts as {0}. */
+typedef struct {
+    size_t finished;  /* rows that are measured or failed */
+    Trials waiting;   /* rows that a run has marked, and that no job is working on */
+    Trials ruled_out; /* marked rows that are not to be run; the caller sets these */
+} Backlog;
+
+/* logbook.c: this and the next read the log afresh, and change all that was asked or nothing. */
+bool logbook_survey(const Layout *layout, const JobPool *job_pool, Backlog *backlog, Error *error);
+
+typedef enum {
+    ENTRY_CLAIM,  /* a marked, running row */
+    ENTRY_RESULT, /* in its row or, if that has gone or was filled in, in a new one */
+    ENTRY_RESULT_IF_LOST
+} LogEntry;
+
+/* Makes one entry for each trial. */
+bool logbook_write(const Layout *layout, LogEntry entry, const Trials *trials, Error *error);
+
 /* result.c: takes the findings from what a command printed, or else the reason for a failure, which
  * is one short line of text that the log's encoding can hold. */
 void result_read(const Layout *layout, const JobReport *report, double timeout, Trial *trial);

@@ -1,4 +1,3 @@
-#include "space/constraint.h"
 
 #include <stdlib.h>
 
