@@ -67,6 +67,11 @@ void *reserve(void *array, size_t *capacity, size_t count, size_t size)
     return reallocate(array, *capacity, size);
 }
 
+void *grow(void *array, size_t count, size_t size)
+{
+    return count & (count - 1) ? array : reallocate(array, MAX(2 * count, 1), size);
+}
+
 void *scratch_take(Scratch *scratch, size_t count, size_t size)
 {
     assert(scratch->depth < SCRATCH_SLOTS);

@@ -29,6 +29,12 @@ NEVER_NULL void *duplicate(const void *array, size_t count, size_t size);
 /* Makes room for `count` elements, growing geometrically. */
 NEVER_NULL void *reserve(void *array, size_t *capacity, size_t count, size_t size);
 
+/* Room for one more element, in an array that is NULL or has been allocated only by this. */
+NEVER_NULL void *grow(void *array, size_t count, size_t size);
+
+#define APPEND(array, count, ...) \
+    ((array) = grow(array, count, sizeof *(array)), (array)[(count)++] = (__VA_ARGS__))
+
 static inline size_t divide_up(size_t count, size_t divisor)
 {
     return (count + divisor - 1) / divisor;

@@ -143,8 +143,7 @@ void name_list_add(NameList *list, Text name)
 
 void name_list_take(NameList *list, char *name)
 {
-    list->items = reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-    list->items[list->count++] = name;
+    APPEND(list->items, list->count, name);
 }
 
 void name_list_split(NameList *list, const char *text, char separator)

@@ -15,7 +15,7 @@ typedef struct {
 /* Owned names. Starts as {0}. */
 typedef struct {
     char **items;
-    size_t count, capacity;
+    size_t count;
 } NameList;
 
 bool text_is_among(Text text, Names names); /* ignoring ASCII case */

@@ -63,7 +63,7 @@ typedef struct {
 /* A program in postfix order. */
 typedef struct {
     Instruction *code;
-    size_t length, capacity;
+    size_t length;
     char *text;                 /* as it was typed */
     char *labels;               /* a copy of that, cut into the instructions' labels */
     const Collation *collation; /* borrowed; without one, the order of labels is unknown */

@@ -97,9 +97,7 @@ static bool accept(Parser *parser, const char *symbol)
 static bool emit(Parser *parser, Instruction instruction)
 {
     Expression *expression = parser->expression;
-    expression->code = reserve(expression->code, &expression->capacity, expression->length + 1,
-                               sizeof instruction);
-    expression->code[expression->length++] = instruction;
+    APPEND(expression->code, expression->length, instruction);
     return expression->length <= LONGEST_PROGRAM ||
            FAIL(parser->error, STATUS_USAGE, "more than %d terms and operators; split it up",
                 LONGEST_PROGRAM);

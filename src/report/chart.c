@@ -34,10 +34,8 @@ const char *chart_format(Chart *chart, const char *format, ...)
 
 Style chart_key(Chart *chart, Style style)
 {
-    chart->legend =
-        reserve(chart->legend, &chart->legend_capacity, chart->legend_count + 1, sizeof style);
     if (style.text)
-        chart->legend[chart->legend_count++] = style;
+        APPEND(chart->legend, chart->legend_count, style);
     return style;
 }
 

@@ -101,7 +101,7 @@ typedef struct {
 typedef struct {
     Buffer caption; /* which also describes it to those who cannot see it */
     Style *legend;
-    size_t legend_count, legend_capacity;
+    size_t legend_count;
     const char *heading; /* or NULL */
     double height;       /* of the plot itself; 0 for the usual */
     double room;         /* to the right of the plot */

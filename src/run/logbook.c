@@ -27,7 +27,7 @@ typedef struct {
     size_t reason;
     DecimalMark mark;
     Row *rows; /* those that a run may write in, and those that are finished */
-    size_t count, capacity, finished;
+    size_t count, finished;
 } Book;
 
 static void note_row(Book *book, RowId id, const Value *row)
@@ -43,14 +43,11 @@ static void note_row(Book *book, RowId id, const Value *row)
     const bool is_candidate = !started && book->layout->one_sheet;
     const bool marked = !is_candidate && book->reason != NOT_FOUND &&
                         value_equal(row[book->reason], value_of_word(text_of(marker)));
-    if (!finished && !marked && !is_candidate)
-        return;
-    book->rows = reserve(book->rows, &book->capacity, book->count + 1, sizeof(Row));
-    book->rows[book->count++] = (Row){id,
-                                      finished ? ROW_FINISHED
-                                      : marked ? ROW_MARKED
-                                               : ROW_UNSTARTED,
-                                      duplicate(row, book->table->columns.count, sizeof *row)};
+    const RowState unfinished = marked ? ROW_MARKED : ROW_UNSTARTED;
+    if (finished || marked || is_candidate)
+        APPEND(book->rows, book->count,
+               (Row){id, finished ? ROW_FINISHED : unfinished,
+                     duplicate(row, book->table->columns.count, sizeof *row)});
 }
 
 /* Close the book also after a failure. */

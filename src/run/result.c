@@ -48,8 +48,7 @@ static Datum datum_of_item(const Layout *layout, const cJSON *item)
 static void add_finding(Trial *trial, const char *name, Datum datum)
 {
     datum.name = text_copy(text_of(name));
-    trial->findings = reallocate(trial->findings, trial->finding_count + 1, sizeof datum);
-    trial->findings[trial->finding_count++] = datum;
+    APPEND(trial->findings, trial->finding_count, datum);
 }
 
 /* Adds the finding for one of the measured columns, or says why it is none. */

@@ -89,9 +89,8 @@ void trial_release(Trial *trial)
 
 Trial *trials_add(Trials *trials, Trial trial)
 {
-    trials->items = reserve(trials->items, &trials->capacity, trials->count + 1, sizeof trial);
-    trials->items[trials->count] = trial;
-    return &trials->items[trials->count++];
+    APPEND(trials->items, trials->count, trial);
+    return &trials->items[trials->count - 1];
 }
 
 void trials_release(Trials *trials)

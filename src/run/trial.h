@@ -26,7 +26,7 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     Trial *items;
-    size_t count, capacity;
+    size_t count;
 } Trials;
 
 typedef struct {

@@ -4,9 +4,8 @@
 
 void dictionary_add(Dictionary *dictionary, Value value, Text text)
 {
-    dictionary->entries =
-        reserve(dictionary->entries, &dictionary->capacity, dictionary->count + 1, sizeof(Label));
-    dictionary->entries[dictionary->count++] = (Label){label_code(value), value, text_copy(text)};
+    APPEND(dictionary->entries, dictionary->count,
+           (Label){label_code(value), value, text_copy(text)});
 }
 
 /* A number has many spellings, and which is kept must not depend on the order of rows. */
@@ -44,7 +43,7 @@ void dictionary_read(Dictionary *dictionary, const Sheet *sheet, size_t column)
     Buffer text = {0};
     FOR_EACH_ROW (row, sheet) {
         const Value value = row.cells[column];
-        if (dictionary_find(&(Dictionary){dictionary->entries, settled, 0}, label_code(value)))
+        if (dictionary_find(&(Dictionary){dictionary->entries, settled}, label_code(value)))
             continue;
         text.length = 0;
         if (isnan(value))

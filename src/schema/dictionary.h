@@ -14,7 +14,7 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     Label *entries;
-    size_t count, capacity;
+    size_t count;
 } Dictionary;
 
 /* Copies the text. */

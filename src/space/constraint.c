@@ -65,9 +65,7 @@ static void append(Space *space, Constraint constraint, const Form form, const b
     }
     constraint.is_order = constraint.term_count == 2 && !constraint_is_equality(&constraint) &&
                           terms[0].coefficient * terms[1].coefficient < 0;
-    Constraints *all = &space->constraints;
-    all->items = reserve(all->items, &all->capacity, all->count + 1, sizeof constraint);
-    all->items[all->count++] = constraint;
+    APPEND(space->constraints.items, space->constraints.count, constraint);
 }
 
 static void add_test(Space *space, Expression *test)

@@ -85,8 +85,7 @@ static void sum_without(const Partial *partial, const Constraint *constraint, si
 }
 
 typedef struct {
-    double
-        mean; /* where in its interval a parameter should lie, from 0 to 1; NaN if it is settled */
+    double mean; /* where in its interval a parameter should lie, from 0 to 1; NaN if settled */
     double left; /* how much of it would take all that is left to share */
 } Share;
 

@@ -179,16 +179,14 @@ static void find_atoms(Space *space, const Expression *test)
         if (dimension->parameter.levels ||
             !(value == range.low || (inside && expression_use(test, at) == USE_EQUALITY)))
             continue;
-        dimension->atoms = reallocate(dimension->atoms, dimension->atom_count + 1, sizeof value);
-        dimension->atoms[dimension->atom_count++] = value;
+        APPEND(dimension->atoms, dimension->atom_count, value);
     }
 }
 
 static void link_constraint(Space *space, const Constraint *constraint)
 {
     Dimension *end = &space->dimensions[constraint->last];
-    end->checks = reallocate(end->checks, end->check_count + 1, sizeof *end->checks);
-    end->checks[end->check_count++] = constraint;
+    APPEND(end->checks, end->check_count, constraint);
     for (const Term *term = constraint->terms; term < constraint->terms + constraint->term_count;
          term++) {
         Dimension *dimension = &space->dimensions[term->variable];
@@ -196,9 +194,7 @@ static void link_constraint(Space *space, const Constraint *constraint)
         dimension->counted |= constraint->counts && dimension->parameter.kind != PARAMETER_LABELS;
         if (summed) {
             dimension->optional |= constraint->optional;
-            dimension->links =
-                reallocate(dimension->links, dimension->link_count + 1, sizeof(Link));
-            dimension->links[dimension->link_count++] = (Link){constraint, term->coefficient};
+            APPEND(dimension->links, dimension->link_count, (Link){constraint, term->coefficient});
         } else {
             note_reader(space, term->variable, space->ranks[constraint->last]);
         }

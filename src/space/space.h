@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     Constraint *items;
-    size_t count, capacity;
+    size_t count;
 } Constraints;
 
 bool constraint_is_equality(const Constraint *constraint);

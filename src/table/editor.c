@@ -64,10 +64,8 @@ void editor_close(Editor *editor)
 
 static Buffer *add_change(Editor *editor, RowId row)
 {
-    editor->changes =
-        reserve(editor->changes, &editor->capacity, editor->count + 1, sizeof(Change));
-    editor->changes[editor->count] = (Change){.row = row};
-    return &editor->changes[editor->count++].text;
+    APPEND(editor->changes, editor->count, (Change){.row = row});
+    return &editor->changes[editor->count - 1].text;
 }
 
 Buffer *editor_row(Editor *editor, RowId row)

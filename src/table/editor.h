@@ -16,7 +16,7 @@ typedef struct {
     Buffer encoded; /* the text as it is in the file, if that has an encoding */
     size_t width;   /* the number of cells in a new row */
     Change *changes;
-    size_t count, capacity;
+    size_t count;
 } Editor;
 
 /* The caller holds the file's lock. Fails also if the file could not be written back unchanged.

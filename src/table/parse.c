@@ -93,7 +93,7 @@ static bool cut_part(const Table *table, TablePart *part, Buffer *text, Error *e
 bool parse_cut_parts(Table *table, Error *error)
 {
     Buffer text = {0};
-    size_t capacity = table->part_count = 0;
+    table->part_count = 0;
     const size_t body = table->dialect.header_start + table->dialect.header_length;
     bool ok = source_read(table->source, 0, body + 1, &text, error);
     TablePart part = {.length = body, .first_line = 1};
@@ -102,8 +102,7 @@ bool parse_cut_parts(Table *table, Error *error)
         part = (TablePart){.offset = part.offset + part.length,
                            .first_line = part.first_line + breaks};
         ok = cut_part(table, &part, &text, error);
-        table->parts = reserve(table->parts, &capacity, table->part_count + 1, sizeof part);
-        table->parts[table->part_count++] = part;
+        APPEND(table->parts, table->part_count, part);
     }
     buffer_release(&text);
     return ok;
