@@ -41,10 +41,10 @@ static bool print(const Invocation *invocation, const Space *space, const Stock 
     Pen *pen = pen_open(destination, space_names(space), invocation->runtime, error);
     Walk walk = walk_new(space, UINT64_MAX);
     Cell cells[MOST_PARAMETERS] = {0};
-    for (size_t row = 0, held = 0; row < count && (stock || walk_next(&walk)); row++) {
+    const size_t at_once = CELLS_AT_ONCE / space->count;
+    for (size_t row = 0; row < count && (stock || walk_next(&walk)); row++) {
         write_row(pen, space, stock ? stock_row(stock, row) : walk.row, cells);
-        held = (held + space->count) % CELLS_AT_ONCE;
-        if (held < space->count && !pen_flush(pen, (double)row / (double)count))
+        if ((row + 1) % at_once == 0 && !pen_flush(pen, (double)row / (double)count))
             break;
     }
     return pen_close(pen);
@@ -79,10 +79,7 @@ static bool write_sample(const Invocation *invocation, const Space *space, Error
 static bool write_count(const Destination *destination, long double count, Error *error)
 {
     Buffer text = {0};
-    if (count < 0x1p64L)
-        buffer_format(&text, "%.0Lf\n", count);
-    else
-        buffer_format(&text, "%.12Lg\n", count);
+    buffer_format(&text, count < 0x1p64L ? "%.0Lf\n" : "%.12Lg\n", count);
     const bool ok = output_save(destination->path, buffer_text(&text), error);
     buffer_release(&text);
     return ok;

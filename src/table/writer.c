@@ -200,9 +200,10 @@ static Text first_cell(Text rows)
 
 static void measure(Pen *pen)
 {
+    if (pen->writer->to.format != FORMAT_TABLE || !pen->writer->ok)
+        return;
     Text rows = buffer_text(&pen->text);
-    for (size_t column = 0;
-         pen->writer->to.format == FORMAT_TABLE && pen->writer->ok && rows.length;) {
+    for (size_t column = 0; rows.length;) {
         assert(column < pen->writer->columns);
         const Text cell = first_cell(rows);
         Extent *extent = &pen->extents[column];
