@@ -175,12 +175,15 @@ static Reason reason_by_looks(const Inference *inference, const Column *column, 
     }
     if (like_result && !holds_labels(schema, column))
         return REASON_RESULT_NAME;
+    if (planned)
+        return column->reason;
     const bool like_record =
         naming == NAMED_CIRCUMSTANCE || naming_is_counting(naming) || holds_wells(schema, column);
-    /* Whoever picks a lot with --where means the model to tell the lots apart. */
+    /* Whoever picks a lot, in the candidates or with --where, means the model to tell the lots
+     * apart. */
     if (like_record && names_find(inference->filtered, column->name) == NOT_FOUND)
         return REASON_CIRCUMSTANCE;
-    return !planned && numbers_replicates(schema, column) ? REASON_REPLICATES : column->reason;
+    return numbers_replicates(schema, column) ? REASON_REPLICATES : column->reason;
 }
 
 void doubt_measured(const Inference *inference, bool planned)
