@@ -1,8 +1,6 @@
 /* Expected hypervolume improvement (Emmerich et al. 2006), exact for independent outcomes. Over a
  * box it is the product of each merit's expected excess over the low side less that over the high
  * side. With one matched column, it is the expected cut in the distance to the value. */
-#include <stdlib.h>
-
 #include "acquire/acquisition.h"
 #include "base/normal.h"
 

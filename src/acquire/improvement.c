@@ -1,7 +1,5 @@
 /* Expected improvement, its probability, and the forms of it for noisy results. All are in logs
  * (Ament et al. 2023). */
-#include <stdlib.h>
-
 #include "acquire/support.h"
 #include "base/normal.h"
 

@@ -1,7 +1,5 @@
 #include "acquire/model_list.h"
 
-#include <stdlib.h>
-
 /* Labels have a classifier, and no outcome model. */
 static size_t first_outcome_model(const Goals *goals)
 {

@@ -3,7 +3,6 @@
  * their optimum is, and y within each group is taken to be normal. */
 #include <cblas.h>
 #include <gsl/gsl_sf_psi.h>
-#include <stdlib.h>
 
 #include "acquire/support.h"
 #include "base/normal.h"

@@ -1,7 +1,6 @@
 #include "acquire/support.h"
 
 #include <gsl/gsl_sort_double.h>
-#include <stdlib.h>
 
 #include "data/point_set.h"
 

@@ -1,7 +1,5 @@
 /* Thompson sampling (1933): one joint draw of the outcome over the support. Any other candidate
  * gets its expected value given that draw. */
-#include <stdlib.h>
-
 #include "acquire/acquisition.h"
 
 enum { SUPPORT = 480 };

@@ -1,7 +1,6 @@
 #include "backtest/backtest.h"
 
 #include <gsl/gsl_statistics_double.h>
-#include <stdlib.h>
 
 double spread_of(const double *values, size_t count)
 {

@@ -1,7 +1,5 @@
 #include "backtest/backtest.h"
 
-#include <stdlib.h>
-
 #include "data/point_set.h"
 
 static Value truth_of(const Oracle *oracle, const Replicates *setting, size_t outcome, bool label)

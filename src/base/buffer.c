@@ -1,7 +1,6 @@
 #include "base/buffer.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 

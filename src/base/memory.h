@@ -3,6 +3,7 @@
 #define BGO_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdlib.h> /* for free, which gives back all that is allocated here */
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -1,7 +1,6 @@
 #include "base/names.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #include "base/memory.h"

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "cli/findings.h"
 
 static bool assess(const Invocation *invocation, Predictor *predictor, size_t outcome,

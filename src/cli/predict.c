@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "cli/findings.h"
 #include "schema/naming.h"
 

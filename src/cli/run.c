@@ -1,5 +1,4 @@
 #include <signal.h>
-#include <stdlib.h>
 
 #include "cli/command.h"
 #include "platform/job_pool.h"

@@ -1,6 +1,4 @@
 /* The short account of a run that a terminal shows. */
-#include <stdlib.h>
-
 #include "cli/console.h"
 #include "diagnose/assessment.h"
 

@@ -1,7 +1,5 @@
 #include "data/filter.h"
 
-#include <stdlib.h>
-
 #include "schema/dictionary.h"
 #include "schema/group_counts.h"
 

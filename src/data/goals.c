@@ -1,7 +1,5 @@
 #include "data/goals.h"
 
-#include <stdlib.h>
-
 const char *aim_option(Aim aim)
 {
     static const char *const options[] = {"maximize", "minimize", "match", "boundary", "boundary"};

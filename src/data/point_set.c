@@ -3,7 +3,6 @@
 #include "data/point_set.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 

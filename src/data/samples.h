@@ -41,6 +41,11 @@ bool samples_read(Samples *samples, const Schema *schema, const Filter *where, s
  * candidate's point. The samples must still be in the order of their sheet. */
 void nominal_find(Samples *nominal, const Samples *samples, const Schema *schema);
 
+/* Excludes samples with a label that no candidate has, or a number beyond theirs, unless that value
+ * may have been used up. They must be in their sheet's order, and the candidates in a file apart.
+ */
+void unlike_exclude(Samples *samples, const Schema *schema);
+
 /* Into an order that looks random and depends on nothing but the samples' settings. */
 void samples_sort(Samples *samples);
 

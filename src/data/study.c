@@ -1,9 +1,5 @@
 #include "data/study.h"
 
-#include <stdlib.h>
-
-#include "data/unlike.h"
-
 NameList study_measured_names(const StudySettings *settings)
 {
     NameList names = {0};

@@ -1,8 +1,6 @@
-#include "data/unlike.h"
-
-#include <stdlib.h>
-
+/* Samples that no candidate is like. */
 #include "data/point_set.h"
+#include "data/samples.h"
 
 static Value setting_of(const Column *feature, const Value *sample)
 {

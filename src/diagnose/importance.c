@@ -1,7 +1,5 @@
 /* How much each feature moves a model's mean: the mean squared change when a sample takes that one
  * feature from another sample, which is Jansen's (1999) estimate of the total effect. */
-#include <stdlib.h>
-
 #include "diagnose/assessment.h"
 
 enum { MOST_BLOCKS = 16, ENOUGH_WORK = 200000000 };

@@ -1,7 +1,6 @@
 /* A predictor as a file: its schema, each outcome, a version, and a checksum against damage. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "diagnose/predictor.h"
 #include "schema/schema_file.h"

@@ -1,7 +1,5 @@
 #include "diagnose/predictor.h"
 
-#include <stdlib.h>
-
 static bool check_enough(const Study *study, const Goal *goal, size_t count, Error *error)
 {
     return count >= FEWEST_SETTINGS ||

@@ -1,8 +1,6 @@
 /* Leaving a row out in closed form flatters a model whose hyperparameters were chosen with that
  * row, most of all with few rows and many columns. So they are chosen anew for each of a few parts
  * of the data, without that part. */
-#include <stdlib.h>
-
 #include "diagnose/calibration.h"
 
 enum {

@@ -1,7 +1,6 @@
 #include "expr/expression.h"
 
 #include <search.h>
-#include <stdlib.h>
 #include <utf8proc.h>
 
 #include "base/buffer.h"

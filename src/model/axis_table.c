@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "model/kernel.h"
 
 enum { INTERVALS_PER_RATE = 32 };

@@ -1,7 +1,6 @@
 #include "model/kernel.h"
 
 #include <cblas.h>
-#include <stdlib.h>
 
 #include "table/json.h"
 

@@ -1,7 +1,5 @@
 #include "model/model.h"
 
-#include <stdlib.h>
-
 /* The registry: a line for each model. */
 // clang-format off
 #define MODEL_TYPES(X) \

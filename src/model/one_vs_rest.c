@@ -1,7 +1,5 @@
 #include "model/one_vs_rest.h"
 
-#include <stdlib.h>
-
 #include "base/normal.h"
 
 bool one_vs_rest_list(OneVsRest *one_vs_rest, const Samples *samples)

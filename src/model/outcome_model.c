@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <gsl/gsl_statistics_double.h>
-#include <stdlib.h>
 
 #include "table/json.h"
 

@@ -3,7 +3,6 @@
 #include <float.h>
 #include <gsl/gsl_statistics_double.h>
 #include <gsl/gsl_vector_double.h>
-#include <stdlib.h>
 
 #include "table/json.h"
 

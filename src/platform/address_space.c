@@ -1,7 +1,6 @@
 /* Keeps OpenBLAS within `ulimit -v` and `ulimit -d`. It maps a large buffer for each core as it
  * loads and for each thread that calls it, and if a limit forbids one, it tries for ever. */
 #include <malloc.h>
-#include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>

@@ -1,7 +1,6 @@
 #include "report/chart.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 

@@ -1,6 +1,4 @@
 /* A backtest's curves. */
-#include <stdlib.h>
-
 #include "report/report.h"
 
 /* With more curves, their bands would hide each other. */

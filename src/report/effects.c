@@ -1,6 +1,4 @@
 /* Figures along one feature, with the others held fixed. */
-#include <stdlib.h>
-
 #include "report/report.h"
 
 /* Columns that are only limited get fewer figures. */

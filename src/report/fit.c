@@ -1,6 +1,4 @@
 /* Figures of how well a model fits, and of what it relies on. */
-#include <stdlib.h>
-
 #include "report/report.h"
 
 enum { MOST_ERROR_BARS = 60, MOST_BARS = 15, BAR_PITCH = 30 };

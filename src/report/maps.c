@@ -1,6 +1,4 @@
 /* Figures over the two most important features, with the others held fixed. */
-#include <stdlib.h>
-
 #include "report/report.h"
 
 enum { NODES = 41 };

@@ -1,7 +1,5 @@
 #include "report/report.h"
 
-#include <stdlib.h>
-
 enum { MOST_DESCRIBED = 6 };
 
 static const double usual_level = 0.95;

@@ -1,6 +1,4 @@
 /* Works out the layout of a log from the first study, and matches trials with candidates. */
-#include <stdlib.h>
-
 #include "run/trial.h"
 #include "schema/naming.h"
 

@@ -2,8 +2,6 @@
  * by its settings, so that people may sort and edit the file meanwhile. */
 #include "run/trial.h"
 
-#include <stdlib.h>
-
 #include "table/editor.h"
 #include "table/writer.h"
 

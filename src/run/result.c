@@ -1,7 +1,6 @@
 /* From what a command did and printed to a trial's findings, or its reason for having none. */
 #include <cJSON.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "run/trial.h"
 #include "table/encoding.h"

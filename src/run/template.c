@@ -1,6 +1,5 @@
 /* The user's command, and how a trial's settings get into its arguments and environment. */
 #include <ctype.h>
-#include <stdlib.h>
 
 #include "platform/process.h"
 #include "run/trial.h"

@@ -3,7 +3,6 @@
 #include <cblas.h>
 #include <gsl/gsl_statistics_double.h>
 #include <lapacke.h>
-#include <stdlib.h>
 
 #include "schema/naming.h"
 

@@ -1,7 +1,5 @@
 #include "schema/group_counts.h"
 
-#include <stdlib.h>
-
 /* Each task reads every row, so more of them would only wait for memory. */
 enum { FIRST_CAPACITY = 16, MOST_GROUPS = 1 << 13, MOST_TASKS = 4 };
 

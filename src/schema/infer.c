@@ -1,7 +1,5 @@
 #include "schema/infer.h"
 
-#include <stdlib.h>
-
 #include "schema/validate.h"
 
 /* Choices are logged as they are typed, and beside decimal commas 1.125mg would be 1125. */

@@ -1,7 +1,5 @@
 #include "schema/validate.h"
 
-#include <stdlib.h>
-
 /* Fewer candidates than this may share a sum by chance. */
 enum { FEWEST_WITNESSES = 5 };
 

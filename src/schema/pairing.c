@@ -1,6 +1,5 @@
 /* Pairs the samples' columns with the candidates' by name, and applies the column options. */
 #include <ctype.h>
-#include <stdlib.h>
 
 #include "schema/infer.h"
 #include "schema/naming.h"

@@ -1,6 +1,4 @@
 /* Tells the settings from the outcomes and bookkeeping, and asks where the files do not show. */
-#include <stdlib.h>
-
 #include "schema/infer.h"
 #include "schema/naming.h"
 #include "schema/validate.h"

@@ -1,7 +1,5 @@
 #include "schema/sheet.h"
 
-#include <stdlib.h>
-
 #include "base/vector.h"
 
 const ColumnStats no_stats = {.low = HUGE_VAL,

@@ -1,7 +1,5 @@
 #include "schema/validate.h"
 
-#include <stdlib.h>
-
 /* A reading may stray beyond its range by this share of the range or of the results' spread. */
 static const double stray_share = 0.1;
 

@@ -1,7 +1,5 @@
 #include "search/batch.h"
 
-#include <stdlib.h>
-
 enum { MOST_LEADERS = 16 * SHORTLIST };
 
 /* The best candidates for a batch, and a key that no other had when they were chosen. */

@@ -1,7 +1,6 @@
 #include "search/continuous_pool.h"
 
 #include <gsl/gsl_sort_double.h>
-#include <stdlib.h>
 
 #include "search/pattern_search.h"
 #include "space/balance.h"

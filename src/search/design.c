@@ -1,6 +1,4 @@
 /* A space-filling first design, for when there is nothing to model yet. */
-#include <stdlib.h>
-
 #include "search/batch.h"
 #include "space/balance.h"
 

@@ -1,7 +1,5 @@
 #include "search/problem.h"
 
-#include <stdlib.h>
-
 #include "search/continuous_pool.h"
 #include "space/grid.h"
 

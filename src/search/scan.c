@@ -1,7 +1,5 @@
 #include "search/scan.h"
 
-#include <stdlib.h>
-
 enum { BLOCKS_OF_REST = 12 };
 
 /* Candidates that wait to fill a block. */

@@ -1,7 +1,5 @@
 #include "search/search.h"
 
-#include <stdlib.h>
-
 #include "search/batch.h"
 #include "space/balance.h"
 

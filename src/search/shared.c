@@ -1,6 +1,4 @@
 /* Chooses the values that a batch's rows share, for --same. */
-#include <stdlib.h>
-
 #include "base/normal.h"
 #include "search/batch.h"
 

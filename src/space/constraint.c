@@ -1,6 +1,3 @@
-
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "space/space.h"
 

@@ -1,7 +1,5 @@
 #include "space/cube.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "space/balance.h"
 

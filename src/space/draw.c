@@ -1,7 +1,5 @@
 #include "space/draw.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "space/balance.h"
 #include "space/grid.h"

@@ -1,7 +1,5 @@
 #include "space/grid.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "space/propagation.h"
 

@@ -1,6 +1,5 @@
 /* The range or the choices that follow the name in --param. */
 #include <ctype.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "space/parameter.h"

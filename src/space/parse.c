@@ -1,6 +1,4 @@
 /* From a space file and --param options to a Space. bgo(5) gives both forms. */
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "space/space.h"
 #include "table/json.h"

@@ -1,7 +1,5 @@
 #include "space/space.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "space/propagation.h"
 

@@ -1,6 +1,4 @@
 /* Finds a file's separator, and its header below any title. */
-#include <stdlib.h>
-
 #include "table/table.h"
 
 enum { LINES_SEEN = 200, NAMES_SOUGHT = 60, FIRST_LOOK = 1 << 12, LONGEST_LOOK = 1 << 22 };

@@ -1,6 +1,4 @@
 /* The two passes that turn a table's bytes into values, and the decimal mark that they show. */
-#include <stdlib.h>
-
 #include "platform/process.h"
 #include "table/table.h"
 

@@ -1,7 +1,5 @@
 #include "table/record.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/vector.h"

@@ -1,7 +1,5 @@
 #include "table/value.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 #define WORD(spelling, kind)                   \

@@ -1,7 +1,6 @@
 #include "table/writer.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 #include "platform/output.h"
 #include "table/json.h"

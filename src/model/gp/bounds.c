@@ -1,7 +1,6 @@
 /* Upper bounds on a Gaussian process's mean and standard deviation, at a small part of the cost of
  * the values: one single-precision kernel row for each point, and no matrix product. */
 #include <cblas.h>
-#include <stdlib.h>
 
 #include "model/gp/gp.h"
 

@@ -1,7 +1,6 @@
 /* A Gaussian process classifier with a probit link, by expectation propagation (Rasmussen and
  * Williams 2006, section 3.6). The result is a regression on the sites, so it predicts as any. */
 #include <gsl/gsl_cdf.h>
-#include <stdlib.h>
 
 #include "base/normal.h"
 #include "model/gp/gp.h"

@@ -1,7 +1,6 @@
 /* Chooses a Gaussian process's hyperparameters, by maximum a posteriori. */
 #include <lapacke.h>
 #include <nlopt.h>
-#include <stdlib.h>
 
 #include "model/gp/gp.h"
 

@@ -1,7 +1,6 @@
 #include "model/gp/gp.h"
 
 #include <cblas.h>
-#include <stdlib.h>
 
 #include "base/normal.h"
 #include "table/json.h"

@@ -1,5 +1,4 @@
 #include <cblas.h>
-#include <stdlib.h>
 
 #include "model/gp/gp.h"
 

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "base/normal.h"
 #include "model/tpe/tpe.h"
 

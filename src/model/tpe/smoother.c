@@ -4,7 +4,6 @@
 #include <gsl/gsl_fit.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
-#include <stdlib.h>
 
 #include "model/tpe/tpe.h"
 

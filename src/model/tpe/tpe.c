@@ -1,9 +1,7 @@
 /* The tree-structured Parzen estimator (Bergstra et al. 2011): a density l(x) of the good results,
  * a density g(x) of the rest, and their ratio. */
-#include <stdlib.h>
-
-#include "data/samples.h"
 #include "model/tpe/tpe.h"
+#include "data/samples.h"
 #include "table/json.h"
 
 extern const ModelType tpe_model;
