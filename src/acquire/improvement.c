@@ -48,30 +48,29 @@ const Acquisition probability_of_improvement = {.name = "pi",
                                                 .key = KEY_LOG_ODDS,
                                                 .score = score_probable};
 
-/* The sample with the highest mean less `caution` standard deviations: its mean, and that value.
- * Where the samples do not set the incumbent, both are the incumbent's. */
-static void find_safest(const Scorer *scorer, double caution, double *mean, double *quantile)
+/* Finds the sample with the highest mean less `caution` standard deviations, and gives its mean
+ * less `discount` of them. Where the samples do not set the incumbent, it gives the incumbent's. */
+static double safest_level(const ModelList *models, double caution, double discount)
 {
-    const size_t count = scorer->models->outcome_models[0].data.count;
+    const size_t count = models->outcome_models[0].data.count;
     double *std = allocate(count, sizeof *std);
-    double *means = support_incumbent_means(scorer->models, std);
-    *quantile = -HUGE_VAL;
+    double *means = support_incumbent_means(models, std);
+    double level = models->incumbent.best;
+    double highest = -HUGE_VAL;
     for (size_t i = 0; i < count; i++) {
-        if (means[i] - caution * std[i] > *quantile) {
-            *mean = means[i];
-            *quantile = *mean - caution * std[i];
+        if (means[i] - caution * std[i] > highest) {
+            highest = means[i] - caution * std[i];
+            level = means[i] - discount * std[i];
         }
     }
-    if (isinf(*quantile) || incumbent_is_imputed(&scorer->models->incumbent))
-        *mean = *quantile = scorer->models->incumbent.best;
     free(means);
     free(std);
+    return incumbent_is_imputed(&models->incumbent) ? models->incumbent.best : level;
 }
 
 static bool prepare_augmented(Scorer *scorer)
 {
-    double quantile = 0;
-    find_safest(scorer, 1, &scorer->level, &quantile);
+    scorer->level = safest_level(scorer->models, 1, 0);
     return true;
 }
 
@@ -95,8 +94,7 @@ const Acquisition augmented_improvement = {.name = "aei",
 
 static bool prepare_quantile(Scorer *scorer)
 {
-    double mean = 0;
-    find_safest(scorer, quantile_z, &mean, &scorer->level);
+    scorer->level = safest_level(scorer->models, quantile_z, quantile_z);
     return true;
 }
 

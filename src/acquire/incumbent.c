@@ -35,10 +35,9 @@ double incumbent_merit(const Incumbent *incumbent, const double *merits)
 
 IncumbentRow *incumbent_add(Incumbent *incumbent, const double *values)
 {
-    incumbent->rows =
-        reserve(incumbent->rows, &incumbent->capacity, incumbent->count + 1, sizeof(IncumbentRow));
-    IncumbentRow *row = &incumbent->rows[incumbent->count++];
-    *row = (IncumbentRow){.sample = NOT_FOUND, .feasible = true};
+    APPEND(incumbent->rows, incumbent->count,
+           (IncumbentRow){.sample = NOT_FOUND, .feasible = true});
+    IncumbentRow *row = &incumbent->rows[incumbent->count - 1];
     for (size_t j = 0; j < incumbent->goals->objectives; j++)
         row->merits[j] = merit_of(incumbent, j, values[j]);
     return row;
@@ -108,8 +107,15 @@ static double uninteresting_share(const Incumbent *incumbent)
     return 0.35 * fmax(1 - 1.6 * on_front / (double)incumbent->count, 0);
 }
 
-static double usual_reference(const Incumbent *incumbent, size_t objective)
+static double reference_of(const Incumbent *incumbent, size_t objective)
 {
+    const Goal *goal = &incumbent->goals->items[objective];
+    const OutcomeModel *outcome_model = &incumbent->outcome_models[objective];
+    const double given = goal->aim == AIM_MATCH
+                             ? -goal->reference / outcome_model->unit
+                             : transform_apply(&outcome_model->transform, goal->reference);
+    if (!isnan(given))
+        return given;
     double *merits = allocate(incumbent->count, sizeof *merits);
     for (size_t i = 0; i < incumbent->count; i++)
         merits[i] = incumbent->rows[i].merits[objective];
@@ -118,16 +124,6 @@ static double usual_reference(const Incumbent *incumbent, size_t objective)
                                                                  uninteresting_share(incumbent));
     free(merits);
     return reference - 0.2;
-}
-
-static double reference_of(const Incumbent *incumbent, size_t objective)
-{
-    const Goal *goal = &incumbent->goals->items[objective];
-    const OutcomeModel *outcome_model = &incumbent->outcome_models[objective];
-    const double given = goal->aim == AIM_MATCH
-                             ? -goal->reference / outcome_model->unit
-                             : transform_apply(&outcome_model->transform, goal->reference);
-    return isnan(given) ? usual_reference(incumbent, objective) : given;
 }
 
 void incumbent_update(Incumbent *incumbent)
@@ -179,12 +175,6 @@ Incumbent incumbent_new(const Samples *samples, const Goals *goals,
             merit_of(&incumbent, 0, transform_apply(&outcome_models->transform, best.value));
     incumbent_update(&incumbent);
     return incumbent;
-}
-
-void incumbent_release(Incumbent *incumbent)
-{
-    free(incumbent->rows);
-    incumbent->rows = NULL;
 }
 
 double incumbent_reachable(const Incumbent *incumbent, double level)

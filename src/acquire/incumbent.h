@@ -24,7 +24,7 @@ typedef struct {
     const Goals *goals;
     const OutcomeModel *outcome_models;
     IncumbentRow *rows; /* the samples, then any imputed candidates, then pending points */
-    size_t count, capacity;
+    size_t count;
     size_t measured, excluded; /* the samples with results that have a row, and that have none */
     double worst, best;        /* of one goal or the compromise; the same until a row is feasible */
     bool best_is_given;
@@ -36,7 +36,6 @@ typedef struct {
 /* Where a sample lacks an outcome, the model's mean stands in. It borrows all but the scratch. */
 Incumbent incumbent_new(const Samples *samples, const Goals *goals,
                         const OutcomeModel *outcome_models, Best best, Scratch *scratch);
-void incumbent_release(Incumbent *incumbent);
 
 /* Whether so few samples are left that the best predicted candidates are to be beaten too. */
 static inline bool incumbent_is_imputed(const Incumbent *incumbent)

@@ -1,7 +1,9 @@
 /* The knowledge gradient for correlated beliefs (Frazier, Powell and Dayanik 2009): the
  * expected rise in the highest mean after one measurement, exact over the support and the
  * candidate. */
-#include "acquire/support.h"
+#include <gsl/gsl_statistics_double.h>
+
+#include "acquire/acquisition.h"
 #include "base/normal.h"
 
 enum { SUPPORT = 128 };
@@ -50,7 +52,7 @@ static void score(const Scorer *scorer, const PosteriorList *posteriors, double 
     const double *covariances =
         joint->covariances(joint, posteriors->points, posteriors->count, posteriors->scratch);
     Line *lines = scratch_take(posteriors->scratch, joint->count + 1, sizeof *lines);
-    const size_t highest = support_argmax(joint, joint->mean);
+    const size_t highest = gsl_stats_max_index(joint->mean, 1, joint->count);
     for (size_t i = 0; i < posteriors->count; i++) {
         const double *covariance = covariances + i * joint->stride;
         const double variance = target->conditioned_std[i] * target->conditioned_std[i];

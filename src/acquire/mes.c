@@ -1,9 +1,9 @@
 /* Max-value entropy search (Wang and Jegelka 2017): what a measurement tells about how high the
  * optimum is. This is its lower bound for noisy measurements, GIBBON (Moss, Leslie, González and
  * Rayson 2021), for one point. The maxima come from joint draws. */
-#include <stdlib.h>
+#include <gsl/gsl_statistics_double.h>
 
-#include "acquire/support.h"
+#include "acquire/acquisition.h"
 #include "base/normal.h"
 
 enum { SUPPORT = 256, DRAWS = 512, MAXIMA = 16 };
@@ -17,10 +17,8 @@ static bool prepare(Scorer *scorer)
     double *normals = joint_normals(joint, DRAWS, scorer->seed);
     double *values = joint_values(joint, normals, DRAWS);
     double drawn[DRAWS];
-    for (size_t draw = 0; draw < DRAWS; draw++) {
-        const double *column = values + draw * joint->stride;
-        drawn[draw] = column[support_argmax(joint, column)];
-    }
+    for (size_t draw = 0; draw < DRAWS; draw++)
+        drawn[draw] = gsl_stats_max(values + draw * joint->stride, 1, joint->count);
     /* Evenly spaced quantiles stand for all the draws. */
     qsort(drawn, DRAWS, sizeof *drawn, compare_doubles);
     double *maxima = scorer->state = allocate(MAXIMA, sizeof *maxima);

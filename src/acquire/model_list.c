@@ -1,11 +1,5 @@
 #include "acquire/model_list.h"
 
-/* Labels have a classifier, and no outcome model. */
-static size_t first_outcome_model(const Goals *goals)
-{
-    return goals->items[0].aim == AIM_LABELS;
-}
-
 bool model_list_is_possible(const Samples *samples, const Goals *goals)
 {
     for (size_t outcome = 0; outcome < goals->count; outcome++)
@@ -20,14 +14,15 @@ static bool fit_outcomes(ModelList *models, const Samples *samples, const ModelS
                          const Runtime *runtime, Error *error)
 {
     const Goals *goals = models->goals;
-    for (size_t outcome = first_outcome_model(goals); outcome < goals->count; outcome++) {
+    const bool labelled = goals->items[0].aim == AIM_LABELS; /* a classifier models that outcome */
+    for (size_t outcome = labelled; outcome < goals->count; outcome++) {
         OutcomeModel *own = &models->outcome_models[outcome];
         if (!outcome_model_fit(own, samples, goals, outcome, settings, runtime, error))
             return false;
         if (outcome < goals->objectives)
             model_prepare_search(own->model, &own->data, settings, runtime);
     }
-    if (goals->items[0].aim != AIM_LABELS)
+    if (!labelled)
         return true;
     if (!one_vs_rest_list(&models->one_vs_rest, samples))
         return FAIL(error, STATUS_DATA,
@@ -125,7 +120,7 @@ void model_list_free(ModelList *models)
     one_vs_rest_release(&models->one_vs_rest);
     model_free(models->success);
     model_free(models->ranker);
-    incumbent_release(&models->incumbent);
+    free(models->incumbent.rows);
     free(models->imputed);
     free(models);
 }
@@ -159,9 +154,9 @@ void model_list_impute(ModelList *models, double *points, size_t count, Scratch 
 
 static void condition_on(ModelList *models, const double *point, Scratch *scratch)
 {
-    for (size_t outcome = first_outcome_model(models->goals); outcome < models->goals->count;
-         outcome++)
-        model_add_pending(models->outcome_models[outcome].model, point, scratch);
+    for (size_t outcome = 0; outcome < models->goals->count; outcome++)
+        if (models->outcome_models[outcome].model)
+            model_add_pending(models->outcome_models[outcome].model, point, scratch);
     one_vs_rest_add_pending(&models->one_vs_rest, point, scratch);
     if (models->success)
         model_add_pending(models->success, point, scratch);

@@ -90,12 +90,6 @@ void pareto_ranks(const double *merits, size_t count, size_t width, size_t enoug
     free(front);
 }
 
-static void add_box(Region *region, Box box)
-{
-    region->boxes = reserve(region->boxes, &region->capacity, region->box_count + 1, sizeof box);
-    region->boxes[region->box_count++] = box;
-}
-
 /* Cuts from a box the corner that a point dominates, and adds what is left as new boxes. */
 static void cut_corner(Region *region, Box box, uint32_t point)
 {
@@ -105,7 +99,7 @@ static void cut_corner(Region *region, Box box, uint32_t point)
         if (levels[box.high[j]] > levels[point]) {
             Box beyond = box;
             beyond.low[j] = box.high[j] = point;
-            add_box(region, beyond);
+            APPEND(region->boxes, region->box_count, beyond);
         }
         volume *= levels[box.high[j]] - levels[box.low[j]];
     }
@@ -149,7 +143,7 @@ Region region_new(const double *merits, size_t count, size_t width, const double
         levels[size + 1] = HUGE_VAL;
         whole.high[j] = (uint32_t)size + 1;
     }
-    add_box(&region, whole);
+    APPEND(region.boxes, region.box_count, whole);
     size_t settled = 0;
     for (uint32_t point = 1; point <= size; point++)
         exclude_point(&region, point, &settled);

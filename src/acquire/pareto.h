@@ -20,7 +20,7 @@ typedef struct {
     double
         *levels[MOST_OBJECTIVES]; /* the reference, then each point of the front, then infinity */
     Box *boxes;
-    size_t box_count, capacity;
+    size_t box_count;
     double hypervolume; /* of what is dominated */
 } Region;
 

@@ -3,8 +3,9 @@
  * their optimum is, and y within each group is taken to be normal. */
 #include <cblas.h>
 #include <gsl/gsl_sf_psi.h>
+#include <gsl/gsl_statistics_double.h>
 
-#include "acquire/support.h"
+#include "acquire/acquisition.h"
 #include "base/normal.h"
 
 enum { SUPPORT = 96, DRAWS = 2048, FEWEST_IN_GROUP = 12 };
@@ -63,7 +64,7 @@ static void group_draws(Entropy *entropy, const Joint *joint, const double *norm
     size_t *wins = winners + DRAWS;
     size_t *leaders = wins + joint->count;
     for (size_t draw = 0; draw < DRAWS; draw++) {
-        winners[draw] = support_argmax(joint, values + draw * stride);
+        winners[draw] = gsl_stats_max_index(values + draw * stride, 1, joint->count);
         wins[winners[draw]]++;
     }
     for (size_t place = 0; place < joint->count; place++)

@@ -1,6 +1,7 @@
 #include "acquire/support.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 
 #include "data/point_set.h"
 
@@ -22,78 +23,60 @@ double *support_incumbent_means(const ModelList *models, double *std)
     return means;
 }
 
-static size_t find_best_samples(const ModelList *models, size_t best[MOST_SAMPLES_JOINED])
+static size_t copy_best_samples(const ModelList *models, double *points)
 {
-    const size_t measured = models->outcome_models[0].data.count;
-    size_t count = MIN(measured, MOST_SAMPLES_JOINED);
+    const Dataset *data = &models->outcome_models[0].data;
+    const size_t width = data->axes.count;
+    const size_t most = MIN(data->count, MOST_SAMPLES_JOINED);
     double *means = support_incumbent_means(models, NULL);
-    gsl_sort_largest_index(best, count, means, 1, measured);
-    while (count && isinf(means[best[count - 1]]))
-        count--;
+    size_t best[MOST_SAMPLES_JOINED];
+    gsl_sort_largest_index(best, most, means, 1, data->count);
+    size_t count = 0;
+    for (; count < most && !isinf(means[best[count]]); count++)
+        memcpy(points + count * width, data->points + best[count] * width, width * sizeof *points);
     free(means);
     return count;
 }
 
-static Joint *join_samples(const ModelList *models, const double *candidates,
-                           size_t candidate_count, const Runtime *runtime)
+/* Leaves out the candidates that are not at least half as likely as the likeliest. */
+static size_t keep_likely(const ModelList *models, double *points, size_t count, Scratch *scratch)
 {
-    const Model *model = model_list_model(models);
-    const size_t width = model->axes.count;
-    size_t best[MOST_SAMPLES_JOINED];
-    const size_t total = candidate_count + find_best_samples(models, best);
-    double *points = allocate(total * width, sizeof *points);
-    PointSet *distinct = point_set_new(model->axes, total);
-    size_t count = 0;
-    for (size_t i = 0; i < total; i++) {
-        const double *point = i < candidate_count ? candidates + i * width
-                                                  : models->outcome_models[0].data.points +
-                                                        best[i - candidate_count] * width;
-        if (point_set_add(distinct, point))
-            memcpy(points + count++ * width, point, width * sizeof *point);
-    }
-    point_set_free(distinct);
-    Joint *joint = model->type->joint(model, points, count, runtime);
-    free(points);
-    return joint;
-}
-
-/* Likely is at least half as likely as the likeliest, so that some candidate always is. */
-Joint *support_joint(const Scorer *scorer)
-{
-    const ModelList *models = scorer->models;
-    const Runtime *runtime = scorer->runtime;
-    const size_t count = MIN(scorer->support_count, scorer->acquisition->support);
-    if (!(scorer->acquisition->traits & ACQUISITION_LIKELY) ||
-        (!models->success && !goals_are_limited(models->goals)))
-        return join_samples(models, scorer->support, count, runtime);
     const size_t width = model_list_model(models)->axes.count;
     double *log_chances = allocate(count, sizeof *log_chances);
-    double likeliest = -HUGE_VAL;
     for (size_t start = 0; start < count; start += BLOCK) {
         PosteriorList posteriors;
-        model_list_predict(models, scorer->support + start * width, MIN(count - start, BLOCK),
-                           runtime->scratch, &posteriors);
-        for (size_t i = 0; i < posteriors.count; i++) {
-            log_chances[start + i] = posteriors.log_chance[i];
-            likeliest = fmax(likeliest, posteriors.log_chance[i]);
-        }
+        model_list_predict(models, points + start * width, MIN(count - start, BLOCK), scratch,
+                           &posteriors);
+        memcpy(log_chances + start, posteriors.log_chance, posteriors.count * sizeof *log_chances);
     }
-    double *likely = allocate(count * width, sizeof *likely);
+    const double likeliest = count ? gsl_stats_max(log_chances, 1, count) : 0;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
         if (log_chances[i] >= likeliest - M_LN2)
-            memcpy(likely + kept++ * width, scorer->support + i * width, width * sizeof *likely);
-    Joint *joint = join_samples(models, likely, kept, runtime);
-    free(likely);
+            memmove(points + kept++ * width, points + i * width, width * sizeof *points);
     free(log_chances);
-    return joint;
+    return kept;
 }
 
-size_t support_argmax(const Joint *joint, const double *values)
+Joint *support_joint(const Scorer *scorer)
 {
-    size_t best = 0;
-    for (size_t i = 1; i < joint->count; i++)
-        if (values[i] > values[best])
-            best = i;
-    return best;
+    const ModelList *models = scorer->models;
+    const Model *model = model_list_model(models);
+    const size_t width = model->axes.count;
+    size_t offered = MIN(scorer->support_count, scorer->acquisition->support);
+    double *points = allocate((offered + MOST_SAMPLES_JOINED) * width, sizeof *points);
+    memcpy(points, scorer->support, offered * width * sizeof *points);
+    if ((scorer->acquisition->traits & ACQUISITION_LIKELY) &&
+        (models->success || goals_are_limited(models->goals)))
+        offered = keep_likely(models, points, offered, scorer->runtime->scratch);
+    const size_t total = offered + copy_best_samples(models, points + offered * width);
+    PointSet *distinct = point_set_new(model->axes, total);
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++)
+        count += point_set_add(
+            distinct, memmove(points + count * width, points + i * width, width * sizeof *points));
+    point_set_free(distinct);
+    Joint *joint = model->type->joint(model, points, count, scorer->runtime);
+    free(points);
+    return joint;
 }

@@ -12,7 +12,4 @@ double *support_incumbent_means(const ModelList *models, double *std);
 /* The joint posterior over the scorer's support and the best of the samples. */
 Joint *support_joint(const Scorer *scorer);
 
-/* The index of the largest of the support's values. */
-size_t support_argmax(const Joint *joint, const double *values);
-
 #endif

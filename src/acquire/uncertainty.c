@@ -3,33 +3,18 @@
 #include "acquire/acquisition.h"
 #include "base/normal.h"
 
-/* The log of 1 - p for the likeliest label, from the others so that it cannot round to 0. */
-static double log_doubt(const Verdicts *verdicts, size_t point, size_t likeliest)
+static double log_uncertainty(const Acquisition *measure, const Verdicts *verdicts, size_t point)
 {
-    double sum = -HUGE_VAL;
+    const size_t first = verdicts_likeliest(verdicts, point, NOT_FOUND);
+    double doubt = -HUGE_VAL; /* log(1 - p₁), from the others so that it cannot round to 0 */
     for (size_t class = 0; class < verdicts->count; class ++)
-        if (class != likeliest)
-            sum = log_add(sum, verdicts->log_chances[class][point]);
-    return sum;
-}
-
-static double least_confident(const Verdicts *verdicts, size_t point)
-{
-    return log_doubt(verdicts, point, verdicts_likeliest(verdicts, point, NOT_FOUND));
-}
-
-/* 1 - (p₁ - p₂) */
-static double margin(const Verdicts *verdicts, size_t point)
-{
-    const size_t first = verdicts_likeliest(verdicts, point, NOT_FOUND);
-    const size_t second = verdicts_likeliest(verdicts, point, first);
-    return log_add(log_doubt(verdicts, point, first), verdicts->log_chances[second][point]);
-}
-
-static double entropy(const Verdicts *verdicts, size_t point)
-{
-    const size_t first = verdicts_likeliest(verdicts, point, NOT_FOUND);
-    const double doubt = log_doubt(verdicts, point, first);
+        if (class != first)
+            doubt = log_add(doubt, verdicts->log_chances[class][point]);
+    if (measure == &label_least_confident)
+        return doubt;
+    if (measure == &label_margin) /* 1 - (p₁ - p₂) */
+        return log_add(doubt,
+                       verdicts->log_chances[verdicts_likeliest(verdicts, point, first)][point]);
     double sum = -HUGE_VAL;
     for (size_t class = 0; class < verdicts->count; class ++) {
         const double log_chance = verdicts->log_chances[class][point];
@@ -40,12 +25,9 @@ static double entropy(const Verdicts *verdicts, size_t point)
 
 static void score(const Scorer *scorer, const PosteriorList *posteriors, double *keys)
 {
-    double (*const measure)(const Verdicts *, size_t) =
-        scorer->acquisition == &label_entropy  ? entropy
-        : scorer->acquisition == &label_margin ? margin
-                                               : least_confident;
+    const Verdicts *verdicts = &posteriors->verdicts;
     for (size_t i = 0; i < posteriors->count; i++)
-        keys[i] = measure(&posteriors->verdicts, i) + posteriors->verdicts.log_openness[i];
+        keys[i] = log_uncertainty(scorer->acquisition, verdicts, i) + verdicts->log_openness[i];
 }
 
 const Acquisition label_entropy = {.name = "entropy",

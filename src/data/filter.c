@@ -6,11 +6,9 @@
 bool filter_parse(Filter *filter, const char *text, Names columns, Error *error)
 {
     Expression *condition = expression_parse(text, columns, error);
-    if (!condition)
-        return false;
-    filter->conditions = reallocate(filter->conditions, filter->count + 1, sizeof(Expression *));
-    filter->conditions[filter->count++] = condition;
-    return true;
+    if (condition)
+        APPEND(filter->conditions, filter->count, condition);
+    return condition != NULL;
 }
 
 void filter_release(Filter *filter)

@@ -26,7 +26,7 @@ typedef struct {
     Habit *habits; /* for each feature */
     double *point;
     Rounded *rounded;
-    size_t count, capacity;
+    size_t count;
 } Finder;
 
 static bool is_shorter(double number, double finest)
@@ -89,10 +89,9 @@ static void place_sample(Finder *finder, size_t sample, const Value *row)
     if (!rounded)
         return;
     double *points = duplicate(center, 3 * width, sizeof *points);
-    finder->rounded =
-        reserve(finder->rounded, &finder->capacity, finder->count + 1, sizeof(Rounded));
-    finder->rounded[finder->count++] = (Rounded){
+    const Rounded found = {
         0, &finder->samples->items[sample], 0, points, points + width, points + 2 * width};
+    APPEND(finder->rounded, finder->count, found);
 }
 
 /* Counts a candidate that could have been rounded to the sample, unless it repeats the last. */

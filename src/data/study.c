@@ -38,19 +38,6 @@ Space *study_read_space(const StudySettings *settings, Error *error)
     return space;
 }
 
-static bool open_space(Study *study, const StudyInputs *inputs, const StudySettings *settings,
-                       Error *error)
-{
-    if (inputs->candidates)
-        return FAIL(error, STATUS_USAGE, "give a candidate file or a space, not both");
-    study->space = study_read_space(settings, error);
-    if (!study->space)
-        return false;
-    study->candidate_names = space_names(study->space);
-    study->stock.width = study->space->count;
-    return true;
-}
-
 static bool open_sample_table(Study *study, const StudyInputs *inputs,
                               const StudySettings *settings, const Runtime *runtime, Error *error)
 {
@@ -210,12 +197,19 @@ Study *study_open(const StudyInputs *inputs, const StudySettings *settings, cons
 {
     Study *study = allocate(1, sizeof *study);
     /* The space comes first, since it says how some of the samples' cells are to be read. */
-    const bool ok = !space_is_given(&settings->space) || open_space(study, inputs, settings, error);
+    const bool spaced = space_is_given(&settings->space);
+    if (spaced && inputs->candidates)
+        error_set(error, STATUS_USAGE, "give a candidate file or a space, not both");
+    else if (spaced)
+        study->space = study_read_space(settings, error);
     StudySettings own = *settings;
-    if (study->space)
+    if (study->space) {
+        study->candidate_names = space_names(study->space);
+        study->stock.width = study->space->count;
         own.table.tuples = names_of(&study->space->tuples);
+    }
     size_t noise_column = NOT_FOUND;
-    if (ok && open_sample_table(study, inputs, &own, runtime, error) &&
+    if ((!spaced || study->space) && open_sample_table(study, inputs, &own, runtime, error) &&
         find_noise_column(study, &own, &noise_column, error) &&
         open_sheets(study, inputs, &own.table, error) &&
         infer_schema(study, inputs, &own, noise_column, error) &&

@@ -123,21 +123,18 @@ static bool numbers_replicates(const Schema *schema, const Column *column)
     const ColumnStats *stats = schema_stats(schema, column, SAMPLES);
     if (stats->fractions || stats->words || stats->low != 1 || stats->high > MOST_REPLICATES)
         return false;
-    double *storage = allocate(3 * sheet->row_count, sizeof *storage);
-    Columns found = {.numbers = storage, .pairs = storage + sheet->row_count};
-    FOR_EACH_ROW (row, sheet) {
-        uint64_t levels = 0;
-        FOR_EACH_COLUMN (other, schema)
-            if (column_is_feature(other) && other != column)
-                levels = hash_add(levels, bits_of(row.cells[other->in[SAMPLES]]));
-        found.pairs[2 * found.count] = (double)(levels >> 12);
-        found.pairs[2 * found.count + 1] = found.numbers[found.count] =
-            row.cells[sheet->outcomes[0]];
-        if (!isnan(found.numbers[found.count]))
-            found.count++;
-    }
+    Column **others = allocate(schema->count, sizeof *others);
+    size_t count = 0;
+    FOR_EACH_COLUMN (other, schema)
+        if (column_is_feature(other) && other != column)
+            others[count++] = other;
+    const size_t rows = sheet->row_count;
+    double *storage = allocate(5 * rows, sizeof *storage);
+    Columns found = {0, storage, storage + rows, storage + 2 * rows, storage + 3 * rows};
+    read_column(sheet, &schema->columns[sheet->outcomes[0]], others, count, &found);
     const bool agree =
         found.count >= FEWEST_ROWS && share_within_levels(&found, found.count / 3) < idle_share;
+    free(others);
     free(storage);
     return agree;
 }

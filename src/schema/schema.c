@@ -53,11 +53,11 @@ const char *reason_text(Reason reason)
 
 Column *schema_add(Schema *schema, const char *name, Reason reason)
 {
-    schema->columns =
-        reserve(schema->columns, &schema->capacity, schema->count + 1, sizeof(Column));
-    Column *column = &schema->columns[schema->count++];
-    *column = (Column){
-        .name = text_copy(text_of(name)), .in = {NOT_FOUND, NOT_FOUND}, .parent = NOT_FOUND};
+    APPEND(schema->columns, schema->count,
+           (Column){.name = text_copy(text_of(name)),
+                    .in = {NOT_FOUND, NOT_FOUND},
+                    .parent = NOT_FOUND});
+    Column *column = &schema->columns[schema->count - 1];
     column_assign(column, reason);
     return column;
 }

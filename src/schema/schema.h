@@ -103,7 +103,7 @@ typedef struct {
     /* Once finished, the features come first: the settings that vary. They are sorted by name, so
      * that nothing depends on the order of columns. */
     Column *columns;
-    size_t count, capacity, feature_count;
+    size_t count, feature_count;
     Axes axes;
     Axis *axis_storage;
 } Schema;

@@ -12,7 +12,6 @@ void shortlist_release(Shortlist *shortlist)
 {
     free(shortlist->points);
     free(shortlist->ids);
-    *shortlist = (Shortlist){0};
 }
 
 void shortlist_set(Shortlist *shortlist, const Ranking *ranking)
@@ -33,10 +32,7 @@ static void rescore(Scan scan, const Ranking *stale, size_t first, size_t count,
     some.count = count;
     Shortlist list = {0};
     shortlist_set(&list, &some);
-    scan.pool = &list.pool.base;
-    some = scan_best(scan, stale->wanted);
-    ranking_merge(fresh, &some);
-    ranking_trim(fresh);
+    scan_into(scan, &list.pool.base, fresh);
     shortlist_release(&list);
 }
 

@@ -73,23 +73,13 @@ static void move_to(const Pass *pass, const double *point)
     const Schema *schema = pass->continuous->schema;
     for (size_t i = 0; i < pass->space->count; i++)
         pass->positions[i] = gsl_rng_uniform(pass->random);
-    for (size_t i = 0; i < schema->feature_count; i++) {
-        const Column *feature = &schema->columns[i];
+    FOR_EACH_FEATURE (feature, schema) {
         const size_t index = feature->in[CANDIDATES];
         const Value value =
             decode(space_parameter(pass->space, index), feature, point[feature->axis]);
         if (!is_inactive(value))
             pass->positions[index] = space_position(pass->space, index, value);
     }
-}
-
-static void offer_pool(Pass *pass, const Pool *pool)
-{
-    Scan scan = pass->scan;
-    scan.pool = pool;
-    Ranking found = scan_best(scan, pass->best.wanted);
-    ranking_merge(&pass->best, &found);
-    ranking_trim(&pass->best);
 }
 
 static void offer_new_rows(Pass *pass)
@@ -100,7 +90,7 @@ static void offer_new_rows(Pass *pass)
     for (size_t i = 0; i < count; i++)
         ids[i] = pass->scored++;
     const MemoryPool pool = memory_pool(pass->best.axes, points, ids, count);
-    offer_pool(pass, &pool.base);
+    scan_into(pass->scan, &pool.base, &pass->best);
     free(points);
     free(ids);
 }
@@ -118,8 +108,7 @@ static void find_pins(Pass *pass)
         pass->pins = allocate(pass->space->count, sizeof(Value));
         for (size_t i = 0; i < pass->space->count; i++)
             pass->pins[i] = value_empty();
-        for (const Column *feature = schema->columns;
-             feature < schema->columns + schema->feature_count; feature++)
+        FOR_EACH_FEATURE (feature, schema)
             for (size_t k = 0; k < same->count; k++)
                 if (feature->axis == same->axes[k])
                     pass->pins[feature->in[CANDIDATES]] = row[feature->in[CANDIDATES]];
@@ -129,7 +118,7 @@ static void find_pins(Pass *pass)
 /* The sample, and more like it if that is not enough or does not share what must be shared. */
 static void offer_everywhere(Pass *pass)
 {
-    offer_pool(pass, &pass->continuous->sample.base);
+    scan_into(pass->scan, &pass->continuous->sample.base, &pass->best);
     if (pass->pins || 2 * pass->best.wanted > DESIGN_CHOICE)
         space_draw(pass->space,
                    &(DrawSettings){CUBE_BALANCED, MAX(pass->best.wanted, LARGE_DESIGN),
@@ -244,32 +233,33 @@ static Ranking thin_out(const Pass *pass, size_t count, double spacing, Stock *p
 typedef struct {
     LocalProblem problem;
     uint64_t seed;
-    Stock starts;
+    Value *starts;
 } Multistart;
 
 static bool search_locally(void *job, size_t task, const Worker *worker)
 {
     const Multistart *multistart = job;
+    const size_t width = multistart->problem.schema->space->count;
     pattern_search(&multistart->problem, hash_add(multistart->seed, task), worker->scratch,
-                   multistart->starts.cells + task * multistart->starts.width);
+                   multistart->starts + task * width);
     return true;
 }
 
+/* Each start is added to the stock again, and is improved where it lies. */
 static void offer_local_maxima(Pass *pass)
 {
-    Multistart multistart = {{pass->continuous->schema, &pass->scan, pass->pins},
-                             gsl_rng_get(pass->random),
-                             {.width = pass->space->count}};
+    Stock *stock = pass->stock;
     Stock places = {.width = pass->space->count + 1};
     Ranking starts = thin_out(pass, (size_t)ceil(pass->effort * STARTS), start_spacing, &places);
     stock_release(&places);
     for (size_t i = 0; i < starts.count; i++)
-        stock_add(&multistart.starts, stock_row(pass->stock, starts.entries[i].id));
+        stock_add(stock, memcpy(pass->row, stock_row(stock, starts.entries[i].id),
+                                stock->width * sizeof(Value)));
+    Multistart multistart = {{pass->continuous->schema, &pass->scan, pass->pins},
+                             gsl_rng_get(pass->random),
+                             stock->cells + pass->scored * stock->width};
     run_tasks(pass->scan.runtime, NULL, starts.count, search_locally, &multistart, NULL);
-    for (size_t i = 0; i < starts.count; i++)
-        stock_add(pass->stock, stock_row(&multistart.starts, i));
     ranking_release(&starts);
-    stock_release(&multistart.starts);
     offer_new_rows(pass);
 }
 

@@ -56,11 +56,6 @@ static void score_waiting(State *state)
     state->waiting = 0;
 }
 
-static double clamp_position(double position)
-{
-    return clamp(position, 0, 1);
-}
-
 /* Scores the trial sooner or later, and then leaves its key in `report` if that is not NULL. */
 static void submit(State *state, double *report)
 {
@@ -69,7 +64,7 @@ static void submit(State *state, double *report)
     Value *row = state->rows + state->waiting * width;
     double *positions = state->positions + state->waiting * width;
     for (size_t i = 0; i < width; i++)
-        positions[i] = clamp_position(state->trial[i]);
+        positions[i] = clamp(state->trial[i], 0, 1);
     memcpy(state->trial, state->here, width * sizeof(double));
     if (!space_place(state->space, positions, problem->pins, row))
         return;
@@ -92,7 +87,7 @@ static double reach_of(const Parameter *parameter, double position, double radiu
                 : 0;
         radius = fabs(gap) > fabs(radius) || gap == 0 ? gap : radius;
     }
-    return clamp_position(position + radius) - position;
+    return clamp(position + radius, 0, 1) - position;
 }
 
 static void probe_labels(State *state, size_t index)

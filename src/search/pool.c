@@ -2,13 +2,11 @@
 
 #include "base/vector.h"
 
-enum { PART_SIZE = BLOCK };
-
 static PoolPart read_memory(const Pool *pool, size_t index, Scratch *scratch)
 {
     const MemoryPool *memory = (const MemoryPool *)pool;
-    const size_t start = index * PART_SIZE;
-    const size_t count = MIN(pool->size - start, PART_SIZE);
+    const size_t start = index * BLOCK;
+    const size_t count = MIN(pool->size - start, BLOCK);
     uint64_t *ids = scratch_take(scratch, count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
         ids[i] = memory->ids ? memory->ids[start + i] : start + i;
@@ -17,12 +15,10 @@ static PoolPart read_memory(const Pool *pool, size_t index, Scratch *scratch)
 
 MemoryPool memory_pool(Axes axes, const double *points, const uint64_t *ids, size_t count)
 {
-    return (MemoryPool){{.axes = axes,
-                         .part_count = divide_up(count, PART_SIZE),
-                         .size = count,
-                         .read = read_memory},
-                        points,
-                        ids};
+    return (MemoryPool){
+        {.axes = axes, .part_count = divide_up(count, BLOCK), .size = count, .read = read_memory},
+        points,
+        ids};
 }
 
 static PoolPart read_sheet(const Pool *pool, size_t index, Scratch *scratch)

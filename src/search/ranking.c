@@ -16,9 +16,7 @@ void ranking_release(Ranking *ranking)
 {
     free(ranking->entries);
     free(ranking->rows);
-    ranking->entries = NULL;
-    ranking->rows = NULL;
-    ranking->count = ranking->slots = ranking->capacity = 0;
+    *ranking = ranking_new(ranking->axes, ranking->wanted, ranking->details);
 }
 
 double ranking_round(double key)

@@ -160,14 +160,18 @@ static bool finish_lane(void *context, size_t index, const Worker *worker)
     return true;
 }
 
-static Ranking scan_run(const Scan *scan)
+Ranking scan_best(Scan scan, size_t count)
 {
-    const Pool *pool = scan->pool;
-    Ranking ranking = ranking_new(pool->axes, scan->wanted, scan_detail_count(scan->scorer));
-    const size_t lanes = MIN(scan->runtime->threads, pool->part_count);
-    const Scorer *scorer = scan->scorer;
+    const Pool *pool = scan.pool;
+    scan.wanted = count;
+    if (pool->optimise)
+        return pool->optimise(&scan);
+    Ranking ranking = ranking_new(pool->axes, scan.wanted, scan_detail_count(scan.scorer));
+    const size_t lanes = MIN(scan.runtime->threads, pool->part_count);
+    const Scorer *scorer = scan.scorer;
     const bool bounded = scorer && (scorer->acquisition->traits & ACQUISITION_BOUNDED);
-    Job job = {scan, allocate(lanes, sizeof(Lane)), bounded ? model_list_tiers(scorer->models) : 0};
+    Job job = {&scan, allocate(lanes, sizeof(Lane)),
+               bounded ? model_list_tiers(scorer->models) : 0};
     const size_t block_cells = BLOCK * pool->axes.count;
     double *points = allocate_aligned(lanes * MOST_TIERS * block_cells, sizeof *points);
     for (size_t i = 0; i < lanes; i++) {
@@ -175,8 +179,8 @@ static Ranking scan_run(const Scan *scan)
         for (size_t tier = 0; tier < MOST_TIERS; tier++)
             job.lanes[i].queues[tier].points = points + (i * MOST_TIERS + tier) * block_cells;
     }
-    run_tasks(scan->runtime, "scoring", pool->part_count, scan_part, &job, NULL);
-    run_tasks(scan->runtime, NULL, lanes, finish_lane, &job, NULL);
+    run_tasks(scan.runtime, "scoring", pool->part_count, scan_part, &job, NULL);
+    run_tasks(scan.runtime, NULL, lanes, finish_lane, &job, NULL);
     for (size_t i = 0; i < lanes; i++)
         ranking_merge(&ranking, &job.lanes[i].ranking);
     free(points);
@@ -185,8 +189,10 @@ static Ranking scan_run(const Scan *scan)
     return ranking;
 }
 
-Ranking scan_best(Scan scan, size_t count)
+void scan_into(Scan scan, const Pool *pool, Ranking *ranking)
 {
-    scan.wanted = count;
-    return scan.pool->optimise ? scan.pool->optimise(&scan) : scan_run(&scan);
+    scan.pool = pool;
+    Ranking found = scan_best(scan, ranking->wanted);
+    ranking_merge(ranking, &found);
+    ranking_trim(ranking);
 }

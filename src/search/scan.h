@@ -45,4 +45,7 @@ size_t scan_detail_count(const Scorer *scorer);
 /* The best `count` of the pool, by a scan or by the pool's own means. It is settled. */
 Ranking scan_best(Scan scan, size_t count);
 
+/* Adds the best of another pool to a settled ranking. */
+void scan_into(Scan scan, const Pool *pool, Ranking *ranking);
+
 #endif

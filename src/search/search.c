@@ -8,15 +8,15 @@ enum { MOST_IMPUTED = 256 };
 const Acquisition *strategy_acquisition(const Strategy *strategy, const Goals *goals, Error *error)
 {
     const AcquisitionSettings *settings = &strategy->acquisition;
-    const char *fault = NULL;
     if (goals->seeking == SEEK_BOUNDARY && !isnan(strategy->stop_below))
-        fault = "--stop-below needs something to improve, and --boundary seeks no optimum";
+        error_set(error, STATUS_USAGE,
+                  "--stop-below needs something to improve, and --boundary seeks no optimum");
     else if (goals->objectives > 1 && (settings->best.kind == BEST_GIVEN || settings->xi != 0))
-        fault =
-            "--best VALUE and --xi are in one target's units; for several goals, see --reference";
-    if (!fault)
+        error_set(
+            error, STATUS_USAGE,
+            "--best VALUE and --xi are in one target's units; for several goals, see --reference");
+    else
         return acquisition_find(settings->name, strategy->model.type, goals->seeking, error);
-    error_set(error, STATUS_USAGE, "%s", fault);
     return NULL;
 }
 

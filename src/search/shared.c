@@ -24,40 +24,29 @@ static bool is_new_value(const Ranking *leaders, size_t index, Restriction same)
     return true;
 }
 
-/* The entry at which a value first has `count` rows, or else as many as any; and that number. */
-static size_t find_fullest(const Ranking *ranking, Restriction same, size_t count, size_t *rows)
+/* For when none of the leading values can fill the batch: takes the first value to have `count`
+ * rows, or else as many as any, if those are more than `most_rows`. */
+static void share_fuller(Scan scan, size_t count, size_t most_rows, double *shared)
 {
-    const size_t width = ranking->axes.count;
-    double *values = allocate(ranking->count * width, sizeof *values);
-    size_t *tallies = allocate(ranking->count, sizeof *tallies);
-    PointSet *seen = point_set_new(ranking->axes, ranking->count);
-    size_t fullest = 0;
-    *rows = 0;
-    for (size_t i = 0; i < ranking->count && *rows < count; i++) {
+    scan.same.point = NULL;
+    Ranking ranking = scan_best(scan, MOST_SHARED_COUNTED);
+    const size_t width = ranking.axes.count;
+    double *values = allocate(ranking.count * width, sizeof *values);
+    size_t *tallies = allocate(ranking.count, sizeof *tallies);
+    PointSet *seen = point_set_new(ranking.axes, ranking.count);
+    for (size_t i = 0; i < ranking.count && most_rows < count; i++) {
         double *value = values + i * width;
-        for (size_t j = 0; j < same.count; j++)
-            value[same.axes[j]] = ranking_point(ranking, i)[same.axes[j]];
+        for (size_t j = 0; j < scan.same.count; j++)
+            value[scan.same.axes[j]] = ranking_point(&ranking, i)[scan.same.axes[j]];
         point_set_add(seen, value);
-        if (++tallies[point_set_find(seen, value)] > *rows) {
-            ++*rows;
-            fullest = i;
+        if (++tallies[point_set_find(seen, value)] > most_rows) {
+            most_rows++;
+            memcpy(shared, ranking_point(&ranking, i), width * sizeof *shared);
         }
     }
     point_set_free(seen);
     free(tallies);
     free(values);
-    return fullest;
-}
-
-/* For when none of the leading values can fill the batch. */
-static void share_fuller(Scan scan, size_t count, size_t rows_so_far, double *shared)
-{
-    scan.same.point = NULL;
-    Ranking ranking = scan_best(scan, MOST_SHARED_COUNTED);
-    size_t rows = 0;
-    const size_t fullest = find_fullest(&ranking, scan.same, count, &rows);
-    if (rows > rows_so_far)
-        memcpy(shared, ranking_point(&ranking, fullest), ranking.axes.count * sizeof *shared);
     ranking_release(&ranking);
 }
 
