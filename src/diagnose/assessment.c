@@ -190,12 +190,11 @@ static void add_error(const Transform *transform, double error, Buffer *sentence
     const double size = fabs(transform->scale) * error;
     if (warp_is_log(warp))
         buffer_format(sentence, "a factor of %s.", brief_number(exp(size / warp->width)).text);
-    else if (warp->width > 0)
-        buffer_format(
-            sentence, "%s at a middling result.",
-            brief_number(error * transform_unit(transform, transform_undo(transform, 0))).text);
     else
-        buffer_format(sentence, "%s.", brief_number(size).text);
+        buffer_format(
+            sentence, "%s%s.",
+            brief_number(error * transform_unit(transform, transform_undo(transform, 0))).text,
+            warp->width > 0 ? " at a middling result" : "");
 }
 
 void assessment_verdict(const Assessment *assessment, const char *target, Buffer *sentence)

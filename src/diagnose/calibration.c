@@ -14,28 +14,12 @@ static const double lowest_anchor = 0.8;
 static const double own_share = 0.8;
 
 typedef struct {
-    double score, weight;
+    double score, weight; /* a setting's rows have a weight of 1 between them */
 } Scored;
 
 static double tempered(double spread, double typical)
 {
     return sqrt(own_share * spread * spread + (1 - own_share) * typical * typical);
-}
-
-/* Gives a setting's rows a weight of 1 between them, and returns how many there were. */
-static size_t score_setting(const OutcomeModel *fitted, const Validation *validation,
-                            size_t setting, double typical, Scored *scored)
-{
-    size_t count = 0;
-    for (size_t row = validation->starts[setting]; row < validation->starts[setting + 1]; row++) {
-        Guess guess = validation->guesses[row];
-        guess.spread = tempered(guess.spread, typical);
-        if (!outcome_model_winsorises(fitted, row))
-            scored[count++].score = guess_surprise(fitted, row, guess);
-    }
-    for (size_t i = 0; i < count; i++)
-        scored[i].weight = 1 / (double)count;
-    return count;
 }
 
 Calibration calibrate(const OutcomeModel *fitted, const Validation *validation)
@@ -51,8 +35,18 @@ Calibration calibrate(const OutcomeModel *fitted, const Validation *validation)
     calibration.typical = sqrt(squares / (double)validation->count);
     Scored *scored = allocate(validation->count, sizeof *scored);
     size_t count = 0;
-    for (size_t setting = 0; setting < validation->settings; setting++)
-        count += score_setting(fitted, validation, setting, calibration.typical, scored + count);
+    for (size_t setting = 0; setting < validation->settings; setting++) {
+        const size_t first = count;
+        for (size_t row = validation->starts[setting]; row < validation->starts[setting + 1];
+             row++) {
+            Guess guess = validation->guesses[row];
+            guess.spread = tempered(guess.spread, calibration.typical);
+            if (!outcome_model_winsorises(fitted, row))
+                scored[count++].score = guess_surprise(fitted, row, guess);
+        }
+        for (size_t i = first; i < count; i++)
+            scored[i].weight = 1 / (double)(count - first);
+    }
     qsort(scored, count, sizeof *scored, compare_doubles);
     /* Replicates are not further evidence about new settings, so one score stands for each. */
     double weight = 0;

@@ -137,14 +137,14 @@ bool predictor_parse(Predictor *predictor, Schema *schema, Text text, const Runt
     while (document && parsed < text.length && text.bytes[parsed] &&
            strchr(" \t\r\n", text.bytes[parsed]))
         parsed++;
-    bool ok = document && parsed == text.length;
-    if (!ok)
-        error_set(error, STATUS_DATA,
-                  "the model is damaged, or is none: the JSON breaks off in line %zu; make one "
-                  "with bgo check --save",
-                  1 + text_count((Text){text.bytes, parsed}, '\n'));
-    ok = ok && check_envelope(document, error) &&
-         load_document(predictor, schema, document, runtime, error);
+    const bool ok =
+        ((document && parsed == text.length) ||
+         FAIL(error, STATUS_DATA,
+              "the model is damaged, or is none: the JSON breaks off in line %zu; make one "
+              "with bgo check --save",
+              1 + text_count((Text){text.bytes, parsed}, '\n'))) &&
+        check_envelope(document, error) &&
+        load_document(predictor, schema, document, runtime, error);
     cJSON_Delete(document);
     return ok;
 }
@@ -154,13 +154,13 @@ bool predictor_load(Predictor *predictor, Schema *schema, const char *path, cons
 {
     Source *source = source_open(path, NULL, error);
     Buffer text = {0};
-    bool ok = source &&
-              (source->size >> 20 < LARGEST_FILE_MB ||
-               FAIL(error, STATUS_DATA, "%s: a model can have at most %d MB", source->name,
-                    LARGEST_FILE_MB)) &&
-              source_read(source, 0, (size_t)source->size, &text, error);
-    if (ok && !(ok = predictor_parse(predictor, schema, buffer_text(&text), runtime, error)))
-        error_prefix(error, "%s: ", source->name);
+    const bool ok = source &&
+                    (source->size >> 20 < LARGEST_FILE_MB ||
+                     FAIL(error, STATUS_DATA, "%s: a model can have at most %d MB", source->name,
+                          LARGEST_FILE_MB)) &&
+                    source_read(source, 0, (size_t)source->size, &text, error) &&
+                    (predictor_parse(predictor, schema, buffer_text(&text), runtime, error) ||
+                     FAIL_WITHIN(error, "%s: ", source->name));
     buffer_release(&text);
     source_free(source);
     return ok;

@@ -159,22 +159,13 @@ static bool validate_part_alone(void *whole, size_t index, const Worker *worker)
 static void list_settings(const Dataset *data, size_t fewest, Validation *validation)
 {
     const size_t enough = MAX(FEWEST_VALIDATED, MOST_PAIRS / data->count);
-    size_t row = 0;
-    for (; row < data->count; row++) {
-        if (!starts_setting(data, row))
-            continue;
-        if (row >= enough && validation->settings >= fewest)
+    for (size_t row = 0; row < data->count; row++) {
+        const bool starts = starts_setting(data, row);
+        if (starts && row >= enough && validation->settings >= fewest)
             break;
-        validation->starts[validation->settings++] = row;
+        validation->settings += starts;
+        validation->count = validation->starts[validation->settings] = row + 1;
     }
-    validation->count = validation->starts[validation->settings] = row;
-}
-
-/* Which settings share a part is arbitrary, so where that is cheap each has its own. */
-static size_t parts_for(const Dataset *data, size_t settings)
-{
-    const double work = pow((double)data->count, 2) * (double)(settings * data->axes.count);
-    return work <= LITTLE_WORK ? settings : MIN(settings, data->count <= FEW_ROWS ? 10U : 5U);
 }
 
 bool validate(const OutcomeModel *fitted, size_t folds, const Runtime *runtime,
@@ -184,11 +175,16 @@ bool validate(const OutcomeModel *fitted, size_t folds, const Runtime *runtime,
     *validation = (Validation){.starts = allocate(data->count + 1, sizeof(size_t)),
                                .guesses = allocate(data->count, sizeof(Guess))};
     list_settings(data, MAX(folds, FEW_ROWS), validation);
+    /* Which settings share a part is arbitrary, so where that is cheap each has its own. */
+    const size_t settings = validation->settings;
+    const double work = pow((double)data->count, 2) * (double)(settings * data->axes.count);
+    const size_t most = data->count <= FEW_ROWS ? 10 : 5;
+    const size_t parts = work <= LITTLE_WORK ? settings : MIN(settings, most);
     Part whole = {fitted,
                   validation,
-                  .parts = folds ? folds : parts_for(data, validation->settings),
+                  .parts = folds ? folds : parts,
                   .in_closed_form = folds == 0 && fitted->model->type->leave_out,
-                  .end = validation->settings,
+                  .end = settings,
                   .model = fitted->model};
     if (data->count <= MANY_ROWS)
         return run_tasks(runtime, "validating", whole.parts, validate_part_alone, &whole, error);

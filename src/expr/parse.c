@@ -88,10 +88,9 @@ static bool is_next(Parser *parser, const char *symbol)
 
 static bool accept(Parser *parser, const char *symbol)
 {
-    if (!is_next(parser, symbol))
-        return false;
-    parser->at += strlen(symbol);
-    return true;
+    const bool found = is_next(parser, symbol);
+    parser->at += found ? strlen(symbol) : 0;
+    return found;
 }
 
 static bool emit(Parser *parser, Instruction instruction)
@@ -101,11 +100,6 @@ static bool emit(Parser *parser, Instruction instruction)
     return expression->length <= LONGEST_PROGRAM ||
            FAIL(parser->error, STATUS_USAGE, "more than %d terms and operators; split it up",
                 LONGEST_PROGRAM);
-}
-
-static bool emit_operation(Parser *parser, Operation operation)
-{
-    return emit(parser, (Instruction){.operation = operation});
 }
 
 static bool emit_variable(Parser *parser, Text text, bool quoted)
@@ -156,13 +150,11 @@ static bool parse_arguments(Parser *parser, const Function *function)
 {
     if (!parse_level(parser, LEVEL_OR))
         return false;
-    if (function->function)
-        return emit(parser, (Instruction){OP_FUNCTION, .function = function->function}) &&
-               close_bracket(parser);
-    if (!accept(parser, ","))
+    if (!function->function && !accept(parser, ","))
         return fail_here(parser, "expected \",\" and a second argument");
     do {
-        if (!parse_level(parser, LEVEL_OR) || !emit_operation(parser, function->operation))
+        if ((!function->function && !parse_level(parser, LEVEL_OR)) ||
+            !emit(parser, (Instruction){function->operation, .function = function->function}))
             return false;
     } while (function->operation >= OP_MINIMUM && accept(parser, ","));
     return close_bracket(parser);
@@ -210,9 +202,9 @@ static bool parse_atom(Parser *parser)
 static bool parse_prefixed(Parser *parser)
 {
     if (accept(parser, "not") || accept(parser, "!"))
-        return parse_level(parser, LEVEL_NOT) && emit_operation(parser, OP_NOT);
+        return parse_level(parser, LEVEL_NOT) && emit(parser, (Instruction){OP_NOT});
     if (accept(parser, "-"))
-        return parse_level(parser, LEVEL_SIGN) && emit_operation(parser, OP_NEGATE);
+        return parse_level(parser, LEVEL_SIGN) && emit(parser, (Instruction){OP_NEGATE});
     return accept(parser, "+") ? parse_level(parser, LEVEL_SIGN) : parse_atom(parser);
 }
 
@@ -225,26 +217,21 @@ static const Infix *accept_infix(Parser *parser, Level lowest)
 }
 
 /* In `0 < x < 5`, the second comparison starts from a copy of the first one's right side. */
-static bool repeat_right_side(Parser *parser, size_t comparison)
-{
-    bool ok = true;
-    const Expression *expression = parser->expression;
-    for (size_t i = expression_operand_start(expression, comparison - 1); ok && i < comparison; i++)
-        ok = emit(parser, expression->code[i]);
-    return ok;
-}
-
 static bool parse_infixes(Parser *parser, Level lowest)
 {
+    const Expression *expression = parser->expression;
     size_t comparison = NOT_FOUND;
     for (const Infix *infix = NULL; (infix = accept_infix(parser, lowest));) {
         const bool chained = infix->level == LEVEL_COMPARE && comparison != NOT_FOUND;
         const Level right = infix->level == LEVEL_POWER ? LEVEL_SIGN : infix->level + 1;
-        if ((chained && !repeat_right_side(parser, comparison)) || !parse_level(parser, right) ||
-            !emit_operation(parser, infix->operation))
+        for (size_t i = chained ? expression_operand_start(expression, comparison - 1) : comparison;
+             i < comparison; i++)
+            if (!emit(parser, expression->code[i]))
+                return false;
+        if (!parse_level(parser, right) || !emit(parser, (Instruction){infix->operation}))
             return false;
-        comparison = infix->level == LEVEL_COMPARE ? parser->expression->length - 1 : NOT_FOUND;
-        if (chained && !emit_operation(parser, OP_AND))
+        comparison = infix->level == LEVEL_COMPARE ? expression->length - 1 : NOT_FOUND;
+        if (chained && !emit(parser, (Instruction){OP_AND}))
             return false;
     }
     return true;

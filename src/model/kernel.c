@@ -10,11 +10,6 @@ enum { RUN = 128 };
 static const char *const variance_names[KERNEL_TERMS] = {
     [TERM_JOINT] = "joint_variance", [TERM_ADDITIVE] = "additive_variance"};
 
-static double shape_constant(KernelShape shape)
-{
-    return sqrt(shape == KERNEL_MATERN52 ? 5 : shape == KERNEL_MATERN32 ? 3 : 0.5);
-}
-
 Kernel kernel_new(KernelShape shape, Axes axes)
 {
     double *arrays = allocate(3 * axes.count, sizeof *arrays);
@@ -39,7 +34,9 @@ void kernel_release(Kernel *kernel)
 
 void kernel_set_lengthscale(Kernel *kernel, size_t axis, double lengthscale)
 {
-    const double rate = shape_constant(kernel->shape) / lengthscale;
+    static const double squares[] = {
+        [KERNEL_MATERN52] = 5, [KERNEL_MATERN32] = 3, [KERNEL_RBF] = 0.5};
+    const double rate = sqrt(squares[kernel->shape]) / lengthscale;
     kernel->lengthscales[axis] = lengthscale;
     kernel->rates[axis] = rate;
     kernel->apart[axis] = kernel_profile(kernel->shape, rate, rate * rate);
@@ -119,7 +116,7 @@ INLINE void fill_row(KernelShape shape, const Kernel *kernel, const Panel *panel
                      const double *point, double *row)
 {
     const double joint = kernel->variances[TERM_JOINT];
-    const double each = kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
+    const double each = kernel_axis_variance(kernel);
     _Alignas(64) double squared[RUN];
     _Alignas(64) double additive[RUN];
     const bool joint_only = each == 0;
@@ -192,7 +189,7 @@ INLINE void add_axis_gradient(KernelShape shape, const Kernel *kernel, size_t ax
                               const double *slopes, double *restrict scale_sums,
                               double *restrict additive_sums)
 {
-    const double each = kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
+    const double each = kernel_axis_variance(kernel);
     const double rate = kernel->rates[axis];
     if (kernel->axes.items[axis].categorical) {
         const double apart = kernel->apart[axis];

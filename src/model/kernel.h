@@ -45,6 +45,11 @@ static inline double kernel_variance(const Kernel *kernel)
     return sum;
 }
 
+INLINE double kernel_axis_variance(const Kernel *kernel)
+{
+    return kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
+}
+
 /* An inactive number sits mid-range; the label that switched it off keeps such points apart. */
 INLINE double kernel_coordinate(double x)
 {

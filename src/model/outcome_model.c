@@ -71,11 +71,10 @@ static bool fit_likeliest(OutcomeModel *outcome_model, const Transform *transfor
                 return false;
             evidence += type->log_evidence(model);
         }
-        if (!(evidence > best_evidence)) {
-            model_free(model);
+        const bool better = evidence > best_evidence;
+        model_free(better ? outcome_model->model : model);
+        if (!better)
             continue;
-        }
-        model_free(outcome_model->model);
         outcome_model->model = model;
         best = i;
         best_evidence = evidence;

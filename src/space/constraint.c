@@ -28,19 +28,19 @@ static bool add_operand(Form form, const Expression *expression, size_t last, do
     }
     if (operation == OP_NEGATE)
         return add_operand(form, expression, last - 1, -factor);
+    const size_t left = operation >= OP_ADD ? left_of(expression, last) : last;
     if (operation == OP_ADD || operation == OP_SUBTRACT)
         return add_operand(form, expression, last - 1, operation == OP_ADD ? factor : -factor) &&
-               add_operand(form, expression, left_of(expression, last), factor);
+               add_operand(form, expression, left, factor);
     if ((operation == OP_MULTIPLY || operation == OP_DIVIDE) &&
         expression_is_constant(expression, last - 1)) {
         const double right = expression_evaluate(expression, last - 1, NULL);
-        return add_operand(form, expression, left_of(expression, last),
+        return add_operand(form, expression, left,
                            operation == OP_MULTIPLY ? factor * right : factor / right);
     }
-    if (operation == OP_MULTIPLY && expression_is_constant(expression, left_of(expression, last)))
+    if (operation == OP_MULTIPLY && expression_is_constant(expression, left))
         return add_operand(form, expression, last - 1,
-                           factor *
-                               expression_evaluate(expression, left_of(expression, last), NULL));
+                           factor * expression_evaluate(expression, left, NULL));
     if (!expression_is_constant(expression, last))
         return false;
     form[CONSTANT] += factor * expression_evaluate(expression, last, NULL);
@@ -65,15 +65,23 @@ static void append(Space *space, Constraint constraint, const Form form, const b
     APPEND(space->constraints.items, space->constraints.count, constraint);
 }
 
-static void add_test(Space *space, Expression *test)
+bool space_constrain(Space *space, const Expression *expression, size_t last, Error *error)
 {
-    const Operation relation = outermost(test);
-    const size_t last = test->length - 1;
+    const Operation relation = expression->code[last].operation;
+    if (relation == OP_AND)
+        return space_constrain(space, expression, left_of(expression, last), error) &&
+               space_constrain(space, expression, last - 1, error);
+    if (space->constraints.count == MOST_CONSTRAINTS)
+        return FAIL(error, STATUS_DATA, "there can be at most %d constraints", MOST_CONSTRAINTS);
+    Expression *test = duplicate(expression, 1, sizeof *test);
+    const size_t start = expression_operand_start(expression, last);
+    test->code += start;
+    test->length = last + 1 - start;
     Form form = {0};
     Constraint constraint = {.test = test, .source = test->text};
     constraint.linear = relation >= OP_LESS && relation <= OP_EQUAL &&
-                        add_operand(form, test, left_of(test, last), 1) &&
-                        add_operand(form, test, last - 1, -1);
+                        add_operand(form, expression, left_of(expression, last), 1) &&
+                        add_operand(form, expression, last - 1, -1);
     constraint.limits = (Interval){
         relation == OP_LESS || relation == OP_AT_MOST ? -HUGE_VAL : -form[CONSTANT],
         relation == OP_GREATER || relation == OP_AT_LEAST ? HUGE_VAL : -form[CONSTANT], 0};
@@ -83,33 +91,14 @@ static void add_test(Space *space, Expression *test)
     constraint.is_total =
         constraint.linear && MAX(signs[0], signs[2]) > 1 && !(signs[0] && signs[2]);
     bool mentioned[MOST_PARAMETERS] = {false};
-    for (Instruction *step = test->code; step <= test->code + last; step++) {
+    for (Instruction *step = test->code; step < test->code + test->length; step++) {
         mentioned[step->variable] |= step->operation == OP_VARIABLE;
         constraint.counts |= step->operation == OP_ADD && step[-1].operation >= OP_LESS;
         if (constraint.is_total)
             step->if_empty = EMPTY_IS_ZERO;
     }
     append(space, constraint, form, mentioned);
-}
-
-bool space_constrain(Space *space, const Expression *expression, size_t last, Error *error)
-{
-    if (expression->code[last].operation == OP_AND)
-        return space_constrain(space, expression, left_of(expression, last), error) &&
-               space_constrain(space, expression, last - 1, error);
-    if (space->constraints.count == MOST_CONSTRAINTS)
-        return FAIL(error, STATUS_DATA, "there can be at most %d constraints", MOST_CONSTRAINTS);
-    Expression *part = duplicate(expression, 1, sizeof *part);
-    const size_t start = expression_operand_start(expression, last);
-    part->code += start;
-    part->length = last + 1 - start;
-    add_test(space, part);
     return true;
-}
-
-static double cancelled(double a, double b)
-{
-    return fabs(a - b) > 1e-12 * fabs(a) ? a - b : 0;
 }
 
 /* `pivots` has, for each variable, any equality that ends on it. Reduces the form until it can join
@@ -126,8 +115,10 @@ static size_t reduce(const Space *space, Form form, Form *pivots)
             return last;
         }
         const double factor = form[last] / pivot[last];
-        for (size_t i = 0; i <= CONSTANT; i++)
-            form[i] = cancelled(form[i], factor * pivot[i]);
+        for (size_t i = 0; i <= CONSTANT; i++) {
+            const double rest = form[i] - factor * pivot[i];
+            form[i] = fabs(rest) > 1e-12 * fabs(form[i]) ? rest : 0;
+        }
     }
     return NOT_FOUND;
 }

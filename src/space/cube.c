@@ -45,18 +45,6 @@ void cube_release(Cube *cube)
     free(cube->latin);
 }
 
-/* GSL leaves out the origin, without which no run of 2^k points is balanced. A random digital
- * shift keeps that balance. */
-static void next_sobol(const Cube *cube, double *point)
-{
-    double plain[SOBOL_DIMENSIONS] = {0};
-    if (cube->drawn)
-        gsl_qrng_get(cube->sobol, plain);
-    for (size_t i = 0; i < cube->space->count; i++)
-        point[i] =
-            (((uint32_t)(plain[cube->dimensions[i]] * 0x1p32) ^ cube->shifts[i]) + 0.5) * 0x1p-32;
-}
-
 /* A column's points lie alike in their strata, so its levels are as equally common as can be. */
 static void shuffle_latin(const Cube *cube, uint64_t offset_seed, double *latin)
 {
@@ -107,17 +95,25 @@ static void fill_latin(const Cube *cube)
     }
 }
 
+/* GSL leaves out Sobol's origin, without which no run of 2^k points is balanced. A random digital
+ * shift keeps that balance. */
 void cube_next(Cube *cube, double *point)
 {
     const size_t width = cube->space->count;
     const size_t row = cube->drawn % cube->count;
     if (cube->latin && row == 0)
         fill_latin(cube);
-    if (cube->sobol)
-        next_sobol(cube, point);
-    else
+    if (cube->sobol) {
+        double plain[SOBOL_DIMENSIONS] = {0};
+        if (cube->drawn)
+            gsl_qrng_get(cube->sobol, plain);
+        for (size_t i = 0; i < width; i++)
+            point[i] = (((uint32_t)(plain[cube->dimensions[i]] * 0x1p32) ^ cube->shifts[i]) + 0.5) *
+                       0x1p-32;
+    } else {
         for (size_t i = 0; i < width; i++)
             point[i] =
                 cube->latin ? cube->latin[row * width + i] : gsl_rng_uniform_pos(cube->random);
+    }
     cube->drawn++;
 }

@@ -126,12 +126,6 @@ static bool chain_start(Chain *chain)
     return false;
 }
 
-static bool walk_finds_row(const Space *space)
-{
-    Walk walk = walk_new(space, PROOF_EFFORT);
-    return walk_next(&walk);
-}
-
 bool space_check_feasible(const Space *space, Error *error)
 {
     Chain chain = {.space = space, .random = random_new(0)};
@@ -140,7 +134,8 @@ bool space_check_feasible(const Space *space, Error *error)
     const long double count = found || grid_obstacle(space) != NOT_FOUND
                                   ? (long double)NAN
                                   : grid_count(space, 1, PROOF_EFFORT);
-    if (found || (count > 0 && walk_finds_row(space)))
+    Walk walk = walk_new(space, PROOF_EFFORT);
+    if (found || (count > 0 && walk_next(&walk)))
         return true;
     const Constraints *constraints = &space->constraints;
     error_set(error, STATUS_DATA,

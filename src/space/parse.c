@@ -57,17 +57,16 @@ static bool check_keys(const cJSON *object, const Key *keys, size_t count, Error
     for (size_t i = 0; i < count; i++)
         names[i] = keys[i].name;
     for (const cJSON *item = object->child; item; item = item->next) {
-        const Key *key = keys;
-        while (key < keys + count && strcmp(key->name, item->string) != 0)
-            key++;
-        if (key == keys + count) {
+        const size_t index = names_find_exactly((Names){names, count}, item->string);
+        if (index == NOT_FOUND) {
             error_set(error, STATUS_DATA, "unknown key \"%.100s\"", item->string);
             return names_suggest((Names){names, count}, item->string, error);
         }
-        if (json_member(object, key->name) != item)
-            return FAIL(error, STATUS_DATA, "\"%s\" is there twice", key->name);
-        if (!(item->type & key->types))
-            return FAIL(error, STATUS_DATA, "\"%s\" must be %s", key->name, key->expected);
+        if (json_member(object, item->string) != item)
+            return FAIL(error, STATUS_DATA, "\"%s\" is there twice", item->string);
+        if (!(item->type & keys[index].types))
+            return FAIL(error, STATUS_DATA, "\"%s\" must be %s", item->string,
+                        keys[index].expected);
     }
     return true;
 }
@@ -92,22 +91,6 @@ static bool read_choices(Parameter *parameter, const cJSON *list, Error *error)
     return ok;
 }
 
-static bool read_values(Parameter *parameter, const cJSON *object, Error *error)
-{
-    const double low = cJSON_GetNumberValue(json_member(object, "min"));
-    const double high = cJSON_GetNumberValue(json_member(object, "max"));
-    const double step = cJSON_GetNumberValue(json_member(object, "step"));
-    const bool integer = cJSON_IsTrue(json_member(object, "integer"));
-    const cJSON *choices = json_member(object, "choices");
-    if (choices && (!isnan(low) || !isnan(high) || !isnan(step) || integer))
-        return FAIL(error, STATUS_DATA, "give \"choices\" or a range, not both");
-    if (choices)
-        return read_choices(parameter, choices, error);
-    if (isnan(low) || isnan(high))
-        return FAIL(error, STATUS_DATA, "give \"min\" and \"max\", or \"choices\"");
-    return parameter_set_range(parameter, low, high, step, integer, error);
-}
-
 static bool read_parameter(Space *space, const cJSON *item, Error *error)
 {
     Dimension *dimension = add_dimension(space, text_trim(text_of(item->string)), error);
@@ -121,8 +104,18 @@ static bool read_parameter(Space *space, const cJSON *item, Error *error)
                     "write {\"min\": 0, \"max\": 1} or {\"choices\": [\"a\", \"b\"]}");
     if (!check_keys(item, parameter_keys, COUNT_OF(parameter_keys), error))
         return false;
+    const double low = cJSON_GetNumberValue(json_member(item, "min"));
+    const double high = cJSON_GetNumberValue(json_member(item, "max"));
+    const double step = cJSON_GetNumberValue(json_member(item, "step"));
+    const bool integer = cJSON_IsTrue(json_member(item, "integer"));
+    const cJSON *choices = json_member(item, "choices");
     const cJSON *log = json_member(item, "log");
-    return read_values(parameter, item, error) &&
+    if (choices && (!isnan(low) || !isnan(high) || !isnan(step) || integer))
+        return FAIL(error, STATUS_DATA, "give \"choices\" or a range, not both");
+    if (!choices && (isnan(low) || isnan(high)))
+        return FAIL(error, STATUS_DATA, "give \"min\" and \"max\", or \"choices\"");
+    return (choices ? read_choices(parameter, choices, error)
+                    : parameter_set_range(parameter, low, high, step, integer, error)) &&
            (!log || parameter_set_log(parameter, cJSON_IsTrue(log), error));
 }
 
@@ -137,10 +130,9 @@ static bool read_object(Space *space, const cJSON *root, Error *error)
         return FAIL(error, STATUS_DATA, "a space is an object, {\"parameters\": {...}}");
     if (!check_keys(root, space_keys, COUNT_OF(space_keys), error))
         return false;
-    for (const cJSON *item = first_of(root, "parameters"); item; item = item->next) {
+    for (const cJSON *item = first_of(root, "parameters"); item; item = item->next)
         if (!read_parameter(space, item, error))
             return FAIL_WITHIN(error, "parameter \"%.100s\": ", item->string);
-    }
     size_t count = 0;
     for (const cJSON *item = first_of(root, "constraints"); item; item = item->next) {
         if (++count > MOST_CONSTRAINTS)
@@ -152,26 +144,20 @@ static bool read_object(Space *space, const cJSON *root, Error *error)
     return true;
 }
 
-static cJSON *parse_json(const char *name, Text json, Error *error)
+static bool read_json(Space *space, Text json, cJSON **root, Error *error)
 {
-    if (memchr(json.bytes, '\0', json.length)) {
-        error_set(error, STATUS_DATA, "%s: this is not JSON text; save it as UTF-8", name);
-        return NULL;
-    }
+    const char *name = space->name;
+    if (memchr(json.bytes, '\0', json.length))
+        return FAIL(error, STATUS_DATA, "%s: this is not JSON text; save it as UTF-8", name);
     const char *end = json.bytes;
-    cJSON *root = cJSON_ParseWithOpts(json.bytes, &end, true);
-    if (root)
-        return root;
+    *root = cJSON_ParseWithOpts(json.bytes, &end, true);
+    if (*root)
+        return read_object(space, *root, error) || FAIL_WITHIN(error, "%s: ", name);
     const size_t line = 1 + count_line_breaks((Text){json.bytes, (size_t)(end - json.bytes)});
-    if (*end)
-        error_set(
-            error, STATUS_DATA,
-            "%s:%zu: not valid JSON; check the commas, brackets and double quotes up to here, "
-            "and remove any comments",
-            name, line);
-    else
-        error_set(error, STATUS_DATA, "%s:%zu: the JSON ends before it is complete", name, line);
-    return NULL;
+    return FAIL(error, STATUS_DATA, "%s:%zu: %s", name, line,
+                *end ? "not valid JSON; check the commas, brackets and double quotes up to here, "
+                       "and remove any comments"
+                     : "the JSON ends before it is complete");
 }
 
 /* The first `from_file` parameters may each be replaced once, and keep their conditions. */
@@ -232,11 +218,9 @@ Space *space_parse(const char *name, Text json, const SpaceSettings *settings, N
 {
     Space *space = allocate(1, sizeof *space);
     space->name = text_copy(text_of(name ? name : "--param"));
-    cJSON *root = name ? parse_json(name, json, error) : NULL;
-    bool ok = !name || root;
-    if (root && !(ok = read_object(space, root, error)))
-        error_prefix(error, "%s: ", name);
-    ok = ok && parse_options(space, settings, error) && finish(space, root, where, error);
+    cJSON *root = NULL;
+    const bool ok = (!name || read_json(space, json, &root, error)) &&
+                    parse_options(space, settings, error) && finish(space, root, where, error);
     cJSON_Delete(root);
     if (ok)
         return space;

@@ -150,20 +150,15 @@ bool space_checks_out(const Space *space, size_t index, const Value *row)
     return true;
 }
 
-static bool check_reachable(const Partial *empty, const Constraint *constraint, Error *error)
+static bool is_reachable(const Partial *empty, const Constraint *constraint)
 {
     Rest rest;
     sum_without(empty, constraint, NOT_FOUND, &rest);
-    const Interval sum = rest.sum;
-    if (!constraint->linear || !(sum.low - 100 * sum.slack > constraint->limits.high ||
-                                 sum.high + 100 * sum.slack < constraint->limits.low))
-        return true;
-    return FAIL(error, STATUS_DATA, "%s: no setting meets '%.200s' within the ranges%s",
-                empty->space->name, constraint->source,
-                empty->space->constraints.count > 1 ? " and the other constraints" : "");
+    return !constraint->linear || !(rest.sum.low - 100 * rest.sum.slack > constraint->limits.high ||
+                                    rest.sum.high + 100 * rest.sum.slack < constraint->limits.low);
 }
 
-/* An interval that has become empty is left as it was, for check_reachable to word. */
+/* An interval that has become empty is left as it was, for is_reachable to find. */
 static void narrow(Parameter *parameter, Interval values)
 {
     if (parameter->levels) {
@@ -181,8 +176,10 @@ bool space_narrow(Space *space, Error *error)
     const Partial empty = {.space = space};
     for (size_t round = 0; round < NARROWING_ROUNDS; round++) {
         for (size_t i = 0; i < space->constraints.count; i++)
-            if (!check_reachable(&empty, &space->constraints.items[i], error))
-                return false;
+            if (!is_reachable(&empty, &space->constraints.items[i]))
+                return FAIL(error, STATUS_DATA, "%s: no setting meets '%.200s' within the ranges%s",
+                            space->name, space->constraints.items[i].source,
+                            space->constraints.count > 1 ? " and the other constraints" : "");
         for (size_t i = 0; i < space->count; i++)
             if (space->dimensions[i].link_count && !space->dimensions[i].when)
                 narrow(&space->dimensions[i].parameter, allowed(&empty, i, NULL));
@@ -317,11 +314,9 @@ static double fill(const Space *space, Mapping mapping, const double *positions,
         const size_t index = space->order[partial.filled];
         const Dimension *dimension = &space->dimensions[index];
         const Parameter *parameter = &dimension->parameter;
-        if (!space_is_active(space, index, row)) {
-            row[index] = value_empty();
-        } else if (!is_inactive(pin_of(&partial, index))) {
-            row[index] = pin_of(&partial, index);
-        } else {
+        const bool active = space_is_active(space, index, row);
+        row[index] = active ? pin_of(&partial, index) : value_empty();
+        if (active && is_inactive(row[index])) {
             const double below = (double)dimension->chains[0];
             Share share = {(1 + below) / (2 + below + (double)dimension->chains[1]), 0};
             const Interval values =

@@ -11,18 +11,6 @@ static bool has_choice(const Parameter *parameter, const Instruction *constant)
                             label ? parameter_read(parameter, text_of(label)) : constant->constant);
 }
 
-static bool fail_as_no_choice(const Space *space, size_t index, const Instruction *constant,
-                              Error *error)
-{
-    const Parameter *parameter = space_parameter(space, index);
-    const Numeral numeral = number_format_exact(constant->constant);
-    const char *label = constant->label ? constant->label : numeral.text;
-    error_set(error, STATUS_DATA, "\"%s\" is never \"%.100s\"", space->names[index], label);
-    if (parameter->choices)
-        names_suggest(names_of(&parameter->texts), label, error);
-    return false;
-}
-
 static bool holds_a_number(const Parameter *parameter)
 {
     for (size_t level = 0; parameter->choices && level < parameter->levels; level++)
@@ -49,10 +37,14 @@ static bool check_use(const Space *space, const Expression *expression, size_t a
                FAIL(error, STATUS_DATA, "\"%s\" holds numbers, which have no order among labels",
                     space->names[index]);
     if (!other || other->operation != OP_CONSTANT || is_inactive(other->constant) ||
-        (!labelled && !isnan(other->constant) && !(other->label && dimension->parameter.unit)))
+        (!labelled && !isnan(other->constant) && !(other->label && dimension->parameter.unit)) ||
+        has_choice(&dimension->parameter, other) || has_choice(&dimension->replaced, other))
         return true;
-    return has_choice(&dimension->parameter, other) || has_choice(&dimension->replaced, other) ||
-           fail_as_no_choice(space, index, other, error);
+    const Numeral numeral = number_format_exact(other->constant);
+    const char *label = other->label ? other->label : numeral.text;
+    error_set(error, STATUS_DATA, "\"%s\" is never \"%.100s\"", space->names[index], label);
+    return dimension->parameter.choices &&
+           names_suggest(names_of(&dimension->parameter.texts), label, error);
 }
 
 /* 10mg equals the label 10mg, and not 10g. So where a condition equates two parameters that do not
@@ -174,10 +166,9 @@ static void find_atoms(Space *space, const Expression *test)
         const Interval range = dimension->parameter.range;
         const double value = other->constant;
         const bool inside = range.low < value && value <= range.high;
-        if (dimension->parameter.levels ||
-            !(value == range.low || (inside && expression_use(test, at) == USE_EQUALITY)))
-            continue;
-        APPEND(dimension->atoms, dimension->atom_count, value);
+        if (!dimension->parameter.levels &&
+            (value == range.low || (inside && expression_use(test, at) == USE_EQUALITY)))
+            APPEND(dimension->atoms, dimension->atom_count, value);
     }
 }
 

@@ -33,8 +33,7 @@ static double joint_at(const Density *density, const double *point)
 {
     const Panel block = block_of(density->terms.kernel.axes, point, 1);
     Moments moments;
-    moments_start(&moments, -1000);
-    moments_add(&moments, &density->terms, &block);
+    moments_start(&moments, -1000, &density->terms, &block);
     return exp(moments.shift[0]) * moments.total[0];
 }
 

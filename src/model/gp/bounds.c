@@ -47,11 +47,6 @@ static double interpolation_margin(const AxisTable *table)
     return margin;
 }
 
-static double share_of_axis(const Kernel *kernel)
-{
-    return kernel->variances[TERM_ADDITIVE] / (double)kernel->axes.count;
-}
-
 void gp_add_bounds(Gp *gp)
 {
     const Kernel *kernel = &gp->kernel;
@@ -66,7 +61,8 @@ void gp_add_bounds(Gp *gp)
         axis_table_add(&bounds->tables[axis], kernel, axis, gp->points, gp->weights,
                        gp->inputs.count);
         if (!kernel->axes.items[axis].categorical) {
-            bounds->offset += share_of_axis(kernel) * interpolation_margin(&bounds->tables[axis]);
+            bounds->offset +=
+                kernel_axis_variance(kernel) * interpolation_margin(&bounds->tables[axis]);
             squared_rates += kernel->rates[axis] * kernel->rates[axis];
         }
     }
@@ -121,11 +117,6 @@ INLINE float rough_profile(KernelShape shape, float distance, float squared)
            rough_decay(distance);
 }
 
-INLINE double profile_at(KernelShape shape, float squared)
-{
-    return (double)rough_profile(shape, sqrtf(squared), squared);
-}
-
 INLINE void rough_distances(const GpBounds *bounds, const float *input, const float *block,
                             float *restrict squared)
 {
@@ -162,8 +153,9 @@ INLINE void bound_std(KernelShape shape, const GpBounds *bounds, const float *ne
     const float share = 1 / (float)kernel->axes.count;
 #pragma omp simd
     for (size_t i = 0; i < BLOCK; i++) {
-        const double rough = joint * profile_at(shape, nearest[i]) +
-                             additive * profile_at(shape, nearest[i] * share) - margin;
+        const float each = nearest[i] * share;
+        const double rough = joint * (double)rough_profile(shape, sqrtf(nearest[i]), nearest[i]) +
+                             additive * (double)rough_profile(shape, sqrtf(each), each) - margin;
         const double covariance = MAX(rough, 0);
         std[i] = sqrt(variance + margin - covariance * covariance * precision);
     }
@@ -216,7 +208,7 @@ VECTORISED static void take_axis(const GpBounds *bounds, size_t axis, const doub
 {
     const Kernel *kernel = &bounds->gp->kernel;
     const AxisTable table = bounds->tables[axis];
-    const double share = share_of_axis(kernel);
+    const double share = kernel_axis_variance(kernel);
     const double rate = kernel->rates[axis];
     _Alignas(64) double x[BLOCK];
     for (size_t i = 0; i < count; i++)

@@ -85,20 +85,15 @@ Model *gp_classifier_new(const Dataset *data, const Hyperparameters *hyperparame
     return model;
 }
 
-/* The latent mean that gives the overall rate, by Laplace's rule of succession. */
-static double base_rate_mean(const Dataset *data)
-{
-    double ones = 1;
-    for (size_t i = 0; i < data->count; i++)
-        ones += data->values[i] > 0;
-    return gsl_cdf_ugaussian_Pinv(ones / (double)(data->count + 2));
-}
-
 /* At settled sites, their regression's likelihood has the gradient of the classifier's. */
 Model *gp_classifier_fit(const Dataset *data, const ModelSettings *settings, const Runtime *runtime,
                          Error *error)
 {
-    const double mean = base_rate_mean(data);
+    double ones = 1;
+    for (size_t i = 0; i < data->count; i++)
+        ones += data->values[i] > 0;
+    /* The latent mean that gives the overall rate, by Laplace's rule of succession. */
+    const double mean = gsl_cdf_ugaussian_Pinv(ones / (double)(data->count + 2));
     Hyperparameters fitted;
     bool ok =
         gp_fit_latent(&fitted, &(Dataset){data->axes}, settings->kernel, mean, runtime, error);

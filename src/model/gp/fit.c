@@ -13,7 +13,7 @@ enum {
     REMEMBERED_STEPS = 12
 };
 
-/* A normal prior on a parameter, which for all but the mean is a logarithm. */
+/* A normal prior on a parameter, which for all but the mean is a logarithm. No spread fixes it. */
 typedef struct {
     double center, spread, low, high;
 } Prior;
@@ -32,11 +32,6 @@ typedef struct {
 static Prior log_normal(double median, double spread, double low, double high)
 {
     return (Prior){log(median), spread, log(low), log(high)};
-}
-
-static Prior fixed(double value)
-{
-    return (Prior){value, 0, value, value};
 }
 
 static Prior lengthscale_prior(Axes axes, size_t axis, size_t features, size_t categories)
@@ -69,7 +64,7 @@ static Prior *usual_priors(Axes axes)
     /* The axes share this variance, and descriptors must not take the features' shares away. */
     further[TERM_ADDITIVE] = log_normal(6 * (double)axes.count / (double)features, 0.7, 1e-4, 1e4);
     further[BY_LOG_NOISE] = log_normal(0.015, 2, 1e-7, 10);
-    further[BY_LOG_SCATTER] = fixed(-HUGE_VAL);
+    further[BY_LOG_SCATTER] = (Prior){.center = -HUGE_VAL};
     further[BY_MEAN] = (Prior){0, 1, -5, 5};
     return priors;
 }
@@ -280,7 +275,8 @@ bool gp_fit_latent(Hyperparameters *fitted, const Dataset *data, KernelShape sha
     /* Beside the probit's unit noise, these let a boundary be sharp. */
     further[TERM_JOINT] = log_normal(4, 1.5, 1e-3, 400);
     further[TERM_ADDITIVE] = log_normal(4, 1.5, 1e-3, 400);
-    further[BY_LOG_NOISE] = fixed(0); /* a pending label counts as a measurement with this noise */
-    further[BY_MEAN] = fixed(mean);
+    further[BY_LOG_NOISE] =
+        (Prior){0}; /* a pending label counts as a measurement with this noise */
+    further[BY_MEAN] = (Prior){.center = mean};
     return fit_with(fitted, data, shape, priors, runtime, error);
 }

@@ -239,16 +239,11 @@ static double log_evidence(const Model *model)
     return sum;
 }
 
-static double mean_at_input(const Gp *gp, size_t index)
-{
-    return gp->values[index] - gp->weights[index] * gp->noise[index];
-}
-
 static void at_samples(const Model *model, double *mean, double *std)
 {
     const Gp *gp = as_gp(model);
     for (size_t i = 0; i < gp->measured; i++)
-        mean[i] = mean_at_input(gp, i);
+        mean[i] = gp->values[i] - gp->weights[i] * gp->noise[i];
     if (!std)
         return;
     double *precisions = allocate(gp->inputs.count, sizeof *precisions);
@@ -263,12 +258,11 @@ static Model *reinterpolate(const Model *model, const Runtime *runtime, Error *e
 {
     const Gp *gp = as_gp(model);
     const size_t count = gp->inputs.count;
-    double *values = allocate(count, sizeof *values);
+    double *values = duplicate(gp->values, count, sizeof *values);
+    at_samples(model, values, NULL);
     double energy = 0;
-    for (size_t i = 0; i < count; i++) {
-        values[i] = mean_at_input(gp, i);
+    for (size_t i = 0; i < gp->measured; i++)
         energy += gp->weights[i] * (values[i] - gp->mean);
-    }
     Hyperparameters smooth = {.kernel = gp->kernel, .mean = gp->mean};
     for (size_t term = 0; term < KERNEL_TERMS; term++)
         smooth.kernel.variances[term] *= fmax(energy / (double)gp->measured, 1e-6);

@@ -21,15 +21,6 @@ void terms_release(Terms *terms)
     free(terms->values);
 }
 
-void moments_start(Moments *moments, double log_weight)
-{
-    for (size_t i = 0; i < BLOCK; i++) {
-        moments->shift[i] = log_weight;
-        moments->total[i] = moments->second[i] = 1;
-        moments->first[i] = 0;
-    }
-}
-
 /* With many axes a term can overflow or vanish, so sums are kept relative to their largest. */
 VECTORISED static void add_run(Moments *moments, const Terms *terms, size_t start, size_t count,
                                size_t width, double (*costs)[BLOCK])
@@ -74,6 +65,16 @@ void moments_add(Moments *moments, const Terms *terms, const Panel *block)
                              terms->points + (start + row) * terms->kernel.axes.count, costs[row]);
         add_run(moments, terms, start, count, round_up(block->count, LANES), costs);
     }
+}
+
+void moments_start(Moments *moments, double log_weight, const Terms *terms, const Panel *block)
+{
+    for (size_t i = 0; i < BLOCK; i++) {
+        moments->shift[i] = log_weight;
+        moments->total[i] = moments->second[i] = 1;
+        moments->first[i] = 0;
+    }
+    moments_add(moments, terms, block);
 }
 
 static double label_peak(const Axis *axis, Bandwidth bandwidth)

@@ -24,8 +24,7 @@ void smoother_predict(const Smoother *smoother, const Panel *block, const Omissi
 {
     const double noise = smoother->base.noise;
     Moments moments;
-    moments_start(&moments, log(flat_weight));
-    moments_add(&moments, &smoother->terms, block);
+    moments_start(&moments, log(flat_weight), &smoother->terms, block);
     for (size_t i = 0; i < block->count; i++) {
         const double scale = exp(moments.shift[i]);
         const Omission omitted = own ? own[i] : (Omission){0};

@@ -40,16 +40,12 @@ typedef struct {
     Density good, bad, pending;
 } Tpe;
 
-static size_t good_count(size_t results, double gamma, const Recipe *recipe)
+/* Results above this are good. Those that tie with it are not, unless they are all the best. */
+static double threshold_of(const Dataset *data, double gamma, const Recipe *recipe)
 {
     const size_t share =
-        (size_t)ceil((isnan(gamma) ? recipe->gamma : gamma) * (double)results - 1e-9);
-    return MIN(isnan(gamma) ? MIN(share, MOST_GOOD) : MAX(share, 1), results - 1);
-}
-
-/* Results above this are good. Those that tie with it are not, unless they are all the best. */
-static double threshold_of(const Dataset *data, size_t good)
-{
+        (size_t)ceil((isnan(gamma) ? recipe->gamma : gamma) * (double)data->count - 1e-9);
+    const size_t good = MIN(isnan(gamma) ? MIN(share, MOST_GOOD) : MAX(share, 1), data->count - 1);
     double *sorted = sorted_copy(data->values, data->count);
     size_t index = data->count - 1 - good;
     while (index > 0 && sorted[index] == sorted[data->count - 1])
@@ -87,8 +83,8 @@ static Density density_of(const Dataset *data, double threshold, bool good, Smoo
     Bandwidth bandwidth = smoothing.single;
     bandwidth.number *= shrink;
     bandwidth.label *= shrink;
-    const Dataset rows = {data->axes, count, points, weights, NULL};
-    const Density density = density_new(&rows, bandwidth, runtime);
+    const Density density =
+        density_new(&(Dataset){data->axes, count, points, weights}, bandwidth, runtime);
     free(points);
     free(weights);
     return density;
@@ -139,8 +135,7 @@ static void prepare_search(Model *model, const Dataset *data, const ModelSetting
     for (size_t i = 0; data->noise && i < data->count; i++)
         values[i] /= 1 + dataset_noise(data, i, model->noise);
     const Dataset believed = {data->axes, data->count, data->points, values, NULL};
-    const double threshold =
-        threshold_of(&believed, good_count(data->count, settings->gamma, recipe));
+    const double threshold = threshold_of(&believed, settings->gamma, recipe);
     tpe->joint_share = settings->independent ? 0 : recipe->joint_share;
     tpe->good = density_of(&believed, threshold, true, recipe->good, runtime);
     tpe->bad = density_of(&believed, threshold, false, recipe->bad, runtime);
@@ -192,10 +187,8 @@ static void find_log_ratios(const Tpe *tpe, const double *points, const Panel *b
         return;
     Moments good;
     Moments bad;
-    moments_start(&good, log(flat_weight));
-    moments_start(&bad, log(flat_weight));
-    moments_add(&good, &tpe->good.terms, block);
-    moments_add(&bad, &tpe->pending.terms, block);
+    moments_start(&good, log(flat_weight), &tpe->good.terms, block);
+    moments_start(&bad, log(flat_weight), &tpe->pending.terms, block);
     if (exact)
         moments_add(&bad, &tpe->bad.terms, block);
     for (size_t i = 0; i < block->count; i++) {
@@ -219,8 +212,7 @@ static void predict(const Model *model, const double *points, size_t count, Scra
     const Terms pending = {tpe->smoother.terms.kernel, tpe->pending.terms.count,
                            tpe->pending.terms.points};
     Moments near;
-    moments_start(&near, log(0.1));
-    moments_add(&near, &pending, &block);
+    moments_start(&near, log(0.1), &pending, &block);
     for (size_t i = 0; pending.count && i < count; i++)
         posterior->conditioned_std[i] *= sqrt(0.1 * exp(-near.shift[i]) / near.total[i]);
     scratch->depth = depth;

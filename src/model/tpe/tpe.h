@@ -21,8 +21,8 @@ typedef struct {
     double total[BLOCK], first[BLOCK], second[BLOCK];
 } Moments;
 
-/* Starts the sums with a component that is the same everywhere, of mean 0 and variance 1. */
-void moments_start(Moments *moments, double log_weight);
+/* Sums the terms and a component that is the same everywhere, of mean 0 and variance 1. */
+void moments_start(Moments *moments, double log_weight, const Terms *terms, const Panel *block);
 
 /* The block's stride must be BLOCK. */
 void moments_add(Moments *moments, const Terms *terms, const Panel *block);
