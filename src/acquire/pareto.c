@@ -145,7 +145,7 @@ Region region_new(const double *merits, size_t count, size_t width, const double
     }
     APPEND(region.boxes, region.box_count, whole);
     size_t settled = 0;
-    for (uint32_t point = 1; point <= size; point++)
+    for (uint32_t point = 1; width && point <= size; point++)
         exclude_point(&region, point, &settled);
     free(front);
     return region;
