@@ -108,12 +108,13 @@ typedef struct {
     Axis *axis_storage;
 } Schema;
 
-#define FOR_EACH_COLUMN(column, schema)                                                         \
-    for (Column * (column) = (schema)->columns; (column) < (schema)->columns + (schema)->count; \
+#define FOR_EACH_COLUMN(column, schema)         \
+    for (Column * (column) = (schema)->columns; \
+         (schema)->count && (column) < (schema)->columns + (schema)->count; (column)++)
+#define FOR_EACH_FEATURE(column, schema)                                                    \
+    for (const Column *(column) = (schema)->columns;                                        \
+         (schema)->feature_count && (column) < (schema)->columns + (schema)->feature_count; \
          (column)++)
-#define FOR_EACH_FEATURE(column, schema)             \
-    for (const Column *(column) = (schema)->columns; \
-         (column) < (schema)->columns + (schema)->feature_count; (column)++)
 
 /* Copies the name. The column lasts until the next is added. */
 Column *schema_add(Schema *schema, const char *name, Reason reason);
